@@ -1,0 +1,1 @@
+//! Timed runs and their results.

@@ -1,0 +1,22 @@
+//! The crate's one error type.
+
+/// Why something failed. Each message is written for the user and names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file, setting or argument is wrong, or past a limit.
+    #[error("{0}")]
+    Input(String),
+    /// There is no usable device, or it failed.
+    #[error("{0}")]
+    Device(String),
+    /// A result could not be written.
+    #[error("{0}")]
+    Output(String),
+    /// The validation layer reported these errors or warnings.
+    #[error("the validation layer reported:\n{}", .0.join("\n"))]
+    Validation(Vec<String>),
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;

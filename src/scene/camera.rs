@@ -1,0 +1,47 @@
+//! Cameras.
+
+use glam::{DMat3, DQuat, DVec3};
+
+/// How a camera maps the scene to the picture. The width follows from the picture's shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    /// Rays fan out from the eye.
+    Perspective {
+        /// The vertical angle, in degrees.
+        fov: f64,
+    },
+    /// Rays are parallel.
+    Orthographic {
+        /// Half of the picture's height, in metres.
+        half_height: f64,
+    },
+}
+
+/// A point of view, in absolute coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Camera {
+    /// What `--camera` calls it.
+    pub name: String,
+    /// Where it stands.
+    pub eye: DVec3,
+    /// It looks along its own -Z, with +Y at the top of the picture.
+    pub rotation: DQuat,
+    /// Its lens.
+    pub projection: Projection,
+}
+
+impl Camera {
+    /// An upright camera with a vertical angle of 60 degrees. Looking straight down, -Z is up.
+    pub fn look_at(eye: impl Into<DVec3>, target: impl Into<DVec3>) -> Self {
+        let eye = eye.into();
+        let back = (eye - target.into()).normalize_or(DVec3::Z);
+        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
+        let rotation = DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back));
+        Self { name: String::new(), eye, rotation, projection: Projection::Perspective { fov: 60.0 } }
+    }
+
+    /// The direction in which it looks.
+    pub fn forward(&self) -> DVec3 {
+        self.rotation * DVec3::NEG_Z
+    }
+}

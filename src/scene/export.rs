@@ -1,0 +1,1 @@
+//! Writes a scene as a `.glb`.

@@ -1,0 +1,1 @@
+//! Reads `.gltf` and `.glb` files.

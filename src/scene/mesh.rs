@@ -1,0 +1,48 @@
+//! Triangle meshes.
+
+use super::Bounds;
+use glam::{Vec2, Vec3, Vec4};
+
+/// Indexed triangles of one material. Each optional attribute is empty, or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Primitive {
+    /// Vertex positions.
+    pub positions: Vec<Vec3>,
+    /// Unit normals. Without them the triangles are shaded flat.
+    pub normals: Vec<Vec3>,
+    /// Tangents, with the handedness in `w`. Without them, normal maps follow the texture coordinates.
+    pub tangents: Vec<Vec4>,
+    /// `TEXCOORD_0`.
+    pub uv0: Vec<Vec2>,
+    /// `TEXCOORD_1`.
+    pub uv1: Vec<Vec2>,
+    /// `COLOR_0`: linear RGBA from 0 to 1.
+    pub colors: Vec<Vec4>,
+    /// Three indices a triangle, counter-clockwise from the front.
+    pub indices: Vec<u32>,
+    /// An index into [`Scene::materials`](super::Scene::materials).
+    pub material: u32,
+}
+
+/// A shape that instances place.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// The name in its file.
+    pub name: String,
+    /// Its parts, one material each.
+    pub primitives: Vec<Primitive>,
+}
+
+impl Mesh {
+    /// The triangles of all primitives.
+    pub fn triangle_count(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.indices.len() / 3).sum()
+    }
+
+    /// A box around the vertices that triangles use.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.primitives.iter().flat_map(|primitive| {
+            primitive.indices.iter().filter_map(|&index| primitive.positions.get(index as usize).copied())
+        }))
+    }
+}

@@ -1,0 +1,66 @@
+//! What is drawn: meshes, materials, instances and cameras. Nothing here knows Vulkan.
+
+mod bounds;
+mod camera;
+mod export;
+mod gltf;
+mod material;
+mod mesh;
+
+pub use bounds::Bounds;
+pub use camera::{Camera, Projection};
+pub use material::{AlphaMode, Image, Material, MaterialSnow, Shader, Texture, Wrap};
+pub use mesh::{Mesh, Primitive};
+
+use crate::Settings;
+use glam::{Affine3, DVec3};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The most instances that a scene may hold.
+pub const MAX_INSTANCES: usize = 32_000_000;
+
+/// One placed mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    /// Places the mesh, relative to [`Scene::origin`]. It may stretch, shear and mirror.
+    pub scene_from_mesh: Affine3,
+    /// An index into [`Scene::meshes`].
+    pub mesh: u32,
+}
+
+/// Everything that a picture depends on.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The shapes that instances place.
+    pub meshes: Vec<Mesh>,
+    /// The materials that primitives name.
+    pub materials: Vec<Material>,
+    /// The images that textures name.
+    pub images: Vec<Arc<Image>>,
+    /// The placed meshes.
+    pub instances: Vec<Instance>,
+    /// The cameras, in absolute coordinates. The first is the default.
+    pub cameras: Vec<Camera>,
+    /// The absolute position that instances are relative to, so that `f32` is enough far from zero.
+    pub origin: DVec3,
+    /// Snow and light.
+    pub settings: Settings,
+}
+
+impl Scene {
+    /// The triangles of the whole scene at full detail, every instance counted.
+    pub fn triangle_count(&self) -> u64 {
+        let counts: Vec<u64> = self.meshes.iter().map(|mesh| mesh.triangle_count() as u64).collect();
+        self.instances.par_iter().filter_map(|instance| counts.get(instance.mesh as usize)).sum()
+    }
+
+    /// A box around every instance, relative to [`Scene::origin`].
+    pub fn bounds(&self) -> Bounds {
+        let boxes: Vec<Bounds> = self.meshes.par_iter().map(Mesh::bounds).collect();
+        let placed = |instance: &Instance| {
+            Some(boxes.get(instance.mesh as usize)?.transformed(&instance.scene_from_mesh))
+        };
+        self.instances.par_iter().filter_map(placed).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+}
