@@ -22,6 +22,8 @@ pub enum Projection {
 pub struct Camera {
     /// What `--camera` calls it.
     pub name: String,
+    /// A second name: a glTF camera has its own beside its node's.
+    pub alias: Option<String>,
     /// Where it stands.
     pub eye: DVec3,
     /// It looks along its own -Z, with +Y at the top of the picture.
@@ -37,7 +39,13 @@ impl Camera {
         let back = (eye - target.into()).normalize_or(DVec3::Z);
         let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
         let rotation = DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back));
-        Self { name: String::new(), eye, rotation, projection: Projection::Perspective { fov: 60.0 } }
+        Self {
+            name: String::new(),
+            alias: None,
+            eye,
+            rotation,
+            projection: Projection::Perspective { fov: 60.0 },
+        }
     }
 
     /// The direction in which it looks.
