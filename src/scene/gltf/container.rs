@@ -1,0 +1,99 @@
+//! Finds and parses the JSON of a `.gltf` or `.glb`, and checks that we can draw what it requires.
+
+use super::schema::Document;
+use super::{Checked, limits};
+
+/// Extensions that a file may require.
+const SUPPORTED: &[&str] = &[
+    "CESIUM_RTC",
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+];
+
+/// Exporters mark some of these as required, yet shapes and base colours are right without them.
+const HARMLESS: &[&str] = &[
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+];
+
+/// The document, and the binary chunk if the file has one.
+pub fn parse(bytes: &[u8]) -> Checked<(Document, Option<&[u8]>)> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let document = parse_json(json)?;
+    let version = &document.asset.as_ref().ok_or("this is not glTF: `asset` is missing")?.version;
+    if version.split('.').next() != Some("2") {
+        return Err(format!("glTF version {version:?} is not supported; export it as glTF 2.0"));
+    }
+    let known = |name: &&String| SUPPORTED.contains(&name.as_str()) || HARMLESS.contains(&name.as_str());
+    match document.extensions_required.iter().find(|name| !known(name)) {
+        Some(name) => Err(format!("the required extension {name:?} is not supported")),
+        None => Ok((document, binary)),
+    }
+}
+
+fn parse_json(json: &[u8]) -> Checked<Document> {
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    // Some exporters pad the JSON chunk with zeros.
+    let json = &json[..json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    match json.trim_ascii_start() {
+        [] => return Err("the file is empty".into()),
+        [b'{', ..] => {}
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err("the text is UTF-16; glTF must be UTF-8".into()),
+        _ => return Err("this is not glTF: it starts with neither a GLB header nor a JSON object".into()),
+    }
+    let objects = json.iter().filter(|&&byte| byte == b'{').count();
+    limits::check_count(objects as u64, limits::JSON_OBJECTS, "JSON objects")?;
+
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    let document = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let problem = if error.inner().is_eof() { "the file is truncated" } else { "bad JSON" };
+        format!("{problem}: {error}")
+    })?;
+    reader.end().map_err(|error| format!("bad JSON: {error}"))?;
+    Ok(document)
+}
+
+fn split_glb(bytes: &[u8]) -> Checked<(&[u8], Option<&[u8]>)> {
+    let (header, _) = bytes.split_first_chunk::<12>().ok_or("the file is truncated in its GLB header")?;
+    let [_, version, length] = bytemuck::cast::<_, [u32; 3]>(*header).map(u32::from_le);
+    if version != 2 {
+        return Err(format!("GLB version {version} is not supported; export it as glTF 2.0"));
+    }
+    let mut rest = bytes.get(header.len()..length as usize).ok_or_else(|| {
+        format!("the file is truncated: its GLB header says {length} bytes, and it has {}", bytes.len())
+    })?;
+    let (mut json, mut binary) = (None, None);
+    while let Some((header, body)) = rest.split_first_chunk::<8>() {
+        let [length, kind] = bytemuck::cast::<_, [[u8; 4]; 2]>(*header);
+        let chunk;
+        (chunk, rest) = body
+            .split_at_checked(u32::from_le_bytes(length) as usize)
+            .ok_or("the file is truncated: a GLB chunk runs past its end")?;
+        match &kind {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+    }
+    Ok((json.ok_or("the GLB has no JSON chunk")?, binary))
+}

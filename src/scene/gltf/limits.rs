@@ -1,0 +1,56 @@
+//! How much a file may ask for. docs/gltf.md lists these.
+
+use super::Checked;
+
+const GIB: u64 = 1 << 30;
+
+/// One file, and the sum of a model's buffers.
+pub const FILE_BYTES: u64 = 4 * GIB;
+/// Objects in the JSON.
+pub const JSON_OBJECTS: u64 = 8_000_000;
+/// Nodes reached from the scene; one with several parents counts once for each path to it.
+pub const NODE_VISITS: u64 = 8_000_000;
+/// Cameras in the scene.
+pub const CAMERAS: u64 = 100_000;
+/// Longer names are cut.
+pub const NAME_CHARS: usize = 1024;
+/// Primitives of all meshes; a mesh counts once for each pose.
+pub const PRIMITIVES: u64 = 4_000_000;
+/// Decoded vertices and indices.
+pub const GEOMETRY_BYTES: u64 = 4 * GIB;
+/// Compressed buffer views and sparse accessors, once unpacked.
+pub const UNPACKED_BYTES: u64 = 2 * GIB;
+/// Elements of an accessor that has no bytes behind it.
+pub const IMPLICIT_ELEMENTS: u64 = 32_000_000;
+/// A side of an image, in pixels.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// Decoded images, at four bytes a pixel.
+pub const IMAGE_BYTES: u64 = 8 * GIB;
+/// Any coordinate or scale. Products of three such lengths still fit an `f32`.
+pub const COORDINATE: f32 = 1e12;
+
+/// A sum that cannot wrap round to a small number.
+pub fn total(amounts: impl IntoIterator<Item = u64>) -> u64 {
+    amounts.into_iter().fold(0, u64::saturating_add)
+}
+
+/// Refuses more than `limit` of `things`.
+pub fn check_count(count: u64, limit: u64, things: &str) -> Checked<()> {
+    if count > limit {
+        return Err(format!("{count} {things} are more than the limit of {limit}"));
+    }
+    Ok(())
+}
+
+/// Refuses `bytes` if they are past `limit`, or more than this process can allocate.
+pub fn check_bytes(bytes: u64, limit: u64, what: &str) -> Checked<()> {
+    let size = || format!("{what} would take {:.1} GiB", bytes as f64 / GIB as f64);
+    if bytes > limit {
+        return Err(format!("{}, more than the limit of {} GiB", size(), limit / GIB));
+    }
+    // A failed allocation aborts, so ask first. Pages that are never touched cost nothing.
+    let mut probe = Vec::<u8>::new();
+    let fits = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(probe);
+    if fits { Ok(()) } else { Err(format!("{}, more memory than is available", size())) }
+}

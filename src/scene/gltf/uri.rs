@@ -1,0 +1,76 @@
+//! Turns a URI into bytes. It is only ever inline data or a local file.
+
+use super::{Checked, limits};
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Where a URI's bytes are.
+pub enum Location<'a> {
+    /// In the URI: all that follows `data:`.
+    Inline(&'a str),
+    File(PathBuf),
+}
+
+impl<'a> Location<'a> {
+    /// Resolves a URI found in the file `model`.
+    pub fn of(uri: &'a str, model: &Path) -> Checked<Self> {
+        let is_scheme = |text: &str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let remote = || format!("{uri:?} is not a local file or inline data; nothing is downloaded");
+        let path = match uri.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => return Ok(Self::Inline(rest)),
+            Some(("file", rest)) if rest.starts_with("///") => &rest[if cfg!(windows) { 3 } else { 2 }..],
+            Some(_) => return Err(remote()),
+            None => uri,
+        };
+        let path = percent_decode_str(path).decode_utf8_lossy().replace('\\', "/");
+        if path.starts_with("//") {
+            return Err(remote());
+        }
+        Ok(Self::File(model.parent().unwrap_or(Path::new("")).join(path)))
+    }
+
+    /// The bytes; of a file, no more than `at_most`.
+    pub fn read(&self, at_most: Option<u64>) -> Checked<Vec<u8>> {
+        match self {
+            Self::File(path) => {
+                read_file(path, at_most).map_err(|cause| format!("{}: {cause}", path.display()))
+            }
+            Self::Inline(text) => {
+                let (kind, payload) = text.split_once(',').ok_or("its data URI has no comma")?;
+                let payload = std::borrow::Cow::from(percent_decode_str(payload));
+                if !kind.ends_with(";base64") {
+                    return Ok(payload.into_owned());
+                }
+                let bytes = BASE64.decode(payload);
+                bytes.map_err(|error| format!("its data URI is not base64: {error}"))
+            }
+        }
+    }
+}
+
+/// Reads a regular file: a pipe or a device could block for ever or never end.
+pub fn read_file(path: &Path, at_most: Option<u64>) -> Checked<Vec<u8>> {
+    const LFS_POINTER: &[u8] = b"version https://git-lfs.";
+    let unreadable = |error: std::io::Error| format!("cannot read the file: {error}");
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err("this is not a regular file".into());
+    }
+    let length = metadata.len().min(at_most.unwrap_or(u64::MAX).max(LFS_POINTER.len() as u64));
+    limits::check_bytes(length, limits::FILE_BYTES, "the file")?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.starts_with(LFS_POINTER) {
+        return Err("this is a Git LFS pointer, not the file itself; run `git lfs pull`".into());
+    }
+    Ok(bytes)
+}
