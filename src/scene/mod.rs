@@ -2,19 +2,29 @@
 
 mod bounds;
 mod camera;
+mod city;
 mod export;
+mod file;
 mod gltf;
 mod material;
+mod merge;
 mod mesh;
+mod messages;
+mod views;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use city::MAX_BUILDINGS;
+pub use file::Recipe;
 pub use material::{AlphaMode, Image, Material, MaterialSnow, Shader, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
+pub use views::CameraPath;
 
 use crate::Settings;
 use glam::{Affine3, DVec3};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The most instances that a scene may hold.
@@ -42,10 +52,16 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     /// The cameras, in absolute coordinates. The first is the default.
     pub cameras: Vec<Camera>,
+    /// How cameras move, by camera name.
+    pub camera_paths: BTreeMap<String, CameraPath>,
     /// The absolute position that instances are relative to, so that `f32` is enough far from zero.
     pub origin: DVec3,
     /// Snow and light.
     pub settings: Settings,
+    /// Every file that was read, for a program that reloads the scene when one changes.
+    pub sources: Vec<PathBuf>,
+    /// What the scene was loaded from, for [`Scene::save_settings`].
+    pub recipe: Recipe,
 }
 
 impl Scene {

@@ -1,0 +1,218 @@
+//! What a scene file says, checked key by key.
+
+use super::cameras::CameraEdits;
+use super::field::{Field, Source};
+use super::materials::MaterialEdit;
+use crate::Result;
+use crate::scene::MAX_BUILDINGS;
+use crate::settings::{Kind, SETTINGS, Setting, Settings};
+use glam::DVec3;
+use std::path::{Path, PathBuf};
+
+/// A scene file and its overrides, with nothing large loaded yet.
+#[derive(Default)]
+pub struct Description {
+    pub file: Option<PathBuf>,
+    pub models: Vec<Model>,
+    pub city: Option<City>,
+    pub settings: Settings,
+    pub materials: Vec<MaterialEdit>,
+    pub cameras: CameraEdits,
+}
+
+/// A `[[model]]` table.
+pub struct Model {
+    pub file: PathBuf,
+    pub instances: Option<PathBuf>,
+    pub scale: f64,
+    pub up: DVec3,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self { file: PathBuf::new(), instances: None, scale: 1.0, up: DVec3::Y }
+    }
+}
+
+/// The `[city]` table.
+pub struct City {
+    pub buildings: usize,
+    pub seed: u64,
+    pub kit: Vec<PathBuf>,
+}
+
+impl Default for City {
+    fn default() -> Self {
+        Self { buildings: 10_000, seed: 1, kit: Vec::new() }
+    }
+}
+
+impl Description {
+    pub fn read_file(&mut self, path: &Path) -> Result<()> {
+        self.file = Some(path.into());
+        self.read(&Source::file(path)?)
+    }
+
+    pub fn read_argument(&mut self, text: &str) -> Result<()> {
+        self.read(&Source::argument(text)?)
+    }
+
+    fn read(&mut self, source: &Source) -> Result<()> {
+        for field in source.field().fields()? {
+            match field.name {
+                "model" => self.read_models(&field)?,
+                "city" => self.city.get_or_insert_default().read(&field)?,
+                "snow" | "light" => self.read_settings(&field)?,
+                "material" => {
+                    for material in field.fields()? {
+                        self.materials.extend(MaterialEdit::read(&material)?);
+                    }
+                }
+                "camera" => self.cameras.read(&field)?,
+                "keyframe" if field.is_argument() => return Err(field.error("keyframes go in a scene file")),
+                "keyframe" => field.tables().iter().try_for_each(|keyframe| self.read_keyframe(keyframe))?,
+                _ => {
+                    // A setting without its table, such as `depth`, is nearest to itself.
+                    let stray = SETTINGS.iter().find(|setting| setting.name == field.name);
+                    let tables = vec!["model", "city", "snow", "light", "material", "camera", "keyframe"];
+                    return Err(field.unknown(stray.map_or(tables, |setting| vec![setting.key])));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_models(&mut self, list: &Field) -> Result<()> {
+        if list.is_argument() {
+            if self.models.is_empty() {
+                return Err(list.error("the scene has no model to change"));
+            }
+            return self.models.iter_mut().try_for_each(|model| model.read(list));
+        }
+        for table in list.tables() {
+            let mut model = Model::default();
+            model.read(&table)?;
+            if model.file.as_os_str().is_empty() {
+                return Err(table.error("this model has no `file`"));
+            }
+            self.models.push(model);
+        }
+        Ok(())
+    }
+
+    fn read_settings(&mut self, group: &Field) -> Result<()> {
+        for field in group.fields()? {
+            let setting = setting_of(group, &field)?;
+            setting.set(&mut self.settings, field.value(setting.kind)?)?;
+            if field.is_argument() {
+                self.settings.keyframes.remove(setting.key);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_keyframe(&mut self, keyframe: &Field) -> Result<()> {
+        const KEYS: [&str; 4] = ["time", "snow", "light", "camera"];
+        let fields = keyframe.fields()?;
+        if let Some(unknown) = fields.iter().find(|field| !KEYS.contains(&field.name)) {
+            return Err(unknown.unknown(KEYS));
+        }
+        let time = fields.iter().find(|field| field.name == "time");
+        let time = time.ok_or_else(|| keyframe.error("this keyframe has no `time`"))?;
+        let time = time.number_where("seconds, 0 or more", |time| time >= 0.0)?;
+        for group in &fields {
+            match group.name {
+                "time" => {}
+                "camera" => self.cameras.read_keyframe(group, time)?,
+                _ => group.fields()?.iter().try_for_each(|field| self.add_keyframe(group, field, time))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_keyframe(&mut self, group: &Field, field: &Field, time: f64) -> Result<()> {
+        let (setting, keyframes) = (setting_of(group, field)?, &mut self.settings.keyframes);
+        if keyframes.track(setting.key).is_some_and(|track| track.has(time)) {
+            return Err(field.error(format!("{} has two keyframes at time {time}", setting.key)));
+        }
+        keyframes.add(setting.key, time, field.value(setting.kind)?).map_err(|error| field.error(error))
+    }
+}
+
+fn setting_of(group: &Field, field: &Field) -> Result<&'static Setting> {
+    let settings = SETTINGS.iter().filter(|setting| setting.group == group.name);
+    let found = settings.clone().find(|setting| setting.name == field.name);
+    found.ok_or_else(|| field.unknown(settings.map(|setting| setting.name)))
+}
+
+impl Model {
+    fn read(&mut self, table: &Field) -> Result<()> {
+        for field in table.fields()? {
+            match field.name {
+                "file" => self.file = field.path()?,
+                "instances" => self.instances = Some(field.path()?),
+                "scale" => {
+                    self.scale =
+                        field.number_where("a number from 1e-9 to 1e9", |n| (1e-9..=1e9).contains(&n))?;
+                }
+                "up" => {
+                    let up = field.numbers().and_then(|up| DVec3::from(up).try_normalize());
+                    self.up = up.ok_or_else(|| field.must_be(Kind::Direction))?;
+                }
+                _ => return Err(field.unknown(["file", "instances", "scale", "up"])),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl City {
+    fn read(&mut self, table: &Field) -> Result<()> {
+        for field in table.fields()? {
+            match field.name {
+                "buildings" => {
+                    let count =
+                        field.whole_number().filter(|count| (1..=MAX_BUILDINGS as u64).contains(count));
+                    let expected = format!(
+                        "a whole number from 1 to {MAX_BUILDINGS} (with trees and lamps, 32 million instances)"
+                    );
+                    self.buildings = count.ok_or_else(|| field.must_be(expected))? as usize;
+                }
+                "seed" => {
+                    self.seed =
+                        field.whole_number().ok_or_else(|| field.must_be("a whole number, 0 or more"))?;
+                }
+                "kit" => self.kit = kit_files(&field)?,
+                _ => return Err(field.unknown(["buildings", "seed", "kit"])),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The files that a kit's patterns match, in the same order on every system.
+fn kit_files(field: &Field) -> Result<Vec<PathBuf>> {
+    let folder = PathBuf::from(glob::Pattern::escape(&field.folder().to_string_lossy()));
+    let mut files = Vec::new();
+    for pattern in field.relative_paths()? {
+        let failed = |cause: &str| field.error(format!("city.kit: {pattern:?} {cause}"));
+        let literal = field.folder().join(&pattern);
+        if literal.is_file() {
+            files.push(literal);
+            continue;
+        }
+        let matches = glob::glob(&folder.join(&pattern).to_string_lossy());
+        let matches = matches.map_err(|error| failed(&format!("is not a pattern: {}", error.msg)))?;
+        let is_model = |path: &PathBuf| {
+            path.extension().is_some_and(|end| ["gltf", "glb"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+        };
+        let before = files.len();
+        files.extend(matches.flatten().filter(is_model));
+        if files.len() == before {
+            return Err(failed("matches no .gltf or .glb file"));
+        }
+    }
+    files.sort();
+    files.dedup();
+    Ok(files)
+}

@@ -1,0 +1,68 @@
+//! Scene files and `--set`.
+//!
+//! Text becomes a checked [`Description`] first, so that a mistake is refused before any model is loaded.
+
+mod assemble;
+mod cameras;
+mod description;
+mod field;
+mod materials;
+mod placements;
+mod save;
+mod text;
+
+use super::Scene;
+use super::messages::refusal;
+use crate::Result;
+use description::{Description, Model};
+use std::path::{Path, PathBuf};
+
+/// The arguments of the [`Scene::load`] that makes a scene. The default stands for a scene built in code.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recipe {
+    /// The model or scene file.
+    pub path: Option<PathBuf>,
+    /// `KEY=VALUE` overrides.
+    pub sets: Vec<String>,
+}
+
+impl Scene {
+    /// Opens a `.gltf`, a `.glb` or a `.toml` scene file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(Some(path.as_ref()), &[])
+    }
+
+    /// The built-in city: an old town of `buildings` buildings, the same for the same `seed`.
+    pub fn city(buildings: usize, seed: u64) -> Result<Self> {
+        Self::load(None, &[format!("city.buildings={buildings}"), format!("city.seed={seed}")])
+    }
+
+    /// Opens `path`, or the built-in city without one. Each of `sets` is a `KEY=VALUE` that overrides a
+    /// key of the scene file, such as `snow.depth=0.5` or `city.buildings=100`.
+    pub fn load(path: Option<&Path>, sets: &[String]) -> Result<Self> {
+        let mut description = Description::default();
+        match path {
+            None => description.city = Some(Default::default()),
+            Some(path) if is_scene_file(path) => description.read_file(path)?,
+            Some(path) => description.models.push(Model { file: path.into(), ..Model::default() }),
+        }
+        for set in sets {
+            description.read_argument(set)?;
+        }
+        if let Some(model) = path.filter(|path| !is_scene_file(path) && description.city.is_some()) {
+            let model = model.display();
+            return Err(refusal(format!("city settings do not apply to {model}; leave it out for the city")));
+        }
+        let mut recipe = Recipe { path: path.map(Into::into), sets: sets.to_vec() };
+        if let (None, Some(city)) = (path, &description.city) {
+            recipe
+                .sets
+                .extend([format!("city.buildings={}", city.buildings), format!("city.seed={}", city.seed)]);
+        }
+        Ok(Self { recipe, ..description.assemble()? })
+    }
+}
+
+fn is_scene_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}

@@ -1,0 +1,33 @@
+//! Reads the files that a scene file names.
+
+use crate::Result;
+use crate::scene::messages::refusal;
+use std::path::Path;
+
+/// The bytes of a plain file of at most `limit_mb` megabytes.
+pub fn read_bytes(path: &Path, limit_mb: u64) -> Result<Vec<u8>> {
+    let failed = |cause: String| refusal(format!("cannot read {}: {cause}", path.display()));
+    let metadata = path.metadata().map_err(|error| failed(error.to_string()))?;
+    if !metadata.is_file() {
+        return Err(failed("it is not a file".into()));
+    }
+    if metadata.len() > limit_mb << 20 {
+        return Err(failed(format!("it is larger than the limit of {limit_mb} MB")));
+    }
+    std::fs::read(path).map_err(|error| failed(error.to_string()))
+}
+
+/// The text of a UTF-8 or UTF-16 file, and whether bytes that are neither had to be replaced.
+pub fn read_text(path: &Path, limit_mb: u64) -> Result<(String, bool)> {
+    let bytes = read_bytes(path, limit_mb)?;
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(refusal(format!("{} is not plain text; save it as UTF-8", path.display())));
+    }
+    Ok((text.into_owned(), damaged))
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
