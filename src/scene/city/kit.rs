@@ -1,0 +1,71 @@
+//! Fits a user's models to the city's lots.
+
+use super::catalogue::{Buildings, Design, LOT_DEPTH};
+use crate::Result;
+use crate::scene::messages::refusal;
+use crate::scene::{Mesh, Primitive, Scene};
+use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
+use std::path::Path;
+
+/// Slender models are made narrower than their lot, to stay below this height.
+const MAX_HEIGHT: f32 = 60.0;
+const MAX_TRIANGLES: u64 = 20_000_000;
+
+/// Adds each model to `scene` as one mesh that stands on a lot, and offers them all for every use.
+pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Buildings> {
+    let mut designs = Vec::new();
+    for (path, mut model) in kit {
+        let failed = |cause| refusal(format!("city.kit: {} {cause}", path.display()));
+        if model.triangle_count() > MAX_TRIANGLES {
+            return Err(failed("has more than 20 million triangles, too many for one building"));
+        }
+        let (mut mesh, name) = (flatten(&model), path.file_stem().unwrap_or_default());
+        let bounds = mesh.bounds();
+        let size = bounds.half_size() * 2.0;
+        let scale = (LOT_DEPTH / size.xz().max_element()).min(MAX_HEIGHT / size.y);
+        if !scale.is_normal() {
+            return Err(failed("has no triangles to build with"));
+        }
+        let foot = bounds.center().with_y(bounds.min.y);
+        for position in mesh.primitives.iter_mut().flat_map(|primitive| &mut primitive.positions) {
+            *position = (*position - foot) * scale;
+        }
+        model.meshes = vec![Mesh { name: name.to_string_lossy().into(), ..mesh }];
+        model.sources.push(path.into());
+        designs.push(Design {
+            mesh: scene.adopt_meshes(&mut model),
+            size: (size.xz() * scale).max(Vec2::splat(4.0)),
+        });
+    }
+    Ok(Buildings {
+        rows: std::array::from_fn(|_| designs.clone()),
+        corners: std::array::from_fn(|_| designs.clone()),
+        churches: designs.clone(),
+        halls: designs.clone(),
+        towers: designs,
+        terraced: false,
+    })
+}
+
+fn flatten(model: &Scene) -> Mesh {
+    let mut mesh = Mesh::default();
+    for instance in &model.instances {
+        let parts = &model.meshes[instance.mesh as usize].primitives;
+        mesh.primitives.extend(parts.iter().map(|part| transformed(part.clone(), instance.scene_from_mesh)));
+    }
+    mesh
+}
+
+fn transformed(mut part: Primitive, transform: Affine3) -> Primitive {
+    let (linear, handedness) = (transform.matrix3, transform.matrix3.determinant().signum());
+    let for_normals = linear.try_inverse().unwrap_or(linear).transpose();
+    part.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
+    part.normals.iter_mut().for_each(|normal| *normal = (for_normals * *normal).normalize_or(Vec3::Y));
+    for tangent in &mut part.tangents {
+        *tangent = (linear * tangent.truncate()).normalize_or(Vec3::X).extend(tangent.w * handedness);
+    }
+    if handedness < 0.0 {
+        part.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+    }
+    part
+}
