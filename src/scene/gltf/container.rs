@@ -61,8 +61,7 @@ fn parse_json(json: &[u8]) -> Checked<Document> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err("the text is UTF-16; glTF must be UTF-8".into()),
         _ => return Err("this is not glTF: it starts with neither a GLB header nor a JSON object".into()),
     }
-    let objects = json.iter().filter(|&&byte| byte == b'{').count();
-    limits::check_count(objects as u64, limits::JSON_OBJECTS, "JSON objects")?;
+    limits::check_json(json)?;
 
     let mut reader = serde_json::Deserializer::from_slice(json);
     let document = serde_path_to_error::deserialize(&mut reader).map_err(|error| {

@@ -4,7 +4,7 @@ use super::accessor::Accessor;
 use super::schema::{self, Document, Int};
 use super::uri::Location;
 use super::{Checked, Within, limits, meshopt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 /// Bytes that the first thread to want them makes.
@@ -71,6 +71,12 @@ impl<'a> Data<'a> {
             Err(format!("{name} is truncated: it has {} of {length} bytes", bytes.len()))
         };
         once(&self.buffers[index.0], read).within(|| format!("buffer {}", index.0))
+    }
+
+    /// The files that buffers have been read from so far.
+    pub fn buffer_files(&self) -> impl Iterator<Item = PathBuf> {
+        let read = self.document.buffers.iter().zip(&self.buffers).filter(|(_, cell)| cell.get().is_some());
+        read.filter_map(|(buffer, _)| Location::of(buffer.uri.as_ref()?, self.path).ok()?.into_path())
     }
 
     /// The bytes of a buffer view, decompressed.

@@ -16,22 +16,24 @@ pub struct Decoded<'a> {
 }
 
 impl<'a> Decoded<'a> {
-    /// Decodes no more than the `corners` indices that the primitive's accessors declare.
+    /// Decodes little more than the `vertices` and `corners` that the accessors declare. Encoders add
+    /// vertices at seams, so the declared number may be somewhat low.
     pub fn new(
         data: &Data,
         primitive: &schema::Primitive,
         draco: &'a schema::Draco,
-        corners: u64,
+        (vertices, corners): (u64, u64),
     ) -> Checked<Self> {
+        let most_vertices = 4 * vertices.min(corners) + 64;
         let limits = DecodeLimits::default()
             .with_max_faces(corners)
-            .with_max_points(corners * 3)
-            .with_max_decoded_bytes(corners * 256);
+            .with_max_points(most_vertices)
+            .with_max_decoded_bytes(most_vertices * 256);
         let mut input = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         let decoded = MeshDecoder::new().decode(&mut input, &mut mesh);
         decoded.map_err(|error| format!("its Draco data is corrupt: {error}"))?;
-        if mesh.num_points() as u64 > corners * 3 {
+        if mesh.num_points() as u64 > most_vertices {
             return Err("its Draco data holds more vertices than its accessors declare".into());
         }
 

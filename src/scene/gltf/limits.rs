@@ -6,8 +6,8 @@ const GIB: u64 = 1 << 30;
 
 /// One file, and the sum of a model's buffers.
 pub const FILE_BYTES: u64 = 4 * GIB;
-/// Objects in the JSON.
-pub const JSON_OBJECTS: u64 = 8_000_000;
+/// Objects and arrays in the JSON.
+const JSON_OBJECTS: u64 = 16_000_000;
 /// Nodes reached from the scene; one with several parents counts once for each path to it.
 pub const NODE_VISITS: u64 = 8_000_000;
 /// Cameras in the scene.
@@ -40,6 +40,12 @@ pub fn check_count(count: u64, limit: u64, things: &str) -> Checked<()> {
         return Err(format!("{count} {things} are more than the limit of {limit}"));
     }
     Ok(())
+}
+
+/// Refuses JSON with too many parts: three bytes of text can stand for hundreds in memory.
+pub fn check_json(json: &[u8]) -> Checked<()> {
+    let objects = json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count();
+    check_count(objects as u64, JSON_OBJECTS, "JSON objects and arrays")
 }
 
 /// Refuses `bytes` if they are past `limit`, or more than this process can allocate.

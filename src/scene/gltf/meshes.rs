@@ -4,11 +4,11 @@ use super::data::Data;
 use super::materials::Materials;
 use super::nodes::{Shape, Walk};
 use super::pose::{Pose, Skin};
-use super::{Checked, Within, label, limits, name_of, primitive, warn_once};
+use super::{Checked, Within, label, limits, name_of, primitive, schema, warn_once};
 use crate::scene::{Bounds, Mesh};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 /// A mesh is recentred when it lies this many times its own size from its origin.
 const FAR_SIZES: f32 = 8.0;
@@ -41,7 +41,7 @@ pub fn convert(data: &Data, walk: &Walk, materials: &Materials) -> Checked<Meshe
 
     let mut skins = HashMap::new();
     for index in walk.shapes.iter().filter_map(|shape| shape.skin) {
-        if let std::collections::hash_map::Entry::Vacant(entry) = skins.entry(index) {
+        if let Entry::Vacant(entry) = skins.entry(index) {
             entry.insert(Skin::new(data, index, &walk.joints).within(|| format!("skin {}", index.0))?);
         }
     }
@@ -77,7 +77,7 @@ fn convert_shape(
 ) -> Checked<(Mesh, Anchor, Vec<String>)> {
     let source = &data.document.meshes[index];
     let part = |number: usize| format!("{}, primitive {number}", label("mesh", index, &source.name));
-    let convert = |(number, source): (usize, &super::schema::Primitive)| {
+    let convert = |(number, source): (usize, &schema::Primitive)| {
         primitive::convert(data, source, pose, materials).within(|| part(number))
     };
     let converted: Vec<_> = source.primitives.par_iter().enumerate().map(convert).collect::<Checked<_>>()?;

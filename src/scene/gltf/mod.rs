@@ -13,6 +13,7 @@ mod draco;
 mod images;
 mod instances;
 pub(super) mod limits;
+mod material;
 mod materials;
 mod meshes;
 mod meshopt;
@@ -23,7 +24,6 @@ mod schema;
 mod textures;
 mod uri;
 
-#[allow(unused_imports)]
 pub(crate) use images::decode_image;
 
 use super::Scene;
@@ -99,6 +99,8 @@ fn load(path: &Path) -> Checked<Scene> {
     if instances.is_empty() {
         warn_once(path, ["the scene holds no triangles".into()]);
     }
+    let image_files = textures.paths().map(Path::to_path_buf);
+    let sources = [path.to_path_buf()].into_iter().chain(data.buffer_files()).chain(image_files).collect();
     let images = textures.decode()?;
 
     Ok(Scene {
@@ -108,6 +110,7 @@ fn load(path: &Path) -> Checked<Scene> {
         instances,
         cameras,
         origin,
+        sources,
         ..Scene::default()
     })
 }

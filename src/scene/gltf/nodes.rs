@@ -46,7 +46,7 @@ pub fn walk(document: &Document) -> Checked<Walk<'_>> {
     let world_from_root = DAffine3::from_translation(DVec3::new(center[0], center[2], -center[1]));
 
     let mut walk = Walk::default();
-    let mut known_shapes = HashMap::new();
+    let (mut known_shapes, mut shape_of_node) = (HashMap::new(), vec![None; nodes.len()]);
     let mut stack: Vec<_> = roots.iter().rev().map(|root| (root.0, world_from_root, true)).collect();
     while let Some((index, world_from_parent, visible)) = stack.pop() {
         let node = &nodes[index];
@@ -61,14 +61,14 @@ pub fn walk(document: &Document) -> Checked<Walk<'_>> {
             walk.cameras.entry(index).or_insert(world_from_node);
         }
         if let Some(mesh) = node.mesh.filter(|_| visible) {
-            let weights =
-                node.weights.as_ref().unwrap_or(&mesh.pick(&document.meshes, "mesh").within(part)?.weights);
-            let own_pose =
-                node.weights.as_ref().filter(|weights| weights.iter().any(|&weight| weight != 0.0));
-            let key = (mesh, node.skin, node.weights.is_some(), own_pose.map(|_| index));
-            let shape = *known_shapes.entry(key).or_insert_with(|| {
-                walk.shapes.push(Shape { mesh: mesh.0, skin: node.skin, weights });
-                walk.shapes.len() - 1
+            let defaults = &mesh.pick(&document.meshes, "mesh").within(part)?.weights;
+            let shape = *shape_of_node[index].get_or_insert_with(|| {
+                let own_pose = node.weights.as_deref().map(bytemuck::cast_slice::<f32, u32>);
+                *known_shapes.entry((mesh, node.skin, own_pose)).or_insert_with(|| {
+                    let weights = node.weights.as_ref().unwrap_or(defaults);
+                    walk.shapes.push(Shape { mesh: mesh.0, skin: node.skin, weights });
+                    walk.shapes.len() - 1
+                })
             });
             walk.placements.push(Placement { node: index, shape, world_from_node });
         }

@@ -95,7 +95,7 @@ pub fn convert(
     if !is_drawn(source) {
         return Ok(None);
     }
-    let decode = |draco| draco::Decoded::new(data, source, draco, declared_counts(data.document, source).1);
+    let decode = |draco| draco::Decoded::new(data, source, draco, declared_counts(data.document, source));
     let draco = source.extensions.draco.as_ref().map(decode).transpose()?;
     let mut vertices = Vertices { data, source, draco: draco.as_ref(), count: 0, used: Vec::new() };
     vertices.count = vertices.find("POSITION").within(|| "POSITION")?.map_or(0, |all| all.count);
@@ -143,12 +143,12 @@ pub fn convert(
 }
 
 fn triangulate(indices: Vec<u32>, mode: usize) -> Checked<Vec<u32>> {
-    let triples = indices.windows(3).enumerate();
+    let triples = indices.windows(3);
     match mode {
         TRIANGLES if indices.len().is_multiple_of(3) => Ok(indices),
         TRIANGLES => Err(format!("{} indices or vertices do not make whole triangles", indices.len())),
-        STRIP => Ok(triples.flat_map(|(i, at)| [at[0], at[1 + i % 2], at[2 - i % 2]]).collect()),
-        FAN => Ok(triples.flat_map(|(_, at)| [at[1], at[2], indices[0]]).collect()),
+        STRIP => Ok(triples.enumerate().flat_map(|(i, at)| [at[0], at[1 + i % 2], at[2 - i % 2]]).collect()),
+        FAN => Ok(triples.flat_map(|at| [at[1], at[2], indices[0]]).collect()),
         _ => Err(format!("{mode} is not a primitive mode")),
     }
 }

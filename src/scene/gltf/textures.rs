@@ -10,6 +10,7 @@ use crate::scene::Image;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How one of the scene's images is made. Its numbers are indices into [`Textures::files`].
@@ -55,9 +56,9 @@ impl<'a> Textures<'a> {
     /// Reads the images' files and checks their sizes, so that a refusal does not wait for decoding.
     pub fn open<'b>(&self, data: &'b Data) -> Checked<Opened<'b>> {
         let images = &data.document.images;
-        let file_bytes = |&index: &usize| match Location::of(images[index].uri.as_ref()?, data.path).ok()? {
-            Location::File(path) => Some(path.metadata().ok()?.len()),
-            Location::Inline(_) => None,
+        let file_bytes = |&index: &usize| {
+            let path = Location::of(images[index].uri.as_ref()?, data.path).ok()?.into_path()?;
+            Some(path.metadata().ok()?.len())
         };
         let on_disk = limits::total(self.files.iter().filter_map(file_bytes));
         limits::check_bytes(on_disk, limits::FILE_BYTES, "the image files")?;
@@ -79,6 +80,7 @@ impl<'a> Textures<'a> {
 /// An image that is not decoded yet.
 struct File<'a> {
     label: String,
+    path: Option<PathBuf>,
     bytes: Cow<'a, [u8]>,
     size: [u32; 2],
 }
@@ -86,20 +88,17 @@ struct File<'a> {
 impl<'a> File<'a> {
     fn open(data: &'a Data, index: usize) -> Checked<Self> {
         let image = &data.document.images[index];
-        let mut label = format!("image {index}");
-        let bytes = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => data.view(view).within(|| &label)?.into(),
+        let label = format!("image {index}");
+        let (bytes, path) = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => (data.view(view).within(|| &label)?.into(), None),
             (None, Some(uri)) => {
                 let location = Location::of(uri, data.path).within(|| &label)?;
-                let bytes = location.read(None).within(|| &label)?;
-                if let Location::File(path) = location {
-                    label = format!("{label}: {}", path.display());
-                }
-                Cow::from(bytes)
+                (Cow::from(location.read(None).within(|| &label)?), location.into_path())
             }
             (None, None) => return Err(format!("{label} has no URI and no buffer view")),
         };
-        Ok(Self { size: image_size(&bytes).within(|| &label)?, label, bytes })
+        let label = path.iter().fold(label, |label, path| format!("{label}: {}", path.display()));
+        Ok(Self { size: image_size(&bytes).within(|| &label)?, label, path, bytes })
     }
 }
 
@@ -110,6 +109,11 @@ pub struct Opened<'a> {
 }
 
 impl Opened<'_> {
+    /// The files that images were read from.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|file| file.path.as_deref())
+    }
+
     fn size(&self, recipe: &Recipe) -> [u32; 2] {
         match *recipe {
             Recipe::Plain(file) | Recipe::Baked { color: None, second: file, .. } => self.files[file].size,

@@ -37,6 +37,13 @@ impl<'a> Location<'a> {
         Ok(Self::File(model.parent().unwrap_or(Path::new("")).join(path)))
     }
 
+    pub fn into_path(self) -> Option<PathBuf> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Inline(_) => None,
+        }
+    }
+
     /// The bytes; of a file, no more than `at_most`.
     pub fn read(&self, at_most: Option<u64>) -> Checked<Vec<u8>> {
         match self {
