@@ -1,1 +1,0 @@
-//! Writes a scene as a `.glb`.
