@@ -1,0 +1,143 @@
+//! Exports scenes, and reads them back with our loader and with the `gltf` crate.
+
+use crate::builder::*;
+use crate::samples;
+use crate::support::*;
+use proptest::prelude::*;
+use snowcity::glam::{Affine2, Affine3, DVec3, Mat3, Quat, Vec3};
+use snowcity::scene::{Image, Material, Shader};
+use snowcity::{Error, Instance, Scene};
+
+fn export(scene: &Scene) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    scene.export(folder.path().join(NAME)).unwrap();
+    std::fs::read(folder.path().join(NAME)).unwrap()
+}
+
+fn round_trip(scene: &Scene) -> Scene {
+    load_with(&export(scene), &[]).unwrap()
+}
+
+/// Instances may come back in another order.
+fn assert_same_triangles(a: &Scene, b: &Scene) {
+    let (a, mut b) = (corners(a), corners(b).as_chunks::<3>().0.to_vec());
+    assert_eq!(a.len(), 3 * b.len());
+    for triangle in a.chunks(3) {
+        let same = |other: &[DVec3; 3]| triangle.iter().zip(other).all(|(a, b)| a.abs_diff_eq(*b, 1e-4));
+        b.swap_remove(b.iter().position(same).unwrap_or_else(|| panic!("{triangle:?} is not in {b:?}")));
+    }
+}
+
+/// Each material with its images in place of their indices, which may change.
+fn with_pixels(scene: &Scene) -> Vec<(Material, Vec<&Image>)> {
+    let resolve = |mut at: Material| {
+        let maps = [&mut at.normal_texture, &mut at.occlusion_texture, &mut at.metallic_roughness_texture];
+        let textures =
+            maps.into_iter().chain([&mut at.base_color_texture, &mut at.emissive_texture]).flatten();
+        let images =
+            textures.map(|texture| &*scene.images[std::mem::take(&mut texture.image) as usize]).collect();
+        (at, images)
+    };
+    scene.materials.iter().cloned().map(resolve).collect()
+}
+
+#[test]
+fn everything_survives_a_round_trip_far_from_zero() {
+    let mut scene = samples::everything().load();
+    scene.origin = DVec3::new(6_543_210.123, 0.0, -19_000_000.456);
+    scene.cameras.iter_mut().for_each(|camera| camera.eye += scene.origin);
+    scene.materials[1].shader = Shader::Ground;
+    scene.materials[1].snow.amount = 0.0;
+    let mut back = round_trip(&scene);
+
+    assert_same_triangles(&scene, &back);
+    for (a, b) in scene.meshes[0].primitives.iter().zip(&back.meshes[0].primitives) {
+        assert_eq!((&a.uv0, &a.uv1, &a.colors, &a.tangents), (&b.uv0, &b.uv1, &b.colors, &b.tangents));
+        assert!(a.normals.iter().zip(&b.normals).all(|(a, b)| a.abs_diff_eq(*b, 1e-6)));
+    }
+    let transforms = [&mut scene, &mut back].map(|scene| {
+        std::mem::replace(
+            &mut scene.materials[0].occlusion_texture.as_mut().unwrap().transform,
+            Affine2::IDENTITY,
+        )
+    });
+    assert!(transforms[0].abs_diff_eq(transforms[1], 1e-6));
+    assert_eq!(with_pixels(&back), with_pixels(&scene));
+    assert_eq!(back.cameras.len(), 2);
+    for (a, b) in scene.cameras.iter().zip(&back.cameras) {
+        assert_eq!((&a.name, &a.alias, a.projection), (&b.name, &b.alias, b.projection));
+        assert!(a.eye.abs_diff_eq(b.eye, 1e-6) && a.rotation.abs_diff_eq(b.rotation, 1e-9));
+    }
+}
+
+#[test]
+fn another_reader_validates_it_and_finds_normals() {
+    let mut scene = File::triangle().load();
+    scene.instances = vec![scene.instances[0]; 5];
+    for scene in [&samples::everything().load(), &scene] {
+        let file = gltf::Gltf::from_slice_without_validation(&export(scene)).unwrap();
+        // That crate refuses every required extension that it does not know.
+        let mut json = file.document.clone().into_json();
+        json.extensions_required.retain(|name| name != "EXT_mesh_gpu_instancing");
+        gltf::Document::from_json(json).unwrap();
+    }
+
+    let file = gltf::Gltf::from_slice_without_validation(&export(&scene)).unwrap();
+    let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
+    let reader = primitive.reader(|_| file.blob.as_deref());
+    assert_eq!(reader.read_positions().unwrap().collect::<Vec<_>>(), TRIANGLE);
+    assert_eq!(reader.read_normals().unwrap().collect::<Vec<_>>(), [[0.0, 0.0, 1.0]; 3]);
+    let instancing =
+        file.nodes().find_map(|node| node.extension_value("EXT_mesh_gpu_instancing").cloned()).unwrap();
+    let translations = instancing["attributes"]["TRANSLATION"].as_u64().unwrap();
+    assert_eq!(file.accessors().nth(translations as usize).unwrap().count(), 5);
+}
+
+#[test]
+fn an_empty_scene_is_a_valid_file() {
+    let bytes = export(&Scene::default());
+    gltf::Gltf::from_slice(&bytes).unwrap();
+    assert!(load_with(&bytes, &[]).unwrap().instances.is_empty());
+}
+
+#[test]
+fn a_broken_scene_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(NAME);
+    std::fs::write(&path, "old").unwrap();
+    let faults: [fn(&mut Scene); 4] = [
+        |scene| scene.instances[0].mesh = 7,
+        |scene| scene.instances[0].scene_from_mesh = Affine3::NAN,
+        |scene| scene.meshes[0].primitives[0].indices[0] = 7,
+        |scene| scene.materials.clear(),
+    ];
+    for fault in faults {
+        let mut scene = File::triangle().load();
+        fault(&mut scene);
+        assert!(matches!(scene.export(&path), Err(Error::Input(_))));
+    }
+    assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    assert!(matches!(Scene::default().export(path.join("inside.glb")), Err(Error::Output(_))));
+}
+
+fn matrix() -> impl Strategy<Value = Mat3> {
+    let number = || prop_oneof![Just(0.0), Just(1.0), -3.0..3.0_f32];
+    let unsheared =
+        ([number(), number(), number()], [number(), number(), number()]).prop_map(|(turn, scale)| {
+            Mat3::from_quat(Quat::from_scaled_axis(turn.into())) * Mat3::from_diagonal(scale.into())
+        });
+    prop_oneof![unsheared, prop::array::uniform9(number()).prop_map(|all| Mat3::from_cols_array(&all))]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn sheared_mirrored_and_flattened_instances_survive(matrices in prop::collection::vec(matrix(), 1..12)) {
+        let mut scene = File::triangle().load();
+        scene.meshes[0].primitives[0].positions = Vec3::AXES.into();
+        let place = |matrix| Instance { scene_from_mesh: Affine3::from_mat3_translation(matrix, Vec3::Y), mesh: 0 };
+        scene.instances = matrices.into_iter().map(place).collect();
+        assert_same_triangles(&scene, &round_trip(&scene));
+    }
+}

@@ -1,0 +1,14 @@
+//! Loading and exporting glTF. Every file is built in code.
+
+mod builder;
+mod compression;
+mod export;
+mod geometry;
+mod materials;
+mod mutation;
+mod nodes;
+mod refusals;
+mod samples;
+mod shapes;
+mod storage;
+mod support;
