@@ -100,13 +100,14 @@ fn primitives_that_share_an_accessor_keep_only_their_own_vertices() {
 #[test]
 fn degenerate_normals_tangents_and_uvs_are_repaired() {
     let mut file = File::triangle();
-    let normals = file.floats(&[[0.0; 3], [f32::NAN; 3], [0.0, 3.0, 4.0]]);
+    let normals = file.floats(&[[0.0; 3], [f32::NAN; 3], [0.0, 3e-23, 4e-23]]);
     let tangents = file.floats(&[[1.0, 0.0, 0.0, 1.0], [0.0; 4], [1.0, 0.0, 0.0, 1.0]]);
     let uvs = file.floats(&[[f32::NAN, 0.5]; 3]);
     file.primitive()["attributes"] =
         json!({ "POSITION": 0, "NORMAL": normals, "TANGENT": tangents, "TEXCOORD_0": uvs });
     let scene = file.load();
-    assert_eq!(first(&scene).normals, [Vec3::Z, Vec3::Z, Vec3::new(0.0, 0.6, 0.8)]);
+    assert_eq!(first(&scene).normals[..2], [Vec3::Z; 2]);
+    assert!(first(&scene).normals[2].abs_diff_eq(Vec3::new(0.0, 0.6, 0.8), 1e-6));
     assert_eq!(first(&scene).uv0[0], Vec2::new(0.0, 0.5));
     assert!(first(&scene).tangents.is_empty());
 }

@@ -152,6 +152,7 @@ fn oversized_images_are_refused_by_their_headers() {
         bytes
     };
     File::textured(&patched(20, [60_000; 2])).assert_refused(&["image 0", "60000x60000"]);
+    File::textured(&patched(80, [u32::MAX; 2])).assert_refused(&["image 0", "truncated"]);
     File::textured(&patched(96, [0, 99])).assert_refused(&["image 0", "unpacks to more"]);
 
     let mut file = File::triangle();

@@ -3,7 +3,7 @@
 use super::accessor::Accessor;
 use super::data::Data;
 use super::schema::{self, Component};
-use super::{Checked, Within};
+use super::{Checked, Within, contain_panics};
 use draco_core::decode_limits::DecodeLimits;
 use draco_core::{DecoderBuffer, MeshDecoder};
 use std::collections::BTreeMap;
@@ -31,8 +31,10 @@ impl<'a> Decoded<'a> {
             .with_max_decoded_bytes(most_vertices * 256);
         let mut input = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
-        let decoded = MeshDecoder::new().decode(&mut input, &mut mesh);
-        decoded.map_err(|error| format!("its Draco data is corrupt: {error}"))?;
+        contain_panics(|| {
+            let decoded = MeshDecoder::new().decode(&mut input, &mut mesh);
+            decoded.map_err(|error| format!("its Draco data is corrupt: {error}"))
+        })?;
         if mesh.num_points() as u64 > most_vertices {
             return Err("its Draco data holds more vertices than its accessors declare".into());
         }

@@ -1,6 +1,6 @@
 //! Decodes PNG, JPEG, WebP and KTX2 images. A size is checked before any pixel is decoded.
 
-use super::{Checked, limits};
+use super::{Checked, contain_panics, limits};
 use crate::scene::Image;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageError, ImageReader};
@@ -12,9 +12,16 @@ const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 pub fn decode_image(bytes: &[u8]) -> Checked<Image> {
     let [width, height] = image_size(bytes)?;
     limits::check_bytes(pixel_bytes([width, height]), limits::IMAGE_BYTES, "the image")?;
-    if !bytes.starts_with(KTX2_MAGIC) {
-        return Ok(reader(bytes)?.decode().map_err(explain)?.into_rgba8());
-    }
+    contain_panics(|| {
+        if bytes.starts_with(KTX2_MAGIC) {
+            transcode(bytes, width, height)
+        } else {
+            Ok(reader(bytes)?.decode().map_err(explain)?.into_rgba8())
+        }
+    })
+}
+
+fn transcode(bytes: &[u8], width: u32, height: u32) -> Checked<Image> {
     let corrupt = |error| format!("the KTX2 image is corrupt or not Basis Universal ({error:?})");
     let transcoder = Transcoder::new(bytes).map_err(corrupt)?;
     let pixels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(corrupt)?;
@@ -70,8 +77,12 @@ fn ktx2_size(bytes: &[u8]) -> Checked<[u32; 2]> {
     if depth.max(layers).max(faces) > 1 {
         return Err("the KTX2 image is an array, a cube or a volume, not a plain image".into());
     }
-    let unpacked = u64::from(word(96)) | u64::from(word(100)) << 32;
-    if unpacked > pixel_bytes(size).saturating_add(1 << 16) {
+    let long = |offset: usize| u64::from(word(offset)) | u64::from(word(offset + 4)) << 32;
+    // The offset and length of the codebooks, then of the first level.
+    if [64, 80].iter().any(|&at| long(at).saturating_add(long(at + 8)) > bytes.len() as u64) {
+        return Err("the KTX2 image is truncated".into());
+    }
+    if long(96) > pixel_bytes(size).saturating_add(1 << 16) {
         return Err("the KTX2 image is corrupt: it unpacks to more than its pixels".into());
     }
     Ok(size)

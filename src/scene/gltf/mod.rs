@@ -29,6 +29,7 @@ pub(crate) use images::decode_image;
 use super::Scene;
 use crate::{Error, Result};
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 /// A value, or what is wrong with the file.
@@ -43,6 +44,11 @@ impl<T> Within for Checked<T> {
     fn within<D: Display>(self, part: impl FnOnce() -> D) -> Self {
         self.map_err(|cause| format!("{}: {cause}", part()))
     }
+}
+
+/// Runs another crate's decoder, so that a panic in it is a refusal and does not end the program.
+fn contain_panics<T>(decode: impl FnOnce() -> Checked<T>) -> Checked<T> {
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("its compressed data is corrupt".into()))
 }
 
 /// A name from the file, cut to the limit.

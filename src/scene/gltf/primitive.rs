@@ -173,10 +173,15 @@ fn compact(indices: &mut [u32], vertex_count: usize) -> Vec<u32> {
     used
 }
 
+/// In `f64`, where the square of any `f32` is exact enough.
+fn unit(vector: Vec3) -> Option<Vec3> {
+    Some(vector.as_dvec3().try_normalize()?.as_vec3())
+}
+
 /// Mends the zeros and NaNs that exporters write for degenerate corners.
 fn repair(primitive: &mut Primitive) {
     let Primitive { positions, normals, tangents, uv0, uv1, colors, indices, .. } = primitive;
-    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or_default());
     if normals.iter().all(|normal| *normal == Vec3::ZERO) {
         *normals = Vec::new();
     } else if normals.contains(&Vec3::ZERO) {
@@ -186,12 +191,12 @@ fn repair(primitive: &mut Primitive) {
             triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
         }
         for (normal, sum) in normals.iter_mut().zip(sums).filter(|(normal, _)| **normal == Vec3::ZERO) {
-            *normal = sum.normalize_or(Vec3::Y);
+            *normal = unit(sum).unwrap_or(Vec3::Y);
         }
     }
 
-    let unit = |tangent: &Vec4| Some(tangent.truncate().try_normalize()?.extend(1_f32.copysign(tangent.w)));
-    let usable = tangents.iter().map(unit).collect::<Option<_>>().filter(|_| !normals.is_empty());
+    let mend = |tangent: &Vec4| Some(unit(tangent.truncate())?.extend(1_f32.copysign(tangent.w)));
+    let usable = tangents.iter().map(mend).collect::<Option<_>>().filter(|_| !normals.is_empty());
     *tangents = usable.unwrap_or_default();
 
     for uv in uv0.iter_mut().chain(uv1) {
