@@ -107,6 +107,20 @@ fn what_is_not_a_whole_gltf_file_is_named_for_what_it_is() {
 }
 
 #[test]
+fn a_jpeg_with_too_little_data_is_refused() {
+    let noise = image::RgbImage::from_fn(64, 64, |x, y| image::Rgb([(x * y) as u8; 3]));
+    let plain = encode(noise, image::ImageFormat::Jpeg);
+    let thumbnail = [0xff, 0xe1, 0, 6, 0xff, 0xd8, 0xff, 0xd9];
+    let mut whole = [&plain[..2], &thumbnail, &plain[2..]].concat();
+    assert_eq!(File::textured(&[&whole[..], b"trailer"].concat()).load().images[0].width(), 64);
+    File::textured(&whole[..whole.len() - 100]).assert_refused(&["image 0", "truncated"]);
+
+    let frame = whole.windows(2).position(|pair| pair == [0xff, 0xc0]).unwrap();
+    whole[frame + 5..][..4].copy_from_slice(&[16_000_u16.to_be_bytes(); 2].concat());
+    File::textured(&whole).assert_refused(&["image 0", "truncated"]);
+}
+
+#[test]
 fn huge_counts_are_refused_before_they_are_allocated() {
     let mut file = File::triangle();
     let implicit = |count: u32| json!([{ "componentType": F32, "type": "VEC3", "count": count }]);

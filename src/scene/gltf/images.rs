@@ -6,6 +6,7 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageError, ImageReader};
 use std::io::Cursor;
 
+const JPEG_START: &[u8] = b"\xff\xd8";
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 
 /// Decodes an image that is within the limits, or says what is wrong with it.
@@ -41,6 +42,9 @@ pub fn image_size(bytes: &[u8]) -> Checked<[u32; 2]> {
             limits::IMAGE_SIDE
         ));
     }
+    if bytes.starts_with(JPEG_START) && !jpeg_is_whole(bytes, [width, height]) {
+        return Err("the JPEG image is truncated".into());
+    }
     Ok([width, height])
 }
 
@@ -67,6 +71,18 @@ fn explain(error: ImageError) -> String {
         }
         other => format!("the image is truncated or corrupt: {other}"),
     }
+}
+
+/// The decoder would quietly paint the missing part of a JPEG grey.
+fn jpeg_is_whole(bytes: &[u8], [width, height]: [u32; 2]) -> bool {
+    const SCAN: u8 = 0xda;
+    // Skip the segments before the first scan, as a thumbnail among them has its own end marker.
+    let mut rest = &bytes[JPEG_START.len()..];
+    while let &[0xff, 0xc0..SCAN | 0xdb..0xff, high, low, ..] = rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    // Each block of 8x8 pixels takes at least a bit.
+    rest.len() >= (width * height / 512) as usize && rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
 }
 
 /// Also checks the header's other sizes, which the transcoder would allocate on trust.
