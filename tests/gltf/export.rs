@@ -4,7 +4,7 @@ use crate::builder::*;
 use crate::samples;
 use crate::support::*;
 use proptest::prelude::*;
-use snowcity::glam::{Affine2, Affine3, DVec3, Mat3, Quat, Vec3};
+use snowcity::glam::{Affine2, Affine3, DVec3, Mat3, Quat, Vec2, Vec3, Vec4};
 use snowcity::scene::{Image, Material, Shader};
 use snowcity::{Error, Instance, Scene};
 
@@ -91,6 +91,26 @@ fn another_reader_validates_it_and_finds_normals() {
         file.nodes().find_map(|node| node.extension_value("EXT_mesh_gpu_instancing").cloned()).unwrap();
     let translations = instancing["attributes"]["TRANSLATION"].as_u64().unwrap();
     assert_eq!(file.accessors().nth(translations as usize).unwrap().count(), 5);
+}
+
+#[test]
+fn flat_vertex_colours_become_a_palette_and_gradients_stay() {
+    let mut scene = File::triangle().load();
+    let part = &mut scene.meshes[0].primitives[0];
+    part.positions.extend_from_within(..);
+    part.indices.extend([3, 4, 5]);
+    part.colors = [[Vec4::new(1.0, 0.2159, 0.0, 1.0); 3], [Vec4::new(0.0, 0.0, 1.0, 0.2); 3]].concat();
+    let back = round_trip(&scene);
+    let image = &back.images[back.materials[0].base_color_texture.unwrap().image as usize];
+    let texel =
+        |uv: &Vec2| image[((uv.x * image.width() as f32) as u32, (uv.y * image.height() as f32) as u32)].0;
+    let texels: Vec<_> = first(&back).uv0.iter().map(texel).collect();
+    assert_eq!(texels, [[[255, 128, 0, 255]; 3], [[0, 0, 255, 51]; 3]].concat());
+    assert!(first(&back).colors.is_empty());
+
+    scene.meshes[0].primitives[0].colors[0] = Vec4::ONE;
+    let back = round_trip(&scene);
+    assert_eq!((&first(&back).colors, back.images.len()), (&first(&scene).colors, 0));
 }
 
 #[test]

@@ -1,27 +1,32 @@
 //! Writes materials, textures and images. Each keeps its index.
 
 use super::glb::{Glb, Usage};
+use super::palette::Palette;
 use crate::scene::{AlphaMode, Image, Material, Scene, Shader, Texture, Wrap};
 use glam::Affine2;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::io::Cursor;
-use std::sync::Arc;
 
-pub fn add(glb: &mut Glb, scene: &Scene) -> Result<(), String> {
-    let encode = |image: &Arc<Image>| {
+pub fn add(glb: &mut Glb, scene: &Scene, palette: &Palette) -> Result<(), String> {
+    let palette_image = palette.image();
+    let images: Vec<&Image> = scene.images.iter().map(|image| &**image).chain(&palette_image).collect();
+    let encode = |image: &&Image| {
         let mut png = Vec::new();
         let written = image.write_to(&mut Cursor::new(&mut png), image::ImageFormat::Png);
         written.map(|()| png).map_err(|error| error.to_string())
     };
-    for png in scene.images.par_iter().map(encode).collect::<Result<Vec<_>, _>>()? {
+    for png in images.par_iter().map(encode).collect::<Result<Vec<_>, _>>()? {
         let view = glb.view(png.into(), Usage::Other);
         glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
     }
-    let mut writer = Writer { glb, images: scene.images.len(), textures: HashMap::new() };
-    scene.materials.iter().try_for_each(|material| {
-        writer.material(material).map_err(|cause| format!("material {:?}: {cause}", material.name))
+    let mut writer = Writer { glb, images: images.len(), textures: HashMap::new() };
+    scene.materials.iter().zip(0..).try_for_each(|(material, index)| {
+        let base_color_texture =
+            palette.texture(index, scene.images.len() as u32).or(material.base_color_texture);
+        let written = writer.material(&Material { base_color_texture, ..material.clone() });
+        written.map_err(|cause| format!("material {:?}: {cause}", material.name))
     })
 }
 

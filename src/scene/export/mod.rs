@@ -5,6 +5,7 @@ mod glb;
 mod materials;
 mod meshes;
 mod nodes;
+mod palette;
 
 use super::Scene;
 use crate::{Error, Result, output};
@@ -18,9 +19,9 @@ impl Scene {
     pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let refuse = |cause| Error::Input(format!("cannot export {}: {cause}", path.display()));
-        let mut glb = Glb::default();
-        materials::add(&mut glb, self).map_err(refuse)?;
-        nodes::add(&mut glb, self).map_err(refuse)?;
+        let (mut glb, palette) = (Glb::default(), palette::Palette::new(self));
+        materials::add(&mut glb, self, &palette).map_err(refuse)?;
+        nodes::add(&mut glb, self, &palette).map_err(refuse)?;
         let parts = glb.finish().map_err(refuse)?;
         output::write_atomically(path, |file| parts.iter().try_for_each(|part| file.write_all(part)))
     }

@@ -3,6 +3,7 @@
 use super::decompose::{Parts, decompose};
 use super::glb::{Glb, Usage};
 use super::meshes;
+use super::palette::Palette;
 use crate::scene::{Camera, Instance, Projection, Scene};
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// Adds each mesh that is placed, with its instances, and then the cameras.
-pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene) -> Result<(), String> {
+pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene, palette: &Palette) -> Result<(), String> {
     let mut by_mesh = vec![Vec::new(); scene.meshes.len()];
     for (index, instance) in scene.instances.iter().enumerate() {
         let list = by_mesh.get_mut(instance.mesh as usize).filter(|_| instance.scene_from_mesh.is_finite());
@@ -21,7 +22,7 @@ pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene) -> Result<(), String> {
     let mut placed = Vec::new();
     for (mesh, instances) in scene.meshes.iter().zip(by_mesh) {
         if !instances.is_empty() && mesh.triangle_count() > 0 {
-            let index = meshes::add(glb, mesh, scene.materials.len())?;
+            let index = meshes::add(glb, mesh, scene.materials.len(), palette)?;
             placed.extend(place(glb, index, &instances));
         }
     }

@@ -42,7 +42,7 @@ impl Rule {
         match self {
             Self::BaseColor { diffuse, specular_glossiness } => {
                 let ((base, _), _) = convert(diffuse, specular_glossiness);
-                [to_srgb(base.x), to_srgb(base.y), to_srgb(base.z), base.w].map(to_byte)
+                to_texel(base)
             }
             Self::MetallicRoughness { diffuse, specular_glossiness } => {
                 let ((_, metallic), roughness) = convert(diffuse, specular_glossiness);
@@ -80,6 +80,11 @@ fn to_linear([r, g, b, a]: [u8; 4]) -> Vec4 {
         })
     });
     Vec3::from([r, g, b].map(|byte| LINEAR[usize::from(byte)])).extend(f32::from(a) / 255.0)
+}
+
+/// A linear colour as sRGB bytes, with linear alpha.
+pub fn to_texel(color: Vec4) -> [u8; 4] {
+    [to_srgb(color.x), to_srgb(color.y), to_srgb(color.z), color.w].map(to_byte)
 }
 
 fn to_srgb(linear: f32) -> f32 {

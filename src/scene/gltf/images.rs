@@ -78,7 +78,9 @@ fn jpeg_is_whole(bytes: &[u8], [width, height]: [u32; 2]) -> bool {
     const SCAN: u8 = 0xda;
     // Skip the segments before the first scan, as a thumbnail among them has its own end marker.
     let mut rest = &bytes[JPEG_START.len()..];
-    while let &[0xff, 0xc0..SCAN | 0xdb..0xff, high, low, ..] = rest {
+    while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
+        && marker != SCAN
+    {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     // Each block of 8x8 pixels takes at least a bit.

@@ -24,6 +24,7 @@ mod schema;
 mod textures;
 mod uri;
 
+pub(super) use bake::to_texel;
 pub(crate) use images::decode_image;
 
 use super::Scene;
