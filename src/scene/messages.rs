@@ -1,11 +1,11 @@
 //! Wording for refusals that quote what a user wrote.
 
 use crate::Error;
+use crate::output::printable;
 
 /// An input error that is safe to print: control characters from the user's files are escaped.
 pub(super) fn refusal(message: String) -> Error {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    Error::Input(message.chars().map(escape).collect())
+    Error::Input(printable(&message))
 }
 
 /// The start of `text`, if all of it would flood a message.

@@ -43,7 +43,7 @@ declare_settings! {
         texture: Option<ImageFile> = None, Kind::Image;
         /// How far round from its direction the snow reaches; 1 covers everything (`slope`).
         level: f32 = 0.3, Kind::range(0.0, 1.0);
-        /// Metres by which snowy vertices move, times twice the level (`slope`).
+        /// Snowy vertices move by up to 2 × thickness × level, in metres (`slope`).
         thickness: f32 = 0.1, Kind::range(0.0, f32::INFINITY);
     }
     /// The sun and the sky.

@@ -9,7 +9,7 @@ const SPEED: f64 = 22.0;
 
 /// Adds cameras that suit a town of this `radius`, whose highest roof is `tallest`.
 pub fn add(scene: &mut Scene, radius: f32, tallest: f32) {
-    let radius = f64::from(radius).max(70.0);
+    let radius = f64::from(radius) + 70.0;
     let camera = |name: &str, eye: DVec3, target: DVec3, fov| Camera {
         name: name.into(),
         projection: Projection::Perspective { fov },
@@ -19,9 +19,9 @@ pub fn add(scene: &mut Scene, radius: f32, tallest: f32) {
     let clear = (f64::from(tallest) * 1.1 + 6.0).max(45.0);
     let (market, circle) = (dvec3(0.0, 0.0, -30.0), (radius * 0.8).clamp(130.0, 280.0));
     scene.cameras = vec![
-        camera("street", dvec3(66.0, 4.6, 7.0), dvec3(10.0, 13.0, -26.0), 50.0),
+        camera("street", dvec3(69.0, 4.8, 8.5), dvec3(10.0, 12.0, -24.0), 48.0),
         camera("skyline", dvec3(128.0, 46.0, 52.0), dvec3(0.0, 16.0, -32.0), 42.0),
-        camera("aerial", dvec3(1.0, 0.85, 1.15) * radius, dvec3(0.22, 0.0, 0.25) * radius, 50.0),
+        camera("aerial", dvec3(1.02, 0.87, 1.17) * radius, dvec3(0.26, 0.0, 0.3) * radius, 50.0),
         camera(
             "flyover",
             market + dvec3(0.0, clear, circle),

@@ -61,8 +61,9 @@ impl Land<'_> {
         let (out, hills) = RINGS[ring];
         let point = direction * (edge + out * self.width) + vec2(0.0, side * CANAL_HALF_WIDTH);
         let noise = |size: f32| self.plan.random.fork(6).noise(point / (size * self.width));
-        let valley = (direction.y.abs() * 5.0).min(1.0).powi(2);
-        vec3(point.x, self.width * hills * valley * (0.1 * noise(0.33) + 0.035 * noise(0.12)), point.y)
+        let valley = (direction.y * 3.5).tanh().powi(2);
+        let height = 0.11 * noise(0.4) + 0.05 * noise(0.17) + 0.015 * noise(0.07);
+        vec3(point.x, self.width * hills * valley * height, point.y)
     }
 
     fn streets(&self) -> Mesh {
@@ -77,17 +78,21 @@ impl Land<'_> {
 
     fn canal(&self) -> Mesh {
         let mut builder = Builder::new(0);
-        let [west, east] = [SPOKES, 0].map(|spoke| self.corner(1.0, RINGS.len() - 1, spoke).x);
-        let along = |[y0, z0, y1, z1]: [f32; 4]| {
-            [vec3(west, y0, z0), vec3(east, y0, z0), vec3(east, y1, z1), vec3(west, y1, z1)]
-        };
-        let (bank, below) = (CANAL_HALF_WIDTH, WATER_LEVEL - 0.2);
-        builder.face(
-            Stuff::Water.painted(0x1F3C48),
-            &along([WATER_LEVEL, bank + 0.2, WATER_LEVEL, -bank - 0.2]),
-        );
-        builder.face(Stuff::Wall.painted(0x6F655C), &along([below, -bank, 0.0, -bank]));
-        builder.face(Stuff::Wall.painted(0x6F655C), &along([0.0, bank, below, bank]));
+        // Cut where the banks have corners, so that no crack opens between them.
+        let outward = |spoke| (0..RINGS.len()).map(move |ring| self.corner(1.0, ring, spoke).x);
+        let cuts: Vec<f32> = outward(SPOKES).rev().chain([0.0]).chain(outward(0)).collect();
+        let (bank, below, stone) = (CANAL_HALF_WIDTH, WATER_LEVEL - 0.2, Stuff::Wall.painted(0x6F655C));
+        for (&west, &east) in cuts.iter().zip(&cuts[1..]) {
+            let strip = |[y0, z0, y1, z1]: [f32; 4]| {
+                [vec3(west, y0, z0), vec3(east, y0, z0), vec3(east, y1, z1), vec3(west, y1, z1)]
+            };
+            builder.face(
+                Stuff::Water.painted(0x1F3C48),
+                &strip([WATER_LEVEL, bank + 0.2, WATER_LEVEL, -bank - 0.2]),
+            );
+            builder.face(stone, &strip([below, -bank, 0.0, -bank]));
+            builder.face(stone, &strip([0.0, bank, below, bank]));
+        }
         builder.finish("canal")
     }
 
@@ -149,7 +154,7 @@ impl Land<'_> {
                     }
                 }
                 let mooring =
-                    vec3(pair[0] + 26.0 + 12.0 * side, WATER_LEVEL, side * (CANAL_HALF_WIDTH - 3.9));
+                    vec3(pair[0] + 24.0 + 14.0 * side, WATER_LEVEL, side * (CANAL_HALF_WIDTH - 3.9));
                 if (pair[0].abs() < 40.0 && side < 0.0) || (pair[0].abs() > 40.0 && random.chance(0.5)) {
                     put(
                         catalogue.boat,

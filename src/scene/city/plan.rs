@@ -134,8 +134,9 @@ impl Plan {
         let block = |cut: &[f32]| {
             let halfway = middle(cut[0].midpoint(cut[1]));
             let is_market = on_quay && side < 0.0 && cut[0] < 0.0 && cut[1] > 0.0;
-            // The market's bank grows first.
-            let rank = if is_market { 0.0 } else { self.rank(halfway * mirror) + 12.0 * side };
+            // The market's bank, which the cameras face, grows first.
+            let head_start = if on_quay && side < 0.0 { 55.0 } else { 0.0 };
+            let rank = if is_market { 0.0 } else { (self.rank(halfway * mirror) - head_start).max(1.0) };
             if rank >= reach {
                 return None;
             }

@@ -48,9 +48,11 @@ impl Default for City {
 }
 
 impl Description {
-    pub fn read_file(&mut self, path: &Path) -> Result<()> {
-        self.file = Some(path.into());
-        self.read(&Source::file(path)?)
+    /// Reads `text` as the scene file at `path`.
+    pub fn of_file(path: &Path, text: &str) -> Result<Self> {
+        let mut description = Self { file: Some(path.into()), ..Self::default() };
+        description.read(&Source::file(path, text)?)?;
+        Ok(description)
     }
 
     pub fn read_argument(&mut self, text: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! TOML values that know where they were written, so that each refusal can say so.
 
-use super::text::{line_at, read_bytes, read_text};
+use super::text::read_bytes;
 use crate::scene::gltf::decode_image;
 use crate::scene::messages::{refusal, shortened, suggestion};
 use crate::settings::{Count, ImageFile, Kind, SnowModel, Value};
@@ -19,13 +19,16 @@ pub struct Source {
     /// `None` for an argument.
     file: Option<PathBuf>,
     text: String,
+    /// The offset of each newline in `text`.
+    newlines: Vec<usize>,
     pub root: Item,
 }
 
 impl Source {
-    pub fn file(path: &Path) -> Result<Self> {
-        let document = parse_file(path)?;
-        Ok(Self { file: Some(path.into()), text: document.raw().into(), root: document.into_item() })
+    pub fn file(path: &Path, text: &str) -> Result<Self> {
+        let document = parse(path, text)?;
+        let newlines = text.match_indices('\n').map(|found| found.0).collect();
+        Ok(Self { file: Some(path.into()), text: text.into(), newlines, root: document.into_item() })
     }
 
     /// Reads `KEY=VALUE`. A value that is not TOML is a number or a bare word.
@@ -45,6 +48,7 @@ impl Source {
         Ok(Self {
             file: None,
             text: text.into(),
+            newlines: Vec::new(),
             root: path.into_iter().rev().fold(Item::Value(value), nest),
         })
     }
@@ -56,14 +60,15 @@ impl Source {
 }
 
 /// Parses a scene file, keeping its comments and layout.
-pub fn parse_file(path: &Path) -> Result<Document<String>> {
-    let (text, _) = read_text(path, 64)?;
-    Document::parse(text.clone()).map_err(|error| {
-        let number = line_at(&text, error.span().map_or(0, |span| span.start));
+pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<&'a str>> {
+    Document::parse(text).map_err(|error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        let number = before.filter(|&byte| byte == b'\n').count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default().trim();
         let hint = match () {
             () if line.contains('\\') => "; write paths with / or in 'single quotes'",
             () if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
+            () if line.contains('\u{A0}') => "; it holds a non-breaking space",
             () => "",
         };
         refusal(format!("{}:{number}: {} in `{}`{hint}", path.display(), error.message(), shortened(line)))
@@ -91,7 +96,11 @@ impl<'a> Field<'a> {
     /// `FILE:LINE`, or the argument.
     pub fn place(&self) -> String {
         match &self.source.file {
-            Some(file) => format!("{}:{}", file.display(), line_at(&self.source.text, self.offset)),
+            Some(file) => format!(
+                "{}:{}",
+                file.display(),
+                self.source.newlines.partition_point(|&at| at < self.offset) + 1
+            ),
             None => format!("--set {}", shortened(&self.source.text)),
         }
     }

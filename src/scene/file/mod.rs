@@ -17,6 +17,9 @@ use crate::Result;
 use description::{Description, Model};
 use std::path::{Path, PathBuf};
 
+/// The size of the largest scene file.
+const MAX_FILE_MB: u64 = 64;
+
 /// The arguments of the [`Scene::load`] that makes a scene. The default stands for a scene built in code.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
@@ -43,7 +46,9 @@ impl Scene {
         let mut description = Description::default();
         match path {
             None => description.city = Some(Default::default()),
-            Some(path) if is_scene_file(path) => description.read_file(path)?,
+            Some(path) if is_scene_file(path) => {
+                description = Description::of_file(path, &text::read_text(path, MAX_FILE_MB)?)?
+            }
             Some(path) => description.models.push(Model { file: path.into(), ..Model::default() }),
         }
         for set in sets {

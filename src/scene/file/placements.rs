@@ -32,7 +32,7 @@ impl Placement {
 
 /// Reads every row of the file at `path`.
 pub fn read_placements(path: &Path) -> crate::Result<Vec<Placement>> {
-    let (text, _) = read_text(path, 4096)?;
+    let text = read_text(path, 4096)?;
     let failed = |line: usize, cause: String| refusal(format!("{}:{line}: {cause}", path.display()));
     let mut lines = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
     let header_line = lines.next().unwrap_or_default();

@@ -1,8 +1,9 @@
 //! Writes settings back into a scene file.
 
 use super::description::Description;
-use super::field::{Source, parse_file};
-use super::is_scene_file;
+use super::field::{Source, parse};
+use super::text::read_text;
+use super::{MAX_FILE_MB, is_scene_file};
 use crate::Result;
 use crate::output::write_atomically;
 use crate::scene::messages::refusal;
@@ -23,19 +24,19 @@ impl Scene {
         if !is_scene_file(path) {
             return Err(refusal(format!("{}: the name of a scene file ends in .toml", path.display())));
         }
-        // Through a link, it is the file behind it that changes.
-        let (target, folder) = (resolved(path), resolved(folder_of(path)));
+
+        let folder = resolved(folder_of(path));
         let source = self.recipe.path.as_deref();
         let base = if path.exists() { Some(path) } else { source.filter(|source| is_scene_file(source)) };
         let (mut document, mut before, mut crlf) = (DocumentMut::new(), Description::default(), false);
         if let Some(base) = base {
-            before.read_file(base)?;
-            let parsed = parse_file(base)?;
-            if parsed.raw().contains('\u{FFFD}') {
+            let text = read_text(base, MAX_FILE_MB)?;
+            before = Description::of_file(base, &text)?;
+            if text.contains('\u{FFFD}') {
                 return Err(refusal(format!("{} is not UTF-8; save it as UTF-8 first", base.display())));
             }
-            crlf = parsed.raw().contains("\r\n");
-            document = parsed.into_mut();
+            crlf = text.contains("\r\n");
+            document = parse(base, &text)?.into_mut();
             if base != path {
                 rebase_paths(document.as_item_mut(), "", folder_of(base), &folder);
             }
@@ -43,7 +44,7 @@ impl Scene {
             let table = Table::from_iter([("file", relative(model, &folder))]);
             document.insert("model", ArrayOfTables::from_iter([table]).into());
         }
-        if !path.exists() || source.is_some_and(|source| resolved(source) == target) {
+        if !path.exists() || source.is_some_and(|source| resolved(source) == resolved(path)) {
             for set in &self.recipe.sets {
                 let mut argument = Source::argument(set)?.root;
                 rebase_paths(&mut argument, "", Path::new(""), &folder);
@@ -58,7 +59,9 @@ impl Scene {
         }
         let text = document.to_string();
         let text = if crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
-        write_atomically(&target, |file| file.write_all(text.as_bytes()))
+        // Never write a file that would not open.
+        Description::of_file(path, &text).map_err(|error| refusal(format!("not saved: {error}")))?;
+        write_atomically(path, |file| file.write_all(text.as_bytes()))
     }
 }
 

@@ -17,17 +17,12 @@ pub fn read_bytes(path: &Path, limit_mb: u64) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|error| failed(error.to_string()))
 }
 
-/// The text of a UTF-8 or UTF-16 file, and whether bytes that are neither had to be replaced.
-pub fn read_text(path: &Path, limit_mb: u64) -> Result<(String, bool)> {
+/// The text of a UTF-8 or UTF-16 file. Other bytes become U+FFFD, which is harmless in a comment.
+pub fn read_text(path: &Path, limit_mb: u64) -> Result<String> {
     let bytes = read_bytes(path, limit_mb)?;
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return Err(refusal(format!("{} is not plain text; save it as UTF-8", path.display())));
     }
-    Ok((text.into_owned(), damaged))
-}
-
-/// The number of the line that holds the byte at `offset`.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    Ok(text.into_owned())
 }

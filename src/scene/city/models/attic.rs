@@ -58,6 +58,7 @@ impl House {
             });
             b.around(0.0, half.y, |b| {
                 b.false_gable(paints.wall, paints.trim, &outline);
+                b.ledge(paints.trim, [-half.x, -0.08, half.x, 0.08], 0.14);
                 b.disc(paints.trim, vec2(0.0, half.x * 1.02), 0.42, 1.0);
                 b.disc(Stuff::Window.painted(0x2C3A4A), vec2(0.0, half.x * 1.02), 0.28, 2.0);
             });
@@ -70,7 +71,8 @@ impl House {
 
     fn gable_face(&self, b: &mut Builder, paints: &Paints, half: f32) {
         let rise = half * PITCH;
-        b.window(paints.trim, 0.0, 0.55, vec2(0.95, 1.2));
+        let count = if half > 4.0 && !self.has(Feature::Timbers) { 2 } else { 1 };
+        bays(2.0, count).for_each(|x| b.window(paints.trim, x, 0.55, vec2(0.95, 1.2)));
         if self.has(Feature::Timbers) {
             let (oak, collar) = (Stuff::Wood.painted(OAK), 2.05);
             let reach = (rise - collar) / PITCH;

@@ -5,6 +5,7 @@ use super::{CREAM, GLOW, IRON, OAK, STONE, Stuff};
 use crate::scene::Mesh;
 use crate::scene::city::plan::CANAL_HALF_WIDTH;
 use glam::{Vec2, Vec3, vec2, vec3};
+use std::f32::consts::TAU;
 
 /// The height of pavements above the street.
 pub const KERB_HEIGHT: f32 = 0.15;
@@ -134,7 +135,7 @@ pub fn bridge() -> Mesh {
     b.finish("bridge")
 }
 
-/// The +Z bank of the canal: a walk with bollards, a wall of dressed stone, and a shelf of ice.
+/// The +Z bank of the canal: a walk with bollards, a wall of dressed stone, a shelf of ice, and floes.
 pub fn quay() -> Mesh {
     let (mut b, half) = (Builder::new(5), QUAY_LENGTH / 2.0);
     let (stone, iron) = (Stuff::Wall.painted(0x8C7C6A), Stuff::Metal.painted(IRON));
@@ -160,7 +161,7 @@ pub fn quay() -> Mesh {
         let edge: Vec<Vec3> = (0..=48)
             .map(|step| {
                 let x = half * (step as f32 / 24.0 - 1.0);
-                let swell = (step as f32 * std::f32::consts::TAU / 16.0).sin() * 0.6;
+                let swell = (step as f32 * TAU / 16.0).sin() * 0.6;
                 vec3(
                     x,
                     WATER_LEVEL + 0.08,
@@ -173,6 +174,23 @@ pub fn quay() -> Mesh {
             let (left, right, down) = (pair[0], pair[1], Vec3::NEG_Y * 0.15);
             b.face(ice, &[left, right, right.with_z(0.0), left.with_z(0.0)]);
             b.face(ice, &[left + down, right + down, right, left]);
+        }
+        for x in bays(half - 6.0, 11) {
+            let (center, size) = (
+                vec3(x + b.random.between(-1.5, 1.5), WATER_LEVEL, b.random.between(5.9, 7.0)),
+                b.random.between(0.35, 1.0),
+            );
+            let corner = |index: u8| {
+                Vec2::from_angle(-f32::from(index) * TAU / 7.0)
+                    * vec2(1.5, 0.9)
+                    * size
+                    * b.random.between(0.75, 1.0)
+            };
+            let floe: Vec<Vec2> = (0..7).map(corner).collect();
+            let rings =
+                [-0.05, 0.07].map(|y| floe.iter().map(|at| center + vec3(at.x, y, at.y)).collect::<Vec<_>>());
+            b.skin(ice, &rings);
+            b.face(ice, &rings[1]);
         }
     });
     b.finish("quay")

@@ -1,0 +1,12 @@
+//! Settings, scene files and the built-in city. None of it needs a GPU.
+
+mod cameras;
+mod city;
+mod folder;
+mod manual;
+mod models;
+mod mutation;
+mod placements;
+mod refusals;
+mod saving;
+mod settings;
