@@ -130,3 +130,34 @@ fn cameras_are_in_the_open_and_see_the_town_at_every_size() {
         assert!(buildings(&scene).filter(|building| sees(2, building)).count() * 100 >= count * 99);
     }
 }
+
+#[test]
+fn no_two_colours_share_a_surface() {
+    let mut flickering = BTreeSet::new();
+    for mesh in Scene::load(None, &[]).unwrap().meshes {
+        let mut faces = Vec::new();
+        for part in &mesh.primitives {
+            for triangle in part.indices.chunks(3) {
+                let corners = [0, 1, 2].map(|corner| part.positions[triangle[corner] as usize]);
+                faces.push((corners, part.normals[triangle[0] as usize], part.colors[triangle[0] as usize]));
+            }
+        }
+        for &([a, b, c], normal, color) in &faces {
+            let samples = [a, b, c].map(|corner| corner.lerp((a + b + c) / 3.0, 0.2));
+            let shares_plane = |point: Vec3| (point - a).dot(normal).abs() < 0.01;
+            for (other, ..) in
+                faces.iter().filter(|f| f.1.dot(normal) > 0.9999 && f.2 != color && shares_plane(f.0[0]))
+            {
+                let within = |point: &&Vec3| {
+                    (0..3).all(|i| {
+                        (other[(i + 1) % 3] - other[i]).normalize().cross(**point - other[i]).dot(normal)
+                            > 0.005
+                    })
+                };
+                flickering
+                    .extend(samples.iter().find(within).map(|point| format!("{} at {point:.1}", mesh.name)));
+            }
+        }
+    }
+    assert!(flickering.is_empty(), "{flickering:#?}");
+}

@@ -95,7 +95,7 @@ impl House {
                 (Roof::Gable | Roof::Stepped | Roof::Bell, 1) => (2, width * 0.8, 0.75, 0.7),
                 _ => return,
             };
-            let depth = if self.roof == Roof::Mansard { 1.1 } else { 2.7 };
+            let depth = if self.roof == Roof::Mansard { 1.1 } else { 2.95 };
             for x in bays(spread, count) {
                 b.at([x, y, -inset], 0.0, |b| b.dormer(paints.roof, paints.wall, depth));
             }

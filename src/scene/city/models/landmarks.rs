@@ -66,7 +66,7 @@ fn church_with(name: &str, wall: Paint, crown: impl FnOnce(&mut Builder, Paint))
                     });
                 }
                 for x in bays(nave.x - 2.0, 3) {
-                    b.at([x, height + 1.8, -2.0], 0.0, |b| b.dormer(roof, wall, 2.7));
+                    b.at([x, height + 1.8, -2.0], 0.0, |b| b.dormer(roof, wall, 2.95));
                 }
             });
         }
@@ -142,7 +142,7 @@ pub fn town_hall() -> (Mesh, Vec2) {
             bays(3.0, 2).for_each(|x| b.window(trim, x, height + 1.0, vec2(1.1, 1.7)));
         } else {
             for x in bays(width - 1.0, 4) {
-                b.at([x, height + 1.5 * PITCH + 0.2, -1.5], 0.0, |b| b.dormer(roof, trim, 2.7));
+                b.at([x, height + 1.5 * PITCH + 0.2, -1.5], 0.0, |b| b.dormer(roof, trim, 2.95));
             }
         }
     });

@@ -125,7 +125,7 @@ pub fn bridge() -> Mesh {
                 }
             }
             for x in [-REACH, -3.4, 3.4, REACH] {
-                b.block(trim.shaded(0.85), [x, -0.15], [0.36, 0.42], [foot, deck(x) + 1.2]);
+                b.block(trim.shaded(0.85), [x, -0.15], [0.36, 0.42], [foot - 0.1, deck(x) + 1.2]);
                 if x.abs() < REACH {
                     b.at([x, deck(x) + 1.2, -0.15], 0.0, |b| lamp_post(b, 2.2));
                 }

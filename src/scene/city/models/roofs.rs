@@ -14,14 +14,15 @@ impl Builder {
     pub(super) fn gable_roof(&mut self, roof: Paint, wall: Paint, half: Vec2, verges: [f32; 2]) {
         let (rise, eaves) = (half.x * PITCH, EAVES.min(half.x * 0.25));
         let gable = [vec2(-half.x, 0.0), vec2(half.x, 0.0), vec2(0.0, rise)];
-        self.face(wall, &at_depth(&gable, half.y));
-        self.back_face(wall, &gable, -half.y);
+        let (back, front) = (-half.y - verges[0], half.y + verges[1]);
+        self.face(wall, &at_depth(&gable, half.y.min(front - LAYER)));
+        self.back_face(wall, &gable, (-half.y).max(back + LAYER));
         // Sunk a little into the walls, so that no light leaks between them.
         let lower = [-1.0, 0.0, 1.0].map(|side: f32| {
             vec2(side * (half.x + eaves), rise - 0.04 - side.abs() * (half.x + eaves) * PITCH)
         });
         let upper = lower.map(|point| point + Vec2::Y * THICKNESS.min(half.x * 0.2));
-        let (back, front) = (-half.y - verges[0], half.y + verges[1]);
+
         self.ribbon(roof, &[lower[0], upper[0], upper[1], upper[2], lower[2]], back, front);
         self.ribbon(roof.shaded(0.6), &lower, front, back);
         self.wall_between(roof, &lower, &upper, back, front);
