@@ -1,15 +1,38 @@
 //! A GPU-driven Vulkan renderer that puts snow on whole cities.
+//!
+//! ```
+//! use snowcity::{Gpu, RenderOptions, Renderer, Scene};
+//!
+//! let scene = Scene::city(4, 1)?; // or Scene::open("town.glb")
+//! let camera = scene.camera(Some("street"))?;
+//! let options = RenderOptions { size: [160, 90], samples: 1, ..Default::default() };
+//! let mut renderer = Renderer::new(&Gpu::new(&Default::default())?, scene, options)?;
+//! renderer.settings_mut().snow.depth = 0.4;
+//! let image = renderer.render(&camera, 0.0)?;
+//! assert_eq!(image.dimensions(), (160, 90));
+//! # Ok::<(), snowcity::Error>(())
+//! ```
+//!
+//! Build or load a [`Scene`], open a [`Gpu`], and hand both to a [`Renderer`].
 
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 pub mod bench;
 mod error;
+mod geometry;
+mod gpu;
 pub mod output;
+mod render;
 pub mod scene;
 pub mod settings;
 
 pub use error::{Error, Result};
+pub use geometry::build_levels_of_detail;
 pub use glam;
-pub use scene::{Camera, Instance, Scene};
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, GpuTimes, PassTime, Validation, devices};
+pub use render::{
+    Counts, FrameReport, InstanceId, Optimizations, Raster, RenderOptions, Renderer, Shading, Show, write_headers,
+};
+pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

@@ -1,0 +1,22 @@
+// Culls cells of 64 neighbouring instances. A thread takes a cell, for each view of the round.
+#version 460
+#include "queue_worker.glsl"
+#include "culling.glsl"
+#include "impostor.glsl"
+
+void main() {
+    uint cell = group_index() * LANES + LANE;
+    if (cell >= frame.cell_count) return;
+    vec4 low = uintBitsToFloat(cell_row(2 * cell)), high = uintBitsToFloat(cell_row(2 * cell + 1));
+    if (low.x > high.x) return;
+    float largest_instance = low.w; // huge if one has no impostor
+
+    for (uint views = this_round.views; views != 0; views &= views - 1) {
+        uint view_index = uint(findLSB(views));
+        View view = view_at(view_index);
+        Box box = with_snow(Box(relative_to(view, low.xyz * 0.5 + high.xyz * 0.5), high.xyz * 0.5 - low.xyz * 0.5));
+        // Impostors hide little, so they all wait for the late phase and are tested once.
+        Verdict verdict = cull(view, box, !suits_impostor(view, largest_instance, least_spread(view, box)));
+        if (verdict.survives) enqueue(CELL_QUEUE, uvec2(pack_work(cell, view_index, verdict.is_early), 0), 1);
+    }
+}

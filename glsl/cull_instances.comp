@@ -1,0 +1,66 @@
+// Culls the instances of each surviving cell. A small one becomes an impostor. For the others, the
+// clusters of the levels that might be drawn are queued in chunks.
+#version 460
+#include "queue_worker.glsl"
+#include "culling.glsl"
+#include "impostor.glsl"
+
+const uint CHUNK_CLUSTERS = 64;
+
+void enqueue_clusters(uint work, uint first, uint count) {
+    uint chunks = (count + CHUNK_CLUSTERS - 1) / CHUNK_CLUSTERS, entry = reserve(CHUNK_QUEUE, chunks, 1);
+    for (uint done = 0; done < count; done += CHUNK_CLUSTERS) {
+        put(CHUNK_QUEUE, entry++, uvec2(work, (first + done) << 6 | min(count - done, CHUNK_CLUSTERS) - 1));
+    }
+}
+
+// The first cluster and the count of the levels whose errors suit some part of the instance.
+uvec2 candidate_clusters(View view, Instance instance, Shape shape, Box box, uint level_count) {
+    float scale = largest_of(axis_scales(instance));
+    float ahead = dot(view.forward, box.center), radius = shape.lod_radius * scale * 1.01;
+    float least_pixel = view.allowed_error * spread_at(view, ahead - radius) * 0.99;
+    float most_pixel = view.allowed_error * spread_at(view, ahead + radius) * 1.01;
+    uint first = NOTHING, end = 0;
+    for (uint i = 0; i < level_count; i++) {
+        uvec4 level = level_row(shape.first_level + i);
+        vec2 errors = uintBitsToFloat(level.zw) * scale;
+        if (errors.x <= most_pixel && errors.y > least_pixel) first = min(first, level.x), end = level.x + level.y;
+    }
+    return uvec2(first, end > 0 ? end - first : 0);
+}
+
+void cull_instance(uint cell_work, uint slot) {
+    View view = view_at(view_of(cell_work));
+    Instance instance = load_instance(view, slot);
+    if (instance.shape == NOTHING) return;
+    Shape shape = load_shape(instance.shape);
+    Box bare = place_box(instance, shape.box), box = with_snow(bare);
+    bool as_impostor = is_impostor(view, instance, shape);
+    Verdict verdict = cull(view, box, was_early(cell_work) && !as_impostor);
+    if (!verdict.survives) return;
+
+    uint work = pack_work(slot, view_of(cell_work), verdict.is_early);
+    if (as_impostor) {
+        ivec2 pixels = verdict.footprint.last - verdict.footprint.first + 1;
+        if (pixels.x * pixels.y <= SMALL_IMPOSTOR_PIXELS) enqueue(SMALL_IMPOSTOR_QUEUE, uvec2(work, 0), LANES);
+        else enqueue(LARGE_IMPOSTOR_QUEUE, uvec2(work, 0), 1);
+    } else {
+        uvec2 clusters = candidate_clusters(view, instance, shape, bare, shape.level_count);
+        enqueue_clusters(work, clusters.x, clusters.y);
+        if (this_round.phase == PHASE_EARLY || !verdict.is_early) tally(CHUNK_QUEUE, 1);
+    }
+    if (SNOW_MODEL == SNOW_NATURAL && TARGET != TARGET_SHELTER) {
+        bool shows_body = snow.depth > 0.5 * view.pixel_size * least_spread(view, box);
+        if (shows_body) enqueue_clusters(work, shape.first_cap_cluster, shape.cap_cluster_count);
+    }
+}
+
+void main() {
+    if (group_index() >= queue_length(CELL_QUEUE)) return;
+    uint work = queue_entry(CELL_QUEUE, group_index()).x;
+    uint batch = this_round.batch & 0xFFFFu, batch_count = this_round.batch >> 16;
+    for (uint i = LANE; i < CELL_INSTANCES; i += LANES) {
+        uint slot = slot_of(work) * CELL_INSTANCES + i;
+        if ((slot & batch_count - 1) == batch) cull_instance(work, slot);
+    }
+}

@@ -1,0 +1,79 @@
+// `full` shading: glTF's metallic-roughness model under sun and sky, and what sets snow apart.
+// Light is measured so that white, facing it squarely, shows its value.
+#ifndef LIGHTING_GLSL
+#define LIGHTING_GLSL
+
+#include "hit.glsl"
+#include "shadows.glsl"
+#include "sky.glsl"
+
+// GGX with Smith's height-correlated shadowing, times pi and the light's cosine.
+float highlight(vec3 normal, vec3 to_eye, vec3 halfway, float roughness) {
+    float a = max(roughness * roughness, 0.012), a2 = a * a;
+    float nl = max(dot(normal, frame.sun), 0.0), nv = abs(dot(normal, to_eye)) + 1e-4, nh = dot(normal, halfway);
+    float spread = nh * nh * (a2 - 1.0) + 1.0;
+    return a2 / (spread * spread) * 0.5 / mix(2.0 * nl * nv, nl + nv, a) * nl;
+}
+
+// The share of the sky that a surface mirrors (Karis 2014).
+vec3 sky_reflectance(vec3 head_on, float roughness, float nv) {
+    vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    vec2 terms = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * nv)) * r.x + r.y) + r.zw;
+    return head_on * terms.x + terms.y;
+}
+
+// Crystals sit in a grid that is fixed in the world, so they stay put as the camera moves. The grid's
+// size follows the pixel's, in octaves that fade into each other (Bowles and Wang 2015).
+float sparkle(vec3 world, vec3 halfway, float pixel_size) {
+    float octave = log2(max(pixel_size, 0.0007) * 3.0), glint = 0.0;
+    for (int i = 0; i < 2; i++) {
+        float level = floor(octave) + float(i);
+        vec3 place = world * exp2(-level), cell = floor(place);
+        vec3 chance = random_fractions(uvec3(ivec3(cell) + int(level) * 977));
+        float spot = max(1.0 - length(place - cell - 0.3 - 0.4 * fract(chance * 57.0)) * exp2(level - octave) * 2.6, 0.0);
+        float aim = smoothstep(0.955, 0.99, dot(normalize(chance - 0.5 + 1e-5), halfway));
+        glint += spot * aim * (1.0 - abs(octave - level));
+    }
+    return glint * (1.0 - smoothstep(0.02, 0.12, pixel_size));
+}
+
+vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
+    vec3 to_eye = -normalize(ray_through(frame.views[0], vec2(pixel) + 0.5).direction);
+    vec3 halfway = unit_or(to_eye + frame.sun, s.normal);
+    vec2 jitter = sampling_jitter(pixel);
+
+    // The sun's maps may hold snow that has faded to colour in this view. It must not shade itself.
+    vec3 face = hit.is_cap ? at.snow_normal : hit.face;
+    float unseen_snow = 0.0;
+    if (SNOW_MODEL == SNOW_NATURAL) {
+        float height = hit.is_cap ? hit.cap.full_height : snow.depth * s.snow * smoothstep(0.4, 0.5, face.y);
+        unseen_snow = height * (1.0 + snow.drift) * (1.0 - body_fade(height, hit.pixel_size));
+    }
+    float sunward = s.translucency > 0.0 && dot(face, frame.sun) < 0.0 ? -1.0 : 1.0;
+    float sunlit = sun_visibility(hit.position + vec3(0, unseen_snow, 0), face * sunward, hit.pixel_size, jitter);
+    float open = ambient_visibility(pixel, hit.position, face, hit.pixel_size, jitter.yx) * s.occlusion;
+    // What keeps snow off keeps off much of the sky too.
+    open *= 1.0 - 0.4 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y) * (1.0 - snow.wind);
+    // Bright surfaces light their own corners.
+    open = mix(open, sqrt(open), s.snow * 0.6);
+
+    // Light spreads inside snow and comes out past the terminator, with less red left in it.
+    float nl = dot(s.normal, frame.sun);
+    vec3 wrap = s.snow * vec3(0.10, 0.15, 0.22);
+    vec3 sun_share = max(nl + wrap, 0.0) / (1.0 + wrap) + s.translucency * max(-nl, 0.0);
+    vec3 sky_light = mix(frame.sky.from_below, frame.sky.from_above, s.normal.y * 0.5 + 0.5)
+                   + frame.sky.glow * 0.12 * max(dot(s.normal.xz, frame.sun.xz) + 0.3, 0.0);
+    vec3 head_on = mix(vec3(0.04 - 0.02 * s.snow), s.albedo, s.metallic);
+    vec3 diffuse = s.albedo * (1.0 - s.metallic) * (0.96 - 0.06 * s.snow);
+    vec3 radiance = diffuse * (frame.sky.sun_light * sun_share * sunlit + sky_light * open);
+
+    vec3 fresnel = mix(head_on, vec3(1), pow(clamp(1.0 - dot(to_eye, halfway), 0.0, 1.0), 5.0));
+    vec3 glitter = vec3(5.0 * s.snow * sparkle(at.position, halfway, hit.pixel_size) * smoothstep(0.0, 0.15, nl));
+    radiance += frame.sky.sun_light * sunlit * (fresnel * highlight(s.normal, to_eye, halfway, s.roughness) + glitter);
+    vec3 mirrored = reflect(-to_eye, s.normal);
+    vec3 surroundings = mix(frame.sky.from_below, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
+    radiance += mix(surroundings, sky_light, s.roughness) * sky_reflectance(head_on, s.roughness, abs(dot(s.normal, to_eye))) * open;
+    return through_haze(radiance + s.emissive, hit.position, -to_eye);
+}
+
+#endif

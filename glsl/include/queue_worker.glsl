@@ -1,0 +1,36 @@
+// For compute passes that take work from queues and add to them.
+#ifndef QUEUE_WORKER_GLSL
+#define QUEUE_WORKER_GLSL
+
+#include "queues.glsl"
+
+layout(local_size_x_id = 0) in;
+#define LANES gl_WorkGroupSize.x
+#define LANE gl_LocalInvocationID.x
+
+uint group_index() { return gl_WorkGroupID.y * GROUPS_IN_ROW + gl_WorkGroupID.x; }
+
+// Reserves `count` entries, of which a workgroup will take `per_group`, and returns the first.
+uint reserve(uint queue, uint count, uint per_group) {
+    uint head = head_of(queue), capacity = frame.queue_ranges[queue].y;
+    uint first = atomicAdd(queue_heads[head].count, count);
+    uint groups = (min(first + count, capacity) + per_group - 1) / per_group;
+    if (groups > (first + per_group - 1) / per_group) {
+        bool is_one_row = groups <= GROUPS_IN_ROW;
+        if (first < GROUPS_IN_ROW * per_group) atomicMax(queue_heads[head].groups_x, min(groups, GROUPS_IN_ROW));
+        if (!is_one_row) atomicMax(queue_heads[head].groups_y, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW);
+    }
+    return first;
+}
+
+void put(uint queue, uint index, uvec2 entry) {
+    if (index < frame.queue_ranges[queue].y) queue_entries[frame.queue_ranges[queue].x + index] = entry;
+}
+
+void enqueue(uint queue, uvec2 entry, uint per_group) { put(queue, reserve(queue, 1, per_group), entry); }
+
+void tally(uint queue, uint count) {
+    if (TARGET == TARGET_CAMERA) atomicAdd(queue_heads[head_of(queue)].tally, count);
+}
+
+#endif

@@ -1,0 +1,78 @@
+// How much natural snow reaches a point and stays there, from depth maps along the snow's direction
+// (Ohlsson and Seipel 2004). Rasterising snow caps and shading both ask this, so they agree.
+#ifndef SHELTER_GLSL
+#define SHELTER_GLSL
+
+#include "cascades.glsl"
+#include "maths.glsl"
+#include "snow_block.glsl"
+#include "snow_formulas.glsl"
+
+layout(set = 2, binding = 8) uniform usampler2DArray shelter_maps;
+
+// The shares of the surroundings that are covered by something higher, and that are this very surface.
+vec2 survey(MapPoint it) {
+    if (!it.is_inside) return vec2(0, 1);
+    // Cubic B-spline weights hide the texels' stairs.
+    vec2 corner = floor(it.texel + 0.5), f = it.texel + 0.5 - corner, g = 1.0 - f;
+    vec2 w0 = g * g * g / 6.0, w3 = f * f * f / 6.0;
+    vec2 w1 = 2.0 / 3.0 - f * f * (1.0 - f / 2.0), w2 = 1.0 - w0 - w1 - w3;
+    vec4 columns = vec4(w0.x, w1.x, w2.x, w3.x), rows = vec4(w0.y, w1.y, w2.y, w3.y);
+    float per_tolerance = 1.0 / (0.5 * it.texel_size + 0.25 * length(it.rise));
+    vec2 shares = vec2(0);
+#define SURVEY_QUARTER(offset, weights) { \
+        vec4 above = heights_above(shelter_maps, it, corner + offset) * per_tolerance; \
+        shares += vec2(dot(weights, clamp(above - 1.0, 0.0, 1.0)), dot(weights, clamp(2.0 - abs(above), 0.0, 1.0))); }
+    SURVEY_QUARTER(vec2(-1, -1), gather_weights(columns.xy, rows.xy))
+    SURVEY_QUARTER(vec2(1, -1), gather_weights(columns.zw, rows.xy))
+    SURVEY_QUARTER(vec2(-1, 1), gather_weights(columns.xy, rows.zw))
+    SURVEY_QUARTER(vec2(1, 1), gather_weights(columns.zw, rows.zw))
+    return shares;
+}
+
+// Positions are relative to the camera.
+vec2 survey_shelter(vec3 position, vec3 normal, uint coarser) {
+    MapPoint it;
+    FIND_IN_CASCADES(it, frame.shelter_cascades, position, normal, 3.0, coarser)
+    return survey(it);
+}
+
+// A wall hides half of the surroundings at its foot, yet snow reaches it. The fringe lies further in.
+float openness(float covered) { return smoothstep(0.0, 0.45, 1.0 - covered); }
+
+// Where first snow settles and where a thaw bites, from 0 to 1. Detail under `blur` metres is left out.
+float snow_pattern(vec3 world, float blur) {
+    vec2 plan = world.xz + world.y * vec2(0.83, 0.56);
+    const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
+    vec3 octaves = vec3(lattice_noise(plan * 0.37).x, lattice_noise(TURN * plan * 1.9).x, lattice_noise(plan * TURN * 8.3).x);
+    vec3 sharpness = clamp(2.0 - 2.0 * blur * vec3(0.37, 1.9, 8.3), 0.0, 1.0);
+    return clamp(0.5 + dot((octaves - 0.5) * sharpness, vec3(0.75, 0.5, 0.3)), 0.0, 1.0);
+}
+
+// What the weather does at a point, whatever its material.
+struct Weather {
+    float covered; // these two are from survey
+    float same_surface;
+    float pattern;
+    float reached; // the supply before any thaw
+    float thaw;
+};
+
+// `face` is the triangle's own normal, and `normal` the smooth one.
+Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
+    vec2 shares = survey_shelter(position, face, 0);
+    float pattern = snow_pattern(position + frame.world_from_relative, blur), thaw = 1.0;
+    // Smooth normals round off the snow line, but must not move it from a roof onto a wall.
+    normal.y = clamp(normal.y, face.y - 0.06, face.y + 0.06);
+    if (snow.melt > 0.0) {
+        MapPoint it;
+        FIND_IN_CASCADES(it, frame.melt_cascades, position, face, 3.0, 0)
+        float sunlight = (1.0 - survey(it).x) * smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);
+        thaw = snow_natural_thaw(snow.melt, sunlight, normal.y, pattern);
+    }
+    // Snow that only grazes a surface, or comes from behind it, does not land on it.
+    float faces_snow = smoothstep(-0.05, 0.1, dot(face, snow.direction));
+    return Weather(shares.x, shares.y, pattern, snow_natural_grip(snow.direction, normal) * openness(shares.x) * faces_snow, thaw);
+}
+
+#endif

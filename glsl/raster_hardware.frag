@@ -1,0 +1,18 @@
+// Writes the hardware rasteriser's fragments exactly as the compute rasteriser writes its own.
+#version 460
+#define QUEUE_ACCESS readonly
+#include "queues.glsl"
+#include "fragment.glsl"
+
+layout(location = 0) flat in uvec2 work_and_triangle;
+
+void main() {
+    uint slot = slot_of(work_and_triangle.x), number = work_and_triangle.y;
+    View view = view_at(view_of(work_and_triangle.x));
+    Triangle triangle;
+    if (KIND != KIND_SOLID) {
+        Instance instance = load_instance(view, slot);
+        triangle = fetch_triangle(instance, load_shape(instance.shape), number, KIND == KIND_SNOW_CAP);
+    }
+    write_fragment(view, triangle, pack_id(slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
+}

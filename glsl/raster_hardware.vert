@@ -1,0 +1,28 @@
+// The hardware rasteriser: one indirect draw, with an instance for each cluster in the queue.
+#version 460
+#define QUEUE_ACCESS readonly
+#include "queues.glsl"
+#include "edges.glsl"
+
+layout(location = 0) flat out uvec2 work_and_triangle;
+
+void main() {
+    work_and_triangle = uvec2(0);
+    gl_Position = vec4(0, 0, -1, 1); // clipped
+    if (gl_InstanceIndex >= queue_length(CLUSTER_QUEUE + KIND)) return;
+    uvec2 entry = queue_entry(CLUSTER_QUEUE + KIND, gl_InstanceIndex);
+    Cluster cluster = load_cluster(entry.y);
+    if (gl_VertexIndex >= 3 * cluster.triangle_count) return;
+
+    View view = view_at(view_of(entry.x));
+    Instance instance = load_instance(view, slot_of(entry.x));
+    uint number = cluster.first_triangle + gl_VertexIndex / 3, corner = gl_VertexIndex % 3;
+    Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), number, KIND == KIND_SNOW_CAP);
+    // The pipeline culls clockwise triangles, so those that must be drawn are turned over.
+    bool is_turned = is_two_sided(triangle) ? winding_in_space(view, triangle.corners) > 0 : triangle.is_mirrored;
+    if (is_turned) corner = 2 - corner;
+
+    vec4 clip = clip_position(view, corner == 0 ? triangle.corners[0] : corner == 1 ? triangle.corners[1] : triangle.corners[2]);
+    gl_Position = vec4(clip.xy * 2.0 / vec2(view.size) - clip.w, clip.zw);
+    work_and_triangle = uvec2(entry.x, number);
+}

@@ -1,0 +1,43 @@
+// Draws impostors: a thread for each small one (STEP 0), or a workgroup for each large one (STEP 1).
+#version 460
+#include "queue_worker.glsl"
+#include "target.glsl"
+#include "culling.glsl"
+#include "impostor.glsl"
+
+const bool IS_SMALL = STEP == 0;
+
+void main() {
+    uint queue = SMALL_IMPOSTOR_QUEUE + STEP, index = IS_SMALL ? group_index() * LANES + LANE : group_index();
+    if (index >= queue_length(queue)) return;
+    uint work = queue_entry(queue, index).x, slot = slot_of(work);
+    View view = view_at(view_of(work));
+    Instance instance = load_instance(view, slot);
+    Shape shape = load_shape(instance.shape);
+
+    vec3 center = place_point(instance, shape.box.center), half_size = shape.box.half_size;
+    mat3 relative_from_cube = mat3(instance.basis[0] * half_size.x, instance.basis[1] * half_size.y, instance.basis[2] * half_size.z);
+    mat3 cube_from_relative = inverse(relative_from_cube);
+    Footprint footprint = project_box(view.clip_from_relative, place_box(instance, shape.box), view.size);
+    if (!footprint.is_in_view || !footprint.is_bounded) return;
+
+    vec2 dither = vec2(ivec2(uvec2(0xC13FA9A9u, 0x91E10DA5u) * slot >> 8)) / 16777216.0;
+    ImpostorView baked = impostor_view(shape, cube_from_relative * (is_orthographic(view) ? view.forward : center), dither);
+    // Rays start level with the instance, which keeps the numbers in the cube's space small.
+    float ahead = dot(view.forward, center);
+    uint64_t first_id = pack_id(slot, 0);
+
+    ivec2 box = footprint.last - footprint.first + 1;
+    float per_row = 1.0 / float(box.x);
+    for (int i = IS_SMALL ? 0 : int(LANE); i < box.x * box.y; i += IS_SMALL ? 1 : int(LANES)) {
+        int y = int((float(i) + 0.5) * per_row);
+        ivec2 pixel = footprint.first + ivec2(i - y * box.x, y);
+        Ray ray = ray_through(view, vec2(pixel) + 0.5);
+        Ray in_cube = Ray(cube_from_relative * (along(ray, ahead) - center), cube_from_relative * ray.direction + 1e-12);
+        float t;
+        uint triangle;
+        if (trace_impostor(baked, in_cube, t, triangle)) {
+            write_depth(view, pixel, depth_at(view, ahead + t), first_id + triangle, OPAQUE_LAYER);
+        }
+    }
+}

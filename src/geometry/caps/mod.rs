@@ -1,0 +1,155 @@
+//! Snow caps: the body of `natural` snow.
+//!
+//! Displacing a building would stretch its walls. A cap is a copy of its up-facing patches instead,
+//! with a rounded rim along their borders. Its vertices lie on the mesh; `snow_cap.glsl` lifts them.
+
+mod overhead;
+mod patches;
+
+use super::cluster::sort_into_runs;
+use super::vertex::pack_direction;
+use super::{CLUSTER_TRIANGLES, Cluster, Kind, MeshGeometry, Paints};
+use crate::scene::Bounds;
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Vec3};
+use patches::{Face, Patches};
+
+/// The rings of a rim, from the edge of the top down to the surface.
+const RINGS: u32 = 4;
+
+/// How an instance stands. Instances that stand alike share a cap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stance {
+    /// The world's up in the mesh's axes, in sixths.
+    up: [i8; 3],
+    /// How much it is stretched upward, in powers of two.
+    stretch: i8,
+}
+
+impl Stance {
+    pub fn of(world_from_mesh: &Mat3) -> Self {
+        let up = world_from_mesh.row(1);
+        let level = (world_from_mesh.row(0).length_squared() + world_from_mesh.row(2).length_squared()) / 2.0;
+        let stretch = (up.length_squared() / level).log2() / 2.0;
+        // Truncating keeps the mild stretches of a city in one class.
+        Self { up: (up.normalize_or_zero() * 6.0).round().to_array().map(|it| it as i8), stretch: stretch as i8 }
+    }
+
+    /// Stands the mesh up in this way, with up along +Y.
+    fn upright_from_mesh(self) -> Mat3 {
+        let up = Vec3::from(self.up.map(f32::from)).normalize_or(Vec3::Y);
+        let stretch = (f32::from(self.stretch) + 0.5 * f32::from(self.stretch.signum())).exp2();
+        Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0)) * Mat3::from_quat(glam::Quat::from_rotation_arc(up, Vec3::Y))
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct CapVertex {
+    pub position: Vec3,
+    /// The width of its patch: a narrow one holds less snow.
+    pub width: f32,
+    /// The normal of the surface beneath, for this face.
+    pub normal: u32,
+    /// The mean normal at this position.
+    pub mean_normal: u32,
+    /// The direction in which the rim bulges.
+    pub outward: u32,
+    pub ring: u16,
+    /// How far the rim bulges, in 256ths.
+    pub bulge: u16,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct CapTriangle {
+    pub corners: [u32; 3],
+    /// The mesh's triangle beneath it, above three bits that mark creases opposite each corner.
+    pub source: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Cap {
+    pub vertices: Vec<CapVertex>,
+    pub triangles: Vec<CapTriangle>,
+    pub clusters: Vec<Cluster>,
+}
+
+impl Cap {
+    pub fn build(mesh: &MeshGeometry, stance: Stance, paints: &Paints) -> Self {
+        let upright_from_mesh = stance.upright_from_mesh();
+        let patches = Patches::find(mesh, upright_from_mesh, paints);
+        let mut builder = Builder { cap: Self::default(), patches: &patches, upright_from_mesh };
+        patches.faces.iter().for_each(|face| builder.add(face));
+        let mut cap = builder.cap;
+        cap.merge_equal_vertices();
+        cap.make_clusters(mesh.triangles.len());
+        cap
+    }
+
+    fn merge_equal_vertices(&mut self) {
+        if !self.vertices.is_empty() {
+            let (count, remap) = meshopt::generate_vertex_remap(&self.vertices, None);
+            self.vertices = meshopt::remap_vertex_buffer(&self.vertices, count, &remap);
+            self.triangles.iter_mut().flat_map(|it| &mut it.corners).for_each(|it| *it = remap[*it as usize]);
+        }
+    }
+
+    fn make_clusters(&mut self, first_number: usize) {
+        let vertices = |triangle: &CapTriangle| triangle.corners.map(|index| self.vertices[index as usize]);
+        let placed = |it: &CapTriangle| (vertices(it).iter().map(|vertex| vertex.position).sum::<Vec3>(), *it);
+        let mut placed: Vec<_> = self.triangles.iter().map(placed).collect();
+        // Patches of like width go together, since they drop out of sight together.
+        let class = |(_, triangle): &(Vec3, CapTriangle)| (vertices(triangle)[0].width.log2() / 2.0).floor() as i32;
+        placed.sort_by_cached_key(class);
+        placed.chunk_by_mut(|a, b| class(a) == class(b)).for_each(|alike| sort_into_runs(alike, CLUSTER_TRIANGLES));
+        for (run, first) in placed.chunks(CLUSTER_TRIANGLES).zip((first_number..).step_by(CLUSTER_TRIANGLES)) {
+            let of_run = || run.iter().flat_map(|(_, triangle)| vertices(triangle));
+            let cluster = Cluster::new(Bounds::around(of_run().map(|it| it.position)), first..first + run.len(), Kind::SnowCap);
+            self.clusters.push(Cluster { width: of_run().map(|it| it.width).fold(0.0, f32::max), ..cluster });
+        }
+        self.triangles = placed.into_iter().map(|(_, triangle)| triangle).collect();
+    }
+}
+
+struct Builder<'a> {
+    cap: Cap,
+    patches: &'a Patches,
+    upright_from_mesh: Mat3,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, face: &Face) {
+        let creases = (0..3).filter(|&corner| face.is_crease[corner]).map(|corner| 1 << corner).sum::<u32>();
+        let top = [0, 1, 2].map(|corner| self.vertex(face, corner, 0));
+        self.cap.triangles.push(CapTriangle { corners: top, source: face.source << 3 | creases });
+        for opposite in (0..3).filter(|&corner| face.is_border[corner]) {
+            let ends = [(opposite + 1) % 3, (opposite + 2) % 3];
+            let mut above = ends.map(|corner| top[corner]);
+            // A rim that does not bulge is a plain wall, and needs no rings between.
+            let bulges = ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
+            for ring in if bulges { 1 } else { RINGS - 1 }..RINGS {
+                let below = ends.map(|corner| self.vertex(face, corner, ring));
+                for corners in [[above[0], below[0], below[1]], [above[0], below[1], above[1]]] {
+                    self.cap.triangles.push(CapTriangle { corners, source: face.source << 3 });
+                }
+                above = below;
+            }
+        }
+    }
+
+    fn vertex(&mut self, face: &Face, corner: usize, ring: u32) -> u32 {
+        let point = &self.patches.points[face.points[corner]];
+        let normal_in_mesh = |normal: Vec3| pack_direction(self.upright_from_mesh.transpose() * normal);
+        self.cap.vertices.push(CapVertex {
+            position: point.in_mesh,
+            width: point.width,
+            normal: normal_in_mesh(if face.is_smooth { point.normal } else { face.normal }),
+            mean_normal: normal_in_mesh(point.normal),
+            outward: pack_direction(self.upright_from_mesh.inverse() * point.outward.normalize_or(Vec3::X)),
+            ring: ring as u16,
+            bulge: (point.outward.length() * 256.0) as u16,
+        });
+        self.cap.vertices.len() as u32 - 1
+    }
+}

@@ -1,0 +1,78 @@
+//! Turns meshes into what the GPU draws: clusters at several levels of detail, impostors and snow caps.
+//! Nothing here knows Vulkan.
+
+mod canvas;
+mod check;
+pub(crate) mod caps;
+mod cluster;
+mod hierarchy;
+pub(crate) mod impostor;
+mod paint;
+mod picture_error;
+mod repaint;
+mod simplify;
+mod vertex;
+mod welds;
+
+pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, Kind, Level, sort_into_runs};
+pub(crate) use check::{check_instance, check_scene};
+pub(crate) use paint::Paints;
+pub(crate) use vertex::{Surface, Triangle, Vertex};
+
+use crate::scene::{Bounds, Mesh, Scene};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// A mesh at every level of detail.
+#[derive(Default)]
+pub(crate) struct MeshGeometry {
+    pub bounds: Bounds,
+    pub vertices: Vec<Vertex>,
+    /// Cluster after cluster, the finest level first.
+    pub triangles: Vec<Triangle>,
+    pub clusters: Vec<Cluster>,
+    pub levels: Vec<Level>,
+    /// For each position, a count and that many distinct normals; [`Vertex::weld`] points here.
+    pub welds: Vec<u32>,
+}
+
+impl MeshGeometry {
+    /// The mesh must have passed [`check_scene`].
+    pub fn build(mesh: &Mesh, paints: &Paints) -> Self {
+        let (vertices, triangles) = vertex::flatten(mesh, paints);
+        let (welds, list_of_weld) = welds::normal_lists(&vertices, &triangles);
+        let mut geometry = Self { bounds: mesh.bounds(), vertices, welds, ..Self::default() };
+        hierarchy::build(&mut geometry, triangles, paints);
+        for vertex in &mut geometry.vertices {
+            vertex.weld = list_of_weld[vertex.weld as usize];
+        }
+        geometry
+    }
+
+    /// The indices of the finest whole version of the mesh with at most `most` triangles, or else the coarsest.
+    fn triangles_within(&self, most: usize) -> Vec<u32> {
+        let cut = |error: f32| self.clusters.iter().filter(move |it| it.error <= error && error < it.parent_error);
+        let mut errors: Vec<f32> = self.clusters.iter().map(|cluster| cluster.error).collect();
+        errors.sort_unstable_by(f32::total_cmp);
+        let too_fine = errors.partition_point(|&error| cut(error).map(|it| it.triangles().len()).sum::<usize>() > most);
+        let error = errors.get(too_fine).or(errors.last()).copied().unwrap_or(0.0);
+        cut(error).flat_map(Cluster::triangles).map(|index| index as u32).collect()
+    }
+}
+
+fn corners(vertices: &[Vertex], triangle: &Triangle) -> [Vec3; 3] {
+    triangle.corners.map(|index| vertices[index as usize].position)
+}
+
+/// Perpendicular to the triangle, and as long as twice its area.
+fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+/// Builds every mesh's levels of detail, as a renderer does at load, and counts the triangles of all levels.
+#[doc(hidden)]
+pub fn build_levels_of_detail(scene: &Scene) -> crate::Result<usize> {
+    check_scene(scene)?;
+    let paints = Paints::new(scene);
+    Ok(scene.meshes.par_iter().map(|mesh| MeshGeometry::build(mesh, &paints).triangles.len()).sum())
+}

@@ -1,0 +1,127 @@
+//! Images and samplers. Every image stays in the `GENERAL` layout, so no pass tracks layouts.
+
+use super::handle::Owned;
+use super::memory::Memory;
+use super::{Commands, DeviceKind, Gpu};
+use crate::Result;
+use ash::vk::{self, ImageUsageFlags as Usage};
+use gpu_allocator::MemoryLocation;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImageShape {
+    pub format: vk::Format,
+    pub size: [u32; 2],
+    /// `Some` makes it an array texture, even of one layer.
+    pub layers: Option<u32>,
+    /// A texture has mipmaps and is only sampled; shaders may write any other image.
+    pub is_texture: bool,
+}
+
+impl ImageShape {
+    pub fn target(format: vk::Format, size: [u32; 2]) -> Self {
+        Self { format, size, layers: None, is_texture: false }
+    }
+
+    pub(super) fn levels(&self) -> u32 {
+        if self.is_texture { self.size[0].max(self.size[1]).ilog2() + 1 } else { 1 }
+    }
+
+    pub(super) fn extent(&self, level: u32) -> vk::Extent3D {
+        let [width, height] = self.size.map(|side| (side >> level).max(1));
+        vk::Extent3D { width, height, depth: 1 }
+    }
+
+    pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .level_count(self.levels())
+            .layer_count(self.layers.unwrap_or(1))
+    }
+
+    /// Every layer of one mip level.
+    pub(super) fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .mip_level(level)
+            .layer_count(self.layers.unwrap_or(1))
+    }
+}
+
+pub(crate) struct Image {
+    pub(super) view: Owned<vk::ImageView>,
+    pub(super) handle: Owned<vk::Image>,
+    _memory: Memory,
+    pub shape: ImageShape,
+}
+
+impl Image {
+    /// Makes an image, and records its move to the `GENERAL` layout.
+    pub fn new(commands: &mut Commands, name: &str, shape: ImageShape) -> Result<Arc<Self>> {
+        let gpu = commands.gpu().clone();
+        let limits = gpu.limits();
+        if !shape.size.iter().all(|side| (1..=limits.max_image_dimension2_d).contains(side))
+            || !(1..=limits.max_image_array_layers).contains(&shape.layers.unwrap_or(1))
+        {
+            return Err(crate::Error::Device(format!("this device cannot hold the {name}: {shape:?}")));
+        }
+        let writable = if shape.is_texture { Usage::empty() } else { Usage::STORAGE };
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(shape.format)
+            .extent(shape.extent(0))
+            .mip_levels(shape.levels())
+            .array_layers(shape.layers.unwrap_or(1))
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | writable);
+        let view = vk::ImageViewCreateInfo::default()
+            .view_type(shape.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY))
+            .format(shape.format)
+            .subresource_range(shape.whole());
+        // SAFETY: the shape is within the limits, and the memory is bound before the view is made.
+        let image = unsafe {
+            let handle = gpu.own(gpu.raw().create_image(&info, None)?);
+            let requirements = gpu.raw().get_image_memory_requirements(handle.raw);
+            let memory = Memory::new(&gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+            gpu.raw().bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
+            let view = gpu.own(gpu.raw().create_image_view(&view.image(handle.raw), None)?);
+            Arc::new(Self { view, handle, _memory: memory, shape })
+        };
+        gpu.name(image.handle.raw, name)?;
+
+        let to_general = [vk::ImageMemoryBarrier2::default()
+            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+            .new_layout(vk::ImageLayout::GENERAL)
+            .image(image.handle.raw)
+            .subresource_range(shape.whole())];
+        let dependency = vk::DependencyInfo::default().image_memory_barriers(&to_general);
+        commands.keep(&image);
+        // SAFETY: `commands` is recording, and keeps the image.
+        unsafe { gpu.raw().cmd_pipeline_barrier2(commands.raw, &dependency) };
+        Ok(image)
+    }
+}
+
+pub(crate) struct Sampler(pub(super) Owned<vk::Sampler>);
+
+impl Sampler {
+    /// Trilinear and repeating. It is anisotropic too, except in software, where that is very slow.
+    pub fn for_textures(gpu: &Gpu) -> Result<Arc<Self>> {
+        let anisotropic = gpu.0.adapter.has_anisotropy && gpu.info().kind != DeviceKind::Software;
+        let info = vk::SamplerCreateInfo::default().mipmap_mode(vk::SamplerMipmapMode::LINEAR);
+        Self::new(gpu, info.anisotropy_enable(anisotropic).max_anisotropy(8.0), vk::Filter::LINEAR)
+    }
+
+    /// Clamped to the edge, for images that passes draw.
+    pub fn clamped(gpu: &Gpu, filter: vk::Filter) -> Result<Arc<Self>> {
+        let edge = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+        Self::new(gpu, vk::SamplerCreateInfo::default().address_mode_u(edge).address_mode_v(edge), filter)
+    }
+
+    fn new(gpu: &Gpu, info: vk::SamplerCreateInfo, filter: vk::Filter) -> Result<Arc<Self>> {
+        let info = info.min_filter(filter).mag_filter(filter).max_lod(vk::LOD_CLAMP_NONE);
+        // SAFETY: anisotropy is asked for only where its feature is enabled.
+        Ok(Arc::new(Self(gpu.own(unsafe { gpu.raw().create_sampler(&info, None)? }))))
+    }
+}

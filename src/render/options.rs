@@ -1,0 +1,127 @@
+//! How to draw, as opposed to what.
+
+use crate::{Error, Result};
+use serde::Serialize;
+
+/// How surfaces are lit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Shading {
+    /// Sun, shadows, sky, haze, flakes, anti-aliasing and tone mapping.
+    #[default]
+    Full,
+    /// Albedo times ambient and sun light.
+    Lambert,
+    /// Albedo alone.
+    Unlit,
+}
+
+/// What the picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Show {
+    /// The shaded scene.
+    #[default]
+    Color,
+    /// Snow cover times 255, as data.
+    Snow,
+    /// Surface colour with snow, before light.
+    Albedo,
+    /// The world shading normal, as data.
+    Normal,
+    /// Distance: near is bright.
+    Depth,
+    /// Levels of detail: blue is full, red is coarse, magenta is an impostor.
+    Lod,
+}
+
+/// What turns triangles into pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Raster {
+    /// Chosen by the kind of device.
+    #[default]
+    Auto,
+    /// Compute shaders.
+    Compute,
+    /// The graphics pipeline, with instanced indirect draws.
+    Hardware,
+}
+
+/// Switches for seeing what each optimisation gains. All are on by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Optimizations {
+    /// Skips what is outside the view, or between pixels.
+    pub frustum_culling: bool,
+    /// Skips what is hidden. It changes no pixel.
+    pub occlusion_culling: bool,
+    /// Draws simpler meshes where they look the same.
+    pub lod: bool,
+    /// Draws small instances from baked views. It needs `lod`.
+    pub impostors: bool,
+    /// Keeps shadow and shelter maps from frame to frame while they still fit.
+    pub map_cache: bool,
+}
+
+impl Optimizations {
+    /// Full detail and no occlusion culling: the reference picture.
+    pub const EXACT: Self = Self { frustum_culling: true, occlusion_culling: false, lod: false, impostors: false, map_cache: true };
+}
+
+impl Default for Optimizations {
+    fn default() -> Self {
+        Self { frustum_culling: true, occlusion_culling: true, lod: true, impostors: true, map_cache: true }
+    }
+}
+
+/// How a [`Renderer`](crate::Renderer) draws.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RenderOptions {
+    /// Width and height in pixels, each from 1 to 16,384.
+    pub size: [u32; 2],
+    /// How surfaces are lit.
+    pub shading: Shading,
+    /// What the picture shows.
+    pub show: Show,
+    /// What turns triangles into pixels.
+    pub raster: Raster,
+    /// Which optimisations run.
+    pub optimizations: Optimizations,
+    /// The anti-aliasing samples of a `full` still, from 1 to 1,024.
+    pub samples: u32,
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self {
+            size: [1920, 1080],
+            shading: Shading::default(),
+            show: Show::default(),
+            raster: Raster::default(),
+            optimizations: Optimizations::default(),
+            samples: 8,
+        }
+    }
+}
+
+impl RenderOptions {
+    /// Refuses a size or a number of samples that is out of range.
+    pub fn check(&self) -> Result<()> {
+        let [width, height] = self.size;
+        if !self.size.iter().all(|side| (1..=16384).contains(side)) {
+            return Err(Error::Input(format!("--size {width}x{height}: each side must be from 1 to 16384")));
+        }
+        if !(1..=1024).contains(&self.samples) {
+            return Err(Error::Input(format!("--samples {}: it must be from 1 to 1024", self.samples)));
+        }
+        Ok(())
+    }
+
+    /// Whether the picture has shadows, sky, flakes and anti-aliasing.
+    pub(super) fn is_full(&self) -> bool {
+        self.shading == Shading::Full && self.show == Show::Color
+    }
+}
