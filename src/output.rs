@@ -71,8 +71,10 @@ pub fn printable(text: &str) -> String {
 
 /// A temporary file and the path that it will replace, or `None` for a pipe or a device.
 fn stage(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
     let existing = match fs::metadata(path) {
-        Ok(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Ok(metadata) => Some(metadata),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -116,6 +118,7 @@ mod tests {
     fn folders_and_paths_in_missing_folders_are_not_writable() {
         let folder = tempfile::tempdir().unwrap();
         assert!(check_writable(folder.path()).is_err());
+        assert!(check_writable(&folder.path().join("missing/")).is_err());
         assert!(check_writable(&folder.path().join("missing/file")).is_err());
     }
 

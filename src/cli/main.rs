@@ -1,3 +1,118 @@
-//! The command line.
+//! The `snowcity` command. It uses only the library's public API.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod args;
+mod bench;
+mod compare;
+mod devices;
+mod render;
+mod session;
+mod tables;
+mod terminal;
+mod values;
+
+use args::SceneArgs;
+use clap::{CommandFactory, Parser, Subcommand};
+use snowcity::{Error, Result, output};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+const EXAMPLES: &str = "\
+Examples:
+  snowcity render -o city.png
+  snowcity render town.glb -o town.png --set snow.depth=0.5
+  snowcity bench --buildings 1000000 --json new.json
+  snowcity compare old.json new.json
+
+Exit status: 0 success, 2 bad arguments or input, 3 a validation message, 1 anything else.";
+
+/// Puts snow on whole cities, with Vulkan.
+#[derive(Parser)]
+#[command(name = "snowcity", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw one image, or a sequence, as PNG
+    Render(render::Args),
+    /// Time frames, with GPU timestamps for each pass
+    Bench(bench::Args),
+    /// Show two benchmark results side by side, and fail on a regression
+    Compare(compare::Args),
+    /// Write the scene, with its instances and cameras, as a .glb for other programs
+    #[command(after_help = "Example:\n  snowcity export --buildings 100000 -o city.glb")]
+    Export {
+        /// The .glb file to write
+        #[arg(short, long, value_name = "OUT.glb")]
+        output: PathBuf,
+        #[command(flatten)]
+        scene: SceneArgs,
+    },
+    /// List the Vulkan devices, and say why one is unusable
+    Devices,
+    /// Write the GLSL headers, to use the snow formulas in your own shaders or renderer
+    Headers {
+        /// The folder to write them to
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(snowcity completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    let command = Cli::parse().command;
+    terminal::show_warnings();
+    run(command, started).unwrap_or_else(|error| {
+        terminal::say("error", &error.to_string());
+        ExitCode::from(match error {
+            Error::Input(_) => 2,
+            Error::Validation(_) => 3,
+            _ => 1,
+        })
+    })
+}
+
+fn run(command: Command, started: Instant) -> Result<ExitCode> {
+    match command {
+        Command::Render(args) => render::run(&args)?,
+        Command::Bench(args) => bench::run(&args, started)?,
+        Command::Compare(args) => return compare::run(&args),
+        Command::Export { output, scene } => export(&scene, &output)?,
+        Command::Devices => devices::run()?,
+        Command::Headers { folder } => write_headers(&folder)?,
+        Command::Completions { shell } => print_completions(shell)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn export(scene: &SceneArgs, path: &Path) -> Result<()> {
+    session::require_extension(path, "glb")?;
+    output::check_writable(path)?;
+    let scene = scene.load()?;
+    session::protect_sources(&scene, [path])?;
+    scene.export(path)
+}
+
+fn write_headers(folder: &Path) -> Result<()> {
+    output::create_folder(folder)?;
+    let files = snowcity::write_headers(folder)?;
+    terminal::print(|out| files.iter().try_for_each(|file| writeln!(out, "{}", file.display())))
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    // clap_complete panics when a write fails, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "snowcity", &mut script);
+    terminal::print(|out| out.write_all(&script))
+}

@@ -1,0 +1,156 @@
+//! Groups of options that several commands share.
+
+use crate::values;
+use clap::{Args, ValueEnum};
+use snowcity::glam::DVec3;
+use snowcity::scene::Projection;
+use snowcity::{
+    Camera, Error, GpuOptions, Optimizations, Raster, RenderOptions, Result, Scene, Shading, Show, Validation,
+};
+use std::path::PathBuf;
+
+/// What to load.
+#[derive(Args, Clone)]
+pub struct SceneArgs {
+    /// A .gltf, a .glb or a .toml scene file [default: the built-in city]
+    #[arg(value_name = "SCENE")]
+    pub path: Option<PathBuf>,
+    /// Buildings of the generated city [default: 10000]
+    #[arg(long, value_name = "N", help_heading = "Scene", allow_negative_numbers = true)]
+    pub buildings: Option<u64>,
+    /// Seed of the generated city [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Scene", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Override any scene-file setting, such as snow.depth=0.5; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE", help_heading = "Scene")]
+    pub sets: Vec<String>,
+}
+
+impl SceneArgs {
+    /// Every override as `KEY=VALUE`, for [`Scene::load`].
+    pub fn overrides(&self) -> Vec<String> {
+        let city = [("buildings", self.buildings), ("seed", self.seed)];
+        let city = city.into_iter().filter_map(|(key, value)| Some(format!("city.{key}={}", value?)));
+        self.sets.iter().cloned().chain(city).collect()
+    }
+
+    pub fn load(&self) -> Result<Scene> {
+        Scene::load(self.path.as_deref(), &self.overrides())
+    }
+}
+
+/// A free camera, and the moment drawn. Each command declares its own `--camera`.
+#[derive(Args)]
+#[command(next_help_heading = "Camera")]
+pub struct ViewArgs {
+    /// Where a free camera stands; +Y is up
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "target")]
+    eye: Option<DVec3>,
+    /// What the free camera looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "eye")]
+    target: Option<DVec3>,
+    /// The free camera's vertical angle [default: 60]
+    #[arg(long, value_name = "DEGREES", value_parser = values::field_of_view, allow_negative_numbers = true, requires = "eye")]
+    fov: Option<f64>,
+    /// The moment drawn
+    #[arg(long, value_name = "SECONDS", value_parser = values::finite, allow_negative_numbers = true, default_value_t = 0.0)]
+    pub time: f64,
+}
+
+impl ViewArgs {
+    /// The camera of `--eye` and `--target`, if they are given.
+    pub fn free_camera(&self) -> Result<Option<Camera>> {
+        let Some((eye, target)) = self.eye.zip(self.target) else { return Ok(None) };
+        if (target - eye).try_normalize().is_none() {
+            return Err(Error::Input("--eye and --target give no direction to look in".into()));
+        }
+        let camera = Camera::look_at(eye, target);
+        let projection = self.fov.map_or(camera.projection, |fov| Projection::Perspective { fov });
+        Ok(Some(Camera { projection, ..camera }))
+    }
+}
+
+/// The camera called `name`, else the scene's first, else one that frames the scene at `size`.
+pub fn scene_camera(scene: &Scene, name: Option<&str>, [width, height]: [u32; 2]) -> Result<Camera> {
+    let camera = scene.camera(name)?;
+    let is_overview = !scene.cameras.contains(&camera);
+    Ok(if is_overview { scene.overview(f64::from(width) / f64::from(height)) } else { camera })
+}
+
+/// How to draw.
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArgs {
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", value_parser = values::size, default_value = "1920x1080")]
+    size: [u32; 2],
+    /// How surfaces are lit
+    #[arg(long, default_value = "full")]
+    shading: Shading,
+    /// What the pixels show
+    #[arg(long, default_value = "color")]
+    show: Show,
+    /// The rasteriser
+    #[arg(long, default_value = "auto")]
+    raster: Raster,
+    /// Full-detail meshes and no occlusion culling: the reference picture
+    #[arg(long)]
+    exact: bool,
+    /// Switch optimisations off, to see what each is worth
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    disable: Vec<Optimization>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Optimization {
+    FrustumCulling,
+    OcclusionCulling,
+    Lod,
+    Impostors,
+    MapCache,
+}
+
+impl PictureArgs {
+    pub fn options(&self) -> RenderOptions {
+        let mut optimizations = if self.exact { Optimizations::EXACT } else { Optimizations::default() };
+        for disabled in &self.disable {
+            *match disabled {
+                Optimization::FrustumCulling => &mut optimizations.frustum_culling,
+                Optimization::OcclusionCulling => &mut optimizations.occlusion_culling,
+                Optimization::Lod => &mut optimizations.lod,
+                Optimization::Impostors => &mut optimizations.impostors,
+                Optimization::MapCache => &mut optimizations.map_cache,
+            } = false;
+        }
+        let Self { size, shading, show, raster, .. } = *self;
+        RenderOptions { size, shading, show, raster, optimizations, ..RenderOptions::default() }
+    }
+}
+
+/// What to draw on.
+#[derive(Args)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceArgs {
+    /// A number or part of a name from `snowcity devices` [default: the best GPU]
+    #[arg(long, value_name = "INDEX|NAME")]
+    device: Option<String>,
+    /// Run under the Khronos validation layer, with synchronisation checks and any listed here
+    #[arg(long, value_name = "CHECKS", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    validate: Option<Vec<Check>>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Check {
+    GpuAssisted,
+    BestPractices,
+}
+
+impl DeviceArgs {
+    pub fn options(&self) -> GpuOptions {
+        let validation = self.validate.as_ref().map(|checks| Validation {
+            gpu_assisted: checks.contains(&Check::GpuAssisted),
+            best_practices: checks.contains(&Check::BestPractices),
+        });
+        GpuOptions { device: self.device.clone(), validation, ..GpuOptions::default() }
+    }
+}

@@ -1,0 +1,84 @@
+//! Standard output, messages and progress. None of it panics when a pipe closes.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use snowcity::output::{self, printable};
+use snowcity::{Error, Result};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::registry::LookupSpan;
+
+/// Lets `fill` write to standard output. A reader that has left, such as `head`, is no failure.
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match fill(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Output(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether `path` is `-`, which stands for standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Lets `fill` write to `path` atomically, or to standard output for `-`.
+pub fn write_to(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_stdout(path) { print(fill) } else { output::write_atomically(path, fill) }
+}
+
+/// Fails now if [`write_to`] could not create `path`.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if is_stdout(path) { Ok(()) } else { output::check_writable(path) }
+}
+
+/// Writes `text` to standard error as it is.
+pub fn print_aside(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes `kind: message` to standard error.
+pub fn say(kind: &str, message: &str) {
+    print_aside(&labelled(kind, message));
+}
+
+fn labelled(kind: &str, message: &str) -> String {
+    format!("{kind}: {}\n", message.lines().map(printable).collect::<Vec<_>>().join("\n"))
+}
+
+/// A progress bar on standard error, if that is a terminal.
+pub fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Sends the library's warnings to standard error.
+pub fn show_warnings() {
+    let format = tracing_subscriber::fmt().with_max_level(Level::WARN).log_internal_errors(false);
+    format.with_writer(io::stderr).event_format(Warning).init();
+}
+
+struct Warning;
+
+impl<S, N> FormatEvent<S, N> for Warning
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<S, N>,
+        mut writer: Writer,
+        event: &Event,
+    ) -> std::fmt::Result {
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        writer.write_str(&labelled("warning", &message))
+    }
+}
