@@ -53,7 +53,7 @@ pub struct ViewArgs {
     #[arg(long, value_name = "DEGREES", value_parser = values::field_of_view, allow_negative_numbers = true, requires = "eye")]
     fov: Option<f64>,
     /// The moment drawn
-    #[arg(long, value_name = "SECONDS", value_parser = values::finite, allow_negative_numbers = true, default_value_t = 0.0)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::finite, allow_hyphen_values = true, default_value_t = 0.0)]
     pub time: f64,
 }
 

@@ -29,7 +29,7 @@ pub struct Args {
     output: PathBuf,
     /// Anti-aliasing samples of a `full` image
     #[arg(long, value_name = "N", default_value_t = RenderOptions::default().samples)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true)]
     samples: u32,
     /// Draw frames A to B-1, at --time + frame / fps, as OUT-0007.png
     #[arg(long, value_name = "A..B", value_parser = values::frame_range, allow_hyphen_values = true)]

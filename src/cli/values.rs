@@ -3,8 +3,6 @@
 use snowcity::glam::DVec3;
 use std::ops::Range;
 
-const LONGEST_SIDE: u32 = 16_384;
-
 type Parsed<T> = Result<T, String>;
 
 fn number(text: &str, allowed: impl Fn(f64) -> bool, expected: &str) -> Parsed<f64> {
@@ -36,11 +34,9 @@ pub fn point(text: &str) -> Parsed<DVec3> {
 }
 
 pub fn size(text: &str) -> Parsed<[u32; 2]> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| {
-        format!("expected WIDTHxHEIGHT with sides from 1 to {LONGEST_SIDE}, such as 1920x1080")
-    })
+    let sides = text.split_once(['x', 'X']);
+    let size = sides.and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    size.ok_or("expected WIDTHxHEIGHT, such as 1920x1080".into())
 }
 
 pub fn frame_range(text: &str) -> Parsed<Range<u32>> {
