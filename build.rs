@@ -1,13 +1,14 @@
-//! Compiles the shaders in `glsl/` to SPIR-V, and lists every GLSL file for embedding.
-
-#[path = "src/render/glsl.rs"]
-mod glsl;
+//! Compiles the shaders in `glsl/` to SPIR-V with shaderc, and lists every GLSL file for embedding.
+//!
+//! It runs shaderc's own program, `glslc`. Debian 12's shaderc library needs extra link flags (see
+//! `link_glslang`), which a build script can give to its crate but not to itself.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs, process};
+use std::process::{self, Child, Command};
+use std::{env, fs};
 
-type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() {
     // Cargo watches a folder recursively, so an edit to any included file rebuilds.
@@ -20,30 +21,48 @@ fn main() {
 
 fn build() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut files = Vec::new();
+    let mut paths = Vec::new();
     for folder in ["glsl", "glsl/include", "glsl/materials"] {
         for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if entry.file_type()?.is_file() {
-                files.push((format!("{folder}/{}", entry.file_name().display()), fs::read_to_string(entry.path())?));
-            }
+            paths.push(format!("{folder}/{}", entry?.file_name().display()));
         }
     }
-    files.sort();
-    let sources: Vec<(&str, &str)> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
+    paths.retain(|path| [".glsl", ".comp", ".vert", ".frag"].iter().any(|ending| path.ends_with(ending)));
+    paths.sort();
+    let embed =
+        |path| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{path}\"))),");
+    fs::write(out.join("sources.rs"), format!("&[{}]", paths.iter().map(embed).collect::<String>()))?;
 
-    let embed = |(path, _): &(&str, &str)| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{path}\"))),");
-    fs::write(out.join("sources.rs"), format!("&[{}]", sources.iter().map(embed).collect::<String>()))?;
-
-    let compile = |path: &str, name: &Path, optimize| -> Result<()> {
-        let spirv = glsl::compile(path, &sources, None, optimize)?.spirv;
-        Ok(fs::write(out.join(name).with_added_extension("spv"), spirv.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<u8>>())?)
-    };
-    std::thread::scope(|scope| {
-        let shaders = sources.iter().filter(|(path, _)| glsl::stage(path).is_some());
-        let jobs: Vec<_> = shaders.map(|(path, _)| scope.spawn(|| compile(path, Path::new(&path["glsl/".len()..]), true))).collect();
-        jobs.into_iter().try_for_each(|job| job.join().map_err(|_| "shaderc panicked")?)
-    })?;
     // Optimising drops the names of fields, which the test of struct layouts needs.
-    compile("glsl/shade.comp", Path::new("named"), false)
+    let mut compilers = vec![compile("glsl/shade.comp", "-O0", &out.join("named.spv"))?];
+    for path in paths.iter().filter(|path| !path.ends_with(".glsl")) {
+        compilers.push(compile(path, "-O", &out.join(&path["glsl/".len()..]).with_added_extension("spv"))?);
+    }
+    let statuses = compilers.iter_mut().map(Child::wait).collect::<std::io::Result<Vec<_>>>()?;
+    if !statuses.iter().all(|status| status.success()) {
+        return Err("a shader does not compile; its file and line are above".into());
+    }
+    link_glslang()
+}
+
+fn compile(shader: &str, optimization: &str, output: &Path) -> Result<Child> {
+    let flags = ["--target-env=vulkan1.3", "-Werror", "-Iglsl/include", optimization, shader, "-o"];
+    let started = Command::new("glslc").args(flags).arg(output).spawn();
+    Ok(started
+        .map_err(|error| format!("cannot run glslc ({error}); install Debian's glslc or the Vulkan SDK"))?)
+}
+
+/// Debian 12's `libshaderc.so` leaves glslang's symbols undefined, so its users must bring them.
+fn link_glslang() -> Result<()> {
+    let folder = format!("/usr/lib/{}-linux-gnu", env::var("CARGO_CFG_TARGET_ARCH")?);
+    // Only that old glslang has this library.
+    let is_needed =
+        env::var("CARGO_CFG_TARGET_OS")? == "linux" && Path::new(&folder).join("libOGLCompiler.a").exists();
+    if is_needed && env::var_os("CARGO_FEATURE_COMPILER").is_some() {
+        let glslang = ["SPIRV", "MachineIndependent", "GenericCodeGen", "OGLCompiler", "OSDependent", "HLSL"];
+        for library in ["shaderc"].iter().chain(&glslang).chain(&["SPIRV-Tools-opt", "SPIRV-Tools"]) {
+            println!("cargo::rustc-link-lib={library}");
+        }
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # A C++ compiler (meshoptimizer), shaderc, the Vulkan loader, lavapipe, the validation layer,
 # and the libraries that the window loads on X11.
 product_packages=(
-    g++ libshaderc-dev libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
+    g++ glslc libshaderc-dev libvulkan1 mesa-vulkan-drivers vulkan-validationlayers
     libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
 )
 

@@ -32,7 +32,8 @@ pub use geometry::build_levels_of_detail;
 pub use glam;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, GpuTimes, PassTime, Validation, devices};
 pub use render::{
-    Counts, FrameReport, InstanceId, Optimizations, Raster, RenderOptions, Renderer, Shading, Show, write_headers,
+    Counts, FrameReport, InstanceId, Optimizations, Raster, RenderOptions, Renderer, Shading, Show,
+    write_headers,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

@@ -33,13 +33,18 @@ pub(super) fn draw<'a>(
         }
         for y in low.y as usize..side.min(high.y as usize) {
             for x in low.x as usize..side.min(high.x as usize) {
-                let [to_a, to_b, to_c] = [a, b, c].map(|it| it.xy() - Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
+                let [to_a, to_b, to_c] =
+                    [a, b, c].map(|it| it.xy() - Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
                 let weights = Vec3::new(to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b)) / area;
                 let (depth, hit) = (weights.dot(Vec3::new(a.z, b.z, c.z)), &mut hits[y * side + x]);
                 if weights.cmpge(Vec3::ZERO).all()
                     && depth < hit.depth
                     && (!triangle.surface.has(Surface::SEE_THROUGH)
-                        || paints.stops_ray(triangle.surface, &corners[0].painted(corners, weights), dither(x, y)))
+                        || paints.stops_ray(
+                            triangle.surface,
+                            &corners[0].painted(corners, weights),
+                            dither(x, y),
+                        ))
                 {
                     *hit = Hit { depth, triangle: number };
                 }

@@ -21,7 +21,8 @@ pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
         return Err(Error::Input("the scene's origin is not finite".into()));
     }
     for material in &scene.materials {
-        check_material(scene, material).map_err(|fault| Error::Input(format!("material {:?} {fault}", material.name)))?;
+        check_material(scene, material)
+            .map_err(|fault| Error::Input(format!("material {:?} {fault}", material.name)))?;
     }
     scene.meshes.par_iter().try_for_each(|mesh| {
         let checked = mesh.primitives.iter().try_for_each(|primitive| check_primitive(scene, primitive));
@@ -32,7 +33,11 @@ pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
 
 pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
     let Some(mesh) = scene.meshes.get(instance.mesh as usize) else {
-        return Err(Error::Input(format!("an instance names mesh {}, of {}", instance.mesh, scene.meshes.len())));
+        return Err(Error::Input(format!(
+            "an instance names mesh {}, of {}",
+            instance.mesh,
+            scene.meshes.len()
+        )));
     };
     if !instance.scene_from_mesh.to_cols_array().iter().all(|number| number.abs() < MOST_COORDINATE) {
         return Err(Error::Input(format!("an instance of mesh {:?} has a NaN or huge transform", mesh.name)));
@@ -41,8 +46,13 @@ pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
 }
 
 fn check_material(scene: &Scene, it: &Material) -> std::result::Result<(), &'static str> {
-    let textures =
-        [it.base_color_texture, it.metallic_roughness_texture, it.normal_texture, it.occlusion_texture, it.emissive_texture];
+    let textures = [
+        it.base_color_texture,
+        it.metallic_roughness_texture,
+        it.normal_texture,
+        it.occlusion_texture,
+        it.emissive_texture,
+    ];
     let has_pixels = |image: u32| scene.images.get(image as usize).is_some_and(|image| !image.is_empty());
     if !textures.iter().flatten().all(|texture| has_pixels(texture.image)) {
         return Err("names an image that is missing or empty");
@@ -61,7 +71,10 @@ fn check_primitive(scene: &Scene, it: &Primitive) -> std::result::Result<(), &'s
         (!it.indices.len().is_multiple_of(3), "has indices that are not whole triangles"),
         (it.indices.iter().any(|&index| index as usize >= count), "has an index past its vertices"),
         (lengths.iter().any(|&length| length != 0 && length != count), "has attributes of different lengths"),
-        (!it.positions.iter().all(|it| it.abs().cmplt([MOST_COORDINATE; 3].into()).all()), "has a NaN or huge position"),
+        (
+            !it.positions.iter().all(|it| it.abs().cmplt([MOST_COORDINATE; 3].into()).all()),
+            "has a NaN or huge position",
+        ),
         (!it.uv0.iter().chain(&it.uv1).all(|uv| uv.is_finite()), "has NaN or infinite texture coordinates"),
     ];
     faults.iter().find(|(is_found, _)| *is_found).map_or(Ok(()), |(_, fault)| Err(fault))

@@ -51,25 +51,40 @@ fn welds_of<'a>(mesh: &'a MeshGeometry, clusters: &'a [usize]) -> impl Iterator<
 
 fn add_clusters(mesh: &mut MeshGeometry, triangles: Vec<Triangle>) {
     for kind in [Kind::Solid, Kind::SeeThrough] {
-        let placed = |triangle: &Triangle| (corners(&mesh.vertices, triangle).iter().sum::<Vec3>(), *triangle);
-        let mut of_kind: Vec<_> = triangles.iter().filter(|it| it.surface.kind() == kind).map(placed).collect();
+        let placed =
+            |triangle: &Triangle| (corners(&mesh.vertices, triangle).iter().sum::<Vec3>(), *triangle);
+        let mut of_kind: Vec<_> =
+            triangles.iter().filter(|it| it.surface.kind() == kind).map(placed).collect();
         sort_into_runs(&mut of_kind, CLUSTER_TRIANGLES);
         for run in of_kind.chunks(CLUSTER_TRIANGLES) {
-            let bounds = Bounds::around(run.iter().flat_map(|(_, triangle)| corners(&mesh.vertices, triangle)));
-            mesh.clusters.push(Cluster::new(bounds, mesh.triangles.len()..mesh.triangles.len() + run.len(), kind));
+            let bounds =
+                Bounds::around(run.iter().flat_map(|(_, triangle)| corners(&mesh.vertices, triangle)));
+            mesh.clusters.push(Cluster::new(
+                bounds,
+                mesh.triangles.len()..mesh.triangles.len() + run.len(),
+                kind,
+            ));
             mesh.triangles.extend(run.iter().map(|(_, triangle)| triangle));
         }
     }
 }
 
 fn group(mesh: &MeshGeometry, clusters: &[usize]) -> Vec<Vec<usize>> {
-    let Some(positions) = vertex::positions(&mesh.vertices).filter(|_| clusters.len() > 4 * GROUP_CLUSTERS) else {
+    let Some(positions) = vertex::positions(&mesh.vertices).filter(|_| clusters.len() > 4 * GROUP_CLUSTERS)
+    else {
         return vec![clusters.to_vec()];
     };
     let welds: Vec<u32> = welds_of(mesh, clusters).collect();
-    let counts: Vec<u32> = clusters.iter().map(|&cluster| u32::from(mesh.clusters[cluster].count) * 3).collect();
+    let counts: Vec<u32> =
+        clusters.iter().map(|&cluster| u32::from(mesh.clusters[cluster].count) * 3).collect();
     let mut group_of = vec![0; clusters.len()];
-    let count = meshopt::partition_clusters_with_positions(&mut group_of, &welds, &counts, &positions, GROUP_CLUSTERS);
+    let count = meshopt::partition_clusters_with_positions(
+        &mut group_of,
+        &welds,
+        &counts,
+        &positions,
+        GROUP_CLUSTERS,
+    );
     let mut groups = vec![Vec::new(); count];
     clusters.iter().zip(group_of).for_each(|(&cluster, group)| groups[group as usize].push(cluster));
     groups
@@ -77,7 +92,8 @@ fn group(mesh: &MeshGeometry, clusters: &[usize]) -> Vec<Vec<usize>> {
 
 /// For each weld, whether more than one group uses it.
 fn shared_welds(mesh: &MeshGeometry, groups: &[Vec<usize>]) -> Vec<bool> {
-    let (mut last_user, mut is_shared) = (vec![u32::MAX; mesh.vertices.len()], vec![false; mesh.vertices.len()]);
+    let (mut last_user, mut is_shared) =
+        (vec![u32::MAX; mesh.vertices.len()], vec![false; mesh.vertices.len()]);
     for (group, user) in groups.iter().zip(0..) {
         for weld in welds_of(mesh, group) {
             let last = std::mem::replace(&mut last_user[weld as usize], user);

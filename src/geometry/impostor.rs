@@ -27,8 +27,8 @@ pub(crate) fn half_size(bounds: &Bounds) -> Vec3 {
 
 /// All views of the mesh, or nothing if it cannot have an impostor.
 pub(crate) fn bake(mesh: &MeshGeometry, paints: &Paints) -> Vec<u32> {
-    let cube_from_mesh =
-        Affine3A::from_scale(half_size(&mesh.bounds).recip()) * Affine3A::from_translation(-mesh.bounds.center());
+    let cube_from_mesh = Affine3A::from_scale(half_size(&mesh.bounds).recip())
+        * Affine3A::from_translation(-mesh.bounds.center());
     if mesh.triangles.len() > MOST_NUMBERED || !cube_from_mesh.is_finite() {
         return Vec::new();
     }
@@ -36,7 +36,8 @@ pub(crate) fn bake(mesh: &MeshGeometry, paints: &Paints) -> Vec<u32> {
     let mut texels = vec![0; TEXELS];
     texels.par_chunks_mut(SIDE * SIDE).enumerate().for_each(|(view, texels)| {
         let triangles = numbers.iter().map(|&number| (number, &mesh.triangles[number as usize]));
-        let hits = canvas::draw(SIDE, canvas_from_cube(view) * cube_from_mesh, &mesh.vertices, triangles, paints);
+        let hits =
+            canvas::draw(SIDE, canvas_from_cube(view) * cube_from_mesh, &mesh.vertices, triangles, paints);
         for (texel, hit) in texels.iter_mut().zip(hits).filter(|(_, hit)| hit.triangle != u32::MAX) {
             *texel = (hit.triangle + 1) << 8 | u32::from((hit.depth * 127.5 + 128.0) as u8);
         }

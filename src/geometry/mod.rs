@@ -2,8 +2,8 @@
 //! Nothing here knows Vulkan.
 
 mod canvas;
-mod check;
 pub(crate) mod caps;
+mod check;
 mod cluster;
 mod hierarchy;
 pub(crate) mod impostor;
@@ -14,8 +14,8 @@ mod simplify;
 mod vertex;
 mod welds;
 
-pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, Kind, Level, sort_into_runs};
 pub(crate) use check::{check_instance, check_scene};
+pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, Kind, Level, sort_into_runs};
 pub(crate) use paint::Paints;
 pub(crate) use vertex::{Surface, Triangle, Vertex};
 
@@ -51,10 +51,12 @@ impl MeshGeometry {
 
     /// The indices of the finest whole version of the mesh with at most `most` triangles, or else the coarsest.
     fn triangles_within(&self, most: usize) -> Vec<u32> {
-        let cut = |error: f32| self.clusters.iter().filter(move |it| it.error <= error && error < it.parent_error);
+        let cut =
+            |error: f32| self.clusters.iter().filter(move |it| it.error <= error && error < it.parent_error);
         let mut errors: Vec<f32> = self.clusters.iter().map(|cluster| cluster.error).collect();
         errors.sort_unstable_by(f32::total_cmp);
-        let too_fine = errors.partition_point(|&error| cut(error).map(|it| it.triangles().len()).sum::<usize>() > most);
+        let too_fine =
+            errors.partition_point(|&error| cut(error).map(|it| it.triangles().len()).sum::<usize>() > most);
         let error = errors.get(too_fine).or(errors.last()).copied().unwrap_or(0.0);
         cut(error).flat_map(Cluster::triangles).map(|index| index as u32).collect()
     }

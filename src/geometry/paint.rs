@@ -29,7 +29,9 @@ impl<'a> Paints<'a> {
         };
         let of_texture = material.base_color_texture.map_or(1.0, |Texture { image, .. }| {
             *self.least_alpha_of_image[image as usize].get_or_init(|| {
-                f32::from(self.scene.images[image as usize].pixels().map(|pixel| pixel[3]).min().unwrap_or(255)) / 255.0
+                f32::from(
+                    self.scene.images[image as usize].pixels().map(|pixel| pixel[3]).min().unwrap_or(255),
+                ) / 255.0
             })
         });
         let of_vertices = primitive.colors.iter().map(|color| color.w).fold(1.0, f32::min);
@@ -55,7 +57,8 @@ impl<'a> Paints<'a> {
 
     fn texel(&self, texture: &Texture, vertex: &Vertex) -> Vec4 {
         let image = &self.scene.images[texture.image as usize];
-        let uv = texture.transform.transform_point2(if texture.uv_set == 0 { vertex.uv0 } else { vertex.uv1 });
+        let uv =
+            texture.transform.transform_point2(if texture.uv_set == 0 { vertex.uv0 } else { vertex.uv1 });
         let place = |along: f32, wrap, size: u32| {
             let inside = match wrap {
                 Wrap::Repeat => along - along.floor(),
@@ -64,7 +67,8 @@ impl<'a> Paints<'a> {
             };
             ((inside * size as f32) as u32).min(size - 1)
         };
-        let (x, y) = (place(uv.x, texture.wrap[0], image.width()), place(uv.y, texture.wrap[1], image.height()));
+        let (x, y) =
+            (place(uv.x, texture.wrap[0], image.width()), place(uv.y, texture.wrap[1], image.height()));
         Vec4::from(image.get_pixel(x, y).0.map(f32::from)) / 255.0
     }
 }

@@ -20,10 +20,12 @@ pub(super) fn picture_error(before: &Piece, after: &Piece, reported: f32, paints
             * Affine3A::from_scale(Vec3::splat(1.0 / texel))
             * Affine3A::from_quat(Quat::from_rotation_arc(direction.normalize(), Vec3::Z))
             * Affine3A::from_translation(-bounds.center());
-        let draw = |it: &Piece| canvas::draw(SIDE, canvas_from_mesh, &it.vertices, (0..).zip(&it.triangles), paints);
+        let draw =
+            |it: &Piece| canvas::draw(SIDE, canvas_from_mesh, &it.vertices, (0..).zip(&it.triangles), paints);
         let (before, after) = (draw(before), draw(after));
         let sizes = std::iter::successors(Some((error / texel).max(0.5)), |size| Some(size * 1.4));
-        let wrong = sizes.take_while(|&size| size * 4.0 <= SIDE as f32 && differ(&before, &after, size)).last();
+        let wrong =
+            sizes.take_while(|&size| size * 4.0 <= SIDE as f32 && differ(&before, &after, size)).last();
         wrong.map_or(error, |size| size * 1.4 * texel)
     })
 }

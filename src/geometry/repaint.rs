@@ -48,7 +48,9 @@ pub(super) fn repaint(old: &Piece, kept: &[[u32; 3]]) -> Piece {
         let triangle = if corners.iter().all(|&it| island_of[it as usize] == island_of[corners[0] as usize]) {
             Triangle { corners, surface: old.triangles[user_of[corners[0] as usize]].surface }
         } else {
-            repainter.get_or_insert_with(|| Repainter::new(old, &island_of)).repaint(corners, &mut new.vertices)
+            repainter
+                .get_or_insert_with(|| Repainter::new(old, &island_of))
+                .repaint(corners, &mut new.vertices)
         };
         new.triangles.push(triangle);
     }
@@ -68,7 +70,8 @@ struct Repainter<'a> {
 
 impl<'a> Repainter<'a> {
     fn new(old: &'a Piece, island_of: &'a [u32]) -> Self {
-        let welds = |(index, it): (usize, &Triangle)| it.corners.map(|at| (old.vertices[at as usize].weld, index));
+        let welds =
+            |(index, it): (usize, &Triangle)| it.corners.map(|at| (old.vertices[at as usize].weld, index));
         let mut touching: Vec<_> = old.triangles.iter().enumerate().flat_map(welds).collect();
         touching.sort_unstable();
         let (mut extents, mut vertex_at) = (vec![[Bounds::EMPTY; 2]; old.vertices.len()], HashMap::new());
@@ -93,7 +96,9 @@ impl<'a> Repainter<'a> {
                 let carried_on = vertex.painted(model_vertices, weights);
                 let [uv0, uv1] = std::array::from_fn(|set| {
                     let extent = self.extents[island as usize][set];
-                    [carried_on.uv0, carried_on.uv1][set].max(extent.min.truncate()).min(extent.max.truncate())
+                    [carried_on.uv0, carried_on.uv1][set]
+                        .max(extent.min.truncate())
+                        .min(extent.max.truncate())
                 });
                 vertices.push(Vertex { uv0, uv1, ..vertex.painted(model_vertices, inside(weights)) });
                 vertices.len() as u32 - 1

@@ -34,13 +34,19 @@ impl Simplified {
     pub fn move_vertices_to(self, vertices: &mut Vec<Vertex>) -> Vec<Triangle> {
         let (old_count, first_new) = (self.old_vertices.len() as u32, vertices.len() as u32);
         vertices.extend(&self.piece.vertices[old_count as usize..]);
-        let in_mesh = |i: u32| self.old_vertices.get(i as usize).copied().unwrap_or_else(|| first_new + i - old_count);
+        let in_mesh =
+            |i: u32| self.old_vertices.get(i as usize).copied().unwrap_or_else(|| first_new + i - old_count);
         self.piece.triangles.iter().map(|it| Triangle { corners: it.corners.map(in_mesh), ..*it }).collect()
     }
 }
 
 /// `None` if the group will not get much smaller.
-pub(super) fn simplify(vertices: &[Vertex], group: &[Triangle], is_locked: &[bool], paints: &Paints) -> Option<Simplified> {
+pub(super) fn simplify(
+    vertices: &[Vertex],
+    group: &[Triangle],
+    is_locked: &[bool],
+    paints: &Paints,
+) -> Option<Simplified> {
     if group.len() <= CLUSTER_TRIANGLES {
         return None;
     }
@@ -91,7 +97,8 @@ fn attributes(piece: &Piece, paints: &Paints) -> Vec<[f32; 8]> {
         for index in triangle.corners.map(|index| index as usize) {
             attributes[index].get_or_insert_with(|| {
                 let vertex = &piece.vertices[index];
-                let (normal, color) = (unpack_direction(vertex.normal), paints.color(triangle.surface, vertex));
+                let (normal, color) =
+                    (unpack_direction(vertex.normal), paints.color(triangle.surface, vertex));
                 [normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex.uv0.x, vertex.uv0.y]
             });
         }

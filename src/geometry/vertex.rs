@@ -3,7 +3,7 @@
 use super::{Kind, Paints};
 use crate::scene::{Mesh, Primitive};
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -88,7 +88,8 @@ pub(super) fn flatten(mesh: &Mesh, paints: &Paints) -> (Vec<Vertex>, Vec<Triangl
         let (count, remap) = meshopt::generate_vertex_remap(&packed, Some(&primitive.indices));
         let (first, surface) = (vertices.len() as u32, Surface::of(primitive, paints));
         vertices.extend(meshopt::remap_vertex_buffer(&packed, count, &remap));
-        let triangle = |corners: &[u32; 3]| Triangle { corners: corners.map(|i| first + remap[i as usize]), surface };
+        let triangle =
+            |corners: &[u32; 3]| Triangle { corners: corners.map(|i| first + remap[i as usize]), surface };
         triangles.extend(primitive.indices.as_chunks().0.iter().map(triangle));
     }
     if let Some(welds) = positions(&vertices).map(|positions| meshopt::generate_position_remap(&positions)) {

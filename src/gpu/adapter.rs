@@ -58,7 +58,8 @@ impl Adapter {
             Some((_, Ok(index))) if index < names.len() => info.index == index,
             Some((text, _)) => {
                 // A lone digit is an index, not part of a model number.
-                text.len() > 1 && format!("{} {}", info.name, info.driver).to_lowercase().contains(&text.to_lowercase())
+                text.len() > 1
+                    && format!("{} {}", info.name, info.driver).to_lowercase().contains(&text.to_lowercase())
             }
         };
         let candidates = all.into_iter().filter(|adapter| matches(&adapter.info));
@@ -86,7 +87,12 @@ impl Adapter {
         handles.into_iter().enumerate().map(describe).collect()
     }
 
-    fn describe(instance: &ash::Instance, index: usize, raw: vk::PhysicalDevice, windowed: bool) -> Result<Self> {
+    fn describe(
+        instance: &ash::Instance,
+        index: usize,
+        raw: vk::PhysicalDevice,
+        windowed: bool,
+    ) -> Result<Self> {
         // SAFETY: `raw` comes from this instance.
         let (properties, features, families, extensions) = unsafe {
             (
@@ -119,7 +125,8 @@ impl Adapter {
             (!windowed || offers(&extensions, khr::swapchain::NAME), "swapchains"),
         ];
         let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
-        let driver = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()].map(|part| text(part.ok()));
+        let driver =
+            [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()].map(|part| text(part.ok()));
         let info = DeviceInfo {
             index,
             name: text(properties.device_name_as_c_str().ok()),
@@ -132,7 +139,8 @@ impl Adapter {
             },
             unusable: needs.iter().find(|(has, _)| !has).map(|(_, need)| format!("lacks {need}")),
         };
-        let (queue_family, timestamp_bits) = queue.map_or((0, 0), |(family, i)| (i, family.timestamp_valid_bits));
+        let (queue_family, timestamp_bits) =
+            queue.map_or((0, 0), |(family, i)| (i, family.timestamp_valid_bits));
         let has_anisotropy = features.sampler_anisotropy != 0;
         Ok(Self { raw, info, properties, extensions, has_anisotropy, queue_family, timestamp_bits })
     }

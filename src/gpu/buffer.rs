@@ -17,7 +17,10 @@ pub(crate) struct Buffer {
 impl Buffer {
     /// Device memory that shaders may use in any way.
     pub fn new(gpu: &Gpu, name: &str, size: u64) -> Result<Arc<Self>> {
-        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::UNIFORM_TEXEL_BUFFER | Usage::INDIRECT_BUFFER;
+        let usage = Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::INDIRECT_BUFFER;
         Self::allocate(gpu, name, size, usage, MemoryLocation::GpuOnly)
     }
 
@@ -26,15 +29,28 @@ impl Buffer {
         Self::allocate(gpu, name, size, Usage::empty(), MemoryLocation::GpuToCpu)
     }
 
-    fn allocate(gpu: &Gpu, name: &str, size: u64, usage: Usage, location: MemoryLocation) -> Result<Arc<Self>> {
+    fn allocate(
+        gpu: &Gpu,
+        name: &str,
+        size: u64,
+        usage: Usage,
+        location: MemoryLocation,
+    ) -> Result<Arc<Self>> {
         // Vulkan has no empty buffers, and a texel view needs whole texels.
         let size = size.max(1).next_multiple_of(16);
-        let info = vk::BufferCreateInfo::default().size(size).usage(usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let info = vk::BufferCreateInfo::default()
+            .size(size)
+            .usage(usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         // SAFETY: the size is not zero, and the memory is allocated to the buffer's requirements.
         let (handle, memory) = unsafe {
             let handle = gpu.own(gpu.raw().create_buffer(&info, None)?);
-            let memory = Memory::new(gpu, name, gpu.raw().get_buffer_memory_requirements(handle.raw), location, true)?;
-            gpu.raw().bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
+            let memory =
+                Memory::new(gpu, name, gpu.raw().get_buffer_memory_requirements(handle.raw), location, true)?;
+            gpu.raw().bind_buffer_memory(
+                handle.raw,
+                memory.allocation.memory(),
+                memory.allocation.offset(),
+            )?;
             (handle, memory)
         };
         gpu.name(handle.raw, name)?;

@@ -31,7 +31,8 @@ impl Commands {
         // SAFETY: the family is the queue's, and the buffer is freed with its pool.
         let (raw, pool, fence) = unsafe {
             let pool = gpu.own(gpu.raw().create_command_pool(&pool, None)?);
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
+            let info =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
             let fence = gpu.own(gpu.raw().create_fence(&Default::default(), None)?);
             (gpu.raw().allocate_command_buffers(&info)?[0], pool, fence)
         };
@@ -146,7 +147,9 @@ impl Commands {
     pub fn push<T: bytemuck::Pod>(&mut self, constants: &T) {
         const { assert!(size_of::<T>() == PUSH_BYTES) };
         // SAFETY: the buffer is recording, and the size is the layout's.
-        unsafe { self.device().cmd_push_constants(self.raw, self.layout, STAGES, 0, bytemuck::bytes_of(constants)) };
+        unsafe {
+            self.device().cmd_push_constants(self.raw, self.layout, STAGES, 0, bytemuck::bytes_of(constants))
+        };
     }
 
     fn use_pipeline(&mut self, point: BindPoint, pipeline: &Arc<Pipeline>) {
@@ -170,7 +173,13 @@ impl Commands {
     }
 
     /// Draws what the four words at `offset` say, over an area of `size` with no attachments.
-    pub fn draw_indirect(&mut self, pipeline: &Arc<Pipeline>, size: [u32; 2], arguments: &Arc<Buffer>, offset: u64) {
+    pub fn draw_indirect(
+        &mut self,
+        pipeline: &Arc<Pipeline>,
+        size: [u32; 2],
+        arguments: &Arc<Buffer>,
+        offset: u64,
+    ) {
         self.use_pipeline(BindPoint::GRAPHICS, pipeline);
         self.keep(arguments);
         let area = vk::Rect2D::from(vk::Extent2D { width: size[0], height: size[1] });
@@ -178,7 +187,10 @@ impl Commands {
         let device = self.device();
         // SAFETY: the buffer is recording, with a graphics pipeline bound, and keeps the arguments.
         unsafe {
-            device.cmd_begin_rendering(self.raw, &vk::RenderingInfo::default().render_area(area).layer_count(1));
+            device.cmd_begin_rendering(
+                self.raw,
+                &vk::RenderingInfo::default().render_area(area).layer_count(1),
+            );
             device.cmd_set_viewport(self.raw, 0, &[viewport]);
             device.cmd_set_scissor(self.raw, 0, &[area]);
             device.cmd_draw_indirect(self.raw, arguments.handle.raw, offset, 1, 0);

@@ -48,7 +48,9 @@ impl DescriptorSet {
                 .stage_flags(super::pipeline::STAGES)
         };
         let slots: Vec<_> = bindings.iter().map(slot).collect();
-        let one = |slot: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize::default().ty(slot.descriptor_type).descriptor_count(1);
+        let one = |slot: &vk::DescriptorSetLayoutBinding| {
+            vk::DescriptorPoolSize::default().ty(slot.descriptor_type).descriptor_count(1)
+        };
         let sizes: Vec<_> = slots.iter().map(one).collect();
         let device = gpu.raw();
         // SAFETY: the pool has room for exactly this one set.
@@ -58,7 +60,8 @@ impl DescriptorSet {
             let pool = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             let pool = gpu.own(device.create_descriptor_pool(&pool, None)?);
             let layouts = [layout.raw];
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw).set_layouts(&layouts);
+            let info =
+                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw).set_layouts(&layouts);
             let raw = device.allocate_descriptor_sets(&info)?[0];
             Self { raw, pool, layout, texel_views: Vec::new(), _bindings: Vec::new() }
         };
@@ -71,14 +74,24 @@ impl DescriptorSet {
     fn write(&mut self, number: u32, binding: &Binding) -> Result<()> {
         let gpu = &self.pool.gpu;
         let within = |buffer: &Buffer, most: u64| {
-            let too_large = || Error::Device(format!("the scene needs a buffer of {} bytes; this device binds {most}", buffer.size));
+            let too_large = || {
+                Error::Device(format!(
+                    "the scene needs a buffer of {} bytes; this device binds {most}",
+                    buffer.size
+                ))
+            };
             (buffer.size <= most).then_some(buffer.handle.raw).ok_or_else(too_large)
         };
-        let general = |image: &Image| {
-            vk::DescriptorImageInfo::default().image_view(image.view.raw).image_layout(vk::ImageLayout::GENERAL)
+        let at_rest = |image: &Image| {
+            vk::DescriptorImageInfo::default()
+                .image_view(image.view.raw)
+                .image_layout(image.shape.resting_layout())
         };
         let (buffers, views, images);
-        let write = vk::WriteDescriptorSet::default().dst_set(self.raw).dst_binding(number).descriptor_type(binding.kind());
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(self.raw)
+            .dst_binding(number)
+            .descriptor_type(binding.kind());
         let write = match binding {
             Binding::Uniform(buffer) | Binding::Storage(buffer) => {
                 let buffer = within(buffer, gpu.limits().max_storage_buffer_range.into())?;
@@ -96,11 +109,11 @@ impl DescriptorSet {
                 write.texel_buffer_view(&views)
             }
             Binding::StorageImage(image) => {
-                images = [general(image)];
+                images = [at_rest(image)];
                 write.image_info(&images)
             }
             Binding::Sampled(image, sampler) => {
-                images = [general(image).sampler(sampler.0.raw)];
+                images = [at_rest(image).sampler(sampler.0.raw)];
                 write.image_info(&images)
             }
         };

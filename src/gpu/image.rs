@@ -1,4 +1,4 @@
-//! Images and samplers. Every image stays in the `GENERAL` layout, so no pass tracks layouts.
+//! Images and samplers. An image leaves its resting layout only during a copy, so no pass tracks layouts.
 
 use super::handle::Owned;
 use super::memory::Memory;
@@ -21,6 +21,10 @@ pub(crate) struct ImageShape {
 impl ImageShape {
     pub fn target(format: vk::Format, size: [u32; 2]) -> Self {
         Self { format, size, layers: None, is_texture: false }
+    }
+
+    pub(super) fn resting_layout(&self) -> vk::ImageLayout {
+        if self.is_texture { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL } else { vk::ImageLayout::GENERAL }
     }
 
     pub(super) fn levels(&self) -> u32 {
@@ -56,7 +60,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// Makes an image, and records its move to the `GENERAL` layout.
+    /// Makes an image, and records its move to its resting layout.
     pub fn new(commands: &mut Commands, name: &str, shape: ImageShape) -> Result<Arc<Self>> {
         let gpu = commands.gpu().clone();
         let limits = gpu.limits();
@@ -83,23 +87,48 @@ impl Image {
             let handle = gpu.own(gpu.raw().create_image(&info, None)?);
             let requirements = gpu.raw().get_image_memory_requirements(handle.raw);
             let memory = Memory::new(&gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
-            gpu.raw().bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
+            gpu.raw().bind_image_memory(
+                handle.raw,
+                memory.allocation.memory(),
+                memory.allocation.offset(),
+            )?;
             let view = gpu.own(gpu.raw().create_image_view(&view.image(handle.raw), None)?);
             Arc::new(Self { view, handle, _memory: memory, shape })
         };
         gpu.name(image.handle.raw, name)?;
-
-        let to_general = [vk::ImageMemoryBarrier2::default()
-            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
-            .new_layout(vk::ImageLayout::GENERAL)
-            .image(image.handle.raw)
-            .subresource_range(shape.whole())];
-        let dependency = vk::DependencyInfo::default().image_memory_barriers(&to_general);
-        commands.keep(&image);
-        // SAFETY: `commands` is recording, and keeps the image.
-        unsafe { gpu.raw().cmd_pipeline_barrier2(commands.raw, &dependency) };
+        commands.relayout(&image, None, vk::ImageLayout::UNDEFINED, shape.resting_layout());
         Ok(image)
+    }
+}
+
+impl Commands {
+    /// A barrier that moves one level of an image, or all, to another layout.
+    pub(super) fn relayout(
+        &mut self,
+        image: &Arc<Image>,
+        level: Option<u32>,
+        from: vk::ImageLayout,
+        to: vk::ImageLayout,
+    ) {
+        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+        let whole = image.shape.whole();
+        let barrier = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_COMMANDS)
+            .src_access_mask(Access::MEMORY_WRITE)
+            .dst_stage_mask(Stage::ALL_COMMANDS)
+            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)
+            .old_layout(from)
+            .new_layout(to)
+            .image(image.handle.raw)
+            .subresource_range(level.map_or(whole, |level| whole.base_mip_level(level).level_count(1)))];
+        self.keep(image);
+        // SAFETY: we are recording, and keep the image.
+        unsafe {
+            self.device().cmd_pipeline_barrier2(
+                self.raw,
+                &vk::DependencyInfo::default().image_memory_barriers(&barrier),
+            )
+        };
     }
 }
 

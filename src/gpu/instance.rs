@@ -44,14 +44,18 @@ impl Instance {
         })?;
         // SAFETY: these queries have no preconditions.
         let (offered, layers) = unsafe {
-            (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
+            (
+                entry.enumerate_instance_extension_properties(None)?,
+                entry.enumerate_instance_layer_properties()?,
+            )
         };
         let mut extensions = vec![ext::debug_utils::NAME, khr::portability_enumeration::NAME];
         extensions.extend(SURFACE_EXTENSIONS.iter().filter(|_| windowed));
         extensions.retain(|name| offers(&offered, name));
         let has_debug_utils = extensions.contains(&ext::debug_utils::NAME);
 
-        let application = vk::ApplicationInfo::default().application_name(c"snowcity").api_version(vk::API_VERSION_1_3);
+        let application =
+            vk::ApplicationInfo::default().application_name(c"snowcity").api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if extensions.contains(&khr::portability_enumeration::NAME) {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
@@ -66,15 +70,19 @@ impl Instance {
             .setting_name(c"syncval_shader_accesses_heuristic")
             .ty(vk::LayerSettingTypeEXT::BOOL32);
         (heuristic.value_count, heuristic.p_values) = (1, std::ptr::from_ref(&vk::TRUE).cast());
-        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(std::slice::from_ref(&heuristic));
+        let mut settings =
+            vk::LayerSettingsCreateInfoEXT::default().settings(std::slice::from_ref(&heuristic));
         let listener = messages.as_ref().map(listener);
         // Chained to the instance, it also hears of the instance's own creation and destruction.
         let mut early_listener = listener;
         let layer_names = [VALIDATION_LAYER.as_ptr()];
         if let Some(early_listener) = &mut early_listener {
-            if !has_debug_utils || !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
+            if !has_debug_utils
+                || !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
+            {
                 return Err(Error::Device(
-                    "the Khronos validation layer is missing; install it (Debian: vulkan-validationlayers)".into(),
+                    "the Khronos validation layer is missing; install it (Debian: vulkan-validationlayers)"
+                        .into(),
                 ));
             }
             extensions.push(ext::validation_features::NAME);
@@ -97,7 +105,8 @@ impl Instance {
         let mut instance = Self { entry, raw, has_debug_utils, messages, messenger: Default::default() };
         if let Some(listener) = listener {
             // SAFETY: the extension is enabled, and `drop` destroys the messenger before `messages`.
-            instance.messenger = unsafe { instance.debug_utils().create_debug_utils_messenger(&listener, None)? };
+            instance.messenger =
+                unsafe { instance.debug_utils().create_debug_utils_messenger(&listener, None)? };
         }
         Ok(instance)
     }

@@ -22,7 +22,8 @@ impl Memory {
     ) -> Result<Self> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let wanted = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation = lock(&gpu.0.allocator).as_mut().ok_or(vk::Result::ERROR_DEVICE_LOST)?.allocate(&wanted)?;
+        let allocation =
+            lock(&gpu.0.allocator).as_mut().ok_or(vk::Result::ERROR_DEVICE_LOST)?.allocate(&wanted)?;
         Ok(Self { allocation, gpu: gpu.clone() })
     }
 }

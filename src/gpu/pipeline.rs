@@ -6,7 +6,8 @@ use crate::Result;
 use ash::vk::{self, ShaderStageFlags as Stage};
 use std::sync::Arc;
 
-pub(super) const STAGES: Stage = Stage::from_raw(Stage::COMPUTE.as_raw() | Stage::VERTEX.as_raw() | Stage::FRAGMENT.as_raw());
+pub(super) const STAGES: Stage =
+    Stage::from_raw(Stage::COMPUTE.as_raw() | Stage::VERTEX.as_raw() | Stage::FRAGMENT.as_raw());
 pub(super) const PUSH_BYTES: usize = 16;
 
 pub(crate) struct PipelineLayout {
@@ -33,7 +34,12 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     /// `constants[i]` is the value of the specialisation constant with id `i`.
-    pub fn compute(layout: &Arc<PipelineLayout>, name: &str, spirv: &[u32], constants: &[u32]) -> Result<Arc<Self>> {
+    pub fn compute(
+        layout: &Arc<PipelineLayout>,
+        name: &str,
+        spirv: &[u32],
+        constants: &[u32],
+    ) -> Result<Arc<Self>> {
         Self::build(layout, name, &[(Stage::COMPUTE, spirv)], constants, |gpu, stages| {
             let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout.handle.raw);
             // SAFETY: the module, the layout and the cache are alive.
@@ -49,27 +55,37 @@ impl Pipeline {
         constants: &[u32],
     ) -> Result<Arc<Self>> {
         let input = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::BACK).line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .cull_mode(vk::CullModeFlags::BACK)
+            .line_width(1.0);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        Self::build(layout, name, &[(Stage::VERTEX, vertex), (Stage::FRAGMENT, fragment)], constants, |gpu, stages| {
-            let mut attachments = vk::PipelineRenderingCreateInfo::default();
-            let info = vk::GraphicsPipelineCreateInfo::default()
-                .stages(stages)
-                .vertex_input_state(&input)
-                .input_assembly_state(&assembly)
-                .viewport_state(&viewport)
-                .rasterization_state(&raster)
-                .multisample_state(&samples)
-                .dynamic_state(&dynamic)
-                .layout(layout.handle.raw)
-                .push_next(&mut attachments);
-            // SAFETY: the modules, the layout, the cache and all the state are alive.
-            unsafe { gpu.raw().create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) }
-        })
+        Self::build(
+            layout,
+            name,
+            &[(Stage::VERTEX, vertex), (Stage::FRAGMENT, fragment)],
+            constants,
+            |gpu, stages| {
+                let mut attachments = vk::PipelineRenderingCreateInfo::default();
+                let info = vk::GraphicsPipelineCreateInfo::default()
+                    .stages(stages)
+                    .vertex_input_state(&input)
+                    .input_assembly_state(&assembly)
+                    .viewport_state(&viewport)
+                    .rasterization_state(&raster)
+                    .multisample_state(&samples)
+                    .dynamic_state(&dynamic)
+                    .layout(layout.handle.raw)
+                    .push_next(&mut attachments);
+                // SAFETY: the modules, the layout, the cache and all the state are alive.
+                unsafe { gpu.raw().create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) }
+            },
+        )
     }
 
     fn build(
@@ -82,7 +98,8 @@ impl Pipeline {
         let gpu = &layout.handle.gpu;
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 };
         let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();
-        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let (mut modules, mut stages) = (Vec::new(), Vec::new());
         for &(stage, spirv) in shaders {
             let info = vk::ShaderModuleCreateInfo::default().code(spirv);

@@ -71,10 +71,15 @@ pub(super) struct Timestamps {
 
 impl Timestamps {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_MARKS as u32);
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(MOST_MARKS as u32);
         // SAFETY: the device is alive.
         let pool = gpu.own(unsafe { gpu.raw().create_query_pool(&info, None)? });
-        let clock = Clock { valid_bits: gpu.0.adapter.timestamp_bits, ns_per_tick: gpu.limits().timestamp_period.into() };
+        let clock = Clock {
+            valid_bits: gpu.0.adapter.timestamp_bits,
+            ns_per_tick: gpu.limits().timestamp_period.into(),
+        };
         Ok(Self { pool, clock, names: Vec::new(), marks: 0, calibration: None })
     }
 
@@ -113,7 +118,8 @@ impl Timestamps {
         if self.calibration.is_none_or(|(at, _)| at.elapsed() > Duration::from_secs(1)) {
             let domain = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
             // SAFETY: the extension is enabled, and always has the device's own domain.
-            let (now, _) = unsafe { self.pool.gpu.0.calibration.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?;
+            let (now, _) =
+                unsafe { self.pool.gpu.0.calibration.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?;
             self.calibration = Some((Instant::now(), *now.first()?));
         }
         let (at, at_tick) = self.calibration?;

@@ -5,6 +5,9 @@ use crate::Result;
 use ash::vk::{self, ImageLayout};
 use std::sync::Arc;
 
+const SOURCE: ImageLayout = ImageLayout::TRANSFER_SRC_OPTIMAL;
+const TARGET: ImageLayout = ImageLayout::TRANSFER_DST_OPTIMAL;
+
 /// Uploads pass through host memory in pieces of this size, so that they add little to the peak.
 const STAGING_BYTES: u64 = 8 << 20;
 
@@ -26,42 +29,52 @@ impl Commands {
             self.keep(target);
             let region = vk::BufferCopy { src_offset: 0, dst_offset: offset, size };
             // SAFETY: we are recording and keep both buffers; the region lies within both.
-            unsafe { self.device().cmd_copy_buffer(self.raw, source.handle.raw, target.handle.raw, &[region]) };
+            unsafe {
+                self.device().cmd_copy_buffer(self.raw, source.handle.raw, target.handle.raw, &[region])
+            };
         }
     }
 
     pub fn zero(&mut self, image: &Arc<Image>) {
-        self.keep(image);
         let (zero, whole) = (vk::ClearColorValue::default(), [image.shape.whole()]);
-        // SAFETY: we are recording and keep the image.
-        unsafe { self.device().cmd_clear_color_image(self.raw, image.handle.raw, ImageLayout::GENERAL, &zero, &whole) };
+        self.relayout(image, None, ImageLayout::UNDEFINED, TARGET);
+        // SAFETY: we are recording, and `relayout` keeps the image.
+        unsafe { self.device().cmd_clear_color_image(self.raw, image.handle.raw, TARGET, &zero, &whole) };
+        self.relayout(image, None, TARGET, image.shape.resting_layout());
     }
 
-    /// Fills the smaller levels of a texture from its first, averaging in linear light.
+    /// Fills the smaller levels of a texture from its first, which was just copied to. It averages in linear light.
     fn make_mipmaps(&mut self, image: &Arc<Image>) {
-        self.keep(image);
         let corners = |level| {
             let vk::Extent3D { width, height, .. } = image.shape.extent(level);
             [vk::Offset3D::default(), vk::Offset3D { x: width as i32, y: height as i32, z: 1 }]
         };
+        self.relayout(image, Some(0), TARGET, SOURCE);
         for level in 1..image.shape.levels() {
-            self.barrier();
             let blit = vk::ImageBlit::default()
                 .src_subresource(image.shape.level(level - 1))
                 .src_offsets(corners(level - 1))
                 .dst_subresource(image.shape.level(level))
                 .dst_offsets(corners(level));
-            let (raw, layout) = (image.handle.raw, ImageLayout::GENERAL);
-            // SAFETY: we are recording and keep the image; both regions are whole levels of it.
-            unsafe { self.device().cmd_blit_image(self.raw, raw, layout, raw, layout, &[blit], vk::Filter::LINEAR) };
+            let raw = image.handle.raw;
+            // SAFETY: we are recording, and `relayout` keeps the image; both regions are whole levels of it.
+            unsafe {
+                self.device().cmd_blit_image(self.raw, raw, SOURCE, raw, TARGET, &[blit], vk::Filter::LINEAR)
+            };
+            self.relayout(image, Some(level), TARGET, SOURCE);
         }
+        self.relayout(image, None, SOURCE, image.shape.resting_layout());
     }
 }
 
 impl Buffer {
     /// Fills the buffer from its start with `count` values. `fill` gets them a piece at a time,
     /// with the index of the piece's first.
-    pub fn upload<T: bytemuck::Pod>(self: &Arc<Self>, count: usize, mut fill: impl FnMut(usize, &mut [T])) -> Result<()> {
+    pub fn upload<T: bytemuck::Pod>(
+        self: &Arc<Self>,
+        count: usize,
+        mut fill: impl FnMut(usize, &mut [T]),
+    ) -> Result<()> {
         let gpu = &self.handle.gpu;
         let piece = (STAGING_BYTES as usize / size_of::<T>()).clamp(1, count.max(1));
         let staging = Buffer::on_host(gpu, "staging", (piece * size_of::<T>()) as u64)?;
@@ -77,9 +90,15 @@ impl Buffer {
     }
 
     /// A device buffer that holds the first `count` of `values`.
-    pub fn filled<T: bytemuck::Pod>(gpu: &Gpu, name: &str, count: usize, mut values: impl Iterator<Item = T>) -> Result<Arc<Self>> {
+    pub fn filled<T: bytemuck::Pod>(
+        gpu: &Gpu,
+        name: &str,
+        count: usize,
+        mut values: impl Iterator<Item = T>,
+    ) -> Result<Arc<Self>> {
         let buffer = Self::new(gpu, name, (count * size_of::<T>()) as u64)?;
-        buffer.upload(count, |_, piece| piece.iter_mut().zip(&mut values).for_each(|(to, from)| *to = from))?;
+        buffer
+            .upload(count, |_, piece| piece.iter_mut().zip(&mut values).for_each(|(to, from)| *to = from))?;
         Ok(buffer)
     }
 }
@@ -96,12 +115,17 @@ impl Image {
                 bytes.chunks_exact_mut(layer_bytes).zip(batch).for_each(|(to, from)| to.copy_from_slice(from))
             });
             let region = vk::BufferImageCopy::default()
-                .image_subresource(self.shape.level(0).base_array_layer(first).layer_count(batch.len() as u32))
+                .image_subresource(
+                    self.shape.level(0).base_array_layer(first).layer_count(batch.len() as u32),
+                )
                 .image_extent(self.shape.extent(0));
             Commands::run(gpu, |commands| {
+                if first == 0 {
+                    commands.relayout(self, None, ImageLayout::UNDEFINED, TARGET);
+                }
                 let (from, to) = (staging.handle.raw, self.handle.raw);
                 // SAFETY: `run` waits, so both outlive the copy; the staging buffer holds these layers.
-                unsafe { gpu.raw().cmd_copy_buffer_to_image(commands.raw, from, to, ImageLayout::GENERAL, &[region]) };
+                unsafe { gpu.raw().cmd_copy_buffer_to_image(commands.raw, from, to, TARGET, &[region]) };
                 Ok(())
             })?;
         }
@@ -121,8 +145,10 @@ impl Image {
             .image_extent(self.shape.extent(0));
         Commands::run(&self.handle.gpu, |commands| {
             let (from, to) = (self.handle.raw, target.handle.raw);
+            commands.relayout(self, None, self.shape.resting_layout(), SOURCE);
             // SAFETY: `run` waits, so both outlive the copy; the size is checked above.
-            unsafe { commands.device().cmd_copy_image_to_buffer(commands.raw, from, ImageLayout::GENERAL, to, &[region]) };
+            unsafe { commands.device().cmd_copy_image_to_buffer(commands.raw, from, SOURCE, to, &[region]) };
+            commands.relayout(self, None, SOURCE, self.shape.resting_layout());
             Ok(())
         })
     }

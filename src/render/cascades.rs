@@ -43,12 +43,17 @@ impl Slices {
     pub fn new(camera: &Viewpoint, bounds: &Bounds) -> Self {
         let edges = visible_edges(camera, bounds);
         let ahead = |point: DVec3| (point - camera.eye).dot(camera.forward());
-        let (nearest, furthest) = edges.iter().flatten().fold((f64::MAX, 0.0), |(a, b), &it| (ahead(it).min(a), ahead(it).max(b)));
+        let (nearest, furthest) =
+            edges.iter().flatten().fold((f64::MAX, 0.0), |(a, b), &it| (ahead(it).min(a), ahead(it).max(b)));
         if nearest > furthest {
             return Self(Vec::new());
         }
         // Pixels grow with distance, and texels should keep pace. A narrow view gets shorter slices.
-        let opening = if matches!(camera.depth, Depth::Perspective { .. }) { camera.pixel_size * f64::from(camera.size.y) } else { 0.0 };
+        let opening = if matches!(camera.depth, Depth::Perspective { .. }) {
+            camera.pixel_size * f64::from(camera.size.y)
+        } else {
+            0.0
+        };
         let first_end = (f64::from(bounds.half_size().length()) / 2.0).clamp(1e-9, 12.0);
         let mut ratio = (1.0 + 1.5 * opening).clamp(1.2, 3.0);
         let index = |distance: f64, ratio: f64| (distance / first_end).log(ratio).ceil().max(0.0) as i32;
@@ -56,15 +61,22 @@ impl Slices {
             ratio *= 1.1;
         }
         let slice = |index: i32| {
-            let (start, end) = (if index == 0 { 0.0 } else { first_end * ratio.powi(index - 1) }, first_end * ratio.powi(index));
+            let (start, end) = (
+                if index == 0 { 0.0 } else { first_end * ratio.powi(index - 1) },
+                first_end * ratio.powi(index),
+            );
             let within = |&edge: &[DVec3; 2]| clip(clip(edge, |it| ahead(it) - start)?, |it| end - ahead(it));
             edges.iter().filter_map(within).flatten().collect::<Vec<_>>()
         };
-        Self((index(nearest, ratio)..=index(furthest, ratio)).map(slice).filter(|it| !it.is_empty()).collect())
+        Self(
+            (index(nearest, ratio)..=index(furthest, ratio)).map(slice).filter(|it| !it.is_empty()).collect(),
+        )
     }
 
     pub fn areas(&self, light_from_scene: DMat3) -> impl Iterator<Item = Area> {
-        self.0.iter().map(move |points| Area::around(points.iter().map(|&point| (light_from_scene * point).xy())))
+        self.0
+            .iter()
+            .map(move |points| Area::around(points.iter().map(|&point| (light_from_scene * point).xy())))
     }
 }
 
@@ -98,11 +110,13 @@ fn visible_edges(camera: &Viewpoint, bounds: &Bounds) -> Vec<[DVec3; 2]> {
         edges.extend(sides(&polygon));
     }
     let in_bounds = |edge| {
-        let walls = DVec3::AXES.map(|axis| [axis.extend(-axis.dot(corners[0])), (-axis).extend(axis.dot(corners[7]))]);
+        let walls = DVec3::AXES
+            .map(|axis| [axis.extend(-axis.dot(corners[0])), (-axis).extend(axis.dot(corners[7]))]);
         walls.into_iter().flatten().try_fold(edge, |edge, wall| clip(edge, inside(wall)))
     };
     let pixels = [DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
-    let rays = pixels.map(|pixel| [0.0, farthest(camera.eye, bounds)].map(|distance| camera.point_at(pixel, distance)));
+    let rays = pixels
+        .map(|pixel| [0.0, farthest(camera.eye, bounds)].map(|distance| camera.point_at(pixel, distance)));
     edges.extend(rays.into_iter().chain(sides(&rays.map(|ray| ray[0]))).filter_map(in_bounds));
     edges
 }

@@ -15,7 +15,11 @@ pub(super) fn count(snow: &Snow) -> u32 {
 pub(super) fn offsets(settings: &Settings, eye: DVec3, time: f64) -> [[f32; 4]; 3] {
     // Flakes have come with the wind of all the time before. Only today's would swing them about as it turns.
     let moments = if settings.keyframes.animates("snow.direction") { 32 } else { 1 };
-    let direction = |moment: u32| settings.at(time * (f64::from(moment) + 0.5) / f64::from(moments)).0.direction;
-    let mean = (0..moments).map(|moment| direction(moment).normalize_or(Vec3::Y)).sum::<Vec3>().as_dvec3() / f64::from(moments);
-    BOXES.map(|(side, speed)| ((-mean * speed * time - eye) / side).fract_gl().extend(side).as_vec4().to_array())
+    let direction =
+        |moment: u32| settings.at(time * (f64::from(moment) + 0.5) / f64::from(moments)).0.direction;
+    let mean = (0..moments).map(|moment| direction(moment).normalize_or(Vec3::Y)).sum::<Vec3>().as_dvec3()
+        / f64::from(moments);
+    BOXES.map(|(side, speed)| {
+        ((-mean * speed * time - eye) / side).fract_gl().extend(side).as_vec4().to_array()
+    })
 }

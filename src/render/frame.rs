@@ -61,15 +61,27 @@ impl Frame<'_> {
 
     fn edit_tables(&self, plan: &mut Plan) {
         if self.edit_count > 0 {
-            let (count, groups) = (Round { number: self.edit_count, ..Round::default() }, self.edit_count.div_ceil(THREADS));
-            plan.add(c"edit instances", self.variant().of(Shader::EditTables), count, Work::Groups([groups, 1, 1]));
+            let (count, groups) =
+                (Round { number: self.edit_count, ..Round::default() }, self.edit_count.div_ceil(THREADS));
+            plan.add(
+                c"edit instances",
+                self.variant().of(Shader::EditTables),
+                count,
+                Work::Groups([groups, 1, 1]),
+            );
         }
     }
 
     fn draw_maps(&self, plan: &mut Plan, target: Target, views: u32) {
         if views != 0 {
-            let groups = Work::Groups([self.map_side / THREADS, self.map_side / CLEAR_STRIDES, views.count_ones()]);
-            plan.add(c"clear", Variant { target, ..self.variant() }.of(Shader::Clear), Round { views, ..Round::default() }, groups);
+            let groups =
+                Work::Groups([self.map_side / THREADS, self.map_side / CLEAR_STRIDES, views.count_ones()]);
+            plan.add(
+                c"clear",
+                Variant { target, ..self.variant() }.of(Shader::Clear),
+                Round { views, ..Round::default() },
+                groups,
+            );
             self.routine.draw(plan, target, views, [self.map_side; 2], Phase::Only);
         }
     }
@@ -84,21 +96,37 @@ impl Frame<'_> {
     }
 
     fn depth_pyramid(&self, plan: &mut Plan) {
-        plan.add(c"depth pyramid", self.variant().of(Shader::DepthPyramid), Round::default(), self.cover_picture([64, 64]));
+        plan.add(
+            c"depth pyramid",
+            self.variant().of(Shader::DepthPyramid),
+            Round::default(),
+            self.cover_picture([64, 64]),
+        );
     }
 
     /// Shades the opaque layer, then lays the blended one over it.
     fn shade(&self, plan: &mut Plan) {
         for step in 0..self.layers() {
-            let (variant, round) = (Variant { step, ..self.variant() }, Round { number: plan.rounds, ..Round::default() });
-            plan.add(c"shade", variant.of(Shader::Shade), round, self.cover_picture([8, variant.lanes() / 8]));
+            let (variant, round) =
+                (Variant { step, ..self.variant() }, Round { number: plan.rounds, ..Round::default() });
+            plan.add(
+                c"shade",
+                variant.of(Shader::Shade),
+                round,
+                self.cover_picture([8, variant.lanes() / 8]),
+            );
             if self.user_shader_count > 0 {
                 plan.shading_rounds.push(round.number);
                 plan.rounds += queues::ALL.div_ceil(queues::IN_ROUND) as u32;
             }
             for shader in 0..self.user_shader_count {
                 let pixels = Work::Queue(queues::IN_ROUND + shader as usize);
-                plan.add(c"user shaders", variant.of(Shader::User(shader)), Round { phase: shader, ..round }, pixels);
+                plan.add(
+                    c"user shaders",
+                    variant.of(Shader::User(shader)),
+                    Round { phase: shader, ..round },
+                    pixels,
+                );
             }
         }
     }

@@ -56,7 +56,14 @@ impl FramesInFlight {
         if self.reports.len() == MOST_REPORTS {
             self.reports.pop_front();
         }
-        self.reports.push_back(FrameReport { started, cpu, finished, gpu: slot.commands.times(), counts: demand.counts, complete });
+        self.reports.push_back(FrameReport {
+            started,
+            cpu,
+            finished,
+            gpu: slot.commands.times(),
+            counts: demand.counts,
+            complete,
+        });
         if !complete {
             self.overflow = Some(demand);
         }

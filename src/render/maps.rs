@@ -56,7 +56,8 @@ impl Map {
     fn axes(&self) -> DMat3 {
         let toward = self.drawn_for.0.as_dvec3().normalize_or(DVec3::Y);
         // Unlike an arbitrary basis, this one turns smoothly as the direction leaves the vertical.
-        DMat3::from_quat(glam::DQuat::from_rotation_arc(DVec3::Y, toward)) * DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y)
+        DMat3::from_quat(glam::DQuat::from_rotation_arc(DVec3::Y, toward))
+            * DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y)
     }
 
     fn area(&self, cascade: &Cascade, share: f64) -> Area {
@@ -67,14 +68,24 @@ impl Map {
     /// Marks the cascades that see `changed`.
     pub fn touch(&mut self, changed: &Bounds) {
         let light_from_scene = self.axes().transpose();
-        let changed = Area::around(changed.corners().map(|corner| (light_from_scene * corner.as_dvec3()).xy()));
+        let changed =
+            Area::around(changed.corners().map(|corner| (light_from_scene * corner.as_dvec3()).xy()));
         self.layers = self.layers.map(|layer| {
-            layer.map(|it| Cascade { stale_for: it.stale_for.or(self.area(&it, 1.0).overlaps(&changed).then_some(0)), ..it })
+            layer.map(|it| Cascade {
+                stale_for: it.stale_for.or(self.area(&it, 1.0).overlaps(&changed).then_some(0)),
+                ..it
+            })
         });
     }
 
     /// Fills in the map's views, and returns how to read it and a bit for each view that must be drawn.
-    pub fn update(&mut self, request: &Request, eye: DVec3, views: &mut [View], uses_lod: bool) -> (Cascades, u32) {
+    pub fn update(
+        &mut self,
+        request: &Request,
+        eye: DVec3,
+        views: &mut [View],
+        uses_lod: bool,
+    ) -> (Cascades, u32) {
         let wanted = (request.direction, request.bounds, request.side);
         if std::mem::replace(&mut self.drawn_for, wanted) != wanted {
             self.forget();
@@ -85,21 +96,27 @@ impl Map {
         let light_from_scene = self.axes().transpose();
         let (eye_in_light, side) = (light_from_scene * eye, f64::from(request.side));
         // Texels count down the picture, so y is flipped.
-        let light_from_relative = DMat4::from_mat3(DMat3::from_diagonal(DVec3::new(1.0, -1.0, 1.0)) * light_from_scene);
+        let light_from_relative =
+            DMat4::from_mat3(DMat3::from_diagonal(DVec3::new(1.0, -1.0, 1.0)) * light_from_scene);
         let mut cascades = Cascades {
             light_from_relative: light_from_relative.as_mat4().to_cols_array(),
             count: order.len() as u32,
             side: side as f32,
             ..Cascades::zeroed()
         };
-        for (index, (layer, cascade)) in order.iter().filter_map(|&it| Some((it, self.layers[it]?))).enumerate() {
+        for (index, (layer, cascade)) in
+            order.iter().filter_map(|&it| Some((it, self.layers[it]?))).enumerate()
+        {
             let (viewpoint, image_layer) = (self.viewpoint(&cascade), (self.first_layer + layer) as u32);
             views[self.first_view + layer] = viewpoint.uniform(uses_lod, image_layer);
-            let offset = (eye_in_light.xy() - cascade.center) * DVec2::new(1.0, -1.0) / cascade.texel + side / 2.0;
-            cascades.texel_from_light[index] = [offset.x, offset.y, cascade.texel.recip(), cascade.texel].map(|it| it as f32);
+            let offset =
+                (eye_in_light.xy() - cascade.center) * DVec2::new(1.0, -1.0) / cascade.texel + side / 2.0;
+            cascades.texel_from_light[index] =
+                [offset.x, offset.y, cascade.texel.recip(), cascade.texel].map(|it| it as f32);
             let (at_eye, per_metre) = viewpoint.depth_terms();
             let base = (light_from_scene * viewpoint.eye).z - eye_in_light.z + at_eye / per_metre;
-            cascades.height_from_depth[index] = [-per_metre.recip() as f32, base as f32, image_layer as f32, 0.0];
+            cascades.height_from_depth[index] =
+                [-per_metre.recip() as f32, base as f32, image_layer as f32, 0.0];
         }
         (cascades, fresh << self.first_view)
     }
@@ -114,14 +131,17 @@ impl Map {
         let mut areas: Vec<Area> = Vec::new();
         for area in request.slices.areas(self.axes().transpose()) {
             match areas.last_mut() {
-                Some(last) if texel_for(&last.union(area)) <= texel_for(last) * 1.2 => *last = last.union(area),
+                Some(last) if texel_for(&last.union(area)) <= texel_for(last) * 1.2 => {
+                    *last = last.union(area)
+                }
                 _ => areas.push(area),
             }
         }
 
         let (mut taken, mut fresh) = (0u32, 0);
         let kept_layer = |area: &Area| {
-            let fits = |it: Cascade| self.area(&it, USABLE).contains(area) && it.texel <= texel_for(area) * 1.4;
+            let fits =
+                |it: Cascade| self.area(&it, USABLE).contains(area) && it.texel <= texel_for(area) * 1.4;
             let layer = (0..MOST_CASCADES).find(|&layer| self.layers[layer].is_some_and(fits))?;
             taken |= 1 << layer;
             Some(layer)
@@ -158,7 +178,8 @@ impl Map {
     fn viewpoint(&self, cascade: &Cascade) -> Viewpoint {
         let (axes, (_, bounds, side)) = (self.axes(), self.drawn_for);
         let heights = bounds.corners().map(|corner| corner.as_dvec3().dot(axes.z_axis));
-        let (mut low, mut high) = heights.iter().fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)));
+        let (mut low, mut high) =
+            heights.iter().fold((f64::MAX, f64::MIN), |(low, high), it| (it.min(low), it.max(high)));
         // A wide, flat city is crossed in a short way, which keeps depths precise.
         if axes.z_axis.y > 0.01 {
             let (base, reach) = ((axes * cascade.center.extend(0.0)).y, cascade.texel * f64::from(side));

@@ -68,7 +68,13 @@ pub struct Optimizations {
 
 impl Optimizations {
     /// Full detail and no occlusion culling: the reference picture.
-    pub const EXACT: Self = Self { frustum_culling: true, occlusion_culling: false, lod: false, impostors: false, map_cache: true };
+    pub const EXACT: Self = Self {
+        frustum_culling: true,
+        occlusion_culling: false,
+        lod: false,
+        impostors: false,
+        map_cache: true,
+    };
 }
 
 impl Default for Optimizations {

@@ -66,8 +66,17 @@ impl Plan {
             commands.push(&step.round);
             match step.work {
                 Work::Groups(groups) => commands.dispatch(pipeline, groups),
-                Work::Queue(queue) => commands.dispatch_indirect(pipeline, &queues.heads, Queues::dispatch_offset(step.round, queue)),
-                Work::Draw(queue, size) => commands.draw_indirect(pipeline, size, &queues.heads, Queues::draw_offset(step.round, queue)),
+                Work::Queue(queue) => commands.dispatch_indirect(
+                    pipeline,
+                    &queues.heads,
+                    Queues::dispatch_offset(step.round, queue),
+                ),
+                Work::Draw(queue, size) => commands.draw_indirect(
+                    pipeline,
+                    size,
+                    &queues.heads,
+                    Queues::draw_offset(step.round, queue),
+                ),
             }
         }
     }

@@ -78,7 +78,9 @@ impl Capacities {
 
     /// Room for `demand`, with some to spare. What one buffer cannot hold is split into more batches.
     fn grown(mut self, demand: &[u64; ALL], most_total: u64) -> Result<Self> {
-        for (capacity, &demand) in self.entries.iter_mut().zip(demand).filter(|(capacity, demand)| **demand > **capacity) {
+        for (capacity, &demand) in
+            self.entries.iter_mut().zip(demand).filter(|(capacity, demand)| **demand > **capacity)
+        {
             *capacity = (demand + demand / 2).next_multiple_of(64);
         }
         while self.total() > most_total {
@@ -86,7 +88,9 @@ impl Capacities {
                 return Err(Error::Device("the view holds more geometry than this device can queue".into()));
             }
             self.batches *= 2;
-            self.entries[CHUNKS..IN_ROUND].iter_mut().for_each(|capacity| *capacity = capacity.div_ceil(128) * 64);
+            self.entries[CHUNKS..IN_ROUND]
+                .iter_mut()
+                .for_each(|capacity| *capacity = capacity.div_ceil(128) * 64);
         }
         Ok(self)
     }
@@ -144,14 +148,19 @@ impl Demand {
         let heads: &[QueueHead] = bytemuck::cast_slice(&head_bytes[..Queues::head_bytes(plan) as usize]);
         let of_round = |number: u32| &heads[number as usize * IN_ROUND..];
         let mut entries = [0; ALL];
-        let mut note = |heads: &[QueueHead]| entries.iter_mut().zip(heads).for_each(|(most, it)| *most = u64::from(it.count).max(*most));
-        (0..plan.shading_rounds.first().copied().unwrap_or(plan.rounds)).for_each(|it| note(&of_round(it)[..IN_ROUND]));
+        let mut note = |heads: &[QueueHead]| {
+            entries.iter_mut().zip(heads).for_each(|(most, it)| *most = u64::from(it.count).max(*most))
+        };
+        (0..plan.shading_rounds.first().copied().unwrap_or(plan.rounds))
+            .for_each(|it| note(&of_round(it)[..IN_ROUND]));
         plan.shading_rounds.iter().for_each(|&number| note(&of_round(number)[..ALL]));
 
         let mut counts = Counts::default();
         for round in &plan.camera_rounds {
             let heads = of_round(round.number);
-            let count = |queues: std::ops::Range<usize>| heads[queues].iter().map(|it| u64::from(it.count)).sum::<u64>();
+            let count = |queues: std::ops::Range<usize>| {
+                heads[queues].iter().map(|it| u64::from(it.count)).sum::<u64>()
+            };
             // The late phase walks the early one's cells again, and so does every batch.
             if round.phase != Phase::Early as u32 {
                 counts.cells = count(CELLS..CHUNKS);

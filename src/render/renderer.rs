@@ -59,7 +59,11 @@ impl Renderer {
         let targets = Targets::new(gpu, Needs::NOTHING)?;
         let queues = Queues::new(gpu, Capacities::for_scene(tables.slots.capacity()))?;
         let edits = Buffer::new(gpu, "instance edits", size_of::<Edit>() as u64)?;
-        let sets = [snow_set.set.clone(), tables.descriptor_set(gpu)?, targets.descriptor_set(gpu, &queues, &edits)?];
+        let sets = [
+            snow_set.set.clone(),
+            tables.descriptor_set(gpu)?,
+            targets.descriptor_set(gpu, &queues, &edits)?,
+        ];
         let (bounds, center) = (tables.slots.bounds, scene.origin + tables.slots.bounds.center().as_dvec3());
         Ok(Self {
             gpu: gpu.clone(),
@@ -126,7 +130,9 @@ impl Renderer {
     /// Compiles the materials' own shaders again. After an error the old ones stay in use.
     pub fn reload_shaders(&mut self) -> Result<()> {
         let new = UserShaders::compile(&self.scene.materials)?;
-        for (_, number) in new.spirv.iter().zip(&self.user_shaders.spirv).zip(0..).filter(|((new, old), _)| new != old) {
+        for (_, number) in
+            new.spirv.iter().zip(&self.user_shaders.spirv).zip(0..).filter(|((new, old), _)| new != old)
+        {
             self.pipelines.forget_user_shader(number);
         }
         self.user_shaders = new;

@@ -40,17 +40,28 @@ impl Routine {
             (Kind::SnowCap, caps, self.has_caps && target != Target::Shelter),
         ];
         for batch in 0..self.batches {
-            let round = Round { number: plan.rounds, views, phase: phase as u32, batch: self.batches << 16 | batch };
+            let round =
+                Round { number: plan.rounds, views, phase: phase as u32, batch: self.batches << 16 | batch };
             plan.rounds += 1;
             plan.camera_rounds.extend((target == Target::Camera).then_some(round));
 
-            plan.add(cull, base.of(Shader::CullCells), round, in_rows(self.cell_count.div_ceil(base.lanes())));
+            plan.add(
+                cull,
+                base.of(Shader::CullCells),
+                round,
+                in_rows(self.cell_count.div_ceil(base.lanes())),
+            );
             plan.add(cull, base.of(Shader::CullInstances), round, Work::Queue(CELLS));
             plan.add(cull, base.of(Shader::CullClusters), round, Work::Queue(CHUNKS));
             for (kind, pass, _) in kinds.into_iter().filter(|(.., is_present)| *is_present) {
                 let (base, offset) = (Variant { kind, ..base }, kind as usize);
                 if self.uses_hardware {
-                    plan.add(pass, base.of(Shader::RasterHardware), round, Work::Draw(CLUSTERS + offset, size));
+                    plan.add(
+                        pass,
+                        base.of(Shader::RasterHardware),
+                        round,
+                        Work::Draw(CLUSTERS + offset, size),
+                    );
                 } else {
                     plan.add(pass, base.of(Shader::RasterClusters), round, Work::Queue(CLUSTERS + offset));
                     plan.add(pass, base.of(Shader::RasterTiles), round, Work::Queue(TILES + offset));
@@ -58,7 +69,12 @@ impl Routine {
             }
             if self.has_impostors && phase != Phase::Early {
                 for (step, queue) in [(0, SMALL_IMPOSTORS), (1, LARGE_IMPOSTORS)] {
-                    plan.add(impostors, Variant { step, ..base }.of(Shader::RasterImpostors), round, Work::Queue(queue));
+                    plan.add(
+                        impostors,
+                        Variant { step, ..base }.of(Shader::RasterImpostors),
+                        round,
+                        Work::Queue(queue),
+                    );
                 }
             }
         }

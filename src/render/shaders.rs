@@ -47,7 +47,12 @@ shaders! {
 
 /// Writes `snow.glsl`, `snow_formulas.glsl` and the other headers into `folder`, and lists them.
 pub fn write_headers(folder: &Path) -> Result<Vec<PathBuf>> {
-    std::fs::create_dir_all(folder).map_err(|error| Error::Output(format!("cannot create {}: {error}", folder.display())))?;
-    let headers = SOURCES.iter().filter_map(|(path, text)| Some((folder.join(path.strip_prefix("glsl/include/")?), text)));
-    headers.map(|(path, text)| write_atomically(&path, |file| file.write_all(text.as_bytes())).map(|()| path)).collect()
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Error::Output(format!("cannot create {}: {error}", folder.display())))?;
+    let headers = SOURCES
+        .iter()
+        .filter_map(|(path, text)| Some((folder.join(path.strip_prefix("glsl/include/")?), text)));
+    headers
+        .map(|(path, text)| write_atomically(&path, |file| file.write_all(text.as_bytes())).map(|()| path))
+        .collect()
 }

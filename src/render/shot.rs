@@ -65,7 +65,12 @@ impl Renderer {
 
         let snow_block = snow::block(&snow, shot.time, self.tables.materials.most_snow);
         let bounds = self.tables.slots.bounds;
-        let camera = Viewpoint::of_camera(&shot.camera, &self.scene, &bounds.grown(snow_block.reach.max_element()), self.options.size)?;
+        let camera = Viewpoint::of_camera(
+            &shot.camera,
+            &self.scene,
+            &bounds.grown(snow_block.reach.max_element()),
+            self.options.size,
+        )?;
         let mut block = self.frame_block(shot, &camera, &snow, &light);
 
         let (edits, changed) = self.tables.slots.take_edits();
@@ -74,7 +79,8 @@ impl Renderer {
             self.maps.forget();
         }
         let (needs, uses_lod) = (self.targets.needs, self.options.optimizations.lod);
-        let weather = Weather { snow: &snow, block: &snow_block, bounds, scene_size: self.scene_size, needs, uses_lod };
+        let weather =
+            Weather { snow: &snow, block: &snow_block, bounds, scene_size: self.scene_size, needs, uses_lod };
         let (stale_shelter_views, stale_sun_views) = self.maps.update(&weather, &camera, &mut block);
 
         let frame = Frame {
@@ -92,12 +98,19 @@ impl Renderer {
         let plan = frame.plan();
         self.record(&plan, &snow_block, &block, &edits)?;
         let cpu = refit_time + started.elapsed();
-        self.frames.slots[0].submitted = Some(Submitted { plan, capacities: self.queues.capacities, started, cpu });
+        self.frames.slots[0].submitted =
+            Some(Submitted { plan, capacities: self.queues.capacities, started, cpu });
         self.frames.slots.swap(0, 1);
         Ok(())
     }
 
-    fn record(&mut self, plan: &Plan, snow_block: &SnowBlock, block: &FrameBlock, edits: &[Edit]) -> Result<()> {
+    fn record(
+        &mut self,
+        plan: &Plan,
+        snow_block: &SnowBlock,
+        block: &FrameBlock,
+        edits: &[Edit],
+    ) -> Result<()> {
         let pipelines = self.pipelines.get(plan.variants(), &self.user_shaders)?;
         let slot = &mut self.frames.slots[0];
         let commands = &mut slot.commands;
@@ -111,7 +124,8 @@ impl Renderer {
                 Some(staging) => staging,
                 None => Buffer::on_host(&self.gpu, "instance edits", self.edits.size)?,
             };
-            staging.with_bytes(|bytes| bytes[..size_of_val(edits)].copy_from_slice(bytemuck::cast_slice(edits)));
+            staging
+                .with_bytes(|bytes| bytes[..size_of_val(edits)].copy_from_slice(bytemuck::cast_slice(edits)));
             commands.copy(slot.edits.insert(staging), &self.edits, 0, size_of_val(edits) as u64);
         }
         commands.bind(&self.pipelines.layout, &self.sets);
@@ -149,11 +163,14 @@ impl Renderer {
     fn frame_block(&mut self, shot: &Shot, camera: &Viewpoint, snow: &Snow, light: &Light) -> FrameBlock {
         let (past, optimizations, ids) = (&self.past, self.options.optimizations, self.tables.slots.ids);
         let (sample_index, frames_in_history, most_weight) = match shot.sample {
-            Sample::InMotion => (past.frame_count, past.viewpoint.map_or(0, |_| past.frames_in_history), HISTORY_WEIGHT),
+            Sample::InMotion => {
+                (past.frame_count, past.viewpoint.map_or(0, |_| past.frames_in_history), HISTORY_WEIGHT)
+            }
             Sample::OfStill(index) => (index, index, 1.0),
         };
         let jitter = if self.options.is_full() { jitter(sample_index) } else { DVec2::ZERO };
-        let viewpoint = Viewpoint { size: shot.size, center: camera.center - shot.origin.as_dvec2() + jitter, ..*camera };
+        let viewpoint =
+            Viewpoint { size: shot.size, center: camera.center - shot.origin.as_dvec2() + jitter, ..*camera };
         let (sun, bounds) = (light.sun.as_dvec3().normalize_or(DVec3::Y).as_vec3(), self.tables.slots.bounds);
         let eye_height = camera.eye.y as f32 - (bounds.center() - bounds.half_size()).y;
         let fall = if flakes::count(snow) > 0 { snow.fall } else { 0.0 };
@@ -164,9 +181,18 @@ impl Renderer {
         ];
         let mut block = FrameBlock {
             sky: sky::sky(light, sun, fall, eye_height, self.scene_size),
-            previous_clip_from_relative: past.viewpoint.unwrap_or(viewpoint).clip_from(camera.eye).as_mat4().to_cols_array(),
+            previous_clip_from_relative: past
+                .viewpoint
+                .unwrap_or(viewpoint)
+                .clip_from(camera.eye)
+                .as_mat4()
+                .to_cols_array(),
             queue_ranges: self.queues.capacities.ranges(),
-            flake_offsets: flakes::offsets(&self.scene.settings, shot.camera.eye - self.world_origin, shot.time),
+            flake_offsets: flakes::offsets(
+                &self.scene.settings,
+                shot.camera.eye - self.world_origin,
+                shot.time,
+            ),
             world_from_relative: (shot.camera.eye - self.world_origin).as_vec3(),
             time: shot.time as f32,
             sun,
@@ -187,7 +213,8 @@ impl Renderer {
             ..FrameBlock::zeroed()
         };
         block.views[0] = viewpoint.uniform(optimizations.lod, 0);
-        let (frame_count, frames_in_history) = (past.frame_count.wrapping_add(1), frames_in_history.saturating_add(1));
+        let (frame_count, frames_in_history) =
+            (past.frame_count.wrapping_add(1), frames_in_history.saturating_add(1));
         self.past = Past { viewpoint: Some(viewpoint), jitter, frame_count, frames_in_history };
         block
     }

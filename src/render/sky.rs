@@ -26,7 +26,8 @@ pub(super) fn sky(light: &Light, sun: Vec3, fall: f32, eye_height: f32, scene_si
     let after = MOODS.partition_point(|mood| mood.0 < sun.y).clamp(1, MOODS.len() - 1);
     let (low, high) = (MOODS[after - 1], MOODS[after]);
     let share = ((sun.y - low.0) / (high.0 - low.0)).clamp(0.0, 1.0);
-    let [zenith, horizon, glow, from_above] = std::array::from_fn(|i| Vec3::from(low.1[i]).lerp(high.1[i].into(), share));
+    let [zenith, horizon, glow, from_above] =
+        std::array::from_fn(|i| Vec3::from(low.1[i]).lerp(high.1[i].into(), share));
 
     let air_mass = 1.05 / (sun.y.max(0.0) + 0.05);
     let sun_light = (-EXTINCTION * air_mass).exp() * 4.0 * (sun.y * 30.0 + 0.5).clamp(0.0, 1.0);

@@ -17,17 +17,24 @@ pub(super) struct SnowSet {
 
 impl SnowSet {
     pub fn new(gpu: &Gpu, snow: &Snow) -> Result<Self> {
-        let (block, sampler) = (Buffer::new(gpu, "snow block", size_of::<SnowBlock>() as u64)?, Sampler::for_textures(gpu)?);
+        let (block, sampler) =
+            (Buffer::new(gpu, "snow block", size_of::<SnowBlock>() as u64)?, Sampler::for_textures(gpu)?);
         let pixels = |file: &Option<ImageFile>| file.as_ref().map(|file| file.pixels.clone());
         let noise = pixels(&snow.noise_texture).unwrap_or_else(|| Arc::new(default_noise()));
-        let color = pixels(&snow.texture).unwrap_or_else(|| Arc::new(Image::from_pixel(1, 1, [255; 4].into())));
-        let texture = |image: &Image, is_srgb| upload_texture(gpu, &[image], image.dimensions().into(), is_srgb, false);
+        let color =
+            pixels(&snow.texture).unwrap_or_else(|| Arc::new(Image::from_pixel(1, 1, [255; 4].into())));
+        let texture =
+            |image: &Image, is_srgb| upload_texture(gpu, &[image], image.dimensions().into(), is_srgb, false);
         let bindings = vec![
             (0, Binding::Uniform(block.clone())),
             (1, Binding::Sampled(texture(&noise, false)?, sampler.clone())),
             (2, Binding::Sampled(texture(&color, true)?, sampler)),
         ];
-        Ok(Self { block, set: DescriptorSet::new(gpu, bindings)?, textures: [snow.noise_texture.clone(), snow.texture.clone()] })
+        Ok(Self {
+            block,
+            set: DescriptorSet::new(gpu, bindings)?,
+            textures: [snow.noise_texture.clone(), snow.texture.clone()],
+        })
     }
 
     pub fn has_textures_of(&self, snow: &Snow) -> bool {
@@ -68,7 +75,9 @@ pub(super) fn block(snow: &Snow, time: f64, most_amount: f32) -> SnowBlock {
 fn default_noise() -> Image {
     const SIDE: u32 = 128;
     let corner = |x: u32, y: u32, seed: u32| {
-        let bits = (x.wrapping_mul(0x9E37_79B1) ^ y.wrapping_mul(0x85EB_CA77) ^ seed.wrapping_mul(0xC2B2_AE3D)).wrapping_mul(0x2C1B_3C6D);
+        let bits =
+            (x.wrapping_mul(0x9E37_79B1) ^ y.wrapping_mul(0x85EB_CA77) ^ seed.wrapping_mul(0xC2B2_AE3D))
+                .wrapping_mul(0x2C1B_3C6D);
         ((bits ^ bits >> 15).wrapping_mul(0x297A_2D39) >> 8) as f32 / 16_777_216.0
     };
     let octave = |x: u32, y: u32, cells: u32, seed: u32| {
@@ -81,7 +90,10 @@ fn default_noise() -> Image {
     };
     Image::from_fn(SIDE, SIDE, |x, y| {
         let channel = |seed| {
-            let sum: f32 = [(5, 0.45), (11, 0.3), (23, 0.15), (47, 0.1)].iter().map(|&(cells, share)| octave(x, y, cells, seed) * share).sum();
+            let sum: f32 = [(5, 0.45), (11, 0.3), (23, 0.15), (47, 0.1)]
+                .iter()
+                .map(|&(cells, share)| octave(x, y, cells, seed) * share)
+                .sum();
             ((sum * 1.6 - 0.35) * 255.0) as u8
         };
         [channel(0), channel(100), 0, 255].into()

@@ -19,16 +19,27 @@ impl Renderer {
     /// comes out the same on its own.
     pub fn render(&mut self, camera: &Camera, time: f64) -> Result<Image> {
         let size = UVec2::from(self.options.size);
-        let shot = |origin, tile| Shot { camera: camera.clone(), time, origin, size: tile, sample: Sample::OfStill(0) };
+        let shot = |origin, tile| Shot {
+            camera: camera.clone(),
+            time,
+            origin,
+            size: tile,
+            sample: Sample::OfStill(0),
+        };
         if size.max_element() <= MOST_SIDE && size.element_product() <= MOST_PIXELS {
             return self.render_tile(shot(UVec2::ZERO, size));
         }
-        let (mut image, padded) = (Image::new(size.x, size.y), size.min(UVec2::splat(TILE_SIDE + 2 * OVERLAP)));
+        let (mut image, padded) =
+            (Image::new(size.x, size.y), size.min(UVec2::splat(TILE_SIDE + 2 * OVERLAP)));
         for y in (0..size.y).step_by(TILE_SIDE as usize) {
             for x in (0..size.x).step_by(TILE_SIDE as usize) {
                 let corner = UVec2::new(x, y);
                 let origin = corner.saturating_sub(UVec2::splat(OVERLAP)).min(size - padded);
-                let (tile, inset, kept) = (self.render_tile(shot(origin, padded))?, corner - origin, (size - corner).min(UVec2::splat(TILE_SIDE)));
+                let (tile, inset, kept) = (
+                    self.render_tile(shot(origin, padded))?,
+                    corner - origin,
+                    (size - corner).min(UVec2::splat(TILE_SIDE)),
+                );
                 let kept = image::imageops::crop_imm(&tile, inset.x, inset.y, kept.x, kept.y);
                 image.copy_from(&*kept, x, y).map_err(|error| crate::Error::Output(error.to_string()))?;
             }

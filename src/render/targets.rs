@@ -19,7 +19,8 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub const NOTHING: Self = Self { size: [1, 1], map_side: 1, has_blending: false, is_full: false, shelter_maps: 0 };
+    pub const NOTHING: Self =
+        Self { size: [1, 1], map_side: 1, has_blending: false, is_full: false, shelter_maps: 0 };
 
     /// The side of a cascade for a picture of this size.
     pub fn map_side(size: [u32; 2]) -> u32 {
@@ -50,7 +51,9 @@ impl Targets {
         let full_size = size_if(needs.is_full, needs.size);
         let squares = needs.size.map(|side| side.div_ceil(64));
         Commands::run(gpu, |commands| {
-            let mut image = |name, format, size, layers| Image::new(commands, name, ImageShape { layers, ..ImageShape::target(format, size) });
+            let mut image = |name, format, size, layers| {
+                Image::new(commands, name, ImageShape { layers, ..ImageShape::target(format, size) })
+            };
             let mut maps = |name, count: u32| {
                 let layers = (count * MOST_CASCADES as u32).max(1);
                 image(name, Format::R32_UINT, size_if(count > 0, [needs.map_side; 2]), Some(layers))
@@ -61,8 +64,18 @@ impl Targets {
                 visibility: Buffer::new(gpu, "visibility", needs.visibility_bytes())?,
                 shelter_maps: maps("shelter maps", needs.shelter_maps)?,
                 sun_maps: maps("sun maps", needs.is_full.into())?,
-                pyramid: image("depth pyramid", Format::R32_SFLOAT, [squares[0] * 31, squares[1] * 16], Some(2))?,
-                shaded: image("shaded", Format::R16G16B16A16_SFLOAT, size_if(needs.is_full || needs.has_blending, needs.size), None)?,
+                pyramid: image(
+                    "depth pyramid",
+                    Format::R32_SFLOAT,
+                    [squares[0] * 31, squares[1] * 16],
+                    Some(2),
+                )?,
+                shaded: image(
+                    "shaded",
+                    Format::R16G16B16A16_SFLOAT,
+                    size_if(needs.is_full || needs.has_blending, needs.size),
+                    None,
+                )?,
                 picture: image("picture", Format::R8G8B8A8_UNORM, needs.size, None)?,
                 flakes: image("flakes", Format::R32_UINT, full_size, None)?,
                 history: image("history", Format::R16G16B16A16_SFLOAT, full_size, Some(2))?,
@@ -73,8 +86,14 @@ impl Targets {
         })
     }
 
-    pub fn descriptor_set(&self, gpu: &Gpu, queues: &Queues, edits: &Arc<Buffer>) -> Result<Arc<DescriptorSet>> {
-        let (nearest, linear) = (Sampler::clamped(gpu, Filter::NEAREST)?, Sampler::clamped(gpu, Filter::LINEAR)?);
+    pub fn descriptor_set(
+        &self,
+        gpu: &Gpu,
+        queues: &Queues,
+        edits: &Arc<Buffer>,
+    ) -> Result<Arc<DescriptorSet>> {
+        let (nearest, linear) =
+            (Sampler::clamped(gpu, Filter::NEAREST)?, Sampler::clamped(gpu, Filter::LINEAR)?);
         let bindings = [
             Binding::Uniform(self.block.clone()),
             Binding::Storage(queues.heads.clone()),

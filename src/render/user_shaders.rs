@@ -27,9 +27,13 @@ impl UserShaders {
         paths.sort();
         paths.dedup();
         if paths.len() > MOST_USER_SHADERS {
-            return Err(Error::Input(format!("the scene has {} shader files; the limit is {MOST_USER_SHADERS}", paths.len())));
+            return Err(Error::Input(format!(
+                "the scene has {} shader files; the limit is {MOST_USER_SHADERS}",
+                paths.len()
+            )));
         }
-        let (spirv, files): (_, Vec<_>) = paths.par_iter().map(|path| compile(path)).collect::<Result<(_, _)>>()?;
+        let (spirv, files): (_, Vec<_>) =
+            paths.par_iter().map(|path| compile(path)).collect::<Result<(_, _)>>()?;
         Ok(Self { paths, spirv, files: files.concat() })
     }
 
@@ -39,16 +43,16 @@ impl UserShaders {
             Shader::Building => 0,
             Shader::Ground => 1,
             Shader::Foliage => 2,
-            Shader::File(path) => self.paths.binary_search(path).map_or(0, |index| BUILT_IN_SHADERS + index as u32),
+            Shader::File(path) => {
+                self.paths.binary_search(path).map_or(0, |index| BUILT_IN_SHADERS + index as u32)
+            }
         }
     }
 }
 
 #[cfg(feature = "compiler")]
 fn compile(path: &Path) -> Result<(Vec<u32>, Vec<PathBuf>)> {
-    // The driver optimises anyway, and an edit should show at once.
-    let compiled = super::glsl::compile("glsl/shade.comp", super::shaders::SOURCES, Some(path), false);
-    compiled.map(|it| (it.spirv, it.files)).map_err(|messages| {
+    super::glsl::compile(path).map_err(|messages| {
         // A fault that shows only in our own files, such as a missing `surface`, still needs a place.
         let place = if messages.contains(&format!("{}:", path.display())) { "" } else { ":1" };
         Error::Input(format!("the shader {}{place} does not compile:\n{messages}", path.display()))

@@ -58,7 +58,9 @@ impl Variant {
         match shader {
             _ if shades => Self { shader, ..self },
             _ if self.kind == Kind::SeeThrough => plain,
-            Shader::Clear => Self { features: self.features & feature::BLENDING, texture_classes: 0, ..plain },
+            Shader::Clear => {
+                Self { features: self.features & feature::BLENDING, texture_classes: 0, ..plain }
+            }
             _ => Self { features: 0, texture_classes: 0, ..plain },
         }
     }
@@ -97,8 +99,13 @@ impl Pipelines {
     }
 
     /// The pipeline of each variant. Missing ones are built in parallel.
-    pub fn get(&mut self, variants: impl Iterator<Item = Variant> + Clone, user: &UserShaders) -> Result<Vec<Arc<Pipeline>>> {
-        let missing: HashSet<_> = variants.clone().filter(|variant| !self.built.contains_key(variant)).collect();
+    pub fn get(
+        &mut self,
+        variants: impl Iterator<Item = Variant> + Clone,
+        user: &UserShaders,
+    ) -> Result<Vec<Arc<Pipeline>>> {
+        let missing: HashSet<_> =
+            variants.clone().filter(|variant| !self.built.contains_key(variant)).collect();
         if !missing.is_empty() {
             let build = |variant: Variant| Ok((variant, self.build(&variant, user)?));
             let built: Vec<_> = missing.into_par_iter().map(build).collect::<Result<_>>()?;
@@ -108,10 +115,15 @@ impl Pipelines {
     }
 
     fn build(&self, variant: &Variant, user: &UserShaders) -> Result<Arc<Pipeline>> {
-        let (name, constants) = (format!("{:?} {:?} {:?}", variant.shader, variant.target, variant.kind), variant.constants());
+        let (name, constants) =
+            (format!("{:?} {:?} {:?}", variant.shader, variant.target, variant.kind), variant.constants());
         match (variant.shader, variant.shader.stages().as_slice()) {
-            (Shader::User(number), _) => Pipeline::compute(&self.layout, &name, &user.spirv[number as usize], &constants),
-            (_, [vertex, fragment]) => Pipeline::graphics(&self.layout, &name, [vertex, fragment], &constants),
+            (Shader::User(number), _) => {
+                Pipeline::compute(&self.layout, &name, &user.spirv[number as usize], &constants)
+            }
+            (_, [vertex, fragment]) => {
+                Pipeline::graphics(&self.layout, &name, [vertex, fragment], &constants)
+            }
             (_, stages) => Pipeline::compute(&self.layout, &name, &stages[0], &constants),
         }
     }

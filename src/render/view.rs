@@ -42,9 +42,19 @@ impl Viewpoint {
         };
         let axes = DMat3::from_quat(camera.rotation / camera.rotation.length());
         if !(half_height > 0.0 && half_height.is_finite() && axes.is_finite() && eye.length() < 1e15) {
-            return Err(Error::Input(format!("camera {:?} has an impossible position, direction or lens", camera.name)));
+            return Err(Error::Input(format!(
+                "camera {:?} has an impossible position, direction or lens",
+                camera.name
+            )));
         }
-        Ok(Self { eye, axes, pixel_size: 2.0 * half_height / f64::from(size.y), size, center: size.as_dvec2() / 2.0, depth })
+        Ok(Self {
+            eye,
+            axes,
+            pixel_size: 2.0 * half_height / f64::from(size.y),
+            size,
+            center: size.as_dvec2() / 2.0,
+            depth,
+        })
     }
 
     pub fn forward(&self) -> DVec3 {
@@ -86,7 +96,8 @@ impl Viewpoint {
     }
 
     pub fn uniform(&self, uses_lod: bool, layer: u32) -> View {
-        let (eye, pixel_size, (at_eye, per_metre)) = (self.eye.as_vec3(), self.pixel_size as f32, self.depth_terms());
+        let (eye, pixel_size, (at_eye, per_metre)) =
+            (self.eye.as_vec3(), self.pixel_size as f32, self.depth_terms());
         View {
             clip_from_relative: self.clip_from(self.eye).as_mat4().to_cols_array(),
             eye,

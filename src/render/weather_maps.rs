@@ -58,7 +58,8 @@ impl WeatherMaps {
         if std::mem::replace(&mut self.snow_shape, shape) != shape {
             self.sun.forget();
         }
-        let (has_shelter, has_shadows) = (snow.model == SnowModel::Natural, needs.is_full && block.sun.y > -0.02);
+        let (has_shelter, has_shadows) =
+            (snow.model == SnowModel::Natural, needs.is_full && block.sun.y > -0.02);
         if weather.bounds.is_empty() || !(has_shelter || has_shadows) {
             return (0, 0);
         }
@@ -67,10 +68,15 @@ impl WeatherMaps {
         let slices = Slices::new(camera, &bounds);
         // A model of a metre or two needs a fringe to its own scale.
         let least_texel = Some(f64::from((weather.scene_size / 160.0).clamp(1e-9, SHELTER_TEXEL)));
-        let along_sun = Request { slices: &slices, bounds, direction: block.sun, side: needs.map_side, least_texel };
+        let along_sun =
+            Request { slices: &slices, bounds, direction: block.sun, side: needs.map_side, least_texel };
         let along_snow = Request { direction: weather.block.direction, ..along_sun };
         let mut update = |map: &mut Map, request: Request, is_needed: bool| {
-            if is_needed { map.update(&request, camera.eye, &mut block.views, uses_lod) } else { (bytemuck::Zeroable::zeroed(), 0) }
+            if is_needed {
+                map.update(&request, camera.eye, &mut block.views, uses_lod)
+            } else {
+                (bytemuck::Zeroable::zeroed(), 0)
+            }
         };
         let (shelter, shelter_views) = update(&mut self.shelter, along_snow, has_shelter);
         let (melt, melt_views) = update(&mut self.melt, along_sun, has_shelter && snow.melt > 0.0);

@@ -18,7 +18,7 @@ use patches::{Face, Patches};
 const RINGS: u32 = 4;
 
 /// How an instance stands. Instances that stand alike share a cap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stance {
     /// The world's up in the mesh's axes, in sixths.
     up: [i8; 3],
@@ -32,14 +32,18 @@ impl Stance {
         let level = (world_from_mesh.row(0).length_squared() + world_from_mesh.row(2).length_squared()) / 2.0;
         let stretch = (up.length_squared() / level).log2() / 2.0;
         // Truncating keeps the mild stretches of a city in one class.
-        Self { up: (up.normalize_or_zero() * 6.0).round().to_array().map(|it| it as i8), stretch: stretch as i8 }
+        Self {
+            up: (up.normalize_or_zero() * 6.0).round().to_array().map(|it| it as i8),
+            stretch: stretch as i8,
+        }
     }
 
     /// Stands the mesh up in this way, with up along +Y.
     fn upright_from_mesh(self) -> Mat3 {
         let up = Vec3::from(self.up.map(f32::from)).normalize_or(Vec3::Y);
         let stretch = (f32::from(self.stretch) + 0.5 * f32::from(self.stretch.signum())).exp2();
-        Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0)) * Mat3::from_quat(glam::Quat::from_rotation_arc(up, Vec3::Y))
+        Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0))
+            * Mat3::from_quat(glam::Quat::from_rotation_arc(up, Vec3::Y))
     }
 }
 
@@ -97,15 +101,24 @@ impl Cap {
 
     fn make_clusters(&mut self, first_number: usize) {
         let vertices = |triangle: &CapTriangle| triangle.corners.map(|index| self.vertices[index as usize]);
-        let placed = |it: &CapTriangle| (vertices(it).iter().map(|vertex| vertex.position).sum::<Vec3>(), *it);
+        let placed =
+            |it: &CapTriangle| (vertices(it).iter().map(|vertex| vertex.position).sum::<Vec3>(), *it);
         let mut placed: Vec<_> = self.triangles.iter().map(placed).collect();
         // Patches of like width go together, since they drop out of sight together.
-        let class = |(_, triangle): &(Vec3, CapTriangle)| (vertices(triangle)[0].width.log2() / 2.0).floor() as i32;
+        let class =
+            |(_, triangle): &(Vec3, CapTriangle)| (vertices(triangle)[0].width.log2() / 2.0).floor() as i32;
         placed.sort_by_cached_key(class);
-        placed.chunk_by_mut(|a, b| class(a) == class(b)).for_each(|alike| sort_into_runs(alike, CLUSTER_TRIANGLES));
-        for (run, first) in placed.chunks(CLUSTER_TRIANGLES).zip((first_number..).step_by(CLUSTER_TRIANGLES)) {
+        placed
+            .chunk_by_mut(|a, b| class(a) == class(b))
+            .for_each(|alike| sort_into_runs(alike, CLUSTER_TRIANGLES));
+        for (run, first) in placed.chunks(CLUSTER_TRIANGLES).zip((first_number..).step_by(CLUSTER_TRIANGLES))
+        {
             let of_run = || run.iter().flat_map(|(_, triangle)| vertices(triangle));
-            let cluster = Cluster::new(Bounds::around(of_run().map(|it| it.position)), first..first + run.len(), Kind::SnowCap);
+            let cluster = Cluster::new(
+                Bounds::around(of_run().map(|it| it.position)),
+                first..first + run.len(),
+                Kind::SnowCap,
+            );
             self.clusters.push(Cluster { width: of_run().map(|it| it.width).fold(0.0, f32::max), ..cluster });
         }
         self.triangles = placed.into_iter().map(|(_, triangle)| triangle).collect();
@@ -127,7 +140,8 @@ impl Builder<'_> {
             let ends = [(opposite + 1) % 3, (opposite + 2) % 3];
             let mut above = ends.map(|corner| top[corner]);
             // A rim that does not bulge is a plain wall, and needs no rings between.
-            let bulges = ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
+            let bulges =
+                ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
             for ring in if bulges { 1 } else { RINGS - 1 }..RINGS {
                 let below = ends.map(|corner| self.vertex(face, corner, ring));
                 for corners in [[above[0], below[0], below[1]], [above[0], below[1], above[1]]] {

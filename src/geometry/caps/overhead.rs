@@ -14,12 +14,15 @@ pub(super) struct Overhead {
 
 impl Overhead {
     pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        let triangles: Vec<_> = triangles.filter(|&it| area_normal(it).normalize_or_zero().y.abs() > 0.01).collect();
+        let triangles: Vec<_> =
+            triangles.filter(|&it| area_normal(it).normalize_or_zero().y.abs() > 0.01).collect();
         let bounds = Bounds::around(triangles.iter().flatten().copied());
         let side = (triangles.len() as u32 / 4).isqrt().max(1);
         let mut it = Self { triangles, bounds, side, bins: Vec::new() };
         // Long triangles across the plan fall in many bins; then fewer bins bound the work.
-        while it.side > 1 && it.triangles.iter().map(|t| it.bins_under(t).count()).sum::<usize>() > 32 * it.triangles.len() {
+        while it.side > 1
+            && it.triangles.iter().map(|t| it.bins_under(t).count()).sum::<usize>() > 32 * it.triangles.len()
+        {
             it.side /= 2;
         }
         let mut bins = vec![Vec::new(); (it.side * it.side) as usize];
@@ -37,7 +40,8 @@ impl Overhead {
     fn bins_under(&self, triangle: &[Vec3; 3]) -> impl Iterator<Item = usize> + use<> {
         let (bounds, side) = (Bounds::around(*triangle), self.side);
         let (low, high) = (self.place(bounds.min), self.place(bounds.max));
-        (low.y..=high.y).flat_map(move |row| (low.x..=high.x).map(move |column| (row * side + column) as usize))
+        (low.y..=high.y)
+            .flat_map(move |row| (low.x..=high.x).map(move |column| (row * side + column) as usize))
     }
 
     /// Whether `point` is inside a solid: the first surface above it is seen from behind.

@@ -84,7 +84,9 @@ impl Patches {
         let patch_of = patches.connect();
         let overhead = Overhead::new(numbers.iter().map(|&number| upright(number)));
         // Probes stand this far off a surface, clear of rounding but within any real gap.
-        let nudge = (mesh.bounds.half_size().length() * 5e-4).min(0.01).max(mesh.bounds.max.abs().max_element() * 1e-6);
+        let nudge = (mesh.bounds.half_size().length() * 5e-4)
+            .min(0.01)
+            .max(mesh.bounds.max.abs().max_element() * 1e-6);
         patches.measure(&patch_of, &overhead, nudge);
         patches.faces.retain(|face| patches.points[face.points[0]].width > 0.0);
         patches
@@ -103,7 +105,9 @@ impl Patches {
         let (mut patches, mut corners) = (Islands::new(self.faces.len()), Islands::new(edges.len()));
         let next = |at: usize, turn: usize| (at / 3 * 3 + (at + turn) % 3) as u32;
         // Sorted like this, an edge and its reverse are neighbours.
-        for pair in edges.windows(2).filter(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1) && it[0].2 != it[1].2) {
+        for pair in
+            edges.windows(2).filter(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1) && it[0].2 != it[1].2)
+        {
             let (a, b) = (pair[0].3, pair[1].3);
             patches.join(a as u32 / 3, b as u32 / 3);
             corners.join(next(a, 1), next(b, 2));
@@ -127,7 +131,8 @@ impl Patches {
         }
         self.points.iter_mut().for_each(|point| point.normal = point.normal.normalize_or(Vec3::Y));
         for face in &mut self.faces {
-            face.is_smooth = face.points.iter().all(|&point| self.points[point].normal.dot(face.normal) > GENTLE_BEND);
+            face.is_smooth =
+                face.points.iter().all(|&point| self.points[point].normal.dot(face.normal) > GENTLE_BEND);
         }
         (0..self.faces.len() as u32).map(|face| patches.find(face)).collect()
     }
@@ -159,7 +164,9 @@ impl Patches {
                     patch.is_reached = true;
                     // A rim that bulged into a wall could come out on its other side.
                     if is_clear(2.0) {
-                        [1, 2].iter().for_each(|turn| self.points[face.points[(edge + turn) % 3]].outward += outward);
+                        [1, 2]
+                            .iter()
+                            .for_each(|turn| self.points[face.points[(edge + turn) % 3]].outward += outward);
                     }
                 }
             }

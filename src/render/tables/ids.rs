@@ -26,11 +26,24 @@ impl IdLayout {
             let (narrow, wide) = counts.split_at(narrow_bits as usize + 1);
             let wide_slots = wide.iter().sum::<u64>().next_multiple_of(64);
             let ids = (wide_slots << wide_bits) + ((narrow.iter().sum::<u64>() + spare) << narrow_bits);
-            Self { bits: ids.next_power_of_two().ilog2().max(FREE_BITS), narrow_bits, wide_bits, wide_slots: wide_slots as u32 }
+            Self {
+                bits: ids.next_power_of_two().ilog2().max(FREE_BITS),
+                narrow_bits,
+                wide_bits,
+                wide_slots: wide_slots as u32,
+            }
         };
-        (0..=wide_bits).rev().map(layout).min_by_key(|it| it.bits).filter(|it| it.bits <= MOST_BITS).ok_or_else(|| {
-            Error::Input("the scene has too many triangles: instances times triangles must stay under 2 trillion".into())
-        })
+        (0..=wide_bits)
+            .rev()
+            .map(layout)
+            .min_by_key(|it| it.bits)
+            .filter(|it| it.bits <= MOST_BITS)
+            .ok_or_else(|| {
+                Error::Input(
+                    "the scene has too many triangles: instances times triangles must stay under 2 trillion"
+                        .into(),
+                )
+            })
     }
 }
 

@@ -51,12 +51,18 @@ pub(crate) struct Materials {
 
 impl Materials {
     pub fn new(gpu: &Gpu, scene: &Scene, user_shaders: &UserShaders) -> Result<Self> {
-        let uses: Vec<Use> = scene.materials.iter().flat_map(|it| maps(scene, it)).flatten().map(|(_, image)| image).collect();
+        let uses: Vec<Use> =
+            scene.materials.iter().flat_map(|it| maps(scene, it)).flatten().map(|(_, image)| image).collect();
         let (textures, places) = Textures::new(gpu, &uses)?;
         let mut places = places.into_iter();
         let rows = scene.materials.iter().map(|material| {
-            let maps = maps(scene, material).map(|map| map.and_then(|(texture, _)| Some(map_rows(&texture, places.next()?))));
-            material_rows(material, user_shaders.number_of(&material.shader), maps.map(|map| map.unwrap_or(MapRows::zeroed())))
+            let maps = maps(scene, material)
+                .map(|map| map.and_then(|(texture, _)| Some(map_rows(&texture, places.next()?))));
+            material_rows(
+                material,
+                user_shaders.number_of(&material.shader),
+                maps.map(|map| map.unwrap_or(MapRows::zeroed())),
+            )
         });
         Ok(Self {
             buffer: Buffer::filled(gpu, "materials", scene.materials.len(), rows)?,
@@ -68,8 +74,12 @@ impl Materials {
 }
 
 fn maps<'a>(scene: &'a Scene, it: &'a Material) -> [Option<(Texture, Use<'a>)>; MAPS] {
-    let of_gltf = |texture: Option<Texture>, is_srgb| texture.map(|it| (it, (&*scene.images[it.image as usize], is_srgb)));
-    let of_snow = |file: &'a Option<ImageFile>, is_srgb| file.as_ref().map(|it| (Texture::default(), (&*it.pixels, is_srgb)));
+    let of_gltf = |texture: Option<Texture>, is_srgb| {
+        texture.map(|it| (it, (&*scene.images[it.image as usize], is_srgb)))
+    };
+    let of_snow = |file: &'a Option<ImageFile>, is_srgb| {
+        file.as_ref().map(|it| (Texture::default(), (&*it.pixels, is_srgb)))
+    };
     [
         of_gltf(it.base_color_texture, true),
         of_gltf(it.metallic_roughness_texture, false),
@@ -124,7 +134,8 @@ fn material_rows(it: &Material, shader: u32, maps: [MapRows; MAPS]) -> MaterialR
 fn features(scene: &Scene, user_shaders: &UserShaders) -> u32 {
     let when = |is_used: bool, feature: u32| if is_used { feature } else { 0 };
     let of_materials = scene.materials.iter().map(|it| {
-        let (snow, lighting) = (&it.snow, it.metallic_roughness_texture.or(it.occlusion_texture).or(it.emissive_texture));
+        let (snow, lighting) =
+            (&it.snow, it.metallic_roughness_texture.or(it.occlusion_texture).or(it.emissive_texture));
         let has_own_textures = snow.noise_texture.is_some() || snow.texture.is_some();
         let has_own_values = snow.color.is_some() || snow.control.is_some() || snow.self_shadow.is_some();
         when(it.base_color_texture.is_some(), feature::COLOR_MAPS)
@@ -135,6 +146,10 @@ fn features(scene: &Scene, user_shaders: &UserShaders) -> u32 {
             | when(it.alpha == AlphaMode::Blend, feature::BLENDING)
     });
     let primitives = scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let of_meshes = primitives.map(|it| when(!it.colors.is_empty(), feature::VERTEX_COLORS) | when(!it.uv1.is_empty(), feature::UV1));
-    of_materials.chain(of_meshes).fold(when(!user_shaders.spirv.is_empty(), feature::USER_SHADERS), |all, some| all | some)
+    let of_meshes = primitives.map(|it| {
+        when(!it.colors.is_empty(), feature::VERTEX_COLORS) | when(!it.uv1.is_empty(), feature::UV1)
+    });
+    of_materials
+        .chain(of_meshes)
+        .fold(when(!user_shaders.spirv.is_empty(), feature::USER_SHADERS), |all, some| all | some)
 }

@@ -26,7 +26,8 @@ pub(super) struct Tables {
 
 impl Tables {
     pub fn new(gpu: &Gpu, scene: &Scene, user_shaders: &UserShaders) -> Result<Self> {
-        let (materials, shapes) = rayon::join(|| Materials::new(gpu, scene, user_shaders), || Shapes::new(scene));
+        let (materials, shapes) =
+            rayon::join(|| Materials::new(gpu, scene, user_shaders), || Shapes::new(scene));
         let (shape_buffers, slots) = rayon::join(|| shapes.upload(gpu), || Slots::new(gpu, scene, &shapes));
         Ok(Self { shape_buffers: shape_buffers?, slots: slots?, materials: materials?, shapes })
     }
@@ -55,15 +56,18 @@ impl Tables {
     pub fn descriptor_set(&self, gpu: &Gpu) -> Result<Arc<DescriptorSet>> {
         let tables = self.slots.buffers.iter().chain(&self.shape_buffers).chain([&self.materials.buffer]);
         // Shaders read each table in one of two ways, and the other must not be held to its limit.
-        let (unused, is_software) = (Buffer::new(gpu, "unused", 16)?, gpu.info().kind == DeviceKind::Software);
+        let (unused, is_software) =
+            (Buffer::new(gpu, "unused", 16)?, gpu.info().kind == DeviceKind::Software);
         let mut bindings = Vec::new();
         for table in tables {
             let fits_storage = table.size <= u64::from(gpu.limits().max_storage_buffer_range);
-            bindings.push(Binding::Storage(if fits_storage || !is_software { table } else { &unused }.clone()));
+            bindings
+                .push(Binding::Storage(if fits_storage || !is_software { table } else { &unused }.clone()));
             bindings.push(Binding::Texels(if is_software { table } else { &unused }.clone()));
         }
         let sampler = Sampler::for_textures(gpu)?;
-        bindings.extend(self.materials.textures.arrays().map(|array| Binding::Sampled(array, sampler.clone())));
+        bindings
+            .extend(self.materials.textures.arrays().map(|array| Binding::Sampled(array, sampler.clone())));
         DescriptorSet::new(gpu, (0..).zip(bindings).collect())
     }
 }

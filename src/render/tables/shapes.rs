@@ -57,20 +57,40 @@ pub(crate) struct Shapes {
 impl Shapes {
     pub fn new(scene: &Scene) -> Self {
         let paints = Paints::new(scene);
-        let mesh = |it| Mesh { geometry: MeshGeometry::build(it, &paints), impostor: Vec::new(), shapes: Vec::new() };
+        let mesh = |it| Mesh {
+            geometry: MeshGeometry::build(it, &paints),
+            impostor: Vec::new(),
+            shapes: Vec::new(),
+        };
         let meshes: Vec<_> = scene.meshes.par_iter().map(mesh).collect();
-        let has_see_through = meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == Kind::SeeThrough as u8);
-        let mut shapes = Self { meshes, shapes: Vec::new(), tilted_triangles: 0, has_changed: false, has_impostors: false, has_see_through };
+        let has_see_through =
+            meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == Kind::SeeThrough as u8);
+        let mut shapes = Self {
+            meshes,
+            shapes: Vec::new(),
+            tilted_triangles: 0,
+            has_changed: false,
+            has_impostors: false,
+            has_see_through,
+        };
 
         let stances_of = |instances: &[Instance]| {
-            let mut stances: Vec<_> = instances.iter().map(|it| (it.mesh as usize, Stance::of(&it.scene_from_mesh.matrix3))).collect();
+            let mut stances: Vec<_> = instances
+                .iter()
+                .map(|it| (it.mesh as usize, Stance::of(&it.scene_from_mesh.matrix3)))
+                .collect();
             stances.dedup();
             stances.into_iter().collect::<BTreeSet<_>>()
         };
-        let mut stances: BTreeSet<_> = scene.instances.par_chunks(1 << 14).flat_map_iter(stances_of).collect();
+        let mut stances: BTreeSet<_> =
+            scene.instances.par_chunks(1 << 14).flat_map_iter(stances_of).collect();
         // A mesh without instances is there to get some later, most likely upright.
         let used: BTreeSet<_> = stances.iter().map(|(mesh, _)| *mesh).collect();
-        stances.extend((0..scene.meshes.len()).filter(|mesh| !used.contains(mesh)).map(|mesh| (mesh, Stance::of(&Mat3::IDENTITY))));
+        stances.extend(
+            (0..scene.meshes.len())
+                .filter(|mesh| !used.contains(mesh))
+                .map(|mesh| (mesh, Stance::of(&Mat3::IDENTITY))),
+        );
         shapes.add(&paints, stances);
         shapes.bake_impostors(scene);
         Self { has_changed: false, ..shapes }
@@ -83,10 +103,16 @@ impl Shapes {
             let is_first = mesh.shapes.is_empty();
             self.tilted_triangles += if is_first { 0 } else { mesh.geometry.triangles.len() };
             mesh.shapes.push((stance, (self.shapes.len() + wanted.len()) as u32));
-            wanted.push((index, (is_first || self.tilted_triangles <= MOST_TILTED_TRIANGLES).then_some(stance)));
+            wanted.push((
+                index,
+                (is_first || self.tilted_triangles <= MOST_TILTED_TRIANGLES).then_some(stance),
+            ));
         }
         let cap = |mesh: usize, stance| Cap::build(&self.meshes[mesh].geometry, stance, paints);
-        let shapes: Vec<_> = wanted.into_par_iter().map(|(mesh, stance)| (mesh, stance.map(|it| cap(mesh, it)).unwrap_or_default())).collect();
+        let shapes: Vec<_> = wanted
+            .into_par_iter()
+            .map(|(mesh, stance)| (mesh, stance.map(|it| cap(mesh, it)).unwrap_or_default()))
+            .collect();
         self.shapes.extend(shapes);
         self.has_changed = true;
     }
@@ -94,23 +120,33 @@ impl Shapes {
     pub fn bake_impostors(&mut self, scene: &Scene) {
         let mut uses = vec![0; self.meshes.len()];
         scene.instances.iter().for_each(|instance| uses[instance.mesh as usize] += 1);
-        let mut ranked: Vec<_> = self.meshes.iter_mut().zip(uses).filter(|(_, uses)| *uses >= LEAST_IMPOSTOR_USES).collect();
+        let mut ranked: Vec<_> =
+            self.meshes.iter_mut().zip(uses).filter(|(_, uses)| *uses >= LEAST_IMPOSTOR_USES).collect();
         ranked.sort_by_key(|(_, uses)| std::cmp::Reverse(*uses));
         let paints = Paints::new(scene);
-        let unbaked = ranked.into_par_iter().take(MOST_IMPOSTORS).filter(|(mesh, _)| mesh.impostor.is_empty());
-        self.has_changed |= unbaked.map(|(mesh, _)| mesh.impostor = impostor::bake(&mesh.geometry, &paints)).count() > 0;
+        let unbaked =
+            ranked.into_par_iter().take(MOST_IMPOSTORS).filter(|(mesh, _)| mesh.impostor.is_empty());
+        self.has_changed |=
+            unbaked.map(|(mesh, _)| mesh.impostor = impostor::bake(&mesh.geometry, &paints)).count() > 0;
         self.has_impostors = self.meshes.iter().any(|mesh| !mesh.impostor.is_empty());
     }
 
     /// `None` if there is none for the way that it stands.
     pub fn find(&self, instance: &Instance) -> Option<u32> {
         let stance = Stance::of(&instance.scene_from_mesh.matrix3);
-        self.meshes[instance.mesh as usize].shapes.iter().find(|(it, _)| *it == stance).map(|(_, shape)| *shape)
+        self.meshes[instance.mesh as usize]
+            .shapes
+            .iter()
+            .find(|(it, _)| *it == stance)
+            .map(|(_, shape)| *shape)
     }
 
     pub fn find_or_add(&mut self, scene: &Scene, instance: &Instance) -> u32 {
         self.find(instance).unwrap_or_else(|| {
-            self.add(&Paints::new(scene), [(instance.mesh as usize, Stance::of(&instance.scene_from_mesh.matrix3))]);
+            self.add(
+                &Paints::new(scene),
+                [(instance.mesh as usize, Stance::of(&instance.scene_from_mesh.matrix3))],
+            );
             self.shapes.len() as u32 - 1
         })
     }
@@ -118,7 +154,8 @@ impl Shapes {
     /// The bits that number the triangles of any shape of this mesh.
     pub fn triangle_bits(&self, mesh: usize) -> u32 {
         let mesh = &self.meshes[mesh];
-        let of_caps = mesh.shapes.iter().map(|(_, shape)| self.shapes[*shape as usize].1.triangles.len()).max();
+        let of_caps =
+            mesh.shapes.iter().map(|(_, shape)| self.shapes[*shape as usize].1.triangles.len()).max();
         (mesh.geometry.triangles.len() + of_caps.unwrap_or(0)).next_power_of_two().ilog2()
     }
 
@@ -130,7 +167,11 @@ impl Shapes {
     pub fn extent(&self, instance: &Instance) -> (Bounds, f32) {
         let (mesh, basis) = (&self.meshes[instance.mesh as usize], instance.scene_from_mesh.matrix3);
         let scales = Vec3::new(basis.x_axis.length(), basis.y_axis.length(), basis.z_axis.length());
-        let size = if mesh.impostor.is_empty() { f32::MAX } else { 2.0 * (scales * mesh.geometry.bounds.half_size()).max_element() };
+        let size = if mesh.impostor.is_empty() {
+            f32::MAX
+        } else {
+            2.0 * (scales * mesh.geometry.bounds.half_size()).max_element()
+        };
         (mesh.geometry.bounds.transformed(&instance.scene_from_mesh), size)
     }
 
@@ -144,8 +185,10 @@ impl Shapes {
         let first_level = starts(geometries().map(|it| it.levels.len()));
         let first_texel = starts(self.meshes.iter().map(|it| it.impostor.len()));
         // In these two tables, the caps follow the meshes.
-        let first_triangle = starts(geometries().map(|it| it.triangles.len()).chain(caps().map(|it| it.triangles.len())));
-        let first_cluster = starts(geometries().map(|it| it.clusters.len()).chain(caps().map(|it| it.clusters.len())));
+        let first_triangle =
+            starts(geometries().map(|it| it.triangles.len()).chain(caps().map(|it| it.triangles.len())));
+        let first_cluster =
+            starts(geometries().map(|it| it.clusters.len()).chain(caps().map(|it| it.clusters.len())));
         if first_cluster.last() >= Some(&(1 << CLUSTER_BITS)) {
             return Err(Error::Input("the scene's meshes have too many triangles".into()));
         }
@@ -173,7 +216,9 @@ impl Shapes {
             it.levels.iter().map(move |level| Level { first_cluster: level.first_cluster + first, ..*level })
         });
         let clusters = geometries().flat_map(|it| &it.clusters).chain(caps().flat_map(|it| &it.clusters));
-        let row = |corners: [u32; 3], first: u32, last: u32| [corners[0] + first, corners[1] + first, corners[2] + first, last];
+        let row = |corners: [u32; 3], first: u32, last: u32| {
+            [corners[0] + first, corners[1] + first, corners[2] + first, last]
+        };
         let of_meshes = geometries().zip(&first_vertex).flat_map(|(it, &first)| {
             it.triangles.iter().map(move |&Triangle { corners, surface }| row(corners, first, surface.0))
         });
@@ -181,7 +226,9 @@ impl Shapes {
             it.triangles.iter().map(move |&CapTriangle { corners, source }| row(corners, first, source))
         });
         let vertices = geometries().zip(&first_weld).flat_map(|(it, first)| {
-            it.vertices.iter().map(move |vertex| crate::geometry::Vertex { weld: vertex.weld + first, ..*vertex })
+            it.vertices
+                .iter()
+                .map(move |vertex| crate::geometry::Vertex { weld: vertex.weld + first, ..*vertex })
         });
         let total = |starts: &[u32]| starts.last().map_or(0, |&end| end as usize);
         Ok([
@@ -190,9 +237,19 @@ impl Shapes {
             Buffer::filled(gpu, "clusters", total(&first_cluster), clusters.copied())?,
             Buffer::filled(gpu, "triangles", total(&first_triangle), of_meshes.chain(of_caps))?,
             Buffer::filled(gpu, "vertices", total(&first_vertex), vertices)?,
-            Buffer::filled(gpu, "cap vertices", total(&first_cap_vertex), caps().flat_map(|it| &it.vertices).copied())?,
+            Buffer::filled(
+                gpu,
+                "cap vertices",
+                total(&first_cap_vertex),
+                caps().flat_map(|it| &it.vertices).copied(),
+            )?,
             Buffer::filled(gpu, "welds", total(&first_weld), geometries().flat_map(|it| &it.welds).copied())?,
-            Buffer::filled(gpu, "impostors", total(&first_texel), self.meshes.iter().flat_map(|it| &it.impostor).copied())?,
+            Buffer::filled(
+                gpu,
+                "impostors",
+                total(&first_texel),
+                self.meshes.iter().flat_map(|it| &it.impostor).copied(),
+            )?,
         ])
     }
 }

@@ -35,8 +35,17 @@ impl Cell {
 
     fn with(self, (bounds, size): (Bounds, f32)) -> Self {
         // Shaders place vertices with other roundings than this box had.
-        let bounds = if bounds.is_empty() { bounds } else { bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6) };
-        Self { min: self.min.min(bounds.min), max: self.max.max(bounds.max), largest_instance: self.largest_instance.max(size), ..self }
+        let bounds = if bounds.is_empty() {
+            bounds
+        } else {
+            bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6)
+        };
+        Self {
+            min: self.min.min(bounds.min),
+            max: self.max.max(bounds.max),
+            largest_instance: self.largest_instance.max(size),
+            ..self
+        }
     }
 }
 
@@ -76,15 +85,24 @@ impl Slots {
         let bits: Vec<u32> = (0..scene.meshes.len()).map(|mesh| shapes.triangle_bits(mesh)).collect();
         let mut counts = [0; 33];
         scene.instances.iter().for_each(|instance| counts[bits[instance.mesh as usize] as usize] += 1);
-        let capacity = (count + (count / 8).max(256) + CELL_INSTANCES).next_multiple_of(CELL_INSTANCES).min(MOST_SLOTS);
+        let capacity =
+            (count + (count / 8).max(256) + CELL_INSTANCES).next_multiple_of(CELL_INSTANCES).min(MOST_SLOTS);
         let ids = IdLayout::new(&counts, (capacity - count) as u64)?;
 
         let centers: Vec<Vec3> = (0..scene.meshes.len()).map(|mesh| shapes.center(mesh)).collect();
         let mut numbers = Vec::with_capacity(capacity);
         for is_wide in [true, false] {
             numbers.resize(if is_wide { 0 } else { ids.wide_slots as usize }, NOTHING);
-            let of_class = scene.instances.par_iter().enumerate().filter(|(_, it)| (bits[it.mesh as usize] > ids.narrow_bits) == is_wide);
-            let mut placed: Vec<_> = of_class.map(|(number, it)| (it.scene_from_mesh.transform_point3(centers[it.mesh as usize]), number as u32)).collect();
+            let of_class = scene
+                .instances
+                .par_iter()
+                .enumerate()
+                .filter(|(_, it)| (bits[it.mesh as usize] > ids.narrow_bits) == is_wide);
+            let mut placed: Vec<_> = of_class
+                .map(|(number, it)| {
+                    (it.scene_from_mesh.transform_point3(centers[it.mesh as usize]), number as u32)
+                })
+                .collect();
             sort_into_runs(&mut placed, CELL_INSTANCES);
             numbers.extend(placed.iter().map(|(_, number)| number));
         }
@@ -98,14 +116,19 @@ impl Slots {
             (piece, &mut cells[first..], members).into_par_iter().for_each(|(rows, cell, members)| {
                 for (row, &number) in rows.iter_mut().zip(members) {
                     let instance = scene.instances.get(number as usize).filter(|it| is_drawn(it));
-                    *row = instance.map_or([NOTHING; 12], |it| instance_row(it, shapes.find(it).unwrap_or(NOTHING)));
+                    *row = instance
+                        .map_or([NOTHING; 12], |it| instance_row(it, shapes.find(it).unwrap_or(NOTHING)));
                     *cell = instance.map_or(*cell, |it| cell.with(shapes.extent(it)));
                 }
             });
         })?;
 
         let mut slot_of = vec![NOTHING; count];
-        numbers.iter().zip(0..).filter(|(number, _)| **number != NOTHING).for_each(|(&number, slot)| slot_of[number as usize] = slot);
+        numbers
+            .iter()
+            .zip(0..)
+            .filter(|(number, _)| **number != NOTHING)
+            .for_each(|(&number, slot)| slot_of[number as usize] = slot);
         let filled = cells.iter().filter(|cell| cell.min.x <= cell.max.x);
         Ok(Self {
             buffers: [
@@ -147,7 +170,9 @@ impl Slots {
         }
         let (instance, slot) = (&scene.instances[number], self.slot_of[number]);
         let room = if slot < self.ids.wide_slots { self.ids.wide_bits } else { self.ids.narrow_bits };
-        self.is_outgrown |= slot as usize >= self.capacity() || shapes.triangle_bits(instance.mesh as usize) > room || self.edits.len() >= MOST_EDITS;
+        self.is_outgrown |= slot as usize >= self.capacity()
+            || shapes.triangle_bits(instance.mesh as usize) > room
+            || self.edits.len() >= MOST_EDITS;
         if self.is_outgrown {
             return;
         }
@@ -160,7 +185,11 @@ impl Slots {
         let rows = instance_row(instance, if is_drawn(instance) { shape } else { NOTHING });
         let edit = Edit { rows, index: slot, number: number as u32, is_cell: 0, padding: 0 };
         // Edits run in parallel, so a slot must have only one.
-        let earlier = if self.edited[cell] & bit == 0 { None } else { self.edits.iter_mut().rfind(|it| it.index == slot) };
+        let earlier = if self.edited[cell] & bit == 0 {
+            None
+        } else {
+            self.edits.iter_mut().rfind(|it| it.index == slot)
+        };
         match earlier {
             Some(earlier) => *earlier = edit,
             None => self.edits.push(edit),
