@@ -7,6 +7,7 @@ mod geometry;
 mod materials;
 mod mutation;
 mod nodes;
+mod pictures;
 mod refusals;
 mod samples;
 mod shapes;
