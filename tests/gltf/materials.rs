@@ -120,6 +120,14 @@ fn glass_is_see_through_where_it_transmits() {
 }
 
 #[test]
+fn thick_glass_takes_its_volumes_colour() {
+    let volume = json!({ "thicknessFactor": 4, "attenuationDistance": 2, "attenuationColor": [0, 0.5, 1] });
+    let extensions =
+        json!({ "KHR_materials_transmission": { "transmissionFactor": 1 }, "KHR_materials_volume": volume });
+    assert_eq!(convert(json!({ "extensions": extensions })).base_color, Vec4::new(0.0, 0.25, 1.0, 0.625));
+}
+
+#[test]
 fn specular_glossiness_factors_become_plaster_or_metal() {
     let old =
         |values: Value| convert(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": values } }));

@@ -151,7 +151,10 @@ pub fn everything() -> File {
         { "extensions": { "KHR_materials_unlit": {}, "KHR_materials_pbrSpecularGlossiness": {
             "diffuseTexture": color, "specularGlossinessTexture": second, "glossinessFactor": 0.5,
         } } },
-        { "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1, "transmissionTexture": second } } },
+        { "extensions": {
+            "KHR_materials_transmission": { "transmissionFactor": 1, "transmissionTexture": second },
+            "KHR_materials_volume": { "thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [0, 1, 1] },
+        } },
     ]);
 
     let instances = json!({ "attributes": {

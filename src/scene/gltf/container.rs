@@ -14,6 +14,7 @@ const SUPPORTED: &[&str] = &[
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -33,7 +34,6 @@ const HARMLESS: &[&str] = &[
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_variants",
-    "KHR_materials_volume",
 ];
 
 /// The document, and the binary chunk if the file has one.

@@ -20,6 +20,12 @@ fn bounded(value: f32) -> f32 {
     value.clamp(-1e4, 1e4)
 }
 
+/// The colour of white light after it has crossed the volume.
+fn tint(volume: &schema::Volume) -> Vec3 {
+    let lengths = volume.thickness_factor / volume.attenuation_distance.unwrap_or(f32::INFINITY);
+    Vec3::from(color(volume.attenuation_color)).powf(lengths.max(0.0))
+}
+
 /// Converts materials, and notes the images that they need in `textures`.
 pub struct Reader<'a, 'b> {
     pub document: &'a Document,
@@ -76,7 +82,10 @@ impl Reader<'_, '_> {
 
         if let Some(glass) = source.extensions.transmission.as_ref().filter(|of| of.transmission_factor > 0.0)
         {
-            let transmission = glass.transmission_factor.min(1.0);
+            material.base_color *= source.extensions.volume.as_deref().map_or(Vec3::ONE, tint).extend(1.0);
+            // Blending cannot filter light, so tinted glass has to cover more to show its colour.
+            let clarity = 0.5 + 0.5 * material.base_color.truncate().min_element();
+            let transmission = glass.transmission_factor.min(1.0) * clarity;
             if material.alpha == AlphaMode::Opaque {
                 material.base_color.w = 1.0;
             }

@@ -48,6 +48,8 @@ pub struct MaterialExtensions {
     pub emission: Option<Emission>,
     #[serde(rename = "KHR_materials_transmission")]
     pub transmission: Option<Transmission>,
+    #[serde(rename = "KHR_materials_volume")]
+    pub volume: Option<Box<Volume>>,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     pub specular_glossiness: Option<Box<SpecularGlossiness>>,
     #[serde(rename = "SNOWCITY_material")]
@@ -65,6 +67,14 @@ pub struct Emission {
 pub struct Transmission {
     pub transmission_factor: f32,
     pub transmission_texture: Slot,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Volume {
+    pub thickness_factor: f32,
+    pub attenuation_distance: Option<f32>,
+    pub attenuation_color: Option<[f32; 3]>,
 }
 
 #[derive(Deserialize)]
