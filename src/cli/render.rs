@@ -55,7 +55,8 @@ pub fn run(args: &Args) -> Result<()> {
     options.check()?;
     let free_camera = args.view.free_camera()?;
     let files = args.files()?;
-    files.iter().take(1).try_for_each(|file| terminal::check_writable(file))?;
+    // For a sequence, the second check refuses a folder: its frames would land beside it.
+    files.iter().take(1).chain([&args.output]).try_for_each(|file| terminal::check_writable(file))?;
 
     let load = || {
         let scene = args.scene.load()?;

@@ -55,7 +55,10 @@ fn labelled(kind: &str, message: &str) -> String {
 pub fn progress_bar(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
+    let bar = ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear);
+    // Show it now: on a software driver the first step can take half a minute.
+    bar.tick();
+    bar
 }
 
 /// Sends the library's warnings to standard error.

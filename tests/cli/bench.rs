@@ -57,7 +57,8 @@ fn the_result_the_csv_and_the_trace_tell_of_the_same_frames() {
     };
     let (recorded, drawn) = (events(&json!("record and submit")), events(&json!("frame")));
     assert_eq!((recorded.len(), drawn.len()), (10, 10));
-    assert!(recorded.iter().zip(drawn).all(|(cpu, gpu)| number(&cpu["ts"]) < number(&gpu["ts"])));
+    let longest = drawn[..5].iter().map(|frame| number(&frame["dur"]) / 1e3).fold(0.0, f64::max);
+    assert!((longest - number(&run["gpu_ms"]["max"])).abs() < 1e-5, "the trace counts microseconds");
     for pass in column(&run["passes"], "name") {
         assert!(
             !events(pass).is_empty() && folder.text("chart.svg").contains(pass.as_str().unwrap()),

@@ -2,7 +2,7 @@ use crate::support::{Folder, Outcome};
 use serde_json::{Value, json};
 
 /// Only the fields that every format-1 result has, with made-up figures.
-const MINIMAL: &str = include_str!("format-1.json");
+const MINIMAL: &str = include_str!("format-1-minimal.json");
 
 #[track_caller]
 fn compare(change: impl FnOnce(&mut Value), options: &str, status: i32) -> Outcome {
@@ -63,6 +63,16 @@ fn a_new_driver_renamed_run_or_unknown_field_is_still_judged() {
         delayed(0, 1.0)(result);
     };
     compare(change, "", 1).says("Test driver 2.0").says("'unsteady'").says("'renamed'");
+}
+
+#[test]
+fn a_result_saved_by_the_first_version_is_still_read() {
+    let folder = Folder::new();
+    let saved = include_str!("format-1-saved.json");
+    folder.write("old.json", saved);
+    folder.write("new.json", &saved.replace("\"lod\": true", "\"lod\": false"));
+    let outcome = folder.run("compare old.json new.json", 0);
+    assert!(outcome.says("lod was true and is false").text().contains("depth pyramid"));
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn an_unwritable_output_is_refused_before_the_device_is_needed() {
     for (arguments, named) in [
         ("render -o nowhere/out.png", "nowhere/out.png"),
         ("render -o nowhere/out.png --frames 7..9", "nowhere/out-0007.png"),
+        ("render -o frames/ --frames 7..9", "frames/"),
         ("export -o nowhere/out.glb", "nowhere/out.glb"),
         ("bench --trace nowhere/out.json", "nowhere/out.json"),
         ("bench --svg .", "."),
