@@ -161,3 +161,24 @@ fn no_two_colours_share_a_surface() {
     }
     assert!(flickering.is_empty(), "{flickering:#?}");
 }
+
+#[test]
+fn no_hill_buries_the_edge_of_town() {
+    for (seed, count) in [5, 60, 2000, 400_000].into_iter().enumerate() {
+        let scene = Scene::city(count, seed as u64).unwrap();
+        let ground = &scene.meshes.iter().find(|mesh| mesh.name == "country").unwrap().primitives[0];
+        let triangles =
+            ground.indices.as_chunks::<3>().0.iter().map(|t| t.map(|i| ground.positions[i as usize]));
+        let slopes: Vec<_> =
+            triangles.filter(|corners| corners.iter().any(|corner| corner.y > 0.0)).collect();
+        let places: Vec<_> =
+            buildings(&scene).map(|building| building.scene_from_mesh.translation.xz()).collect();
+        for place in places.into_iter().rev().take(3000) {
+            let left_of = |from: Vec3, to: Vec3| (to - from).xz().perp_dot(place - from.xz()) < 0.0;
+            assert!(
+                !slopes.iter().any(|&[a, b, c]| left_of(a, b) && left_of(b, c) && left_of(c, a)),
+                "{place}"
+            );
+        }
+    }
+}

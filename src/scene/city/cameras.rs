@@ -20,12 +20,12 @@ pub fn add(scene: &mut Scene, radius: f32, tallest: f32) {
     let (market, circle) = (dvec3(0.0, 0.0, -30.0), (radius * 0.8).clamp(130.0, 280.0));
     scene.cameras = vec![
         camera("street", dvec3(69.0, 4.8, 8.5), dvec3(10.0, 12.0, -24.0), 48.0),
-        camera("skyline", dvec3(128.0, 46.0, 52.0), dvec3(0.0, 16.0, -32.0), 42.0),
-        camera("aerial", dvec3(1.02, 0.87, 1.17) * radius, dvec3(0.26, 0.0, 0.3) * radius, 50.0),
+        camera("skyline", dvec3(-52.0, 47.0, 84.0), dvec3(6.0, 19.0, -36.0), 42.0),
+        camera("aerial", dvec3(-0.92, 0.95, 1.42) * radius, dvec3(-0.25, 0.0, 0.39) * radius, 50.0),
         camera(
             "flyover",
             market + dvec3(0.0, clear, circle),
-            market + dvec3(0.45 * circle, 0.0, 0.1 * circle),
+            market + dvec3(0.3 * circle, 5.0, 0.05 * circle),
             55.0,
         ),
     ];

@@ -3,7 +3,7 @@
 use super::catalogue::{Catalogue, add};
 use super::models::props::{QUAY_LENGTH, WATER_LEVEL};
 use super::models::{Builder, Stuff};
-use super::plan::{CANAL_HALF_WIDTH, Plan};
+use super::plan::{CANAL_HALF_WIDTH, MAX_SPREAD, Plan};
 use super::stand;
 use crate::scene::{Instance, Mesh, Primitive};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
@@ -11,19 +11,23 @@ use std::f32::consts::PI;
 
 /// The spokes of each bank's half disc.
 const SPOKES: usize = 64;
-/// Each ring's distance beyond the town's edge as a share of the country's width, and its share of hills.
-const RINGS: [(f32, f32); 11] = [
-    (0.0, 0.0),
-    (0.05, 0.0),
-    (0.1, 0.04),
-    (0.16, 0.12),
-    (0.23, 0.24),
-    (0.31, 0.4),
-    (0.4, 0.55),
-    (0.52, 0.72),
-    (0.66, 0.9),
-    (0.82, 1.0),
-    (1.0, 0.8),
+/// Rings of ground, outward from the streets: the share of the level fields that each has crossed, the share of
+/// the hill country, and how high its hills are.
+const RINGS: [[f32; 3]; 14] = [
+    [0.0, 0.0, 0.0],
+    [0.12, 0.0, 0.0],
+    [0.3, 0.0, 0.0],
+    [0.6, 0.0, 0.0],
+    [1.0, 0.0, 0.0],
+    [1.0, 0.05, 0.04],
+    [1.0, 0.11, 0.12],
+    [1.0, 0.18, 0.24],
+    [1.0, 0.26, 0.4],
+    [1.0, 0.36, 0.55],
+    [1.0, 0.48, 0.72],
+    [1.0, 0.63, 0.9],
+    [1.0, 0.8, 1.0],
+    [1.0, 1.0, 0.8],
 ];
 
 /// Adds the ground's meshes, and returns all that stands outside the blocks of a town of this `radius`.
@@ -47,7 +51,7 @@ pub fn lay_out(
 struct Land<'a> {
     plan: &'a Plan,
     radius: f32,
-    /// From the town's edge to the end of the world.
+    /// From the first hills to the end of the world.
     width: f32,
 }
 
@@ -58,8 +62,10 @@ impl Land<'_> {
         let direction = if spoke.is_multiple_of(SPOKES) { direction.round() } else { direction };
         // Fields begin under the outermost blocks, so that no bare street shows beyond them.
         let edge = ((self.radius - 75.0) * self.plan.outline(direction.to_angle())).max(2.0);
-        let (out, hills) = RINGS[ring];
-        let point = direction * (edge + out * self.width) + vec2(0.0, side * CANAL_HALF_WIDTH);
+        // The fields are wide enough for all that sprawls beyond the outline.
+        let [fields, out, hills] = RINGS[ring];
+        let point = direction * (edge + fields * (0.26 * edge + 230.0) + out * self.width)
+            + vec2(0.0, side * CANAL_HALF_WIDTH);
         let noise = |size: f32| self.plan.random.fork(6).noise(point / (size * self.width));
         let valley = (direction.y * 3.5).tanh().powi(2);
         let height = 0.11 * noise(0.4) + 0.05 * noise(0.17) + 0.015 * noise(0.07);
@@ -71,7 +77,7 @@ impl Land<'_> {
         for side in [-1.0, 1.0] {
             let edge = (0..=SPOKES).rev().map(|spoke| self.corner(side, 0, spoke));
             let fan: Vec<Vec3> = [Vec3::Z * (side * CANAL_HALF_WIDTH)].into_iter().chain(edge).collect();
-            builder.face(Stuff::Street.painted(0x8A8580), &fan);
+            builder.face(Stuff::Street.painted(0x605C5A), &fan);
         }
         builder.finish("streets")
     }
@@ -87,7 +93,7 @@ impl Land<'_> {
                 [vec3(west, y0, z0), vec3(east, y0, z0), vec3(east, y1, z1), vec3(west, y1, z1)]
             };
             builder.face(
-                Stuff::Water.painted(0x1F3C48),
+                Stuff::Water.painted(0x122A32),
                 &strip([WATER_LEVEL, bank + 0.2, WATER_LEVEL, -bank - 0.2]),
             );
             builder.face(stone, &strip([below, -bank, 0.0, -bank]));
@@ -130,9 +136,9 @@ impl Land<'_> {
     }
 
     fn furnish_canal(&self, catalogue: &Catalogue, instances: &mut Vec<Instance>) {
-        let [west, east] = [PI, 0.0].map(|angle| (self.radius * self.plan.outline(angle)).max(110.0));
-        let crossings = self.plan.quay_crossings(west.max(east));
-        for pair in crossings.windows(2).filter(|pair| pair[1] > -west && pair[0] < east) {
+        let crossings = self.plan.quay_crossings(self.radius * MAX_SPREAD + 100.0);
+        let in_town = |&x: &f32| self.plan.rank(Vec2::X * x) < self.radius.max(60.0);
+        for pair in crossings.windows(2).filter(|pair| pair.iter().any(in_town)) {
             let (middle, length) = (pair[0].midpoint(pair[1]), pair[1] - pair[0]);
             let mut random = self.plan.random.fork(7).fork(middle as i64);
             let mut put =
@@ -170,12 +176,12 @@ impl Land<'_> {
     fn plant_woods(&self, catalogue: &Catalogue, count: usize, instances: &mut Vec<Instance>) {
         let (mut random, goal) = (self.plan.random.fork(8), instances.len() + count);
         let corners = [-1.0, 1.0].map(|side| {
-            [0, 1, 2, 3, 4, 5]
+            [2, 3, 4, 5, 6, 7, 8]
                 .map(|ring| (0..=SPOKES).map(|spoke| self.corner(side, ring, spoke)).collect::<Vec<_>>())
         });
         for _ in 0..count * 20 {
             // A point in one of the country's triangles, so that the tree stands on it.
-            let (bank, ring) = (&corners[random.pick(&[0, 1])], random.pick(&[0, 0, 1, 1, 1, 2, 2, 3, 4]));
+            let (bank, ring) = (&corners[random.pick(&[0, 1])], random.pick(&[0, 1, 1, 1, 2, 2, 3, 3, 4, 5]));
             let spoke = (random.between(0.0, SPOKES as f32) as usize).min(SPOKES - 1);
             let (out, round) = (random.between(0.0, 1.0), random.between(0.0, 1.0));
             let (first, last) = (bank[ring][spoke], bank[ring + 1][spoke + 1]);
@@ -184,7 +190,7 @@ impl Land<'_> {
             let map = point.xz();
             let wooded =
                 self.plan.random.fork(9).noise(map / (70.0 + self.radius * 0.12)) > random.between(0.58, 0.7);
-            let clear = map.length() > (self.radius + 15.0) * self.plan.outline(map.to_angle()) + 85.0;
+            let clear = self.plan.rank(map) > self.radius + 110.0;
             if wooded && clear && map.y.abs() > CANAL_HALF_WIDTH + 8.0 {
                 let (mesh, size) = (random.pick(&catalogue.conifers), Vec3::splat(random.between(0.9, 1.7)));
                 instances.push(stand(mesh, point, random.direction(), size));

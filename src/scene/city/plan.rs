@@ -18,6 +18,8 @@ const STREET_WIDTH: f32 = 6.0;
 /// From the middle of the market square to the streets beside it.
 const MARKET_HALF_LENGTH: f32 = 38.0;
 const LAND_PER_BUILDING: f32 = 310.0;
+/// No point is farther from the middle than this many times its rank.
+pub const MAX_SPREAD: f32 = 1.6;
 
 /// A part of town with its own kinds of house.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,8 +87,12 @@ impl Plan {
         1.0 + 0.1 * lobe(2.0, 3) + 0.09 * lobe(3.0, 4) + 0.06 * lobe(7.0, 5)
     }
 
-    fn rank(&self, point: Vec2) -> f32 {
-        point.length() / self.outline(point.to_angle())
+    /// How large the town's radius must be for it to reach `point`. Large towns sprawl past their outline.
+    pub fn rank(&self, point: Vec2) -> f32 {
+        let noise = |size: f32| self.random.fork(10).noise(point / (size * self.expected_radius));
+        let sprawl = (0.55 * noise(0.22) + 0.3 * noise(0.08) + 0.15 * noise(0.03) - 0.4) * 0.5;
+        let sprawl = sprawl.clamp(0.0, 0.2) * (self.expected_radius / 2500.0).min(1.0);
+        point.length() / self.outline(point.to_angle()) * (1.0 - sprawl)
     }
 
     /// Every block whose rank is below `reach`.
@@ -96,7 +102,7 @@ impl Plan {
             let mut random = self.random.fork(side as i64);
             let mut near = self.street(QUAY_EDGE - STREET_WIDTH / 2.0, side);
             let mut distance = FIRST_STREET;
-            while near.distance < reach * 1.4 + 100.0 {
+            while near.distance < reach * MAX_SPREAD + 100.0 {
                 let far = self.street(distance, side);
                 bands.push((side, [near, far]));
                 near = far;
@@ -126,8 +132,8 @@ impl Plan {
         let on_quay = streets[0].distance < QUAY_EDGE;
         let mut random = self.random.fork((streets[1].distance * side) as i64);
         let cuts = match on_quay {
-            true => self.quay_crossings(reach * 1.3),
-            false => crossings(random, random.between(-35.0, 35.0), reach * 1.3),
+            true => self.quay_crossings(reach * MAX_SPREAD),
+            false => crossings(random, random.between(-35.0, 35.0), reach * MAX_SPREAD),
         };
         let middle = |x| streets[0].at(x).midpoint(streets[1].at(x));
         let mirror = Vec2::new(1.0, side);
@@ -168,21 +174,23 @@ impl Plan {
             });
         }
         // Forests need a large city around them; small parks are everywhere.
-        let forest = noise(4, 1100.0) * (center.length() / 2500.0).min(1.0) + noise(3, 210.0) * 0.3;
-        if forest > 1.02 || noise(3, 170.0) > 0.89 || random.chance(0.02) {
+        let forest = noise(4, 1500.0) * (center.length() / 2500.0).min(1.0) + noise(3, 330.0) * 0.3;
+        if forest > 0.97 || noise(3, 170.0) > 0.89 || random.chance(0.02) {
             return Zone::Park;
         }
         if half_size.x > 28.0 && half_size.y > 22.0 && random.chance(0.035) {
             return if random.chance(0.25) { Zone::Market } else { Zone::Churchyard };
         }
         let outskirts = rank > self.expected_radius - random.between(-60.0, 110.0);
-        Zone::Houses(match noise(5, 330.0) {
-            _ if outskirts => District::Gardens,
-            ..0.33 => District::Timbered,
-            ..0.58 => District::Merchants,
-            ..0.86 => District::Boulevards,
-            _ => District::Gardens,
-        })
+        Zone::Houses(
+            match noise(5, 330.0) + (noise(11, 2100.0) - 0.5) * (center.length() / 4000.0).min(0.8) {
+                _ if outskirts => District::Gardens,
+                ..0.33 => District::Timbered,
+                ..0.58 => District::Merchants,
+                ..0.9 => District::Boulevards,
+                _ => District::Gardens,
+            },
+        )
     }
 }
 

@@ -76,7 +76,7 @@ impl House {
     pub fn build(&self, wall: u32) -> Mesh {
         let mut b = Builder::new(u64::from(wall) + self.size.x.to_bits() as u64);
         let paints = Paints {
-            wall: Stuff::Wall.painted(wall),
+            wall: Stuff::Wall.painted(wall).shaded(0.72),
             trim: Stuff::Wall.painted(CREAM),
             roof: Stuff::Roof.painted(self.tiles),
             accent: Stuff::Wood.painted(b.random.pick(&[0x2F5745, 0x8A2B28, 0x2E4A66, 0x3C6460, 0x7A2E32])),

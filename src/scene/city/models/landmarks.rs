@@ -8,7 +8,7 @@ use glam::{Vec2, Vec2Swizzles, vec2};
 
 /// A sandstone church with a copper spire.
 pub fn church() -> (Mesh, Vec2) {
-    church_with("church", Stuff::Wall.painted(0xD2A678), |b, wall| {
+    church_with("church", Stuff::Wall.painted(0xB08C64), |b, wall| {
         let copper = Stuff::Roof.painted(COPPER);
         b.face(wall, &level_ring(Vec2::splat(4.0), 0.0));
         b.spire(copper, 8, 3.0, 19.0);
@@ -125,7 +125,7 @@ fn lantern(b: &mut Builder, wall: Paint, dome: Paint, radius: f32, height: f32) 
 /// A brick hall on an arcade, with stepped gables and a clock tower.
 pub fn town_hall() -> (Mesh, Vec2) {
     let (mut b, half, height) = (Builder::new(2), vec2(14.0, 6.5), 13.5);
-    let (wall, trim) = (Stuff::Wall.painted(BRICK).shaded(1.15), Stuff::Wall.painted(CREAM));
+    let (wall, trim) = (Stuff::Wall.painted(BRICK).shaded(0.85), Stuff::Wall.painted(CREAM));
     let (roof, stone) = (Stuff::Roof.painted(SLATE), Stuff::Wall.painted(STONE).shaded(1.35));
     b.at([0.0, 0.0, -1.4], 0.0, |b| b.loft(stone, half - vec2(0.0, 1.4), &[(0.0, -0.1), (0.0, 4.6)]));
     b.face(stone, &level_ring(half, 4.6).into_iter().rev().collect::<Vec<_>>());
@@ -136,6 +136,10 @@ pub fn town_hall() -> (Mesh, Vec2) {
         for x in bays(width, if side % 2 == 0 { 9 } else { 4 }).filter(|x| side != 0 || x.abs() > 1.0) {
             b.hall_window(trim, x, 5.8, vec2(1.4, 3.3));
             b.window(trim, x, 10.6, vec2(1.2, 1.7));
+        }
+        if side != 0 {
+            bays(width - 2.8, (width / 2.2) as usize)
+                .for_each(|x| b.hall_window(trim, x, 1.1, vec2(1.3, 2.5)));
         }
         if side % 2 == 1 {
             b.at([0.0, height, 0.0], 0.0, |b| b.false_gable(wall, trim, &stepped_outline(width)));

@@ -49,8 +49,8 @@ pub fn materials() -> Vec<Material> {
         material("Window", Shader::Building, 0.12, 1.0),
         Material { emissive: Vec3::new(1.0, 0.55, 0.2), ..material("Light", Shader::Building, 0.3, 0.0) },
         material("Ground", Shader::Ground, 0.95, 1.0),
-        material("Street", Shader::Ground, 0.8, 0.45),
-        material("Water", Shader::Ground, 0.1, 0.0),
+        material("Street", Shader::Ground, 0.8, 0.38),
+        material("Water", Shader::Building, 0.1, 0.0),
         material("Foliage", Shader::Foliage, 0.9, 1.0),
     ]
 }
@@ -75,13 +75,13 @@ impl Paint {
     }
 }
 
-const CREAM: u32 = 0xF0E6D0;
-const STONE: u32 = 0xA89A86;
+const CREAM: u32 = 0xE2D7C0;
+const STONE: u32 = 0x968A78;
 const OAK: u32 = 0x4E3322;
 const IRON: u32 = 0x26292C;
 const GOLD: u32 = 0xD9A936;
-const GLOW: u32 = 0xE8B060;
+const GLOW: u32 = 0xB98438;
 const TILE: u32 = 0x9C4730;
 const SLATE: u32 = 0x48505C;
-const COPPER: u32 = 0x4C8F7C;
+const COPPER: u32 = 0x3F7D6C;
 const BRICK: u32 = 0x9E4B36;

@@ -77,7 +77,7 @@ pub fn bridge() -> Mesh {
     const REACH: f32 = CANAL_HALF_WIDTH + 6.0;
     const HALF_WIDTH: f32 = 2.6;
     let (mut b, stone, trim) =
-        (Builder::new(0), Stuff::Wall.painted(0xB08E6E), Stuff::Wall.painted(0xD6C6A8));
+        (Builder::new(0), Stuff::Wall.painted(0x927A62), Stuff::Wall.painted(0xBAAC92));
     let (foot, spring) = (WATER_LEVEL - 0.2, WATER_LEVEL + 0.5);
     let arches = [(-5.7, vec2(1.9, 1.7)), (0.0, vec2(3.0, 2.6)), (5.7, vec2(1.9, 1.7))];
     let mut lower = vec![vec2(-REACH, foot), vec2(-11.0, foot)];
