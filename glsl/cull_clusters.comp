@@ -18,7 +18,7 @@ void cull_cluster(View view, Instance instance, uint work, uint index) {
     Box box = place_box(instance, cluster.box);
     if (SNOW_MODEL == SNOW_SLOPE || cluster.kind == KIND_SNOW_CAP) box = with_snow(box);
     if (SNOW_MODEL == SNOW_NATURAL && cluster.kind == KIND_SNOW_CAP) {
-        float height = snow_natural_height(snow.depth, cluster.width * patch_scale(instance), 1.0);
+        float height = snow_natural_height(settled_depth(), cluster.width * patch_scale(instance), 1.0);
         if (body_fade(height, view.pixel_size * least_spread(view, box)) <= 0.0) return;
     } else if (!is_fine_enough(view, instance, cluster.sphere, cluster.error)
                || is_fine_enough(view, instance, cluster.parent_sphere, cluster.parent_error)) {
@@ -26,7 +26,7 @@ void cull_cluster(View view, Instance instance, uint work, uint index) {
     }
     Verdict verdict = cull(view, box, was_early(work));
     if (!verdict.survives || (this_round.phase == PHASE_LATE && verdict.is_early)) return;
-    enqueue(CLUSTER_QUEUE + cluster.kind, uvec2(work, index), 1);
+    enqueue_mixed(CLUSTER_QUEUE + cluster.kind, uvec2(work, index), 1);
     tally(CLUSTER_QUEUE, cluster.triangle_count);
 }
 

@@ -42,8 +42,8 @@ void cull_instance(uint cell_work, uint slot) {
     uint work = pack_work(slot, view_of(cell_work), verdict.is_early);
     if (as_impostor) {
         ivec2 pixels = verdict.footprint.last - verdict.footprint.first + 1;
-        if (pixels.x * pixels.y <= SMALL_IMPOSTOR_PIXELS) enqueue(SMALL_IMPOSTOR_QUEUE, uvec2(work, 0), LANES);
-        else enqueue(LARGE_IMPOSTOR_QUEUE, uvec2(work, 0), 1);
+        bool is_small = pixels.x * pixels.y <= SMALL_IMPOSTOR_PIXELS;
+        enqueue_mixed(is_small ? SMALL_IMPOSTOR_QUEUE : LARGE_IMPOSTOR_QUEUE, uvec2(work, 0), is_small ? LANES : LANES / IMPOSTOR_LANES);
     } else {
         uvec2 clusters = candidate_clusters(view, instance, shape, bare, shape.level_count);
         enqueue_clusters(work, clusters.x, clusters.y);

@@ -26,15 +26,18 @@ void main() {
     float true_radius = mix(0.003, 0.007, quirk.x * quirk.x) * (1.0 + 0.6 * float(box)) / (view.pixel_size * spread_at(view, ahead));
     float radius = clamp(true_radius * 1.5, 1.0, 8.0), strength = min(2.0 * true_radius * true_radius / (radius * radius), 0.85);
     strength *= (1.0 - smoothstep(0.4, 0.5, largest_of(abs(in_box)))) * smoothstep(0.4, 0.8, ahead);
-    strength *= 1.0 - smoothstep(0.2, 0.5, survey_shelter(position, snow.direction, 0).x);
+    strength *= 1.0 - smoothstep(0.2, 0.5, survey_map(SHELTER_MAP, position, snow.direction, 0).x);
     if (strength < 0.004) return;
 
+    // A large flake is close, and seldom meets an edge, so its middle decides for all of it.
+    float depth = clip.z / clip.w;
+    if (load_depth(clamp(ivec2(center), ivec2(0), view.size - 1)) > depth) return;
     ivec2 first = max(ivec2(ceil(center - radius - 0.5)), 0), last = min(ivec2(floor(center + radius - 0.5)), view.size - 1);
     for (int y = first.y; y <= last.y; y++) {
         for (int x = first.x; x <= last.x; x++) {
             float cover = strength * (1.0 - smoothstep(0.3, 1.0, distance(vec2(x, y) + 0.5, center) / radius));
             // Integers add up to the same in any order.
-            if (cover > 0.0 && load_depth(ivec2(x, y)) < clip.z / clip.w) imageAtomicAdd(flake_image, ivec2(x, y), uint(cover * FLAKE_SCALE));
+            if (cover > 0.0 && (radius > 2.0 || load_depth(ivec2(x, y)) < depth)) imageAtomicAdd(flake_image, ivec2(x, y), uint(cover * FLAKE_SCALE));
         }
     }
 }

@@ -4,8 +4,8 @@
 #include "fragment.glsl"
 #include "edges.glsl"
 
-// Costlier fragments are worth spreading over a workgroup sooner.
-const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SOLID ? 48 : 12;
+// Costlier fragments are worth spreading over several threads sooner.
+const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : 24;
 
 void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, int pixels) {
     ivec2 origin = (it.first << SUBPIXEL_BITS) + HALF_PIXEL;
@@ -29,12 +29,13 @@ void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, in
 
 // A tile takes two entries: the triangle, and the tile's first pixel.
 void enqueue_tiles(ScreenTriangle it, uint work, uint number) {
-    ivec2 tiles = (it.last - it.first) / TILE_SIDE + 1, origin = it.first;
-    uint count = uint(2 * tiles.x * tiles.y), first = reserve(TILE_QUEUE + KIND, count, 2);
-    for (uint i = 0; i < count; i++) {
-        put(TILE_QUEUE + KIND, first + i, (i & 1u) == 0 ? uvec2(work, number) : uvec2(origin));
-        origin.x += int(i & 1u) * TILE_SIDE;
-        if (origin.x > it.last.x) origin = ivec2(it.first.x, origin.y + TILE_SIDE);
+    ivec2 tiles = (it.last - it.first) / TILE_SIZE + 1, origin = it.first;
+    uint count = uint(tiles.x * tiles.y), first = reserve(TILE_QUEUE + KIND, 2 * count, 2 * LANES / TILE_LANES);
+    uvec2 range = frame.queue_ranges[TILE_QUEUE + KIND].xy;
+    if (first + 2 * count > range.y) count = (max(range.y, first) - first) / 2;
+    for (uint at = range.x + first; count > 0; count--, at += 2) {
+        queue_entries[at] = uvec2(work, number), queue_entries[at + 1] = uvec2(origin);
+        origin = origin.x + TILE_SIZE.x > it.last.x ? ivec2(it.first.x, origin.y + TILE_SIZE.y) : origin + ivec2(TILE_SIZE.x, 0);
     }
 }
 

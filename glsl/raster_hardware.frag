@@ -10,9 +10,9 @@ void main() {
     uint slot = slot_of(work_and_triangle.x), number = work_and_triangle.y;
     View view = view_at(view_of(work_and_triangle.x));
     Triangle triangle;
-    if (KIND != KIND_SOLID) {
+    if (KIND == KIND_SEE_THROUGH) {
         Instance instance = load_instance(view, slot);
-        triangle = fetch_triangle(instance, load_shape(instance.shape), number, KIND == KIND_SNOW_CAP);
+        triangle = fetch_triangle(instance, load_shape(instance.shape), number, false);
     }
     write_fragment(view, triangle, pack_id(slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
 }

@@ -18,11 +18,13 @@ void main() {
     Instance instance = load_instance(view, slot_of(entry.x));
     uint number = cluster.first_triangle + gl_VertexIndex / 3, corner = gl_VertexIndex % 3;
     Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), number, KIND == KIND_SNOW_CAP);
+    if (triangle.is_skipped) return;
     // The pipeline culls clockwise triangles, so those that must be drawn are turned over.
-    bool is_turned = is_two_sided(triangle) ? winding_in_space(view, triangle.corners) > 0 : triangle.is_mirrored;
+    bool is_turned = triangle.is_two_sided ? winding_in_space(view, triangle.corners) > 0 : triangle.is_mirrored;
     if (is_turned) corner = 2 - corner;
 
     vec4 clip = clip_position(view, corner == 0 ? triangle.corners[0] : corner == 1 ? triangle.corners[1] : triangle.corners[2]);
-    gl_Position = vec4(clip.xy * 2.0 / vec2(view.size) - clip.w, clip.zw);
+    vec2 per_side = TARGET == TARGET_CAMERA ? 1.0 / vec2(view.size) : vec2(frame.per_map_side);
+    gl_Position = vec4(clip.xy * 2.0 * per_side - clip.w, clip.zw);
     work_and_triangle = uvec2(entry.x, number);
 }

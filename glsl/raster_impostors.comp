@@ -1,14 +1,14 @@
-// Draws impostors: a thread for each small one (STEP 0), or a workgroup for each large one (STEP 1).
+// Draws impostors: a thread for each small one (STEP 0), or several for each large one (STEP 1).
 #version 460
 #include "queue_worker.glsl"
 #include "target.glsl"
 #include "culling.glsl"
 #include "impostor.glsl"
 
-const bool IS_SMALL = STEP == 0;
+const uint THREADS = STEP == 0 ? 1 : IMPOSTOR_LANES;
 
 void main() {
-    uint queue = SMALL_IMPOSTOR_QUEUE + STEP, index = IS_SMALL ? group_index() * LANES + LANE : group_index();
+    uint queue = SMALL_IMPOSTOR_QUEUE + STEP, index = (group_index() * LANES + LANE) / THREADS;
     if (index >= queue_length(queue)) return;
     uint work = queue_entry(queue, index).x, slot = slot_of(work);
     View view = view_at(view_of(work));
@@ -29,7 +29,7 @@ void main() {
 
     ivec2 box = footprint.last - footprint.first + 1;
     float per_row = 1.0 / float(box.x);
-    for (int i = IS_SMALL ? 0 : int(LANE); i < box.x * box.y; i += IS_SMALL ? 1 : int(LANES)) {
+    for (int i = int(LANE % THREADS); i < box.x * box.y; i += int(THREADS)) {
         int y = int((float(i) + 0.5) * per_row);
         ivec2 pixel = footprint.first + ivec2(i - y * box.x, y);
         Ray ray = ray_through(view, vec2(pixel) + 0.5);

@@ -34,7 +34,7 @@ void surface(SurfaceInput at, inout Surface s) {
 #include "lighting.glsl"
 #include "picture.glsl"
 
-const uint LAYER = STEP;
+const bool IS_BLENDED_LAYER = STEP == 1;
 
 // Blue at full detail, through green to red; impostors are magenta.
 vec3 level_color(Hit hit) {
@@ -72,17 +72,18 @@ void store(ivec2 pixel, vec3 color) {
 }
 
 void shade(ivec2 pixel) {
-    uint64_t word = load_visibility(pixel, LAYER);
-    if (LAYER == BLENDED_LAYER && word <= load_visibility(pixel, OPAQUE_LAYER)) return;
+    uint64_t word = load_visibility(pixel, IS_BLENDED_LAYER ? BLENDED_LAYER : OPAQUE_LAYER);
+    if (IS_BLENDED_LAYER && word <= load_visibility(pixel, OPAQUE_LAYER)) return;
     vec3 color;
     if (word == 0ul) {
         color = background_color(pixel);
     } else {
-        Hit hit = find_hit(pixel, word);
+        bool may_be_snow_body = SNOW_MODEL == SNOW_NATURAL && !IS_BLENDED_LAYER;
+        Hit hit = find_hit(pixel, word, may_be_snow_body ? load_visibility(pixel, CAP_LAYER) : 0ul);
 #ifndef USER_MATERIAL
         uint shader = load_material(hit.triangle.surface & SURFACE_MATERIAL).shader;
         if (HAS_USER_SHADERS && shader >= FIRST_USER_SHADER) {
-            enqueue(shader - FIRST_USER_SHADER + QUEUE_COUNT, uvec2(pixel), LANES);
+            enqueue_mixed(shader - FIRST_USER_SHADER + QUEUE_COUNT, uvec2(pixel), LANES);
             return;
         }
 #endif
@@ -92,7 +93,7 @@ void shade(ivec2 pixel) {
         color = shown_color(pixel, hit, at, s);
         // One NaN from a material would spread through the anti-aliasing history.
         color = mix(color, vec3(0), isnan(color));
-        if (LAYER == BLENDED_LAYER && !IS_DATA) color = mix(imageLoad(shaded_image, pixel).rgb, color, clamp(s.alpha, 0.0, 1.0));
+        if (IS_BLENDED_LAYER && !IS_DATA) color = mix(imageLoad(shaded_image, pixel).rgb, color, clamp(s.alpha, 0.0, 1.0));
     }
     store(pixel, color);
 }
@@ -102,7 +103,7 @@ void main() {
     uint queue = QUEUE_COUNT + this_round.phase, index = group_index() * LANES + LANE;
     if (index < queue_length(queue)) shade(ivec2(queue_entry(queue, index)));
 #else
-    ivec2 pixel = ivec2(gl_WorkGroupID.xy * uvec2(8, LANES / 8) + uvec2(LANE % 8, LANE / 8));
+    ivec2 pixel = pixel_of_lane(gl_WorkGroupID.xy, LANE, LANES);
     if (all(lessThan(pixel, frame.views[0].size))) shade(pixel);
 #endif
 }

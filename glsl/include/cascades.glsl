@@ -1,55 +1,52 @@
-// Reads cascaded depth maps (src/render/cascades.rs).
+// Reads cascaded depth maps (src/render/maps.rs).
 #ifndef CASCADES_GLSL
 #define CASCADES_GLSL
 
 #include "frame.glsl"
 
+// The finest cascade of a map that holds `position` at least `margin` texels from its edge, or the
+// `coarser`th after that one.
+Cascade find_cascade(uint map, vec3 position, float margin, uint coarser) {
+    uint index = map * MOST_CASCADES, last = index + max(frame.cascade_counts[map], 1) - 1;
+    for (; index < last; index++) {
+        vec2 texel = vec2(dot(frame.cascades[index].texel_x, vec4(position, 1)), dot(frame.cascades[index].texel_y, vec4(position, 1)));
+        vec2 to_edge = min(texel, frame.cascades[index].size - texel);
+        if (min(to_edge.x, to_edge.y) > margin) break;
+    }
+    return frame.cascades[min(index + coarser, last)];
+}
+
 // A surface point as one cascade sees it.
 struct MapPoint {
     vec2 texel;
-    float height; // toward the light, in metres
+    float height; // toward the light, in metres, from where depth is 0
     vec2 rise; // of the surface, for each texel
     float texel_size;
-    vec2 height_from_depth;
+    float height_per_depth;
     float layer;
-    float side;
     bool is_inside;
 };
 
-// Picks the finest cascade that holds the point at least `margin` texels from its edge, or the
-// `coarser`th after that one. A macro, since passing the block's arrays by value would copy them.
-#define FIND_IN_CASCADES(it, cascades, position, normal, margin, coarser) { \
-    vec3 in_light = (cascades.light_from_relative * vec4(position, 1)).xyz; \
-    uint index = 0; \
-    for (; index + 1 < cascades.count; index++) { \
-        vec4 to_texel = cascades.texel_from_light[index]; \
-        vec2 from_middle = abs(in_light.xy * to_texel.z + to_texel.xy - cascades.side / 2.0); \
-        if (max(from_middle.x, from_middle.y) < cascades.side / 2.0 - margin) break; \
-    } \
-    index = min(index + coarser, max(cascades.count, 1) - 1); \
-    it = map_point(in_light, mat3(cascades.light_from_relative) * normal, cascades.texel_from_light[index], \
-                   cascades.height_from_depth[index].xyz, cascades.side); \
-    it.is_inside = it.is_inside && cascades.count > 0; \
+MapPoint map_point(Cascade it, vec3 position, vec3 normal) {
+    vec2 texel = vec2(dot(it.texel_x, vec4(position, 1)), dot(it.texel_y, vec4(position, 1)));
+    vec2 across = vec2(dot(it.texel_x.xyz, normal), dot(it.texel_y.xyz, normal)) * it.texel_size;
+    vec2 rise = -across * it.texel_size / max(dot(it.height.xyz, normal), 0.2);
+    bool is_inside = all(greaterThan(min(texel, it.size - texel), vec2(2)));
+    return MapPoint(texel, dot(it.height, vec4(position, 1)), rise, it.texel_size, it.height_per_depth, it.layer, is_inside);
 }
 
-MapPoint map_point(vec3 position, vec3 normal, vec4 to_texel, vec3 height_from_depth, float side) {
-    vec2 texel = position.xy * to_texel.z + to_texel.xy;
-    vec2 rise = -normal.xy / max(normal.z, 0.2) * to_texel.w;
-    bool is_inside = all(greaterThan(texel, vec2(0))) && all(lessThan(texel, vec2(side)));
-    return MapPoint(texel, position.z, rise, to_texel.w, height_from_depth.xy, height_from_depth.z, side, is_inside);
+// How far the four texels around the grid point `corner` stand above the point, in the order
+// (-, +), (+, +), (+, -), (-, -). An empty texel is at the very bottom.
+vec4 map_heights(usampler2DArray maps, MapPoint it, vec2 corner) {
+    return uintBitsToFloat(textureGather(maps, vec3(corner * frame.per_map_side, it.layer))) * it.height_per_depth - it.height;
 }
 
-// How far the four texels around the grid point `corner` stand above the point's own plane,
-// in the order (-, +), (+, +), (+, -), (-, -).
-vec4 heights_above(usampler2DArray maps, MapPoint it, vec2 corner) {
-    vec4 depths = uintBitsToFloat(textureGather(maps, vec3(corner / it.side, it.layer)));
-    vec2 offset = corner - it.texel;
-    vec4 plane = it.height + it.rise.x * (offset.x + vec4(-0.5, 0.5, 0.5, -0.5)) + it.rise.y * (offset.y + vec4(0.5, 0.5, -0.5, -0.5));
-    vec4 heights = depths * it.height_from_depth.x + it.height_from_depth.y - plane;
-    return mix(vec4(-1e9), heights, greaterThan(depths, vec4(0)));
+// The same for the point's own plane.
+vec4 plane_heights(MapPoint it, vec2 corner) {
+    return dot(it.rise, corner - it.texel) + it.rise.x * vec4(-0.5, 0.5, 0.5, -0.5) + it.rise.y * vec4(0.5, 0.5, -0.5, -0.5);
 }
 
-// Weights in the order of heights_above, from those of two columns and two rows.
+// Weights in that order, from those of two columns and two rows.
 vec4 gather_weights(vec2 columns, vec2 rows) { return columns.xyyx * rows.yyxx; }
 
 #endif

@@ -5,7 +5,10 @@
 
 #include "triangle.glsl"
 
-const int SUBPIXEL_BITS = 8, HALF_PIXEL = 128, TILE_SIDE = 64;
+const int SUBPIXEL_BITS = 8, HALF_PIXEL = 128;
+// Larger triangles are cut into tiles of this size, each of which this many threads draw.
+const ivec2 TILE_SIZE = ivec2(112, 16);
+const uint TILE_LANES = 8;
 // Vertices further out than this many pixels are not snapped.
 const float GUARD_BAND = 16384.0;
 
@@ -51,11 +54,6 @@ int winding_in_space(View view, mat3 corners) {
     return int(sign(dot(area_normal(corners), is_orthographic(view) ? view.forward : corners[0])));
 }
 
-// Depth maps take back faces too: a roof without an underside still keeps out light and snow.
-bool is_two_sided(Triangle triangle) {
-    return (triangle.surface & SURFACE_DOUBLE_SIDED) != 0 || (TARGET != TARGET_CAMERA && KIND != KIND_SNOW_CAP);
-}
-
 ScreenTriangle project_triangle(View view, Triangle triangle) {
     ScreenTriangle it;
     it.a = project_vertex(view, triangle.corners[0]);
@@ -79,7 +77,7 @@ ScreenTriangle project_triangle(View view, Triangle triangle) {
     }
     it.first = max(it.first, 0), it.last = min(it.last, view.size - 1);
     bool is_back = (it.winding > 0) != triangle.is_mirrored;
-    if ((is_back && !is_two_sided(triangle)) || any(greaterThan(it.first, it.last))) it.winding = 0;
+    if ((is_back && !triangle.is_two_sided) || triangle.is_skipped || any(greaterThan(it.first, it.last))) it.winding = 0;
     return it;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FRAGMENT_GLSL
 #define FRAGMENT_GLSL
 
+#include "shelter.glsl"
 #include "target.glsl"
 #include "triangle.glsl"
 
@@ -13,30 +14,31 @@ float alpha_at(Triangle triangle, Material material, vec3 weights) {
     return material.base_color.a * of_map * INTERPOLATE(triangle, color.a, weights);
 }
 
+// Whether a snow cap has any snow at this point of its shell. One tap is enough for a shadow.
+bool casts_shadow(vec3 position) {
+    MapPoint it = map_point(find_cascade(SHELTER_MAP, position, 3.0, 0), position, snow.direction);
+    vec2 corner = floor(it.texel + 0.5), f = it.texel + 0.5 - corner;
+    vec4 is_covered = step(it.texel_size, map_heights(shelter_maps, it, corner));
+    return !it.is_inside || dot(is_covered, gather_weights(vec2(1.0 - f.x, f.x), vec2(1.0 - f.y, f.y))) < 0.5;
+}
+
 void write_fragment(View view, Triangle triangle, uint64_t id, ivec2 pixel, float depth) {
-    uint layer = OPAQUE_LAYER;
-    if (KIND != KIND_SOLID) {
+    uint layer = KIND == KIND_SNOW_CAP ? CAP_LAYER : OPAQUE_LAYER;
+    Ray ray = ray_through(view, vec2(pixel) + 0.5);
+    if (KIND == KIND_SNOW_CAP && TARGET == TARGET_SUN) {
+        if (!casts_shadow(camera_relative(view, along(ray, distance_at(view, depth))))) return;
+    }
+    if (KIND == KIND_SEE_THROUGH) {
         if (is_behind(view, pixel, depth)) return;
-        Ray ray = ray_through(view, vec2(pixel) + 0.5);
-        vec3 weights = weights_inside(weights_on_ray(triangle.corners, ray));
-        if (KIND == KIND_SNOW_CAP) {
-            float t = distance_at(view, depth);
-            CapVertex at = mix_cap(triangle.cap, weights);
-            // On a huge triangle the ray knows the position better than the weights do.
-            vec3 correction = along(ray, t) - at.position;
-            at.position += correction, at.foot += correction;
-            if (!trace_cap(view, ray, at, t)) return;
-            depth = min(depth, depth_at(view, t));
-        } else {
-            Material material = load_material(triangle.surface & SURFACE_MATERIAL);
-            float alpha = alpha_at(triangle, material, weights), least = material.alpha_cutoff;
-            // Glass keeps snow out, but lets the sun in.
-            if ((material.flags & MATERIAL_BLENDED) != 0) {
-                least = TARGET == TARGET_SUN ? 0.6 : 0.01;
-                layer = alpha < 0.99 ? BLENDED_LAYER : OPAQUE_LAYER;
-            }
-            if (alpha < least) return;
+        Material material = load_material(triangle.surface & SURFACE_MATERIAL);
+        float alpha = alpha_at(triangle, material, weights_inside(weights_on_ray(triangle.corners, ray)));
+        float least = material.alpha_cutoff;
+        // Glass keeps snow out, but lets the sun in.
+        if ((material.flags & MATERIAL_BLENDED) != 0) {
+            least = TARGET == TARGET_SUN ? 0.6 : 0.01;
+            layer = alpha < 0.99 ? BLENDED_LAYER : OPAQUE_LAYER;
         }
+        if (alpha < least) return;
     }
     write_depth(view, pixel, depth, id, layer);
 }

@@ -27,15 +27,19 @@ struct View {
     ivec2 more_padding;
 };
 
-// Depth maps along one direction, from the finest to the widest.
-struct Cascades {
-    mat4 light_from_relative; // x and y run as texels do; z grows toward the light
-    vec4 texel_from_light[MOST_CASCADES]; // xy * z + xy of this; w is the texel's size in metres
-    vec4 height_from_depth[MOST_CASCADES]; // depth * x + y; z is the layer
-    uint count;
-    float side;
-    vec2 padding;
+// How to read one cascade of a depth map. The first three are dotted with a relative position and 1.
+struct Cascade {
+    vec4 texel_x;
+    vec4 texel_y;
+    vec4 height;
+    vec2 size; // the part of the layer that is drawn; zero if there is no cascade
+    float texel_size;
+    float height_per_depth;
+    vec3 padding;
+    float layer;
 };
+
+const uint SHELTER_MAP = 0, MELT_MAP = 1, SUN_MAP = 2;
 
 struct Sky {
     vec3 sun_light;
@@ -54,9 +58,9 @@ struct Sky {
 
 layout(set = 2, binding = 0) uniform FrameBlock {
     View views[MOST_VIEWS];
-    Cascades shelter_cascades;
-    Cascades melt_cascades;
-    Cascades sun_cascades;
+    Cascade cascades[3 * MOST_CASCADES]; // for each map, from the finest to the widest
+    uvec3 cascade_counts;
+    float per_map_side;
     Sky sky;
     mat4 previous_clip_from_relative;
     uvec4 queue_ranges[QUEUE_COUNT + MOST_USER_SHADERS]; // the first entry, and the capacity
@@ -82,6 +86,9 @@ layout(set = 2, binding = 0) uniform FrameBlock {
 
 const uint FRUSTUM_CULLING = 1, IMPOSTORS = 2, HAS_PREVIOUS_PYRAMID = 4;
 bool is_on(uint flag) { return (frame.switches & flag) != 0; }
+
+// A workgroup of a full-screen pass covers a block eight pixels wide.
+ivec2 pixel_of_lane(uvec2 group, uint lane, uint lanes) { return ivec2(group * uvec2(8, lanes / 8) + uvec2(lane % 8, lane / 8)); }
 
 View view_at(uint index) { return frame.views[TARGET == TARGET_CAMERA ? 0 : index]; }
 

@@ -20,20 +20,12 @@ struct Hit {
     vec3 face; // the triangle's normal, on the side that is seen
     float side; // -1 if that is its back
     float pixel_size;
-    bool is_cap;
-    CapVertex cap;
+    bool is_snow_body;
+    SnowBody body;
 };
 
-// Rounds off the shading of a cap's ridges and valleys.
-vec3 cap_normal(Triangle cap, CapVertex at, vec3 weights) {
-    mat3 p = cap.corners;
-    vec3 edges = vec3(distance(p[1], p[2]), distance(p[2], p[0]), distance(p[0], p[1]));
-    bvec3 is_crease = notEqual(uvec3(cap.cap_source) & uvec3(1, 2, 4), uvec3(0));
-    float to_crease = smallest_of(mix(vec3(1e9), weights * length(area_normal(p)) / edges, is_crease));
-    return normalize(mix(at.mean_normal, at.normal, smoothstep(0.0, 1.5 * at.full_height, to_crease)));
-}
-
-Hit find_hit(ivec2 pixel, uint64_t word) {
+// `body` is the pixel's word in the cap layer.
+Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body) {
     View view = frame.views[0];
     Ray ray = ray_through(view, vec2(pixel) + 0.5);
     uvec2 id = unpack_id(word);
@@ -45,21 +37,14 @@ Hit find_hit(ivec2 pixel, uint64_t word) {
     vec3 seen = along(ray, t);
     hit.pixel_size = view.pixel_size * spread_at(view, t);
 
-    hit.is_cap = SNOW_MODEL == SNOW_NATURAL && hit.number >= hit.shape.triangle_count;
+    hit.is_snow_body = body != 0ul;
+    hit.body = unpack_snow_body(body);
     Ray to_mesh = ray;
-    if (hit.is_cap) {
-        Triangle cap = fetch_triangle(hit.instance, hit.shape, hit.number, true);
-        vec3 weights = weights_inside(weights_on_ray(cap.corners, ray));
-        hit.cap = mix_cap(cap.cap, weights);
-        hit.cap.normal = cap_normal(cap, hit.cap, weights);
-        hit.number = cap.cap_source >> 3;
-        // A rim's foot lies further in than the rim.
-        to_mesh = Ray(seen + (hit.cap.foot - hit.cap.position) * vec3(1, 0, 1), vec3(0, -1, 0));
-    }
+    if (hit.is_snow_body) to_mesh = Ray(seen, vec3(0, -1, 0));
     hit.triangle = fetch_triangle(hit.instance, hit.shape, hit.number, false);
     mat3 corners = hit.triangle.corners;
     vec3 weights = weights_on_ray(corners, to_mesh), on_ray = weights;
-    if (hit.is_cap) on_ray = weights_on_ray(corners, ray);
+    if (hit.is_snow_body) on_ray = weights_on_ray(corners, ray);
     hit.weights_per_x = weights_on_ray(corners, ray_through(view, vec2(pixel) + vec2(1.5, 0.5))) - on_ray;
     hit.weights_per_y = weights_on_ray(corners, ray_through(view, vec2(pixel) + vec2(0.5, 1.5))) - on_ray;
     // An impostor's triangle may lie a little beside the ray.
@@ -69,23 +54,11 @@ Hit find_hit(ivec2 pixel, uint64_t word) {
     float facing = dot(hit.face, to_mesh.direction);
     hit.side = (hit.triangle.surface & SURFACE_DOUBLE_SIDED) != 0 && facing > 0.0 ? -1.0 : 1.0;
     // On a huge triangle the ray knows the position better than the weights do.
-    bool is_on_ray = smallest_of(weights) >= 0.0 && facing != 0.0;
+    bool is_on_ray = (hit.is_snow_body || smallest_of(weights) >= 0.0) && facing != 0.0;
     hit.foot = is_on_ray ? along(to_mesh, dot(hit.face, corners[0] - to_mesh.origin) / facing) : corners * hit.weights;
     hit.face *= hit.side;
-    hit.position = hit.is_cap ? seen : hit.foot;
+    hit.position = hit.is_snow_body ? seen : hit.foot;
     return hit;
-}
-
-// The normal of a cap, tilted where the snow thins out or drifts up.
-vec3 body_normal(Hit hit, Weather weather) {
-    const float STRIDE = 0.08;
-    vec3 normal = hit.cap.surface_normal;
-    vec3 east = vec3(1, -normal.x / normal.y, 0) * STRIDE, south = vec3(0, -normal.z / normal.y, 1) * STRIDE;
-    float here = snow_body(weather, hit.foot, normal, hit.cap.width);
-    vec2 beside = vec2(snow_body(hit.foot + east, normal, hit.cap.width), snow_body(hit.foot + south, normal, hit.cap.width));
-    vec2 slope = (beside - here) * hit.cap.full_height / STRIDE;
-    float fade = body_fade(hit.cap.full_height, hit.pixel_size);
-    return normalize(mix(normal, normalize(hit.cap.normal - vec3(slope.x, 0, slope.y) * max(hit.cap.normal.y, 0.0)), fade));
 }
 
 #define COORDINATES(hit, field) Coordinates(INTERPOLATE(hit.triangle, field, hit.weights), \
@@ -118,12 +91,12 @@ SurfaceInput surface_input(Hit hit) {
     }
     at.uv1 = set1.uv, at.uv1_per_x = set1.per_x, at.uv1_per_y = set1.per_y;
 
-    at.snow_normal = at.normal;
-    at.weather = Weather(0.0, 1.0, 0.5, 0.0, 1.0);
+    at.snow_normal = hit.is_snow_body ? hit.body.normal : at.normal;
+    at.weather = Weather(0.0, 1.0, 0.5, 0.0, 1.0, 1.0);
     if (SNOW_MODEL == SNOW_NATURAL) {
-        vec3 face = hit.is_cap ? hit.cap.surface_normal : hit.face;
-        at.weather = weather_at(hit.foot, face, hit.is_cap ? face : at.normal, hit.is_cap ? 0.06 : hit.pixel_size / 2.0);
-        if (hit.is_cap) at.snow_normal = body_normal(hit, at.weather);
+        at.weather = weather_at(hit.foot, hit.face, hit.is_snow_body ? hit.face : at.normal, hit.is_snow_body ? 0.0 : hit.pixel_size / 2.0);
+        // A rim may bulge in under something, but it is snow all the same.
+        if (hit.is_snow_body) at.weather.openness = max(at.weather.openness, smoothstep(0.05, 0.3, distance(hit.body.normal, hit.face)));
     }
     return at;
 }

@@ -42,15 +42,15 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec3 halfway = unit_or(to_eye + frame.sun, s.normal);
     vec2 jitter = sampling_jitter(pixel);
 
-    // The sun's maps may hold snow that has faded to colour in this view. It must not shade itself.
-    vec3 face = hit.is_cap ? at.snow_normal : hit.face;
-    float unseen_snow = 0.0;
+    // The sun's maps hold the whole shell of a snow cap, which must not shade what lies a little lower.
+    vec3 face = hit.is_snow_body ? at.snow_normal : hit.face;
+    float below_shell = 0.0;
     if (SNOW_MODEL == SNOW_NATURAL) {
-        float height = hit.is_cap ? hit.cap.full_height : snow.depth * s.snow * smoothstep(0.4, 0.5, face.y);
-        unseen_snow = height * (1.0 + snow.drift) * (1.0 - body_fade(height, hit.pixel_size));
+        float shell = settled_depth() * sun_shell_factor(0.0) * at.material.snow * at.weather.openness * smoothstep(0.45, 0.53, face.y);
+        below_shell = hit.is_snow_body ? hit.body.below_shell : shell;
     }
     float sunward = s.translucency > 0.0 && dot(face, frame.sun) < 0.0 ? -1.0 : 1.0;
-    float sunlit = sun_visibility(hit.position + vec3(0, unseen_snow, 0), face * sunward, hit.pixel_size, jitter);
+    float sunlit = sun_visibility(hit.position + vec3(0, below_shell, 0), face * sunward, hit.pixel_size, jitter);
     float open = ambient_visibility(pixel, hit.position, face, hit.pixel_size, jitter.yx) * s.occlusion;
     // What keeps snow off keeps off much of the sky too.
     open *= 1.0 - 0.4 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y) * (1.0 - snow.wind);

@@ -2,6 +2,9 @@
 #ifndef QUEUE_WORKER_GLSL
 #define QUEUE_WORKER_GLSL
 
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+
 #include "queues.glsl"
 
 layout(local_size_x_id = 0) in;
@@ -10,8 +13,7 @@ layout(local_size_x_id = 0) in;
 
 uint group_index() { return gl_WorkGroupID.y * GROUPS_IN_ROW + gl_WorkGroupID.x; }
 
-// Reserves `count` entries, of which a workgroup will take `per_group`, and returns the first.
-uint reserve(uint queue, uint count, uint per_group) {
+uint reserve_alone(uint queue, uint count, uint per_group) {
     uint head = head_of(queue), capacity = frame.queue_ranges[queue].y;
     uint first = atomicAdd(queue_heads[head].count, count);
     uint groups = (min(first + count, capacity) + per_group - 1) / per_group;
@@ -23,14 +25,32 @@ uint reserve(uint queue, uint count, uint per_group) {
     return first;
 }
 
+// Reserves `count` entries, of which a workgroup will take `per_group`, and returns the first.
+// Atomics on one word take turns, so a subgroup asks once for all its threads. They must name one queue.
+uint reserve(uint queue, uint count, uint per_group) {
+    if (IS_SOFTWARE) return reserve_alone(queue, count, per_group);
+    uint before = subgroupExclusiveAdd(count), total = subgroupAdd(count), first = 0;
+    if (subgroupElect()) first = reserve_alone(queue, total, per_group);
+    return subgroupBroadcastFirst(first) + before;
+}
+
 void put(uint queue, uint index, uvec2 entry) {
     if (index < frame.queue_ranges[queue].y) queue_entries[frame.queue_ranges[queue].x + index] = entry;
 }
 
 void enqueue(uint queue, uvec2 entry, uint per_group) { put(queue, reserve(queue, 1, per_group), entry); }
 
+// For threads that name different queues.
+void enqueue_mixed(uint queue, uvec2 entry, uint per_group) {
+    for (bool is_waiting = true; is_waiting;) {
+        if (IS_SOFTWARE || queue == subgroupBroadcastFirst(queue)) enqueue(queue, entry, per_group), is_waiting = false;
+    }
+}
+
 void tally(uint queue, uint count) {
-    if (TARGET == TARGET_CAMERA) atomicAdd(queue_heads[head_of(queue)].tally, count);
+    if (TARGET != TARGET_CAMERA) return;
+    uint total = IS_SOFTWARE ? count : subgroupAdd(count);
+    if (IS_SOFTWARE || subgroupElect()) atomicAdd(queue_heads[head_of(queue)].tally, total);
 }
 
 #endif

@@ -15,27 +15,28 @@ vec2 sampling_jitter(ivec2 pixel) {
     return fract(of_pixel + float(int(frame.sample_index & 255u)) * vec2(0.618034, 0.4142136));
 }
 
+vec4 heights_above(MapPoint it, vec2 corner) { return map_heights(sun_maps, it, corner) - plane_heights(it, corner); }
+
 // The share of the sun that is seen. Shadows soften with distance from what casts them (Fernando 2005).
 float sun_visibility(vec3 position, vec3 normal, float pixel_size, vec2 jitter) {
     const float SUN_RADIUS = 0.012, MOST_TEXELS = 6.0;
     const int TAPS = 4;
-    MapPoint it;
     // The jittered margin blends each cascade into the next.
-    FIND_IN_CASCADES(it, frame.sun_cascades, position, normal, MOST_TEXELS + 4.0 + 0.03 * frame.sun_cascades.side * jitter.y, 0)
-    if (!it.is_inside) return 1.0;
+    Cascade cascade = find_cascade(SUN_MAP, position, MOST_TEXELS + 4.0 + 0.025 * jitter.y / frame.per_map_side, 0);
     // The map and the picture may hold different levels of detail, each off by up to a pixel of its own.
-    vec3 offset = mat3(frame.sun_cascades.light_from_relative) * normal * (0.9 * it.texel_size + 0.4 * pixel_size);
-    it.texel += offset.xy / it.texel_size, it.height += offset.z + 0.4 * it.texel_size;
+    MapPoint it = map_point(cascade, position + normal * (0.9 * cascade.texel_size + 0.4 * pixel_size), normal);
+    if (!it.is_inside) return 1.0;
+    it.height += 0.4 * it.texel_size;
 
     vec2 blockers = vec2(0);
     for (int i = 0; i < 2; i++) {
-        vec4 above = heights_above(sun_maps, it, floor(it.texel + 0.5 + disc_point(0, 1, jitter) * MOST_TEXELS * (float(i) - 0.4)));
+        vec4 above = heights_above(it, floor(it.texel + 0.5 + disc_point(0, 1, jitter) * MOST_TEXELS * (float(i) - 0.4)));
         blockers += vec2(dot(max(above, 0.0), vec4(1)), dot(step(0.0, above), vec4(1)));
     }
     float radius = clamp(blockers.x / max(blockers.y, 1.0) * SUN_RADIUS / it.texel_size, 0.8, MOST_TEXELS), lit = 0.0;
     for (int i = 0; i < TAPS; i++) {
         vec2 tap = it.texel + 0.5 + disc_point(i, TAPS, jitter) * radius, corner = floor(tap), f = tap - corner;
-        vec4 is_lit = step(heights_above(sun_maps, it, corner), vec4(0.15 * radius * it.texel_size));
+        vec4 is_lit = step(heights_above(it, corner), vec4(0.15 * radius * it.texel_size));
         lit += dot(is_lit, gather_weights(vec2(1.0 - f.x, f.x), vec2(1.0 - f.y, f.y)));
     }
     return lit / float(TAPS);

@@ -21,8 +21,9 @@ vec2 survey(MapPoint it) {
     float per_tolerance = 1.0 / (0.5 * it.texel_size + 0.25 * length(it.rise));
     vec2 shares = vec2(0);
 #define SURVEY_QUARTER(offset, weights) { \
-        vec4 above = heights_above(shelter_maps, it, corner + offset) * per_tolerance; \
-        shares += vec2(dot(weights, clamp(above - 1.0, 0.0, 1.0)), dot(weights, clamp(2.0 - abs(above), 0.0, 1.0))); }
+        vec4 map = map_heights(shelter_maps, it, corner + offset), plane = plane_heights(it, corner + offset); \
+        shares.x += dot(weights, clamp((map - max(plane, 0.0)) * per_tolerance - 1.0, 0.0, 1.0)); \
+        shares.y += dot(weights, clamp(2.0 - abs(map - plane) * per_tolerance, 0.0, 1.0)); }
     SURVEY_QUARTER(vec2(-1, -1), gather_weights(columns.xy, rows.xy))
     SURVEY_QUARTER(vec2(1, -1), gather_weights(columns.zw, rows.xy))
     SURVEY_QUARTER(vec2(-1, 1), gather_weights(columns.xy, rows.zw))
@@ -31,14 +32,9 @@ vec2 survey(MapPoint it) {
 }
 
 // Positions are relative to the camera.
-vec2 survey_shelter(vec3 position, vec3 normal, uint coarser) {
-    MapPoint it;
-    FIND_IN_CASCADES(it, frame.shelter_cascades, position, normal, 3.0, coarser)
-    return survey(it);
+vec2 survey_map(uint map, vec3 position, vec3 normal, uint coarser) {
+    return survey(map_point(find_cascade(map, position, 3.0, coarser), position, normal));
 }
-
-// A wall hides half of the surroundings at its foot, yet snow reaches it. The fringe lies further in.
-float openness(float covered) { return smoothstep(0.0, 0.45, 1.0 - covered); }
 
 // Where first snow settles and where a thaw bites, from 0 to 1. Detail under `blur` metres is left out.
 float snow_pattern(vec3 world, float blur) {
@@ -54,25 +50,28 @@ struct Weather {
     float covered; // these two are from survey
     float same_surface;
     float pattern;
-    float reached; // the supply before any thaw
+    float grip;
+    float openness; // to falling snow
     float thaw;
 };
 
 // `face` is the triangle's own normal, and `normal` the smooth one.
 Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
-    vec2 shares = survey_shelter(position, face, 0);
-    float pattern = snow_pattern(position + frame.world_from_relative, blur), thaw = 1.0;
+    vec2 shares = survey_map(SHELTER_MAP, position, face, 0);
     // Smooth normals round off the snow line, but must not move it from a roof onto a wall.
     normal.y = clamp(normal.y, face.y - 0.06, face.y + 0.06);
-    if (snow.melt > 0.0) {
-        MapPoint it;
-        FIND_IN_CASCADES(it, frame.melt_cascades, position, face, 3.0, 0)
-        float sunlight = (1.0 - survey(it).x) * smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);
-        thaw = snow_natural_thaw(snow.melt, sunlight, normal.y, pattern);
-    }
     // Snow that only grazes a surface, or comes from behind it, does not land on it.
-    float faces_snow = smoothstep(-0.05, 0.1, dot(face, snow.direction));
-    return Weather(shares.x, shares.y, pattern, snow_natural_grip(snow.direction, normal) * openness(shares.x) * faces_snow, thaw);
+    float grip = snow_natural_grip(snow.direction, normal) * smoothstep(-0.05, 0.1, dot(face, snow.direction));
+    // Deep snow in the open hides the pattern, and that is most snow.
+    bool is_patchy = snow.depth < 0.1 || IS_MELTING || (grip > 0.0 && (grip < 1.0 || shares.x > 0.5));
+    float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, blur) : 0.5, thaw = 1.0;
+    if (IS_MELTING) {
+        float sunlight = smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);
+        thaw = snow_natural_thaw(snow.melt, sunlight * (1.0 - survey_map(MELT_MAP, position, face, 0).x), normal.y, pattern);
+    }
+    // A wall hides half of the surroundings at its foot, yet snow reaches it. The fringe lies further in.
+    float openness = smoothstep(0.0, 0.12 + 0.33 * pattern, 1.0 - shares.x);
+    return Weather(shares.x, shares.y, pattern, grip, openness, thaw);
 }
 
 #endif

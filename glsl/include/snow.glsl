@@ -61,7 +61,7 @@ vec3 snow_lookup(SurfaceInput at, sampler2D global, uint map, float scale) {
 float snow_cover(SurfaceInput at, Surface s) {
     float cover = 0.0;
     if (SNOW_MODEL == SNOW_NATURAL) {
-        cover = snow_natural_cover(snow.depth, at.weather.reached * at.weather.thaw, at.weather.pattern);
+        cover = snow_natural_cover(snow.depth, at.weather.grip * at.weather.thaw, at.weather.pattern) * at.weather.openness;
     } else if (SNOW_MODEL == SNOW_NOISE) {
         vec4 control = snow_control(at);
         float pattern = snow_lookup(at, snow_noise_texture, SNOW_NOISE_MAP, control.x).r
@@ -95,7 +95,7 @@ void apply_snow(SurfaceInput at, inout Surface s) {
     vec3 color = snow_color(at);
     if (SNOW_MODEL == SNOW_NATURAL) {
         // Where snow would lie but for the thaw, the surface is wet.
-        float wet = snow_natural_cover(snow.depth, at.weather.reached, at.weather.pattern)
+        float wet = snow_natural_cover(snow.depth, at.weather.grip, at.weather.pattern) * at.weather.openness
                   * (1.0 - at.weather.thaw) * min(at.material.snow, 1.0);
         s.albedo *= 1.0 - 0.4 * wet;
         s.roughness = mix(s.roughness, min(s.roughness, 0.2), wet);

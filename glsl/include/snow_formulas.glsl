@@ -45,10 +45,19 @@ float snow_natural_thaw(float melt, float sunlight, float normal_y, float patter
     return clamp((resistance - melt) / (0.4 * resistance), 0.0, 1.0);
 }
 
-// `supply` is grip x openness to the sky x thaw. The first decimetre of snow fills in patch by patch.
+// `supply` is grip x thaw. The first decimetre of snow fills in patch by patch.
+float snow_natural_surplus(float depth, float supply, float pattern) {
+    return sqrt(min(depth * 10.0, 1.0)) * supply - 0.02 - 0.62 * pattern;
+}
+
+// In the open. Multiply it by the share of the snow that shelter lets through.
 float snow_natural_cover(float depth, float supply, float pattern) {
-    float filled = sqrt(min(depth * 10.0, 1.0)) * supply, needed = 0.02 + 0.62 * pattern;
-    return smoothstep(needed, needed + 0.3, filled);
+    return smoothstep(0.0, 0.3, snow_natural_surplus(depth, supply, pattern));
+}
+
+// The share of the full height. Snow rises only once it covers.
+float snow_natural_body(float depth, float supply, float pattern) {
+    return smoothstep(0.18, 0.97 - 0.62 * pattern, snow_natural_surplus(depth, supply, pattern));
 }
 
 // The height of the snow on an open patch that is `width` across.

@@ -23,10 +23,15 @@ vec3 place_vertex(Instance instance, Vertex vertex, uint surface) {
     return position + slope_offset(instance, vertex.weld) * load_material(surface & SURFACE_MATERIAL).snow;
 }
 
+// Not normalised. It points to the side from which the corners run counter-clockwise.
+vec3 area_normal(mat3 corners) { return cross(corners[1] - corners[0], corners[2] - corners[0]); }
+
 struct Triangle {
     mat3 corners; // a relative position in each column
     uint surface;
     bool is_mirrored;
+    bool is_two_sided;
+    bool is_skipped;
     Vertex vertices[3]; // unless it is part of a cap
     CapVertex cap[3]; // if it is
     uint cap_source; // the triangle beneath, above three bits for creases
@@ -42,16 +47,21 @@ Triangle fetch_triangle(Instance instance, Shape shape, uint number, bool is_cap
         float material_snow = load_material(it.surface).snow;
 #define FETCH_CAP_CORNER(i) it.cap[i] = load_cap_vertex(instance, row[i], material_snow), it.corners[i] = it.cap[i].position;
         FETCH_CAP_CORNER(0) FETCH_CAP_CORNER(1) FETCH_CAP_CORNER(2)
+        // Level ground would fill every shadow map once more, though only its rim casts any shadow.
+        it.is_two_sided = TARGET == TARGET_SUN && it.cap[0].width > GROUND_WIDTH;
+        it.is_skipped = it.is_two_sided && unit_or(area_normal(it.corners), vec3(0)).y > 0.99;
     } else {
         it.surface = row.w;
 #define FETCH_CORNER(i) it.vertices[i] = load_vertex(row[i]), it.corners[i] = place_vertex(instance, it.vertices[i], row.w);
         FETCH_CORNER(0) FETCH_CORNER(1) FETCH_CORNER(2)
+        // A lone wall or roof keeps out light and snow from either side. Whole buildings that stand in
+        // numbers hide their own back faces, and would cost the depth maps twice as much.
+        bool is_building = shape.first_impostor_texel != NOTHING && shape.triangle_count > 256;
+        it.is_two_sided = (row.w & SURFACE_DOUBLE_SIDED) != 0 || (TARGET != TARGET_CAMERA && !is_building);
+        it.is_skipped = false;
     }
     return it;
 }
-
-// Not normalised. It points to the side from which the corners run counter-clockwise.
-vec3 area_normal(mat3 corners) { return cross(corners[1] - corners[0], corners[2] - corners[0]); }
 
 // The weights of the corners where the ray meets their plane (Moller and Trumbore 1997).
 vec3 weights_on_ray(mat3 corners, Ray ray) {

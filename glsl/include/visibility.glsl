@@ -1,6 +1,6 @@
 // The visibility buffer: for each pixel, one 64-bit word of depth above an instance and a triangle.
 // atomicMax keeps the nearest. Ids follow the scene, not the drawing order, so ties always end the same way.
-// A second layer holds the nearest blended surface.
+// Further layers hold the nearest snow cap, and the nearest blended surface.
 #ifndef VISIBILITY_GLSL
 #define VISIBILITY_GLSL
 
@@ -10,10 +10,11 @@
 layout(set = 2, binding = 3) restrict buffer Visibility { uint64_t visibility[]; };
 #else
 layout(set = 2, binding = 3) readonly restrict buffer Visibility { uint64_t visibility[]; };
-layout(set = 2, binding = 4) uniform usamplerBuffer visibility_texels;
 #endif
+layout(set = 2, binding = 4) uniform usamplerBuffer visibility_texels;
 
-const uint OPAQUE_LAYER = 0, BLENDED_LAYER = 1;
+const uint OPAQUE_LAYER = 0, CAP_LAYER = 1;
+const uint BLENDED_LAYER = SNOW_MODEL == SNOW_NATURAL ? 2 : 1;
 
 // Depths from 2^-31 to 1 differ only in the lowest 28 bits of their floats.
 const uint DEPTH_BITS = 28, FARTHEST_DEPTH_BITS = 96u << 23;
@@ -52,13 +53,26 @@ float unpack_depth(uint64_t word) {
 
 uint64_t load_visibility(ivec2 pixel, uint layer) {
     uint index = pixel_index(pixel, layer);
-#ifndef WRITES_VISIBILITY
     if (IS_SOFTWARE) {
         uvec4 pair = texelFetch(visibility_texels, int(index / 2));
         return packUint2x32((index & 1u) == 0 ? pair.xy : pair.zw);
     }
-#endif
     return visibility[index];
+}
+
+// What snow_body.comp leaves in the cap layer where the pixel shows the snow's body.
+struct SnowBody {
+    vec3 normal;
+    float below_shell; // the one that casts shadows, in metres
+};
+
+uint64_t pack_snow_body(SnowBody it) {
+    return packUint2x32(uvec2(packSnorm2x16(it.normal.xy), packHalf2x16(vec2(it.normal.z, it.below_shell))));
+}
+
+SnowBody unpack_snow_body(uint64_t word) {
+    vec2 last = unpackHalf2x16(unpackUint2x32(word).y);
+    return SnowBody(vec3(unpackSnorm2x16(unpackUint2x32(word).x), last.x), last.y);
 }
 
 float load_depth(ivec2 pixel) { return unpack_depth(load_visibility(pixel, OPAQUE_LAYER)); }

@@ -3,7 +3,7 @@
 use super::uniforms::MOST_CASCADES;
 use super::view::{Depth, Viewpoint, farthest};
 use crate::scene::Bounds;
-use glam::{DMat3, DVec2, DVec3, DVec4, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, DVec4};
 
 /// A rectangle across the light's direction.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +31,8 @@ impl Area {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
-    pub fn longest_side(&self) -> f64 {
-        (self.max - self.min).max_element()
+    pub fn size(&self) -> DVec2 {
+        self.max - self.min
     }
 }
 
@@ -73,10 +73,18 @@ impl Slices {
         )
     }
 
-    pub fn areas(&self, light_from_scene: DMat3) -> impl Iterator<Item = Area> {
-        self.0
-            .iter()
-            .map(move |points| Area::around(points.iter().map(|&point| (light_from_scene * point).xy())))
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// What these slices cover along the first two of `axes`.
+    pub fn area(&self, slices: std::ops::Range<usize>, axes: &DMat3) -> Area {
+        Area::around(
+            self.0[slices]
+                .iter()
+                .flatten()
+                .map(|point| DVec2::new(point.dot(axes.x_axis), point.dot(axes.y_axis))),
+        )
     }
 }
 

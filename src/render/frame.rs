@@ -16,6 +16,8 @@ pub(super) struct Frame<'a> {
     pub options: &'a RenderOptions,
     pub routine: Routine,
     pub size: [u32; 2],
+    /// Of the visibility buffer.
+    pub layers: u32,
     pub map_side: u32,
     /// A bit for each view whose cascade must be drawn anew.
     pub stale_shelter_views: u32,
@@ -41,6 +43,7 @@ impl Frame<'_> {
         } else {
             self.draw(&mut plan, Phase::Only);
         }
+        self.snow_body(&mut plan);
         self.shade(&mut plan);
         self.flakes(&mut plan);
         self.resolve(&mut plan);
@@ -51,8 +54,8 @@ impl Frame<'_> {
         self.routine.variant
     }
 
-    fn layers(&self) -> u32 {
-        if self.variant().features & feature::BLENDING == 0 { 1 } else { 2 }
+    fn has_blending(&self) -> bool {
+        self.variant().features & feature::BLENDING != 0
     }
 
     fn cover_picture(&self, [width, height]: [u32; 2]) -> Work {
@@ -87,7 +90,7 @@ impl Frame<'_> {
     }
 
     fn clear(&self, plan: &mut Plan) {
-        let groups = (self.size[0] * self.size[1] * self.layers()).div_ceil(THREADS * CLEAR_STRIDES);
+        let groups = (self.size[0] * self.size[1] * self.layers).div_ceil(THREADS * CLEAR_STRIDES);
         plan.add(c"clear", self.variant().of(Shader::Clear), Round::default(), in_rows(groups));
     }
 
@@ -104,9 +107,16 @@ impl Frame<'_> {
         );
     }
 
+    fn snow_body(&self, plan: &mut Plan) {
+        if self.routine.has_caps {
+            let blocks = self.cover_picture([8, self.variant().lanes() / 8]);
+            plan.add(c"snow body", self.variant().of(Shader::SnowBody), Round::default(), blocks);
+        }
+    }
+
     /// Shades the opaque layer, then lays the blended one over it.
     fn shade(&self, plan: &mut Plan) {
-        for step in 0..self.layers() {
+        for step in 0..=self.has_blending().into() {
             let (variant, round) =
                 (Variant { step, ..self.variant() }, Round { number: plan.rounds, ..Round::default() });
             plan.add(
@@ -141,7 +151,7 @@ impl Frame<'_> {
     /// Plain pictures are finished by shading; `NEEDS_RESOLVE` in `picture.glsl` agrees.
     fn resolve(&self, plan: &mut Plan) {
         let is_data = matches!(self.options.show, Show::Snow | Show::Normal);
-        if self.options.is_full() || (self.layers() > 1 && !is_data) {
+        if self.options.is_full() || (self.has_blending() && !is_data) {
             let variant = Variant { step: self.is_in_motion.into(), ..self.variant() };
             plan.add(c"resolve", variant.of(Shader::Resolve), Round::default(), self.cover_picture([8, 8]));
         }

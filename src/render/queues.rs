@@ -54,7 +54,8 @@ impl Capacities {
         entries[CHUNKS] = 1 << 17;
         entries[SMALL_IMPOSTORS] = (slots * 2).min(1 << 22);
         entries[LARGE_IMPOSTORS] = (slots * 4).min(1 << 18);
-        entries[CLUSTERS..IN_ROUND].fill(1 << 18);
+        entries[CLUSTERS..TILES].fill(1 << 18);
+        entries[TILES..IN_ROUND].fill(1 << 21);
         Self { entries, batches: 1 }
     }
 

@@ -205,10 +205,12 @@ impl Renderer {
         }
 
         let shelter_maps = u32::from(snow.model == SnowModel::Natural) * (1 + u32::from(snow.melt > 0.0));
+        let has_blending = self.tables.materials.features & feature::BLENDING != 0;
         let needs = Needs {
             size: size.into(),
             map_side: Needs::map_side(self.options.size),
-            has_blending: self.tables.materials.features & feature::BLENDING != 0,
+            layers: 1 + u32::from(snow.model == SnowModel::Natural) + u32::from(has_blending),
+            has_blending,
             is_full: self.options.is_full(),
             shelter_maps: shelter_maps.max(self.targets.needs.shelter_maps),
         };

@@ -40,6 +40,7 @@ shaders! {
     RasterImpostors => "raster_impostors.comp",
     RasterHardware => "raster_hardware.vert" "raster_hardware.frag",
     DepthPyramid => "depth_pyramid.comp",
+    SnowBody => "snow_body.comp",
     Shade => "shade.comp",
     Flakes => "flakes.comp",
     Resolve => "resolve.comp",

@@ -87,6 +87,7 @@ impl Renderer {
             options: &self.options,
             routine: self.routine(&snow),
             size: needs.size,
+            layers: needs.layers,
             map_side: needs.map_side,
             stale_shelter_views,
             stale_sun_views,
@@ -137,11 +138,16 @@ impl Renderer {
 
     fn routine(&self, snow: &Snow) -> Routine {
         let (materials, optimizations) = (&self.tables.materials, self.options.optimizations);
+        let of_snow = [
+            (feature::SNOW_TEXTURE, snow.texture.is_some()),
+            (feature::MELTING, snow.model == SnowModel::Natural && snow.melt > 0.0),
+            (feature::WINDY, snow.model == SnowModel::Natural && snow::wind(snow) > 0.05),
+        ];
         Routine {
             variant: Variant {
                 shader: Shader::Shade,
                 is_software: self.gpu.info().kind == DeviceKind::Software,
-                features: materials.features | if snow.texture.is_some() { feature::SNOW_TEXTURE } else { 0 },
+                features: materials.features | bits(of_snow),
                 texture_classes: materials.textures.class_count(),
                 snow_model: snow.model,
                 shading: self.options.shading,
@@ -208,7 +214,7 @@ impl Renderer {
             wide_bits: ids.wide_bits,
             wide_slots: ids.wide_slots,
             cell_count: self.tables.slots.cell_count() as u32,
-            switches: switches.iter().filter(|(_, is_on)| *is_on).map(|(bit, _)| bit).sum(),
+            switches: bits(switches),
             jitter: (past.jitter - jitter).as_vec2(),
             ..FrameBlock::zeroed()
         };
@@ -218,6 +224,10 @@ impl Renderer {
         self.past = Past { viewpoint: Some(viewpoint), jitter, frame_count, frames_in_history };
         block
     }
+}
+
+fn bits<const N: usize>(flags: [(u32, bool); N]) -> u32 {
+    flags.iter().filter(|(_, is_on)| *is_on).map(|(bit, _)| bit).sum()
 }
 
 /// Offsets within a pixel that spread evenly for any count, the first being zero (Roberts 2018).

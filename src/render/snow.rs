@@ -42,10 +42,18 @@ impl SnowSet {
     }
 }
 
+fn direction(snow: &Snow) -> Vec3 {
+    snow.direction.as_dvec3().normalize_or(glam::DVec3::Y).as_vec3()
+}
+
+/// The sine of the direction's tilt.
+pub(super) fn wind(snow: &Snow) -> f32 {
+    direction(snow).xz().length()
+}
+
 /// `most_amount` is the largest amount of snow on any material.
 pub(super) fn block(snow: &Snow, time: f64, most_amount: f32) -> SnowBlock {
-    let direction = snow.direction.as_dvec3().normalize_or(glam::DVec3::Y).as_vec3();
-    let wind = direction.xz().length();
+    let (direction, wind) = (direction(snow), wind(snow));
     let drift = 0.15 + 0.9 * wind.min(0.7);
     let reach = match snow.model {
         // A rim bulges by up to 0.42 of the depth, and follows a slope up or down as it does.

@@ -7,10 +7,10 @@ use crate::{Camera, Result};
 use glam::UVec2;
 use image::GenericImage;
 
-/// Larger pictures are drawn in tiles. Both layers of one fit lavapipe's 128 MiB storage buffers.
+/// Larger pictures are drawn in tiles. The three layers of one fit lavapipe's 128 MiB storage buffers.
 const MOST_SIDE: u32 = 4096;
-const MOST_PIXELS: u32 = 3840 * 2160;
-const TILE_SIDE: u32 = 2304;
+const MOST_PIXELS: u32 = 2304 * 2304;
+const TILE_SIDE: u32 = 1792;
 /// Tiles overlap by as far as ambient occlusion reaches.
 const OVERLAP: u32 = 256;
 

@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub(super) struct Needs {
     pub size: [u32; 2],
     pub map_side: u32,
+    /// Of the visibility buffer: opaque, and perhaps snow caps and blended.
+    pub layers: u32,
     pub has_blending: bool,
     pub is_full: bool,
     /// None, shelter alone, or shelter and melt.
@@ -20,7 +22,7 @@ pub(super) struct Needs {
 
 impl Needs {
     pub const NOTHING: Self =
-        Self { size: [1, 1], map_side: 1, has_blending: false, is_full: false, shelter_maps: 0 };
+        Self { size: [1, 1], map_side: 1, layers: 1, has_blending: false, is_full: false, shelter_maps: 0 };
 
     /// The side of a cascade for a picture of this size.
     pub fn map_side(size: [u32; 2]) -> u32 {
@@ -28,7 +30,7 @@ impl Needs {
     }
 
     pub fn visibility_bytes(&self) -> u64 {
-        u64::from(self.size[0]) * u64::from(self.size[1]) * 8 * (1 + u64::from(self.has_blending))
+        u64::from(self.size[0]) * u64::from(self.size[1]) * 8 * u64::from(self.layers)
     }
 }
 

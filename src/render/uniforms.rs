@@ -70,13 +70,15 @@ shader_struct! {
         more_padding: IVec2,
     }
 
-    struct Cascades {
-        light_from_relative: Mat4,
-        texel_from_light: [Vec4; MOST_CASCADES],
-        height_from_depth: [Vec4; MOST_CASCADES],
-        count: u32,
-        side: f32,
-        padding: Vec2,
+    struct Cascade {
+        texel_x: Vec4,
+        texel_y: Vec4,
+        height: Vec4,
+        size: Vec2,
+        texel_size: f32,
+        height_per_depth: f32,
+        padding: Vec3,
+        layer: f32,
     }
 
     struct Sky {
@@ -96,9 +98,9 @@ shader_struct! {
 
     struct FrameBlock {
         views: [View; MOST_VIEWS],
-        shelter_cascades: Cascades,
-        melt_cascades: Cascades,
-        sun_cascades: Cascades,
+        cascades: [Cascade; 3 * MOST_CASCADES],
+        cascade_counts: [u32; 3],
+        per_map_side: f32,
         sky: Sky,
         previous_clip_from_relative: Mat4,
         queue_ranges: [[u32; 4]; queues::ALL],

@@ -21,6 +21,8 @@ pub(super) mod feature {
     pub const SNOW_TEXTURE: u32 = 64;
     pub const BLENDING: u32 = 128;
     pub const USER_SHADERS: u32 = 256;
+    pub const MELTING: u32 = 512;
+    pub const WINDY: u32 = 1024;
 }
 
 /// What a round draws into.
@@ -55,9 +57,11 @@ impl Variant {
     pub fn of(self, shader: Shader) -> Self {
         let shades = matches!(shader, Shader::Shade | Shader::User(_) | Shader::Resolve);
         let plain = Self { shader, shading: Shading::Full, show: Show::Color, ..self };
+        let weather = feature::MELTING | feature::WINDY;
         match shader {
-            _ if shades => Self { shader, ..self },
-            _ if self.kind == Kind::SeeThrough => plain,
+            _ if shades => Self { shader, features: self.features & !feature::WINDY, ..self },
+            _ if self.kind == Kind::SeeThrough => Self { features: self.features & !weather, ..plain },
+            Shader::SnowBody => Self { features: self.features & weather, texture_classes: 0, ..plain },
             Shader::Clear => {
                 Self { features: self.features & feature::BLENDING, texture_classes: 0, ..plain }
             }

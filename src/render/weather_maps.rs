@@ -1,4 +1,7 @@
 //! The three depth maps of a frame: which are needed, and what puts them out of date.
+//!
+//! Shelter looks along the snow's direction, and the other two along the sun's. One of those casts
+//! shadows. The other says where snow melts, so it must not hold the snow.
 
 use super::cascades::Slices;
 use super::maps::{Map, Request};
@@ -10,7 +13,10 @@ use crate::{Snow, SnowModel};
 use glam::Vec3;
 
 /// The texel of the finest shelter map, in metres. The fringe of shelter is about two of them wide.
-const SHELTER_TEXEL: f32 = 0.25;
+const SHELTER_TEXEL: f32 = 0.3;
+
+/// Of buildings, in metres.
+const TYPICAL_HEIGHT: f32 = 12.0;
 
 /// What the maps depend on.
 pub(super) struct Weather<'a> {
@@ -26,14 +32,18 @@ pub(super) struct WeatherMaps {
     shelter: Map,
     melt: Map,
     sun: Map,
-    /// All that shapes the snow in the sun's map.
-    snow_shape: Option<(SnowModel, Vec3, [f32; 4])>,
+    /// The model and direction of the snow in the sun's map.
+    snowfall: Option<(SnowModel, Vec3)>,
 }
 
 impl WeatherMaps {
     pub fn new() -> Self {
-        let (shelter, melt) = (Map::new(1, 0), Map::new(1 + MOST_CASCADES, MOST_CASCADES));
-        Self { shelter, melt, sun: Map::new(1 + 2 * MOST_CASCADES, 0), snow_shape: None }
+        Self {
+            shelter: Map::new(0, 0),
+            melt: Map::new(1, MOST_CASCADES),
+            sun: Map::new(2, 0),
+            snowfall: None,
+        }
     }
 
     fn all(&mut self) -> [&mut Map; 3] {
@@ -54,9 +64,10 @@ impl WeatherMaps {
     /// Fills in the maps' part of `block`. Returns the views to draw for shelter and for shadows, as bits.
     pub fn update(&mut self, weather: &Weather, camera: &Viewpoint, block: &mut FrameBlock) -> (u32, u32) {
         let Weather { snow, needs, uses_lod, .. } = *weather;
-        let shape = Some((snow.model, snow.direction, [snow.depth, snow.melt, snow.level, snow.thickness]));
-        if std::mem::replace(&mut self.snow_shape, shape) != shape {
-            self.sun.forget();
+        match self.snowfall.replace((snow.model, snow.direction)) {
+            Some((model, _)) if model != snow.model => self.sun.forget(),
+            Some((_, direction)) if direction != snow.direction => self.sun.touch(&weather.bounds),
+            _ => {}
         }
         let (has_shelter, has_shadows) =
             (snow.model == SnowModel::Natural, needs.is_full && block.sun.y > -0.02);
@@ -68,21 +79,29 @@ impl WeatherMaps {
         let slices = Slices::new(camera, &bounds);
         // A model of a metre or two needs a fringe to its own scale.
         let least_texel = Some(f64::from((weather.scene_size / 160.0).clamp(1e-9, SHELTER_TEXEL)));
-        let along_sun =
-            Request { slices: &slices, bounds, direction: block.sun, side: needs.map_side, least_texel };
-        let along_snow = Request { direction: weather.block.direction, ..along_sun };
-        let mut update = |map: &mut Map, request: Request, is_needed: bool| {
-            if is_needed {
-                map.update(&request, camera.eye, &mut block.views, uses_lod)
-            } else {
-                (bytemuck::Zeroable::zeroed(), 0)
-            }
+        let along = |direction: Vec3| Request {
+            slices: &slices,
+            bounds,
+            direction: direction.as_dvec3().normalize(),
+            snow_height: 0.0,
+            throw: f64::from((weather.scene_size / 4.0).min(TYPICAL_HEIGHT) / direction.y.max(0.2)),
+            side: needs.map_side,
+            least_texel,
+            uses_lod,
         };
-        let (shelter, shelter_views) = update(&mut self.shelter, along_snow, has_shelter);
-        let (melt, melt_views) = update(&mut self.melt, along_sun, has_shelter && snow.melt > 0.0);
-        let (sun, sun_views) = update(&mut self.sun, Request { least_texel: None, ..along_sun }, has_shadows);
-        (block.shelter_cascades, block.melt_cascades, block.sun_cascades) = (shelter, melt, sun);
-        (shelter_views | melt_views, sun_views)
+        let snow_height = f64::from(weather.block.reach.x * (1.0 - snow.melt));
+        let requests = [
+            has_shelter.then(|| along(weather.block.direction)),
+            (has_shelter && snow.melt > 0.0).then(|| along(block.sun)),
+            has_shadows.then(|| Request { least_texel: None, snow_height, ..along(block.sun) }),
+        ];
+        block.per_map_side = 1.0 / needs.map_side as f32;
+        let mut views = self
+            .all()
+            .into_iter()
+            .zip(requests)
+            .map(|(map, request)| request.map_or(0, |it| map.update(&it, camera.eye, block)));
+        (views.by_ref().take(2).sum(), views.sum())
     }
 }
 

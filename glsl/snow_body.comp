@@ -1,0 +1,118 @@
+// Finds the surface of natural snow. Caps were rasterised as shells at the snow's full height, into a
+// layer of their own. Where shelter, thaw or thin patches leave less, each pixel follows its ray down
+// from the shell. So a ground of two triangles needs no tessellation to have banks and drifts.
+//
+// A hit replaces the pixel's word with one for the triangle beneath, at the snow's depth. The cap layer
+// is left holding the snow's normal for shading, or zero.
+#version 460
+#define WRITES_VISIBILITY
+#include "shelter.glsl"
+#include "triangle.glsl"
+#include "visibility.glsl"
+
+layout(local_size_x_id = 0) in;
+
+const int MOST_STEPS = 6;
+
+// The height of the snow over `foot`, as a share of the full height.
+float body_at(vec3 foot, vec3 normal, float width) {
+    Weather weather = weather_at(foot, normal, normal, 0.0);
+    // On a wide patch, only snow that lands on the patch itself counts. Open air beside it does not,
+    // or a floor slab would grow a rim through the facade.
+    float landed = weather.same_surface / (weather.same_surface + weather.covered + 0.02);
+    float body = smoothstep(0.12, 0.6, width > 1.0 ? landed : 1.0 - weather.covered);
+    body *= snow_natural_body(snow.depth, weather.grip * weather.thaw, weather.pattern);
+    if (width <= GROUND_WIDTH) return body;
+
+    float nearness_of_wall = min(weather.covered * 2.5, 1.0);
+    if (IS_WINDY) {
+        vec3 downwind = -normalize(snow.direction * vec3(1, 0, 1));
+        nearness_of_wall = min(survey_map(SHELTER_MAP, foot + downwind * 0.8, normal, 1).x * 1.3, 1.0);
+    }
+    float dunes = lattice_noise((foot + frame.world_from_relative).xz * vec2(0.31, 0.23)).x;
+    return body * mix(0.8 + 0.28 * dunes, 1.0 + snow.drift, nearness_of_wall);
+}
+
+// Rounds off the shading of ridges and valleys.
+vec3 shell_normal(Triangle cap, CapVertex at, vec3 weights) {
+    mat3 p = cap.corners;
+    vec3 edges = vec3(distance(p[1], p[2]), distance(p[2], p[0]), distance(p[0], p[1]));
+    bvec3 is_crease = notEqual(uvec3(cap.cap_source) & uvec3(1, 2, 4), uvec3(0));
+    float to_crease = smallest_of(mix(vec3(1e9), weights * length(area_normal(p)) / edges, is_crease));
+    return normalize(mix(at.mean_normal, at.normal, smoothstep(0.0, 1.5 * at.full_height, to_crease)));
+}
+
+CapVertex shell_point(Triangle cap, Ray ray) {
+    vec3 weights = weights_inside(weights_on_ray(cap.corners, ray));
+#define MIX_CAP(field) cap.cap[0].field * weights.x + cap.cap[1].field * weights.y + cap.cap[2].field * weights.z
+    CapVertex at = CapVertex(MIX_CAP(position), MIX_CAP(foot), MIX_CAP(full_height), cap.cap[0].width,
+                             normalize(MIX_CAP(surface_normal)), normalize(MIX_CAP(mean_normal)), normalize(MIX_CAP(normal)));
+    at.normal = shell_normal(cap, at, weights);
+    return at;
+}
+
+// Moves `t` from the shell to the snow, and returns the snow's height there; 0 if the ray finds none.
+// `foot` follows beneath the ray.
+float trace(Ray ray, CapVertex at, float full_height, inout float t, inout vec3 foot) {
+    vec3 normal = at.surface_normal;
+    float climb = dot(ray.direction, normal) / max(normal.y, 0.1), height = dot(at.position - at.foot, normal) / max(normal.y, 0.1);
+    vec3 slide = ray.direction - vec3(0, climb, 0);
+    float close_enough = 0.015 * at.full_height, longest_drop = at.full_height * shell_factor(at.width) / float(MOST_STEPS - 2);
+    float snow_height = 0.0, last_gap = 0.0, stride = 0.0;
+    for (int i = 0; i < MOST_STEPS; i++) {
+        snow_height = full_height * body_at(foot, normal, at.width);
+        float gap = height - snow_height;
+        bool is_found = gap <= close_enough;
+        if (!is_found && climb >= 0.0) return 0.0;
+        // A step too far is taken back, as far as a straight line through the last two says.
+        stride = is_found ? (i > 0 && gap < 0.0 ? stride * gap / (last_gap - gap) : 0.0) : -min(gap, longest_drop) / climb;
+        t += stride, height += stride * climb, foot += stride * slide, last_gap = gap;
+        if (is_found) {
+            snow_height = i > 0 ? height : snow_height;
+            break;
+        }
+    }
+    return snow_height > close_enough ? snow_height : 0.0;
+}
+
+// The shell's normal, tilted where the snow thins out or drifts up.
+vec3 body_normal(CapVertex at, vec3 foot) {
+    const float STRIDE = 0.08;
+    vec3 normal = at.surface_normal, heights;
+    for (int i = 0; i < 3; i++) {
+        vec2 aside = vec2(i == 1, i == 2) * STRIDE;
+        heights = vec3(heights.yz, body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), normal, at.width));
+        // Most snow on roofs lies at its full height, and so is level.
+        if (i == 0 && heights.z == 1.0) return at.normal;
+    }
+    vec2 slope = (heights.yz - heights.x) * at.full_height / STRIDE;
+    return normalize(at.normal - vec3(slope.x, 0, slope.y) * max(at.normal.y, 0.0));
+}
+
+void main() {
+    View view = frame.views[0];
+    ivec2 pixel = pixel_of_lane(gl_WorkGroupID.xy, gl_LocalInvocationID.x, gl_WorkGroupSize.x);
+    if (any(greaterThanEqual(pixel, view.size))) return;
+    uint64_t shell = load_visibility(pixel, CAP_LAYER), beneath = load_visibility(pixel, OPAQUE_LAYER), result = 0ul;
+    if (shell == 0ul) return;
+
+    float t = distance_at(view, unpack_depth(shell));
+    if (shell > beneath && snow.reach.x > 0.5 * view.pixel_size * spread_at(view, t)) {
+        uvec2 id = unpack_id(shell);
+        Instance instance = load_instance(view, id.x);
+        Triangle cap = fetch_triangle(instance, load_shape(instance.shape), id.y, true);
+        Ray ray = ray_through(view, vec2(pixel) + 0.5);
+        CapVertex at = shell_point(cap, ray);
+        // On a huge triangle the ray knows the position better than the weights do.
+        vec3 foot = along(ray, t) + (at.foot - at.position);
+        float fade = body_fade(at.full_height, view.pixel_size * spread_at(view, t));
+        float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, t, foot) : 0.0;
+        uint64_t word = pack_visibility(depth_at(view, t), pack_id(id.x, cap.cap_source >> 3));
+        if (height > 0.0 && word > beneath) {
+            visibility[pixel_index(pixel, OPAQUE_LAYER)] = word;
+            float below_shell = max(at.full_height * sun_shell_factor(at.width) - height, 0.0);
+            result = pack_snow_body(SnowBody(normalize(mix(at.surface_normal, body_normal(at, foot), fade)), below_shell));
+        }
+    }
+    visibility[pixel_index(pixel, CAP_LAYER)] = result;
+}
