@@ -52,7 +52,8 @@ fn compile(shader: &str, optimization: &str, output: &Path) -> Result<Child> {
         .map_err(|error| format!("cannot run glslc ({error}); install Debian's glslc or the Vulkan SDK"))?)
 }
 
-/// Debian 12's `libshaderc.so` leaves glslang's symbols undefined, so its users must bring them.
+/// Debian 12's `libshaderc.so` holds half of an older glslang, and crashes beside the packaged one.
+/// Its static archive holds none, so that is linked first, with all of glslang.
 fn link_glslang() -> Result<()> {
     let folder = format!("/usr/lib/{}-linux-gnu", env::var("CARGO_CFG_TARGET_ARCH")?);
     // Only that old glslang has this library.
@@ -60,7 +61,8 @@ fn link_glslang() -> Result<()> {
         env::var("CARGO_CFG_TARGET_OS")? == "linux" && Path::new(&folder).join("libOGLCompiler.a").exists();
     if is_needed && env::var_os("CARGO_FEATURE_COMPILER").is_some() {
         let glslang = ["SPIRV", "MachineIndependent", "GenericCodeGen", "OGLCompiler", "OSDependent", "HLSL"];
-        for library in ["shaderc"].iter().chain(&glslang).chain(&["SPIRV-Tools-opt", "SPIRV-Tools"]) {
+        for library in ["shaderc_combined"].iter().chain(&glslang).chain(&["SPIRV-Tools-opt", "SPIRV-Tools"])
+        {
             println!("cargo::rustc-link-lib={library}");
         }
     }
