@@ -1,0 +1,51 @@
+//! What frames report, and the memory that they hold.
+
+use crate::scenes::*;
+use crate::support::*;
+use snowcity::{Renderer, Shading, Show, SnowModel};
+
+#[test]
+fn passes_account_for_the_frame_and_the_frame_fits_the_wall_clock() {
+    with_renderer(town(SnowModel::Natural, 10), showing(Show::Snow), |renderer| {
+        (0..6).for_each(|_| renderer.draw(&street_camera(), 0.0).unwrap());
+        renderer.finish().unwrap();
+        let reports = renderer.take_reports();
+        assert_eq!(reports.len(), 6);
+        for report in reports {
+            let times = report.gpu.expect("timestamps");
+            let in_passes: f64 = times.passes.iter().map(|pass| pass.ms).sum();
+            assert!((0.9..1.001).contains(&(in_passes / times.total_ms)), "{times:?}");
+            assert!(times.total_ms <= (report.finished - report.started).as_secs_f64() * 1e3, "{times:?}");
+            for name in ["cull", "raster", "shade"] {
+                assert!(times.passes.iter().any(|pass| pass.name == name), "{name} is not in {times:?}");
+            }
+            assert!(report.complete && report.counts.triangles > 0);
+        }
+    });
+}
+
+#[test]
+fn reloads_and_resizes_do_not_grow_gpu_memory() {
+    with_gpu(|gpu| {
+        let reload = || {
+            let mut renderer =
+                Renderer::new(gpu, town(SnowModel::Slope, 4), exact(shaded(Shading::Lambert))).unwrap();
+            let mut resize = || {
+                for size in [[900, 500], [1, 1], [333, 777], [160, 120]] {
+                    change_options(&mut renderer, |options| options.size = size);
+                    renderer.draw(&street_camera(), 0.0).unwrap();
+                }
+                renderer.finish().unwrap();
+                gpu.memory_bytes()
+            };
+            [(); 3].map(|()| resize())
+        };
+        let sizes = [(); 3].map(|()| (reload(), gpu.memory_bytes()));
+        let (first_open, first_closed) = (sizes[0].0[1].max(sizes[0].0[0]), sizes[0].1);
+        assert!(first_open > 0);
+        assert!(
+            sizes.iter().all(|(open, closed)| open[2] <= first_open && *closed <= first_closed),
+            "{sizes:?}"
+        );
+    });
+}
