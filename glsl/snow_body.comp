@@ -12,7 +12,9 @@
 
 layout(local_size_x_id = 0) in;
 
-const int MOST_STEPS = 6;
+const int MOST_STEPS = 16;
+// Along the ground, in metres. Longer steps could pass over a bank.
+const float SAFE_STRIDE = 0.25;
 
 // The height of the snow over `foot`, as a share of the full height.
 float body_at(vec3 foot, vec3 normal, float width) {
@@ -20,11 +22,11 @@ float body_at(vec3 foot, vec3 normal, float width) {
     // On a wide patch, only snow that lands on the patch itself counts. Open air beside it does not,
     // or a floor slab would grow a rim through the facade.
     float landed = weather.same_surface / (weather.same_surface + weather.covered + 0.02);
-    float body = smoothstep(0.12, 0.6, width > 1.0 ? landed : 1.0 - weather.covered);
+    float body = smoothstep(0.15, 0.6, width > 1.0 ? landed : 1.0 - weather.covered);
     body *= snow_natural_body(snow.depth, weather.grip * weather.thaw, weather.pattern);
     if (width <= GROUND_WIDTH) return body;
 
-    float nearness_of_wall = min(weather.covered * 2.5, 1.0);
+    float nearness_of_wall = smoothstep(0.0, 0.5, weather.covered);
     if (IS_WINDY) {
         vec3 downwind = -normalize(snow.direction * vec3(1, 0, 1));
         nearness_of_wall = min(survey_map(SHELTER_MAP, foot + downwind * 0.8, normal, 1).x * 1.3, 1.0);
@@ -33,13 +35,13 @@ float body_at(vec3 foot, vec3 normal, float width) {
     return body * mix(0.8 + 0.28 * dunes, 1.0 + snow.drift, nearness_of_wall);
 }
 
-// Rounds off the shading of ridges and valleys.
-vec3 shell_normal(Triangle cap, CapVertex at, vec3 weights) {
+// From 0 on a ridge or in a valley to 1 well clear of it.
+float crease_clearance(Triangle cap, CapVertex at, vec3 weights) {
     mat3 p = cap.corners;
     vec3 edges = vec3(distance(p[1], p[2]), distance(p[2], p[0]), distance(p[0], p[1]));
     bvec3 is_crease = notEqual(uvec3(cap.cap_source) & uvec3(1, 2, 4), uvec3(0));
     float to_crease = smallest_of(mix(vec3(1e9), weights * length(area_normal(p)) / edges, is_crease));
-    return normalize(mix(at.mean_normal, at.normal, smoothstep(0.0, 1.5 * at.full_height, to_crease)));
+    return smoothstep(0.0, 1.5 * at.full_height, to_crease);
 }
 
 CapVertex shell_point(Triangle cap, Ray ray) {
@@ -47,30 +49,35 @@ CapVertex shell_point(Triangle cap, Ray ray) {
 #define MIX_CAP(field) cap.cap[0].field * weights.x + cap.cap[1].field * weights.y + cap.cap[2].field * weights.z
     CapVertex at = CapVertex(MIX_CAP(position), MIX_CAP(foot), MIX_CAP(full_height), cap.cap[0].width,
                              normalize(MIX_CAP(surface_normal)), normalize(MIX_CAP(mean_normal)), normalize(MIX_CAP(normal)));
-    at.normal = shell_normal(cap, at, weights);
+    // Both sides of a crease must agree there, in shading and in how much snow they hold.
+    float clearance = crease_clearance(cap, at, weights);
+    at.normal = normalize(mix(at.mean_normal, at.normal, clearance));
+    at.mean_normal = normalize(mix(at.mean_normal, at.surface_normal, clearance));
     return at;
 }
 
-// Moves `t` from the shell to the snow, and returns the snow's height there; 0 if the ray finds none.
-// `foot` follows beneath the ray.
-float trace(Ray ray, CapVertex at, float full_height, inout float t, inout vec3 foot) {
+// Moves `t` from the shell to the snow, and returns the snow's height there; 0 if the ray finds none
+// before `last_t`. `foot` follows beneath the ray.
+float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float t, inout vec3 foot) {
     vec3 normal = at.surface_normal;
     float climb = dot(ray.direction, normal) / max(normal.y, 0.1), height = dot(at.position - at.foot, normal) / max(normal.y, 0.1);
     vec3 slide = ray.direction - vec3(0, climb, 0);
-    float close_enough = 0.015 * at.full_height, longest_drop = at.full_height * shell_factor(at.width) / float(MOST_STEPS - 2);
+    // A rising ray can meet only a rim, and does not march.
+    last_t = climb < 0.0 ? min(last_t, t - height / climb) : t;
+    float close_enough = 0.015 * at.full_height;
+    float longest_stride = max(SAFE_STRIDE / length(slide), (last_t - t) / float(MOST_STEPS - 2));
     float snow_height = 0.0, last_gap = 0.0, stride = 0.0;
-    for (int i = 0; i < MOST_STEPS; i++) {
-        snow_height = full_height * body_at(foot, normal, at.width);
+    bool is_found = false;
+    for (int i = 0; i < MOST_STEPS && !is_found; i++) {
+        snow_height = full_height * body_at(foot, at.mean_normal, at.width);
         float gap = height - snow_height;
-        bool is_found = gap <= close_enough;
-        if (!is_found && climb >= 0.0) return 0.0;
-        // A step too far is taken back, as far as a straight line through the last two says.
-        stride = is_found ? (i > 0 && gap < 0.0 ? stride * gap / (last_gap - gap) : 0.0) : -min(gap, longest_drop) / climb;
+        is_found = gap <= close_enough;
+        if (!is_found && t >= last_t) return 0.0;
+        // The next step ends where this height would be met. One too far is taken back in proportion.
+        if (is_found) stride = i > 0 && gap < 0.0 ? stride * gap / (last_gap - gap) : 0.0;
+        else stride = min(min(-gap / climb, longest_stride), (last_t - t) * 1.0001);
         t += stride, height += stride * climb, foot += stride * slide, last_gap = gap;
-        if (is_found) {
-            snow_height = i > 0 ? height : snow_height;
-            break;
-        }
+        snow_height = i > 0 ? height : snow_height;
     }
     return snow_height > close_enough ? snow_height : 0.0;
 }
@@ -81,7 +88,7 @@ vec3 body_normal(CapVertex at, vec3 foot) {
     vec3 normal = at.surface_normal, heights;
     for (int i = 0; i < 3; i++) {
         vec2 aside = vec2(i == 1, i == 2) * STRIDE;
-        heights = vec3(heights.yz, body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), normal, at.width));
+        heights = vec3(heights.yz, body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), at.mean_normal, at.width));
         // Most snow on roofs lies at its full height, and so is level.
         if (i == 0 && heights.z == 1.0) return at.normal;
     }
@@ -106,7 +113,8 @@ void main() {
         // On a huge triangle the ray knows the position better than the weights do.
         vec3 foot = along(ray, t) + (at.foot - at.position);
         float fade = body_fade(at.full_height, view.pixel_size * spread_at(view, t));
-        float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, t, foot) : 0.0;
+        float last_t = beneath == 0ul ? 1e30 : distance_at(view, unpack_depth(beneath));
+        float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, last_t, t, foot) : 0.0;
         uint64_t word = pack_visibility(depth_at(view, t), pack_id(id.x, cap.cap_source >> 3));
         if (height > 0.0 && word > beneath) {
             visibility[pixel_index(pixel, OPAQUE_LAYER)] = word;

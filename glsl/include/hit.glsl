@@ -74,7 +74,13 @@ SurfaceInput surface_input(Hit hit) {
     at.material = load_material(at.material_index);
 
     bool is_flat = (hit.triangle.surface & SURFACE_FLAT) != 0;
-#define CORNER_NORMAL(i) (is_flat ? hit.face : place_normal(hit.instance, hit.triangle.vertices[i].normal) * hit.side)
+    vec3 flat_normal = hit.face;
+    if (SNOW_MODEL == SNOW_SLOPE) {
+        // The model moves vertices, but leaves their normals as they were.
+        mat3 unmoved = mat3(hit.triangle.vertices[0].position, hit.triangle.vertices[1].position, hit.triangle.vertices[2].position);
+        flat_normal = unit_or(normal_matrix(hit.instance) * unit_or(area_normal(unmoved), vec3(0)), hit.face) * hit.side;
+    }
+#define CORNER_NORMAL(i) (is_flat ? flat_normal : place_normal(hit.instance, hit.triangle.vertices[i].normal) * hit.side)
     mat3 normals = mat3(CORNER_NORMAL(0), CORNER_NORMAL(1), CORNER_NORMAL(2));
     at.normal = unit_or(normals * hit.weights, hit.face);
     vec3 ups = vec3(snow_noise_up(snow.direction, normals[0]), snow_noise_up(snow.direction, normals[1]), snow_noise_up(snow.direction, normals[2]));
@@ -95,8 +101,8 @@ SurfaceInput surface_input(Hit hit) {
     at.weather = Weather(0.0, 1.0, 0.5, 0.0, 1.0, 1.0);
     if (SNOW_MODEL == SNOW_NATURAL) {
         at.weather = weather_at(hit.foot, hit.face, hit.is_snow_body ? hit.face : at.normal, hit.is_snow_body ? 0.0 : hit.pixel_size / 2.0);
-        // A rim may bulge in under something, but it is snow all the same.
-        if (hit.is_snow_body) at.weather.openness = max(at.weather.openness, smoothstep(0.05, 0.3, distance(hit.body.normal, hit.face)));
+        // Just past a ridge the body can lie where the face itself would hold none.
+        if (hit.is_snow_body) at.weather.grip = 1.0;
     }
     return at;
 }

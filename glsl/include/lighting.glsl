@@ -63,6 +63,8 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec3 sun_share = max(nl + wrap, 0.0) / (1.0 + wrap) + s.translucency * max(-nl, 0.0);
     vec3 sky_light = mix(frame.sky.from_below, frame.sky.from_above, s.normal.y * 0.5 + 0.5)
                    + frame.sky.glow * 0.12 * max(dot(s.normal.xz, frame.sun.xz) + 0.3, 0.0);
+    // The sky is brighter on the sun's side, which is all that shows the relief of snow in the shade.
+    sky_light *= 1.0 + (0.15 + 0.5 * s.snow * s.normal.y) * dot(s.normal.xz, frame.sun.xz);
     vec3 head_on = mix(vec3(0.04 - 0.02 * s.snow), s.albedo, s.metallic);
     vec3 diffuse = s.albedo * (1.0 - s.metallic) * (0.96 - 0.06 * s.snow);
     vec3 radiance = diffuse * (frame.sky.sun_light * sun_share * sunlit + sky_light * open);
@@ -72,6 +74,8 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     radiance += frame.sky.sun_light * sunlit * (fresnel * highlight(s.normal, to_eye, halfway, s.roughness) + glitter);
     vec3 mirrored = reflect(-to_eye, s.normal);
     vec3 surroundings = mix(frame.sky.from_below, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
+    // Whatever shades a surface is likely to stand in its mirror image too.
+    surroundings *= mix(0.45, 1.0, sunlit) * (1.0 - 0.7 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y));
     radiance += mix(surroundings, sky_light, s.roughness) * sky_reflectance(head_on, s.roughness, abs(dot(s.normal, to_eye))) * open;
     return through_haze(radiance + s.emissive, hit.position, -to_eye);
 }

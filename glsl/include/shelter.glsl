@@ -70,7 +70,7 @@ Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
         thaw = snow_natural_thaw(snow.melt, sunlight * (1.0 - survey_map(MELT_MAP, position, face, 0).x), normal.y, pattern);
     }
     // A wall hides half of the surroundings at its foot, yet snow reaches it. The fringe lies further in.
-    float openness = smoothstep(0.0, 0.12 + 0.33 * pattern, 1.0 - shares.x);
+    float openness = pow(smoothstep(0.0, 0.48, 1.0 - shares.x) + 1e-12, 0.35 + 0.6 * pattern);
     return Weather(shares.x, shares.y, pattern, grip, openness, thaw);
 }
 

@@ -25,17 +25,18 @@ vec3 sky_color(vec3 direction, float cloudiness) {
 
 // Haze thins out with height, so a city stays clear from above.
 vec3 through_haze(vec3 color, vec3 position, vec3 direction) {
-    const float HAZE_HEIGHT = 500.0;
+    const float HAZE_HEIGHT = 250.0;
     float from = max(frame.sky.eye_height, 0.0) / HAZE_HEIGHT, to = max(frame.sky.eye_height + position.y, 0.0) / HAZE_HEIGHT;
     float mean_density = abs(to - from) > 0.01 ? (exp(-from) - exp(-to)) / (to - from) : exp(-from);
     float clearness = exp(-frame.sky.haze_density * mean_density * length(position));
     return mix(clear_sky(vec3(direction.x, min(direction.y, 0.1), direction.z)), color, clearness);
 }
 
-// Leaves darks and mid-tones as they are, and rolls off so gently that sunlit snow keeps its relief.
+// A toe deepens the darks, and the shoulder rolls off so gently that sunlit snow keeps its relief.
 vec3 tone_map(vec3 radiance) {
-    const float SHOULDER = 0.55;
+    const float TOE = 0.12, SHOULDER = 0.62;
     vec3 color = clamp(radiance * frame.sky.exposure, 0.0, 1e4);
+    color *= (color + 0.35 * TOE) / (color + TOE) * (1.0 + TOE);
     float peak = largest_of(color), over = peak - SHOULDER;
     if (!(over > 0.0)) return color;
     float rolled = SHOULDER + (1.0 - SHOULDER) * over / (over + 1.0 - SHOULDER);

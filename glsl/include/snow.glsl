@@ -84,9 +84,10 @@ vec3 snow_relief(SurfaceInput at) {
     vec2 slope = vec2(0), plan = at.position.xz + at.position.y * vec2(0.6, 0.8);
 #define ADD_RELIEF(basis, size, steepness) slope += lattice_noise(basis * plan / size).yz * basis * steepness \
                                                   * clamp(1.5 - 3.0 * at.pixel_size / size, 0.0, 1.0);
-    ADD_RELIEF(mat2(0.8, 0.4, -0.6, 0.55), 1.7, 0.13)
-    ADD_RELIEF(mat2(0.95, 0.2, -0.3, 0.6), 0.33, 0.11)
-    ADD_RELIEF(mat2(0.6, -0.8, 0.8, 0.6), 0.045, 0.11)
+    ADD_RELIEF(mat2(0.5, -0.7, 0.8, 0.6), 13.0, 0.08)
+    ADD_RELIEF(mat2(0.8, 0.4, -0.6, 0.55), 1.7, 0.2)
+    ADD_RELIEF(mat2(0.95, 0.2, -0.3, 0.6), 0.33, 0.16)
+    ADD_RELIEF(mat2(0.6, -0.8, 0.8, 0.6), 0.045, 0.14)
     return normalize(at.snow_normal - vec3(slope.x, 0, slope.y));
 }
 

@@ -31,9 +31,12 @@ float settled_depth() { return snow.depth * (1.0 - 0.5 * snow.melt); }
 // The sun sees the shell itself, so there it is as low as the snow mostly is.
 float sun_shell_factor(float width) { return (1.0 - snow.melt) * (width > GROUND_WIDTH ? 0.8 : 1.0); }
 
-float shell_factor(float width) {
-    if (TARGET == TARGET_SUN) return sun_shell_factor(width);
-    return width > GROUND_WIDTH ? 1.0 + snow.drift : 1.0;
+float shell_factor(CapVertex it) {
+    if (TARGET == TARGET_SUN) return sun_shell_factor(it.width);
+    // A shell is seen from outside only, so the room for drifts ends below the eye.
+    float eye_height = -dot(it.foot, it.mean_normal) / max(it.mean_normal.y, 0.5);
+    float headroom = eye_height > 0.0 ? max(0.95 * eye_height / it.full_height, 0.8) : 2.0;
+    return it.width > GROUND_WIDTH ? min(1.0 + snow.drift, headroom) : 1.0;
 }
 
 CapVertex load_cap_vertex(Instance instance, uint index, float material_snow) {
@@ -53,7 +56,8 @@ CapVertex load_cap_vertex(Instance instance, uint index, float material_snow) {
     float bulge = float(int(b.w >> 16)) / 256.0;
     // Along a slope the rim follows the surface, so that it hangs over the eaves.
     vec3 onward = outward - vec3(0, dot(outward, it.mean_normal) / max(it.mean_normal.y, 0.5), 0);
-    vec3 lift = vec3(0, profile.x * shell_factor(it.width), 0) + onward * profile.y * bulge * min(shell_factor(it.width), 1.0);
+    float shell = shell_factor(it);
+    vec3 lift = vec3(0, profile.x * shell, 0) + onward * profile.y * bulge * min(shell, 1.0);
     it.position = it.foot + lift * it.full_height;
     it.normal = bulge > 0.0 ? normalize(outward * profile.z + it.surface_normal * profile.w) : it.surface_normal;
     return it;

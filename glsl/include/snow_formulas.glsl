@@ -36,13 +36,13 @@ vec3 snow_slope_offset(vec3 from, vec3 normal_sum, float level, float thickness)
 // How well snow stays on a surface, from 0 to 1. Wind plasters it onto walls that face the wind.
 float snow_natural_grip(vec3 from, vec3 world_normal) {
     float plaster = smoothstep(0.3, 1.0, dot(world_normal, from)) * smoothstep(-0.3, 0.0, world_normal.y);
-    return max(smoothstep(0.40, 0.62, world_normal.y), 0.55 * plaster * length(from.xz));
+    return max(smoothstep(0.39, 0.54, world_normal.y), 0.55 * plaster * length(from.xz));
 }
 
 // The share that a thaw leaves. Sunlit and steep places go first. `pattern` is noise from 0 to 1.
 float snow_natural_thaw(float melt, float sunlight, float normal_y, float pattern) {
-    float resistance = 0.1 + 0.35 * (1.0 - sunlight) + 0.2 * smoothstep(0.6, 1.0, normal_y) + 0.35 * (1.0 - pattern);
-    return clamp((resistance - melt) / (0.4 * resistance), 0.0, 1.0);
+    float resistance = 0.25 + 0.3 * (1.0 - sunlight) + 0.15 * smoothstep(0.6, 1.0, normal_y) + 0.3 * (1.0 - pattern);
+    return clamp((resistance - melt) / (0.3 * resistance), 0.0, 1.0);
 }
 
 // `supply` is grip x thaw. The first decimetre of snow fills in patch by patch.

@@ -10,6 +10,15 @@ use std::any::Any;
 use std::ffi::CStr;
 use std::sync::Arc;
 
+/// Every stage in which a pass touches memory.
+pub(super) const PASS_STAGES: Stage = Stage::from_raw(
+    Stage::ALL_TRANSFER.as_raw()
+        | Stage::DRAW_INDIRECT.as_raw()
+        | Stage::COMPUTE_SHADER.as_raw()
+        | Stage::VERTEX_SHADER.as_raw()
+        | Stage::FRAGMENT_SHADER.as_raw(),
+);
+
 /// Commands are recorded between [`begin`](Self::begin) and [`submit`](Self::submit).
 pub(crate) struct Commands {
     pub(super) raw: vk::CommandBuffer,
@@ -117,12 +126,12 @@ impl Commands {
     /// Everything before finishes before anything after starts. Each pass needs its predecessor's
     /// results anyway, so finer barriers would gain nothing.
     pub fn barrier(&mut self) {
-        self.barrier_to(Stage::ALL_COMMANDS, Access::MEMORY_READ | Access::MEMORY_WRITE);
+        self.barrier_to(PASS_STAGES, Access::MEMORY_READ | Access::MEMORY_WRITE);
     }
 
     pub(super) fn barrier_to(&mut self, stage: Stage, access: Access) {
         let barrier = [vk::MemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_COMMANDS)
+            .src_stage_mask(PASS_STAGES)
             .src_access_mask(Access::MEMORY_WRITE)
             .dst_stage_mask(stage)
             .dst_access_mask(access)];

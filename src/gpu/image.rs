@@ -1,10 +1,11 @@
 //! Images and samplers. An image leaves its resting layout only during a copy, so no pass tracks layouts.
 
+use super::commands::PASS_STAGES;
 use super::handle::Owned;
 use super::memory::Memory;
 use super::{Commands, DeviceKind, Gpu};
 use crate::Result;
-use ash::vk::{self, ImageUsageFlags as Usage};
+use ash::vk::{self, AccessFlags2 as Access, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use std::sync::Arc;
 
@@ -60,7 +61,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// Makes an image, and records its move to its resting layout.
+    /// Makes an image, and records its move to its resting layout. A texture gets there by its upload.
     pub fn new(commands: &mut Commands, name: &str, shape: ImageShape) -> Result<Arc<Self>> {
         let gpu = commands.gpu().clone();
         let limits = gpu.limits();
@@ -96,7 +97,9 @@ impl Image {
             Arc::new(Self { view, handle, _memory: memory, shape })
         };
         gpu.name(image.handle.raw, name)?;
-        commands.relayout(&image, None, vk::ImageLayout::UNDEFINED, shape.resting_layout());
+        if !shape.is_texture {
+            commands.relayout(&image, None, vk::ImageLayout::UNDEFINED, shape.resting_layout());
+        }
         Ok(image)
     }
 }
@@ -110,13 +113,19 @@ impl Commands {
         from: vk::ImageLayout,
         to: vk::ImageLayout,
     ) {
-        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+        let access = |layout| match layout {
+            vk::ImageLayout::UNDEFINED => Access::NONE,
+            vk::ImageLayout::TRANSFER_SRC_OPTIMAL => Access::TRANSFER_READ,
+            vk::ImageLayout::TRANSFER_DST_OPTIMAL => Access::TRANSFER_WRITE,
+            vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL => Access::SHADER_READ,
+            _ => Access::SHADER_READ | Access::SHADER_WRITE,
+        };
         let whole = image.shape.whole();
         let barrier = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_COMMANDS)
-            .src_access_mask(Access::MEMORY_WRITE)
-            .dst_stage_mask(Stage::ALL_COMMANDS)
-            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)
+            .src_stage_mask(PASS_STAGES)
+            .src_access_mask(access(from))
+            .dst_stage_mask(PASS_STAGES)
+            .dst_access_mask(access(to))
             .old_layout(from)
             .new_layout(to)
             .image(image.handle.raw)

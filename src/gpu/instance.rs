@@ -7,6 +7,9 @@ use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+const LAYER_WITH_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
+/// These remark on the layer's own settings, or on the extensions that it needs, and not on the program.
+const ABOUT_THE_LAYER: [&str; 3] = ["VALIDATION-SETTINGS", "Setting-Limit-Adjusted", "specialuse-extension"];
 const SURFACE_EXTENSIONS: [&CStr; 6] = [
     khr::surface::NAME,
     khr::xlib_surface::NAME,
@@ -77,22 +80,18 @@ impl Instance {
         let mut early_listener = listener;
         let layer_names = [VALIDATION_LAYER.as_ptr()];
         if let Some(early_listener) = &mut early_listener {
-            if !has_debug_utils
-                || !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
-            {
+            let layer = layers.iter().find(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER));
+            let Some(layer) = layer.filter(|_| has_debug_utils) else {
                 return Err(Error::Device(
                     "the Khronos validation layer is missing; install it (Debian: vulkan-validationlayers)"
                         .into(),
                 ));
-            }
+            };
             extensions.push(ext::validation_features::NAME);
             info = info.enabled_layer_names(&layer_names).push_next(&mut features).push_next(early_listener);
-            // SAFETY: the layer is present.
-            let of_layer = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER))? };
-            if offers(&of_layer, ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME);
-                info = info.push_next(&mut settings);
-            }
+            // Old loaders refuse VK_EXT_layer_settings by name, but the layer reads this without it.
+            info =
+                if layer.spec_version >= LAYER_WITH_SETTINGS { info.push_next(&mut settings) } else { info };
         }
 
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
@@ -158,10 +157,13 @@ unsafe extern "system" fn keep_message(
     // A fault in a frame repeats in every frame; the first reports say it all.
     const MOST: usize = 32;
     // SAFETY: the layer passes valid data, and the pointer that `listener` gave it.
-    let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let (id, text, messages) = unsafe {
+        ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*messages.cast::<Messages>())
+    };
+    let id = id.unwrap_or_default().to_string_lossy();
     let mut messages = lock(messages);
-    if messages.len() < MOST {
-        messages.push(text.unwrap_or_default().to_string_lossy().into_owned());
+    if messages.len() < MOST && !ABOUT_THE_LAYER.iter().any(|it| id.contains(it)) {
+        messages.push(format!("{id}: {}", text.unwrap_or_default().to_string_lossy()));
     }
     vk::FALSE
 }

@@ -96,7 +96,7 @@ impl Timestamps {
         if self.clock.valid_bits == 0 || is_full {
             return;
         }
-        let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let stage = vk::PipelineStageFlags2::BOTTOM_OF_PIPE;
         // SAFETY: `commands` is recording; the query is within the pool, and was reset.
         unsafe { self.pool.gpu.raw().cmd_write_timestamp2(commands, stage, self.pool.raw, self.marks) };
         self.names.extend(next);

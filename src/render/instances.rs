@@ -33,7 +33,7 @@ impl Renderer {
             None if id.0 < MAX_INSTANCES => self.scene.instances.push(instance),
             None => return Err(Error::Input(format!("a scene holds at most {MAX_INSTANCES} instances"))),
         }
-        self.tables.edit(&self.scene, id.0);
+        self.tables.edits.note(id.0, instance);
         Ok(id)
     }
 
@@ -42,9 +42,8 @@ impl Renderer {
         let before = self.instance(id)?;
         let after = Instance { scene_from_mesh, ..before };
         check_instance(&self.scene, &after)?;
-        self.tables.slots.vacate(&self.tables.shapes, &before);
+        self.tables.edits.note(id.0, before);
         self.scene.instances[id.0] = after;
-        self.tables.edit(&self.scene, id.0);
         Ok(())
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Request<'a> {
     /// With one, texels are this size times a power of two, so a fringe looks the same from any distance.
     pub least_texel: Option<f64>,
     pub uses_lod: bool,
+    /// Whether it is this map's turn to redraw a cascade that is only a little out of date.
+    pub may_catch_up: bool,
 }
 
 impl Request<'_> {
@@ -162,7 +164,7 @@ impl Map {
     }
 
     /// Cascades that are off by a texel go at once. Of those that are off by less, or in which instances
-    /// have moved, one goes each frame; the finer it is, the sooner its turn comes.
+    /// have moved, one goes at a time; the finer it is, the sooner its turn comes.
     fn drop_stalest(&mut self, request: &Request) {
         let (mut stalest, mut has_dropped) = (None, false);
         for (rank, (layer, mut cascade)) in self.finest_first().into_iter().enumerate() {
@@ -173,7 +175,9 @@ impl Map {
             self.layers[layer] = Some(cascade).filter(|_| error <= cascade.texel);
             has_dropped |= self.layers[layer].is_none();
         }
-        if let Some((_, _, layer)) = stalest.filter(|&(_, frames, _)| !has_dropped || frames > 30) {
+        if let Some((_, _, layer)) =
+            stalest.filter(|&(_, frames, _)| request.may_catch_up && (!has_dropped || frames > 30))
+        {
             self.layers[layer] = None;
         }
     }

@@ -214,7 +214,7 @@ impl Renderer {
             is_full: self.options.is_full(),
             shelter_maps: shelter_maps.max(self.targets.needs.shelter_maps),
         };
-        let edit_bytes = (self.tables.slots.edit_count() * size_of::<Edit>()) as u64;
+        let edit_bytes = size_of_val(self.tables.edits.patches.as_slice()) as u64;
         let has_overflowed = self.frames.overflow.is_some();
         if needs == self.targets.needs && edit_bytes <= self.edits.size && !has_overflowed {
             return Ok(());

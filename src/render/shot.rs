@@ -6,7 +6,6 @@ use super::plan::Plan;
 use super::queues::Queues;
 use super::rounds::Routine;
 use super::shaders::Shader;
-use super::tables::Edit;
 use super::uniforms::{FrameBlock, SnowBlock, switch};
 use super::variant::{Target, Variant, feature};
 use super::view::{Viewpoint, farthest};
@@ -73,8 +72,7 @@ impl Renderer {
         )?;
         let mut block = self.frame_block(shot, &camera, &snow, &light);
 
-        let (edits, changed) = self.tables.slots.take_edits();
-        self.maps.touch(&changed);
+        self.maps.touch(&std::mem::take(&mut self.tables.edits.touched));
         if shot.sample == Sample::OfStill(0) || !self.options.optimizations.map_cache {
             self.maps.forget();
         }
@@ -91,13 +89,13 @@ impl Renderer {
             map_side: needs.map_side,
             stale_shelter_views,
             stale_sun_views,
-            edit_count: edits.len() as u32,
+            edit_count: self.tables.edits.patches.len() as u32,
             user_shader_count: self.user_shaders.spirv.len() as u32,
             flake_count: if needs.is_full { flakes::count(&snow) } else { 0 },
             is_in_motion: shot.sample == Sample::InMotion,
         };
         let plan = frame.plan();
-        self.record(&plan, &snow_block, &block, &edits)?;
+        self.record(&plan, &snow_block, &block)?;
         let cpu = refit_time + started.elapsed();
         self.frames.slots[0].submitted =
             Some(Submitted { plan, capacities: self.queues.capacities, started, cpu });
@@ -105,13 +103,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn record(
-        &mut self,
-        plan: &Plan,
-        snow_block: &SnowBlock,
-        block: &FrameBlock,
-        edits: &[Edit],
-    ) -> Result<()> {
+    fn record(&mut self, plan: &Plan, snow_block: &SnowBlock, block: &FrameBlock) -> Result<()> {
         let pipelines = self.pipelines.get(plan.variants(), &self.user_shaders)?;
         let slot = &mut self.frames.slots[0];
         let commands = &mut slot.commands;
@@ -120,6 +112,7 @@ impl Renderer {
         commands.write(&self.snow_set.block, snow_block);
         commands.write(&self.targets.block, block);
         commands.copy(&self.queues.empty_heads, &self.queues.heads, 0, Queues::head_bytes(plan));
+        let edits = self.tables.edits.patches.as_slice();
         if !edits.is_empty() {
             let staging = match slot.edits.take().filter(|staging| staging.size >= self.edits.size) {
                 Some(staging) => staging,
@@ -129,6 +122,7 @@ impl Renderer {
                 .with_bytes(|bytes| bytes[..size_of_val(edits)].copy_from_slice(bytemuck::cast_slice(edits)));
             commands.copy(slot.edits.insert(staging), &self.edits, 0, size_of_val(edits) as u64);
         }
+        self.tables.edits.patches.clear();
         commands.bind(&self.pipelines.layout, &self.sets);
         plan.record(commands, &pipelines, &self.queues);
         commands.pass(c"read counts");

@@ -11,15 +11,15 @@ type Mood = (f32, [[f32; 3]; 4], f32);
 const MOODS: [Mood; 6] = [
     (-0.30, [[0.004, 0.008, 0.024], [0.016, 0.024, 0.05], [0.0, 0.0, 0.0], [0.022, 0.034, 0.075]], 2.0),
     (-0.08, [[0.015, 0.035, 0.12], [0.10, 0.11, 0.22], [0.30, 0.10, 0.03], [0.075, 0.11, 0.24]], 1.5),
-    (0.00, [[0.05, 0.10, 0.28], [0.34, 0.30, 0.42], [1.1, 0.38, 0.06], [0.19, 0.23, 0.43]], 1.1),
-    (0.10, [[0.12, 0.26, 0.66], [0.90, 0.82, 0.92], [1.9, 0.85, 0.15], [0.38, 0.48, 0.82]], 0.72),
-    (0.30, [[0.24, 0.56, 1.40], [1.70, 1.88, 2.25], [1.5, 1.0, 0.4], [0.62, 0.84, 1.32]], 0.44),
-    (0.70, [[0.34, 0.82, 2.10], [2.30, 2.70, 3.30], [1.2, 1.0, 0.6], [0.78, 1.08, 1.68]], 0.31),
+    (0.00, [[0.035, 0.08, 0.24], [0.27, 0.24, 0.36], [1.1, 0.36, 0.05], [0.13, 0.18, 0.37]], 1.15),
+    (0.12, [[0.08, 0.20, 0.54], [0.72, 0.62, 0.72], [2.0, 0.85, 0.15], [0.29, 0.39, 0.67]], 0.78),
+    (0.35, [[0.18, 0.50, 1.30], [1.55, 1.72, 2.05], [1.6, 1.0, 0.35], [0.62, 0.84, 1.26]], 0.46),
+    (0.70, [[0.26, 0.72, 1.90], [2.10, 2.50, 3.05], [1.2, 1.0, 0.6], [0.80, 1.08, 1.60]], 0.335),
 ];
 /// How much of red, green and blue one thickness of atmosphere takes out of sunlight.
-const EXTINCTION: Vec3 = Vec3::new(0.04, 0.095, 0.2);
+const EXTINCTION: Vec3 = Vec3::new(0.035, 0.11, 0.24);
 /// At `light.haze` 1, in metres.
-const VISIBILITY: f32 = 7000.0;
+const VISIBILITY: f32 = 8000.0;
 
 /// `sun` is normalised. `fall` thickens the haze, and `scene_size` scales ambient occlusion to small models.
 pub(super) fn sky(light: &Light, sun: Vec3, fall: f32, eye_height: f32, scene_size: f32) -> Sky {
@@ -33,7 +33,7 @@ pub(super) fn sky(light: &Light, sun: Vec3, fall: f32, eye_height: f32, scene_si
     let sun_light = (-EXTINCTION * air_mass).exp() * 4.0 * (sun.y * 30.0 + 0.5).clamp(0.0, 1.0);
     let on_ground = sun_light * sun.y.max(0.0) + from_above;
     // Past the last mood the ground still brightens, and snow would lose its detail.
-    let exposure = (low.2 + (high.2 - low.2) * share).min(1.1 / on_ground.y);
+    let exposure = (low.2 + (high.2 - low.2) * share).min(1.18 / on_ground.y);
     Sky {
         sun_light,
         haze_density: light.haze * (1.0 + 3.0 * fall * fall) / VISIBILITY,

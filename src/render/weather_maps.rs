@@ -34,6 +34,7 @@ pub(super) struct WeatherMaps {
     sun: Map,
     /// The model and direction of the snow in the sun's map.
     snowfall: Option<(SnowModel, Vec3)>,
+    frame_count: u32,
 }
 
 impl WeatherMaps {
@@ -43,6 +44,7 @@ impl WeatherMaps {
             melt: Map::new(1, MOST_CASCADES),
             sun: Map::new(2, 0),
             snowfall: None,
+            frame_count: 0,
         }
     }
 
@@ -79,6 +81,9 @@ impl WeatherMaps {
         let slices = Slices::new(camera, &bounds);
         // A model of a metre or two needs a fringe to its own scale.
         let least_texel = Some(f64::from((weather.scene_size / 160.0).clamp(1e-9, SHELTER_TEXEL)));
+        // Shadows that lag are noticed sooner than shelter that does.
+        self.frame_count = self.frame_count.wrapping_add(1);
+        let is_shelters_turn = self.frame_count.is_multiple_of(4) || !has_shadows;
         let along = |direction: Vec3| Request {
             slices: &slices,
             bounds,
@@ -88,12 +93,18 @@ impl WeatherMaps {
             side: needs.map_side,
             least_texel,
             uses_lod,
+            may_catch_up: is_shelters_turn,
         };
         let snow_height = f64::from(weather.block.reach.x * (1.0 - snow.melt));
         let requests = [
             has_shelter.then(|| along(weather.block.direction)),
             (has_shelter && snow.melt > 0.0).then(|| along(block.sun)),
-            has_shadows.then(|| Request { least_texel: None, snow_height, ..along(block.sun) }),
+            has_shadows.then(|| Request {
+                least_texel: None,
+                snow_height,
+                may_catch_up: !(is_shelters_turn && has_shelter),
+                ..along(block.sun)
+            }),
         ];
         block.per_map_side = 1.0 / needs.map_side as f32;
         let mut views = self

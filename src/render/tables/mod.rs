@@ -1,16 +1,18 @@
 //! Descriptor set 1: the scene, as the tables of `tables.glsl` and the textures of `material.glsl`.
 
+mod edits;
 mod ids;
 mod materials;
 mod shapes;
 mod slots;
 pub(super) mod textures;
 
-pub(super) use slots::Edit;
+pub(super) use edits::Edit;
 
 use super::user_shaders::UserShaders;
 use crate::gpu::{Binding, Buffer, DescriptorSet, Gpu, Sampler};
 use crate::{DeviceKind, Result, Scene};
+use edits::Edits;
 use materials::Materials;
 use shapes::Shapes;
 use slots::Slots;
@@ -20,6 +22,7 @@ pub(super) struct Tables {
     pub shapes: Shapes,
     pub slots: Slots,
     pub materials: Materials,
+    pub edits: Edits,
     /// Shapes, levels, clusters, triangles, vertices, cap vertices, welds and impostors.
     shape_buffers: [Arc<Buffer>; 8],
 }
@@ -29,18 +32,18 @@ impl Tables {
         let (materials, shapes) =
             rayon::join(|| Materials::new(gpu, scene, user_shaders), || Shapes::new(scene));
         let (shape_buffers, slots) = rayon::join(|| shapes.upload(gpu), || Slots::new(gpu, scene, &shapes));
-        Ok(Self { shape_buffers: shape_buffers?, slots: slots?, materials: materials?, shapes })
-    }
-
-    /// Follows a change to one instance of `scene`. It reaches the GPU with the next frame.
-    pub fn edit(&mut self, scene: &Scene, number: usize) {
-        let shape = self.shapes.find_or_add(scene, &scene.instances[number]);
-        self.slots.edit(scene, &self.shapes, number, shape);
+        Ok(Self {
+            shape_buffers: shape_buffers?,
+            slots: slots?,
+            materials: materials?,
+            shapes,
+            edits: Edits::default(),
+        })
     }
 
     /// Uploads anew what edits could not patch. Returns whether the descriptor set must be made again.
     pub fn refresh(&mut self, gpu: &Gpu, scene: &Scene) -> Result<bool> {
-        let is_outgrown = self.slots.is_outgrown;
+        let is_outgrown = !self.edits.apply(scene, &mut self.shapes, &mut self.slots);
         if is_outgrown {
             self.shapes.bake_impostors(scene);
             self.slots = Slots::new(gpu, scene, &self.shapes)?;

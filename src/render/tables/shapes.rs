@@ -75,10 +75,7 @@ impl Shapes {
         };
 
         let stances_of = |instances: &[Instance]| {
-            let mut stances: Vec<_> = instances
-                .iter()
-                .map(|it| (it.mesh as usize, Stance::of(&it.scene_from_mesh.matrix3)))
-                .collect();
+            let mut stances: Vec<_> = instances.iter().map(mesh_and_stance).collect();
             stances.dedup();
             stances.into_iter().collect::<BTreeSet<_>>()
         };
@@ -141,14 +138,12 @@ impl Shapes {
             .map(|(_, shape)| *shape)
     }
 
-    pub fn find_or_add(&mut self, scene: &Scene, instance: &Instance) -> u32 {
-        self.find(instance).unwrap_or_else(|| {
-            self.add(
-                &Paints::new(scene),
-                [(instance.mesh as usize, Stance::of(&instance.scene_from_mesh.matrix3))],
-            );
-            self.shapes.len() as u32 - 1
-        })
+    pub fn add_missing<'a>(&mut self, scene: &Scene, instances: impl Iterator<Item = &'a Instance>) {
+        let missing: BTreeSet<_> =
+            instances.filter(|it| self.find(it).is_none()).map(mesh_and_stance).collect();
+        if !missing.is_empty() {
+            self.add(&Paints::new(scene), missing);
+        }
     }
 
     /// The bits that number the triangles of any shape of this mesh.
@@ -252,6 +247,10 @@ impl Shapes {
             )?,
         ])
     }
+}
+
+fn mesh_and_stance(instance: &Instance) -> (usize, Stance) {
+    (instance.mesh as usize, Stance::of(&instance.scene_from_mesh.matrix3))
 }
 
 /// Where each of these lengths starts when they are laid end to end, and then where the last ends.

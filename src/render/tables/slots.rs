@@ -11,19 +11,17 @@ use glam::{Mat3, Vec3};
 use rayon::prelude::*;
 use std::sync::Arc;
 
-const CELL_INSTANCES: usize = 64;
+pub(super) const CELL_INSTANCES: usize = 64;
 const NOTHING: u32 = u32::MAX;
 /// A queue entry has 26 bits for a slot, and lavapipe's texel buffers end at 2^27 rows of three an instance.
 const MOST_SLOTS: usize = 1 << 25;
-/// More edits than this in one frame are cheaper to upload afresh.
-const MOST_EDITS: usize = 1 << 20;
 
 /// 48 bytes: the position, the shape, and the nine numbers of the basis in eight words.
 type InstanceRow = [u32; 12];
 
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Cell {
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct Cell {
     min: Vec3,
     largest_instance: f32,
     max: Vec3,
@@ -33,31 +31,29 @@ struct Cell {
 impl Cell {
     const EMPTY: Self = Self { min: Vec3::MAX, largest_instance: 0.0, max: Vec3::MIN, padding: 0.0 };
 
-    fn with(self, (bounds, size): (Bounds, f32)) -> Self {
-        // Shaders place vertices with other roundings than this box had.
-        let bounds = if bounds.is_empty() {
-            bounds
-        } else {
-            bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6)
-        };
-        Self {
-            min: self.min.min(bounds.min),
-            max: self.max.max(bounds.max),
-            largest_instance: self.largest_instance.max(size),
-            ..self
+    /// The cell that would hold this instance alone.
+    pub fn around(shapes: &Shapes, instance: &Instance) -> Self {
+        let (bounds, largest_instance) = shapes.extent(instance);
+        if bounds.is_empty() || !is_drawn(instance) {
+            return Self::EMPTY;
         }
+        // Shaders place vertices with other roundings than this box had.
+        let Bounds { min, max } = bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6);
+        Self { min, max, largest_instance, ..Self::EMPTY }
     }
-}
 
-/// `Edit` in `edit_tables.comp`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Edit {
-    rows: [u32; 12],
-    index: u32,
-    number: u32,
-    is_cell: u32,
-    padding: u32,
+    fn union(&self, other: &Self) -> Self {
+        let largest_instance = self.largest_instance.max(other.largest_instance);
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), largest_instance, ..Self::EMPTY }
+    }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        self.union(other) == *self
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.min, max: self.max }
+    }
 }
 
 pub(crate) struct Slots {
@@ -66,17 +62,11 @@ pub(crate) struct Slots {
     pub ids: IdLayout,
     /// Around all that the scene has held since the slots were assigned.
     pub bounds: Bounds,
-    /// Around the edits that the last call of `take_edits` has not returned, before and after.
-    changed: Bounds,
-    /// An edit found no room, so the slots must be assigned afresh.
-    pub is_outgrown: bool,
     cells: Vec<Cell>,
     slot_of: Vec<u32>,
     next_free: usize,
-    edits: Vec<Edit>,
-    /// For each cell, a bit for each slot that has an edit waiting.
-    edited: Vec<u64>,
-    edited_cells: Vec<u32>,
+    /// lavapipe reads a very large table as texels, but cannot write it.
+    is_writable: bool,
 }
 
 impl Slots {
@@ -115,10 +105,10 @@ impl Slots {
             let members = numbers[first * CELL_INSTANCES..].par_chunks(CELL_INSTANCES);
             (piece, &mut cells[first..], members).into_par_iter().for_each(|(rows, cell, members)| {
                 for (row, &number) in rows.iter_mut().zip(members) {
-                    let instance = scene.instances.get(number as usize).filter(|it| is_drawn(it));
+                    let instance = scene.instances.get(number as usize);
                     *row = instance
                         .map_or([NOTHING; 12], |it| instance_row(it, shapes.find(it).unwrap_or(NOTHING)));
-                    *cell = instance.map_or(*cell, |it| cell.with(shapes.extent(it)));
+                    *cell = instance.map_or(*cell, |it| cell.union(&Cell::around(shapes, it)));
                 }
             });
         })?;
@@ -129,7 +119,7 @@ impl Slots {
             .zip(0..)
             .filter(|(number, _)| **number != NOTHING)
             .for_each(|(&number, slot)| slot_of[number as usize] = slot);
-        let filled = cells.iter().filter(|cell| cell.min.x <= cell.max.x);
+        let is_writable = instances.size <= gpu.limits().max_storage_buffer_range.into();
         Ok(Self {
             buffers: [
                 Buffer::filled(gpu, "cells", cells.len(), cells.iter().copied())?,
@@ -137,15 +127,11 @@ impl Slots {
                 Buffer::filled(gpu, "instance numbers", capacity, numbers.into_iter())?,
             ],
             ids,
-            bounds: Bounds::around(filled.flat_map(|cell| [cell.min, cell.max])),
-            changed: Bounds::EMPTY,
-            is_outgrown: false,
-            edited: vec![0; cells.len()],
+            bounds: cells.iter().map(Cell::bounds).fold(Bounds::EMPTY, Bounds::union),
             cells,
             slot_of,
             next_free,
-            edits: Vec::new(),
-            edited_cells: Vec::new(),
+            is_writable,
         })
     }
 
@@ -157,60 +143,29 @@ impl Slots {
         self.cells.len() * CELL_INSTANCES
     }
 
-    /// Notes where an instance is about to leave.
-    pub fn vacate(&mut self, shapes: &Shapes, instance: &Instance) {
-        self.changed = self.changed.union(shapes.extent(instance).0);
+    /// Gives the next free slots to new instances, so that there are `count`. False if they run out.
+    pub(super) fn grow_to(&mut self, count: usize) -> bool {
+        let first = self.next_free;
+        self.next_free += count - self.slot_of.len();
+        self.slot_of.extend(first as u32..self.next_free as u32);
+        self.next_free <= self.capacity() && self.is_writable
     }
 
-    /// Follows a change to an instance, or a new one at the end. Cells only grow, which keeps this quick.
-    pub fn edit(&mut self, scene: &Scene, shapes: &Shapes, number: usize, shape: u32) {
-        if number == self.slot_of.len() {
-            self.slot_of.push(self.next_free as u32);
-            self.next_free += 1;
-        }
-        let (instance, slot) = (&scene.instances[number], self.slot_of[number]);
+    /// An instance's slot, if its ids have room for this many bits of triangles.
+    pub(super) fn slot_for(&self, number: usize, triangle_bits: u32) -> Option<u32> {
+        let slot = self.slot_of[number];
         let room = if slot < self.ids.wide_slots { self.ids.wide_bits } else { self.ids.narrow_bits };
-        self.is_outgrown |= slot as usize >= self.capacity()
-            || shapes.triangle_bits(instance.mesh as usize) > room
-            || self.edits.len() >= MOST_EDITS;
-        if self.is_outgrown {
-            return;
-        }
-        let (cell, bit) = (slot as usize / CELL_INSTANCES, 1 << (slot as usize % CELL_INSTANCES));
-        if is_drawn(instance) {
-            let extent = shapes.extent(instance);
-            self.cells[cell] = self.cells[cell].with(extent);
-            (self.changed, self.bounds) = (self.changed.union(extent.0), self.bounds.union(extent.0));
-        }
-        let rows = instance_row(instance, if is_drawn(instance) { shape } else { NOTHING });
-        let edit = Edit { rows, index: slot, number: number as u32, is_cell: 0, padding: 0 };
-        // Edits run in parallel, so a slot must have only one.
-        let earlier = if self.edited[cell] & bit == 0 {
-            None
-        } else {
-            self.edits.iter_mut().rfind(|it| it.index == slot)
-        };
-        match earlier {
-            Some(earlier) => *earlier = edit,
-            None => self.edits.push(edit),
-        }
-        self.edited_cells.extend((self.edited[cell] == 0).then_some(cell as u32));
-        self.edited[cell] |= bit;
+        ((slot as usize) < self.capacity() && triangle_bits <= room).then_some(slot)
     }
 
-    pub fn edit_count(&self) -> usize {
-        self.edits.len() + self.edited_cells.len()
+    pub(super) fn cell(&self, slot: u32) -> &Cell {
+        &self.cells[slot as usize / CELL_INSTANCES]
     }
 
-    /// The edits since the last call, and a box around them.
-    pub fn take_edits(&mut self) -> (Vec<Edit>, Bounds) {
-        for index in self.edited_cells.drain(..) {
-            let mut rows = [0; 12];
-            rows[..8].copy_from_slice(bytemuck::cast_slice(&self.cells[index as usize..][..1]));
-            self.edits.push(Edit { rows, index, number: 0, is_cell: 1, padding: 0 });
-            self.edited[index as usize] = 0;
-        }
-        (std::mem::take(&mut self.edits), std::mem::take(&mut self.changed))
+    /// Cells never shrink, which keeps moving an instance quick.
+    pub(super) fn grow_cell(&mut self, slot: u32, to_hold: &Cell) {
+        self.cells[slot as usize / CELL_INSTANCES] = self.cell(slot).union(to_hold);
+        self.bounds = self.bounds.union(to_hold.bounds());
     }
 }
 
@@ -219,9 +174,9 @@ fn is_drawn(instance: &Instance) -> bool {
     instance.scene_from_mesh.matrix3 != Mat3::ZERO
 }
 
-fn instance_row(instance: &Instance, shape: u32) -> InstanceRow {
+pub(super) fn instance_row(instance: &Instance, shape: u32) -> InstanceRow {
     let basis = instance.scene_from_mesh.matrix3.to_cols_array().map(f32::to_bits);
-    let mut row = [shape; 12];
+    let mut row = [if is_drawn(instance) { shape } else { NOTHING }; 12];
     row[..3].copy_from_slice(&instance.scene_from_mesh.translation.to_array().map(f32::to_bits));
     // Eight numbers each give up their lowest four bits, a millionth of their size, to hold the ninth.
     for index in 0..8 {
