@@ -26,6 +26,8 @@ pub mod output;
 mod render;
 pub mod scene;
 pub mod settings;
+#[cfg(feature = "window")]
+pub mod viewer;
 
 pub use error::{Error, Result};
 pub use geometry::build_levels_of_detail;
@@ -37,3 +39,10 @@ pub use render::{
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};
+#[cfg(feature = "window")]
+pub use {gpu::Window, render::Presenter};
+
+/// Runs the manual's Rust snippets as tests.
+#[cfg(all(doctest, feature = "window"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

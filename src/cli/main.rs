@@ -11,6 +11,8 @@ mod session;
 mod tables;
 mod terminal;
 mod values;
+#[cfg(feature = "window")]
+mod view;
 
 use args::SceneArgs;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -23,6 +25,7 @@ const EXAMPLES: &str = "\
 Examples:
   snowcity render -o city.png
   snowcity render town.glb -o town.png --set snow.depth=0.5
+  snowcity view town.glb
   snowcity bench --buildings 1000000 --json new.json
   snowcity compare old.json new.json
 
@@ -42,6 +45,9 @@ enum Command {
     Render(render::Args),
     /// Time frames, with GPU timestamps for each pass
     Bench(bench::Args),
+    /// Open a window, to look around and tune the snow
+    #[cfg(feature = "window")]
+    View(view::Args),
     /// Show two benchmark results side by side, and fail on a regression
     Compare(compare::Args),
     /// Write the scene, with its instances and cameras, as a .glb for other programs
@@ -87,6 +93,8 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
     match command {
         Command::Render(args) => render::run(&args)?,
         Command::Bench(args) => bench::run(&args, started)?,
+        #[cfg(feature = "window")]
+        Command::View(args) => view::run(&args)?,
         Command::Compare(args) => return compare::run(&args),
         Command::Export { output, scene } => export(&scene, &output)?,
         Command::Devices => devices::run()?,

@@ -6,8 +6,10 @@ use snowcity::{Error, Result};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 /// Lets `fill` write to standard output. A reader that has left, such as `head`, is no failure.
@@ -64,7 +66,9 @@ pub fn progress_bar(steps: u64) -> ProgressBar {
 /// Sends the library's warnings to standard error.
 pub fn show_warnings() {
     let format = tracing_subscriber::fmt().with_max_level(Level::WARN).log_internal_errors(false);
-    format.with_writer(io::stderr).event_format(Warning).init();
+    // winit warns of things that no user can mend.
+    let ours = Targets::new().with_target("snowcity", Level::WARN);
+    format.with_writer(io::stderr).event_format(Warning).finish().with(ours).init();
 }
 
 struct Warning;

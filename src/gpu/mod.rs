@@ -18,6 +18,8 @@ mod pipeline;
 mod pipeline_cache;
 mod timestamps;
 mod transfer;
+#[cfg(feature = "window")]
+mod window;
 
 pub use adapter::{DeviceInfo, DeviceKind, devices};
 pub(crate) use buffer::Buffer;
@@ -28,6 +30,10 @@ pub(crate) use image::{Image, ImageShape, Sampler};
 pub use instance::Validation;
 pub(crate) use pipeline::{Pipeline, PipelineLayout};
 pub use timestamps::{GpuTimes, PassTime};
+#[cfg(feature = "window")]
+pub use window::Window;
+#[cfg(feature = "window")]
+pub(crate) use window::{Overlay, Screen};
 
 use crate::Error;
 use ash::vk;

@@ -10,6 +10,8 @@ mod instances;
 mod maps;
 mod options;
 mod plan;
+#[cfg(feature = "window")]
+mod present;
 mod queues;
 mod renderer;
 mod report;
@@ -31,6 +33,8 @@ mod weather_maps;
 
 pub use instances::InstanceId;
 pub use options::{Optimizations, Raster, RenderOptions, Shading, Show};
+#[cfg(feature = "window")]
+pub use present::Presenter;
 pub use renderer::Renderer;
 pub use report::{Counts, FrameReport};
 pub use shaders::write_headers;

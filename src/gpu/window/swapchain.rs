@@ -1,0 +1,201 @@
+//! The images that a window shows in turn.
+
+use super::surface::{Surface, USAGE};
+use crate::gpu::handle::Owned;
+use crate::gpu::{Gpu, lock};
+use ash::prelude::VkResult;
+use ash::{khr, vk};
+
+/// A hidden window may never free an image, so waiting for one ends after this many nanoseconds.
+const PATIENCE: u64 = 100_000_000;
+
+pub(super) const WHOLE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
+    aspect_mask: vk::ImageAspectFlags::COLOR,
+    base_mip_level: 0,
+    level_count: 1,
+    base_array_layer: 0,
+    layer_count: 1,
+};
+
+pub(super) struct SwapchainImage {
+    pub raw: vk::Image,
+    pub view: Owned<vk::ImageView>,
+    /// Presenting waits for this. Only getting the same image back proves that the wait is over,
+    /// so each image has its own.
+    pub drawn: Owned<vk::Semaphore>,
+}
+
+pub(super) struct Swapchain {
+    raw: vk::SwapchainKHR,
+    functions: khr::swapchain::Device,
+    pub images: Vec<SwapchainImage>,
+    /// Drawing waits for this. One is enough, because each frame's fence is awaited before the next acquires.
+    pub acquired: Owned<vk::Semaphore>,
+    pub format: vk::Format,
+    pub size: [u32; 2],
+    /// The window's size and vsync that it was made for; `None` once the driver finds it suboptimal.
+    made_for: Option<([u32; 2], bool)>,
+}
+
+impl Swapchain {
+    /// `None` while the window has no area.
+    pub fn new(
+        surface: &Surface,
+        window: [u32; 2],
+        vsync: bool,
+        old: Option<Self>,
+    ) -> VkResult<Option<Self>> {
+        let (gpu, capabilities) = (&surface.gpu, surface.capabilities()?);
+        let Some(extent) = extent(&capabilities, window) else { return Ok(None) };
+        let composite = capabilities.supported_composite_alpha.as_raw();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count(image_count(&capabilities))
+            .image_format(surface.format.format)
+            .image_color_space(surface.format.color_space)
+            .image_extent(extent)
+            .image_array_layers(1)
+            .image_usage(USAGE)
+            .pre_transform(capabilities.current_transform)
+            // The lowest bit is OPAQUE, where that is supported.
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(composite & composite.wrapping_neg()))
+            .present_mode(present_mode(&surface.present_modes()?, vsync))
+            .clipped(true)
+            .old_swapchain(old.as_ref().map(|old| old.raw).unwrap_or_default());
+        let (functions, acquired) =
+            (khr::swapchain::Device::new(&gpu.0.instance.raw, gpu.raw()), semaphore(gpu)?);
+        let mut swapchain = Self {
+            // SAFETY: every choice comes from what the surface supports.
+            raw: unsafe { functions.create_swapchain(&info, None)? },
+            functions,
+            images: Vec::new(),
+            acquired,
+            format: surface.format.format,
+            size: [extent.width, extent.height],
+            made_for: Some((window, vsync)),
+        };
+        // SAFETY: the swapchain is alive.
+        for raw in unsafe { swapchain.functions.get_swapchain_images(swapchain.raw)? } {
+            let view = vk::ImageViewCreateInfo::default()
+                .image(raw)
+                .view_type(vk::ImageViewType::TYPE_2D)
+                .format(swapchain.format)
+                .subresource_range(WHOLE);
+            // SAFETY: the view has the image's format, and `drop` destroys it before the image.
+            let view = gpu.own(unsafe { gpu.raw().create_image_view(&view, None)? });
+            swapchain.images.push(SwapchainImage { raw, view, drawn: semaphore(gpu)? });
+        }
+        Ok(Some(swapchain))
+    }
+
+    pub fn suits(&self, window: [u32; 2], vsync: bool) -> bool {
+        self.made_for == Some((window, vsync))
+    }
+
+    /// The index of an image to draw to once `acquired` is signalled, or `None` if none is free.
+    pub fn acquire(&mut self) -> VkResult<Option<usize>> {
+        let (semaphore, no_fence) = (self.acquired.raw, vk::Fence::null());
+        // SAFETY: the last submission that waited for the semaphore has finished.
+        match unsafe { self.functions.acquire_next_image(self.raw, PATIENCE, semaphore, no_fence) } {
+            Ok((index, _)) => Ok(Some(index as usize)),
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Shows an acquired image once its `drawn` is signalled.
+    pub fn present(&mut self, index: usize) -> VkResult<()> {
+        let (drawn, swapchains, indices) = ([self.images[index].drawn.raw], [self.raw], [index as u32]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&drawn)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        // SAFETY: a submission will signal the semaphore, and the lock gives us the queue alone.
+        if unsafe { self.functions.queue_present(*lock(&self.acquired.gpu.0.queue), &info)? } {
+            self.made_for = None;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        let gpu = &self.acquired.gpu;
+        // SAFETY: once the queue is idle nothing uses the images or the semaphores. Waiting fails only
+        // on a lost device, which uses nothing any more.
+        unsafe {
+            gpu.raw().queue_wait_idle(*lock(&gpu.0.queue)).ok();
+            self.images.clear();
+            self.functions.destroy_swapchain(self.raw, None);
+        }
+    }
+}
+
+fn semaphore(gpu: &Gpu) -> VkResult<Owned<vk::Semaphore>> {
+    // SAFETY: this has no preconditions.
+    Ok(gpu.own(unsafe { gpu.raw().create_semaphore(&Default::default(), None)? }))
+}
+
+/// The surface's own size. On Wayland it has none, and takes the window's, within its limits.
+fn extent(surface: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Option<vk::Extent2D> {
+    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
+    let extent = match surface.current_extent {
+        vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
+            width: window[0].max(least.width).min(most.width),
+            height: window[1].max(least.height).min(most.height),
+        },
+        own => own,
+    };
+    (![window[0], window[1], extent.width, extent.height].contains(&0)).then_some(extent)
+}
+
+/// One more than the least, so that drawing does not wait for the display. A most of 0 is no limit.
+fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
+    let most = if surface.max_image_count == 0 { u32::MAX } else { surface.max_image_count };
+    (surface.min_image_count + 1).min(most)
+}
+
+/// Every surface has FIFO, which waits for the display.
+fn present_mode(offered: &[vk::PresentModeKHR], vsync: bool) -> vk::PresentModeKHR {
+    let unthrottled = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
+    unthrottled.into_iter().find(|mode| !vsync && offered.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn size_for(current: [u32; 2], window: [u32; 2]) -> Option<[u32; 2]> {
+        let of = |[width, height]: [u32; 2]| vk::Extent2D { width, height };
+        let surface = vk::SurfaceCapabilitiesKHR::default()
+            .current_extent(of(current))
+            .min_image_extent(of([2, 2]))
+            .max_image_extent(of([4096, 4096]));
+        extent(&surface, window).map(|extent| [extent.width, extent.height])
+    }
+
+    #[test]
+    fn a_surface_without_a_size_takes_the_windows_within_its_limits() {
+        assert_eq!(size_for([u32::MAX; 2], [800, 600]), Some([800, 600]));
+        assert_eq!(size_for([u32::MAX; 2], [9000, 1]), Some([4096, 2]));
+        assert_eq!(size_for([640, 480], [800, 600]), Some([640, 480]));
+    }
+
+    #[test]
+    fn a_window_without_area_gets_no_swapchain() {
+        for empty in [[0, 0], [120, 0], [0, 120]] {
+            assert_eq!(size_for(empty, [800, 600]), None);
+            assert_eq!(size_for([u32::MAX; 2], empty), None);
+        }
+    }
+
+    #[test]
+    fn the_image_count_and_the_mode_are_ones_on_offer() {
+        use vk::PresentModeKHR as Mode;
+        let three_to = |most| vk::SurfaceCapabilitiesKHR::default().min_image_count(3).max_image_count(most);
+        assert_eq!([0, 3, 8].map(|most| image_count(&three_to(most))), [4, 3, 4]);
+        assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], true), Mode::FIFO);
+        assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], false), Mode::MAILBOX);
+        assert_eq!(present_mode(&[Mode::FIFO], false), Mode::FIFO);
+    }
+}

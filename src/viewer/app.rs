@@ -1,0 +1,179 @@
+//! The event loop: joins winit, egui and the screen to a [`Session`].
+
+use super::loading::Source;
+use super::session::Session;
+use super::threads::Mailbox;
+use super::{ViewerOptions, controls, panel};
+use crate::gpu::{Overlay, Screen};
+use crate::{Error, Gpu, Result};
+use egui::ViewportId;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::NamedKey;
+use winit::window::{Window, WindowId};
+
+/// How soon to try again when the window could not take a picture.
+const RETRY: Duration = Duration::from_millis(100);
+
+pub(super) fn run(gpu: &Gpu, source: Source, options: ViewerOptions) -> Result<()> {
+    options.render.check()?;
+    let events = EventLoop::new().map_err(no_window)?;
+    let proxy = events.create_proxy();
+    // Waking fails only once the loop has ended.
+    let mailbox = Mailbox::new(move || proxy.send_event(()).unwrap_or_default());
+    let session = Session::new(gpu, source, &options, mailbox);
+    let mut app = App { view: None, session, gpu: gpu.clone(), size: options.render.size, outcome: Ok(()) };
+    events.run_app(&mut app).map_err(no_window)?;
+    app.outcome
+}
+
+fn no_window(error: impl std::fmt::Display) -> Error {
+    // winit starts some messages with a place in its own source.
+    let text = error.to_string();
+    let cause =
+        text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, cause)| cause);
+    Error::Device(format!("cannot open a window: {}", cause.unwrap_or(&text)))
+}
+
+struct App {
+    view: Option<View>,
+    session: Session,
+    gpu: Gpu,
+    size: [u32; 2],
+    outcome: Result<()>,
+}
+
+/// What exists while the window does.
+struct View {
+    screen: Screen,
+    egui: egui_winit::State,
+    overlay: Overlay,
+    title: String,
+    is_occluded: bool,
+    window: Arc<Window>,
+}
+
+impl App {
+    fn exit_on_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() && self.outcome.is_ok() {
+            self.outcome = result;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.view.is_none() {
+            let opened = View::open(events, &self.gpu, self.size).map(|view| self.view = Some(view));
+            self.exit_on_error(events, opened);
+        }
+    }
+
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            events.set_control_flow(ControlFlow::Wait);
+            self.user_event(events, ());
+        }
+    }
+
+    /// Another thread has news. A hidden window gets no redraw, so it is read here as well.
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        let read = self.session.read_news();
+        self.exit_on_error(events, read);
+        if let Some(view) = &self.view {
+            view.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(view) = &mut self.view else { return };
+        let wants_redraw = view.egui.on_window_event(&view.window, &event).repaint;
+        match event {
+            WindowEvent::RedrawRequested => {
+                let redrawn = view.redraw(&mut self.session).map(|delay| {
+                    let next = Instant::now().checked_add(delay);
+                    events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                });
+                return self.exit_on_error(events, redrawn);
+            }
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                let is_escape = event.logical_key == NamedKey::Escape && event.state.is_pressed();
+                if is_escape && !event.repeat && !view.egui.egui_ctx().text_edit_focused() {
+                    events.exit();
+                }
+            }
+            WindowEvent::DroppedFile(path) => self.session.open(path),
+            WindowEvent::Occluded(is_occluded) => view.is_occluded = is_occluded,
+            _ => {}
+        }
+        if wants_redraw {
+            view.window.request_redraw();
+        }
+    }
+
+    /// The window goes at once, while the display is still there; the threads may take longer.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.view = None;
+    }
+}
+
+impl View {
+    fn open(events: &ActiveEventLoop, gpu: &Gpu, [width, height]: [u32; 2]) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("snowcity")
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
+        let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
+        panel::set_style(&context);
+        window.request_redraw();
+        Ok(Self {
+            screen: Screen::new(gpu, window.clone())?,
+            egui: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, None),
+            overlay: Overlay::default(),
+            title: String::new(),
+            is_occluded: false,
+            window,
+        })
+    }
+
+    /// Returns how long the next redraw can wait if nothing happens.
+    fn redraw(&mut self, session: &mut Session) -> Result<Duration> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        if size.contains(&0) || self.is_occluded {
+            return Ok(Duration::MAX);
+        }
+        session.state.window_size = size;
+        let delay = self.run_interface(session);
+        session.advance()?;
+        let title = session.state.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        self.screen.vsync = session.state.vsync;
+        let is_shown = self.screen.show(size, session.picture.as_ref(), Some(&mut self.overlay))?;
+        Ok(if is_shown { delay.min(session.next_step()) } else { RETRY })
+    }
+
+    fn run_interface(&mut self, session: &mut Session) -> Duration {
+        let (input, context) = (self.egui.take_egui_input(&self.window), self.egui.egui_ctx().clone());
+        let mut output = context.run_ui(input, |ui| {
+            controls::read(ui, &mut session.state);
+            panel::show(ui, &mut session.state);
+        });
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        self.overlay.primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        self.overlay.pixels_per_point = output.pixels_per_point;
+        if !output.textures_delta.is_empty() {
+            self.overlay.font_atlas = Some(context.fonts(|fonts| fonts.image()));
+            output.textures_delta.clear();
+        }
+        output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay)
+    }
+}

@@ -1,0 +1,118 @@
+//! A camera that orbits, pans, zooms and flies.
+
+use crate::Camera;
+use crate::scene::Projection;
+use glam::{DQuat, DVec2, DVec3};
+use std::f64::consts::FRAC_PI_2;
+
+/// Every movement scales with the distance to the pivot, so it suits a doll's house and a city alike.
+#[derive(Clone)]
+pub(super) struct Rig {
+    pub camera: Camera,
+    /// From the eye to the point that it orbits, straight ahead.
+    pub distance: f64,
+    /// The length of the scene's diagonal.
+    pub scene_size: f64,
+}
+
+impl Rig {
+    fn pivot(&self) -> DVec3 {
+        self.camera.eye + self.camera.forward() * self.distance
+    }
+
+    /// Turns right and down by these radians, no farther than straight up or down.
+    pub fn look(&mut self, angles: DVec2) {
+        let pitch = self.camera.forward().y.clamp(-1.0, 1.0).asin();
+        let tilt = (pitch - angles.y).clamp(-FRAC_PI_2, FRAC_PI_2) - pitch;
+        let turned = DQuat::from_rotation_y(-angles.x) * self.camera.rotation * DQuat::from_rotation_x(tilt);
+        self.camera.rotation = turned.normalize();
+    }
+
+    pub fn orbit(&mut self, angles: DVec2) {
+        let pivot = self.pivot();
+        self.look(angles);
+        self.camera.eye = pivot - self.camera.forward() * self.distance;
+    }
+
+    /// Drags the pivot right and down by these shares of the picture's height.
+    pub fn pan(&mut self, shares: DVec2) {
+        self.camera.eye -= self.on_picture(shares * 2.0);
+    }
+
+    /// Multiplies the distance to the pivot. Close to it, the pivot gives way, so that zooming never stalls.
+    pub fn zoom(&mut self, factor: f64) {
+        let (before, forward) = (self.distance, self.camera.forward());
+        self.set_distance(before * factor);
+        match &mut self.camera.projection {
+            Projection::Orthographic { half_height } => *half_height *= self.distance / before,
+            Projection::Perspective { .. } => {
+                self.camera.eye += forward * (before - self.distance.min(before * factor))
+            }
+        }
+    }
+
+    /// Moves the pivot, within reach of the scene.
+    pub fn set_distance(&mut self, distance: f64) {
+        self.distance = distance.clamp(self.scene_size * 1e-4, self.distance.max(self.scene_size * 100.0));
+    }
+
+    /// Moves right, up and back, in distances to the pivot. Up is the world's.
+    pub fn fly(&mut self, steps: DVec3) {
+        self.camera.eye += (self.camera.rotation * steps.with_y(0.0) + DVec3::Y * steps.y) * self.distance;
+    }
+
+    /// The start and the direction of the ray through a point, in half heights right and down from the middle.
+    pub fn ray(&self, point: DVec2) -> (DVec3, DVec3) {
+        let (Camera { eye, projection, .. }, offset) = (&self.camera, self.on_picture(point));
+        match projection {
+            Projection::Perspective { .. } => (*eye, (self.pivot() - eye + offset).normalize()),
+            Projection::Orthographic { .. } => (eye + offset, self.camera.forward()),
+        }
+    }
+
+    fn on_picture(&self, point: DVec2) -> DVec3 {
+        let half_height = match self.camera.projection {
+            Projection::Perspective { fov } => self.distance * (fov / 2.0).to_radians().tan(),
+            Projection::Orthographic { half_height } => half_height,
+        };
+        self.camera.rotation * DVec3::new(point.x, -point.y, 0.0) * half_height
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{dvec2, dvec3};
+
+    const FAR: DVec3 = dvec3(2e7, 0.0, -2e7);
+
+    fn rig() -> Rig {
+        Rig { camera: Camera::look_at(FAR + DVec3::Z * 10.0, FAR), distance: 10.0, scene_size: 100.0 }
+    }
+
+    #[test]
+    fn orbiting_keeps_the_pivot_and_stops_overhead() {
+        let mut rig = rig();
+        rig.orbit(dvec2(FRAC_PI_2, 0.0));
+        assert!(rig.camera.eye.abs_diff_eq(FAR - DVec3::X * 10.0, 1e-6));
+        rig.orbit(dvec2(0.0, 3.0));
+        assert!(rig.camera.eye.abs_diff_eq(FAR + DVec3::Y * 10.0, 1e-6));
+    }
+
+    #[test]
+    fn a_panned_point_follows_the_pointer() {
+        let mut rig = rig();
+        rig.pan(dvec2(0.25, 0.1));
+        let (from, direction) = rig.ray(dvec2(0.5, 0.2));
+        assert!(direction.abs_diff_eq((FAR - from).normalize(), 1e-6));
+    }
+
+    #[test]
+    fn zooming_in_goes_on_through_the_pivot() {
+        let mut rig = rig();
+        rig.zoom(0.5);
+        assert!(rig.camera.eye.abs_diff_eq(FAR + DVec3::Z * 5.0, 1e-6));
+        (0..50).for_each(|_| rig.zoom(0.5));
+        assert!(rig.camera.eye.z < FAR.z);
+    }
+}

@@ -1,0 +1,115 @@
+//! Notices when the scene's files change.
+//!
+//! It watches their folders, because many editors save by renaming a new file over the old one.
+
+use super::threads::{Mailbox, News};
+use notify::event::{AccessKind, AccessMode};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// A save is several events; it is over once there has been none for this long.
+const QUIET: Duration = Duration::from_millis(80);
+/// After an error, the missing piece may be a file that no load has read yet.
+const INPUTS: [&str; 13] =
+    ["toml", "csv", "gltf", "glb", "bin", "png", "jpg", "jpeg", "webp", "ktx2", "glsl", "h", "inc"];
+
+pub(super) enum Change {
+    Shaders,
+    Scene,
+}
+
+pub(super) struct Watch {
+    watcher: Option<RecommendedWatcher>,
+    folders: HashSet<PathBuf>,
+    files: HashSet<PathBuf>,
+    shaders: HashSet<PathBuf>,
+    changed: HashSet<PathBuf>,
+    last_event: Instant,
+}
+
+impl Watch {
+    pub fn new(mailbox: Mailbox) -> Self {
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            if let Some(event) = event.ok().filter(|event| is_write(event.kind)) {
+                mailbox.post(News::Changed(event.paths));
+            }
+        });
+        let watcher = watcher.inspect_err(|error| tracing::warn!("files will not be reloaded: {error}")).ok();
+        let (folders, files, shaders, changed) = Default::default();
+        Self { watcher, folders, files, shaders, changed, last_event: Instant::now() }
+    }
+
+    pub fn add(&mut self, files: &[PathBuf]) {
+        for file in files.iter().flat_map(|file| names_of(file)) {
+            if let Some((watcher, folder)) = self.watcher.as_mut().zip(file.parent())
+                && self.folders.insert(folder.into())
+                && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+            {
+                tracing::warn!("files in {} will not be reloaded: {error}", folder.display());
+            }
+            self.files.insert(file);
+        }
+    }
+
+    pub fn set_shaders(&mut self, shaders: &[PathBuf]) {
+        self.add(shaders);
+        self.shaders = shaders.iter().flat_map(|file| names_of(file)).collect();
+    }
+
+    /// Watches these files and no others.
+    pub fn restart(&mut self, sources: &[PathBuf], shaders: &[PathBuf]) {
+        // Folders are watched anew, in case one has been replaced.
+        let old = std::mem::take(&mut self.folders);
+        self.files.clear();
+        self.add(sources);
+        self.set_shaders(shaders);
+        if let Some(watcher) = &mut self.watcher {
+            // A folder that is gone has no watch left to remove.
+            old.difference(&self.folders).for_each(|folder| drop(watcher.unwatch(folder)));
+        }
+    }
+
+    pub fn note(&mut self, paths: Vec<PathBuf>) {
+        let is_input = |path: &Path| {
+            path.extension().is_some_and(|own| INPUTS.iter().any(|input| own.eq_ignore_ascii_case(input)))
+        };
+        for path in paths {
+            let is_ours = self.files.contains(&path);
+            // A stream of other files, such as rendered frames, must not put off a reload.
+            if is_ours || (is_input(&path) && self.changed.is_empty()) {
+                self.changed.insert(path);
+                self.last_event = Instant::now();
+            }
+        }
+    }
+
+    /// How long until a change can be taken.
+    pub fn quiet_in(&self) -> Duration {
+        if self.changed.is_empty() { Duration::MAX } else { QUIET.saturating_sub(self.last_event.elapsed()) }
+    }
+
+    /// What must be loaded again. While something `is_broken`, any input beside the scene's files counts.
+    pub fn take_change(&mut self, is_broken: bool) -> Option<Change> {
+        if !self.quiet_in().is_zero() {
+            return None;
+        }
+        let changed = std::mem::take(&mut self.changed);
+        if changed.iter().any(|path| self.files.contains(path) && !self.shaders.contains(path)) {
+            return Some(Change::Scene);
+        }
+        (is_broken || !changed.is_disjoint(&self.shaders)).then_some(Change::Shaders)
+    }
+}
+
+/// Loading opens the files, which must not count as a change.
+fn is_write(kind: EventKind) -> bool {
+    !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
+}
+
+/// The paths by which events name a file: its own, and its target's if it is a link.
+fn names_of(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let own = || Some(std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    own().into_iter().chain(file.canonicalize())
+}

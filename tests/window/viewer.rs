@@ -1,0 +1,188 @@
+//! `snowcity view`, used as a person would.
+
+use crate::desktop::Desktop;
+use crate::tile::{BACKGROUND, BLUE, GREEN, RED, WHITE, tile};
+use snowcity::glam::{Vec3, dvec3};
+use snowcity::{Scene, SnowModel};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use tempfile::TempDir;
+
+const MIDDLE: [u32; 2] = [160, 120];
+/// Under this light, `lambert` shows the albedo as it is.
+const SCENE: &str = r#"# Mine.
+[[model]]
+file = "tile.glb"
+[snow]
+model = "none"
+thickness = 0
+[light]
+ambient = [1, 1, 1]
+sun_color = [0, 0, 0]
+"#;
+
+/// Holds `tile.toml` and its red `tile.glb`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new(more: &str) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        tile(Vec3::X).export(folder.path("tile.glb")).unwrap();
+        folder.write("tile.toml", &format!("{SCENE}{more}"));
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Saves as Vim and many other editors do.
+    fn write_by_renaming(&self, name: &str, text: &str) {
+        self.write("new~", text);
+        fs::rename(self.path("new~"), self.path(name)).unwrap();
+    }
+
+    fn snowcity(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_snowcity"));
+        command.args(arguments.split(' ')).args(["--shading", "lambert", "--validate"]);
+        command.current_dir(self.0.path()).env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+}
+
+fn view(command: &mut Command) -> Desktop {
+    let mut desktop = Desktop::new();
+    desktop.start(command);
+    desktop.focus("tile.toml.*snowcity");
+    desktop
+}
+
+fn close(mut desktop: Desktop) {
+    desktop.xdotool("key Escape");
+    desktop.expect_exit(0);
+}
+
+fn shader(albedo: &str) -> String {
+    let body = format!("    s.albedo = {albedo};\n    apply_snow(at, s);");
+    format!("#include \"snow.glsl\"\nvoid surface(SurfaceInput at, inout Surface s) {{\n{body}\n}}\n")
+}
+
+#[test]
+fn it_draws_changes_a_setting_resizes_and_reloads_a_shader() {
+    let folder = Folder::new("[material.Paint]\nshader = \"paint.glsl\"\n");
+    folder.write("paint.glsl", &shader("vec3(0, 1, 0)"));
+    let mut desktop = view(&mut folder.snowcity("view tile.toml --size 320x240"));
+    desktop.until_pixel(MIDDLE, GREEN);
+    desktop.until_pixel([2, 2], BACKGROUND);
+
+    desktop.xdotool("key 3");
+    desktop.until_pixel(MIDDLE, WHITE);
+    desktop.xdotool("key 4 v");
+    desktop.until_pixel(MIDDLE, GREEN);
+
+    // The one pixel that is left shows the middle of the picture. The panel is open meanwhile.
+    desktop.xdotool("key h windowsize --sync WINDOW 1 1");
+    desktop.until_pixel([0, 0], GREEN);
+    desktop.xdotool("key h windowunmap --sync WINDOW windowsize WINDOW 400 100 windowmap --sync WINDOW");
+    desktop.until_pixel([399, 99], BACKGROUND);
+    desktop.focus("snowcity");
+    desktop.xdotool("windowsize --sync WINDOW 320 240");
+    desktop.until_pixel(MIDDLE, GREEN);
+
+    // The message appears along the bottom, and the last good shader goes on drawing.
+    let (on_message, on_tile) = ([20, 225], [160, 20]);
+    folder.write("paint.glsl", &shader("no_such_color"));
+    desktop.until_logged("paint.glsl:3");
+    desktop.until("the message", |it| it.capture([320, 240])[(on_message[0], on_message[1])][2] < 64);
+    desktop.until_pixel(on_tile, GREEN);
+    folder.write_by_renaming("paint.glsl", &shader("vec3(0, 0, 1)"));
+    desktop.until_pixel(MIDDLE, BLUE);
+    desktop.until_pixel(on_message, BACKGROUND);
+    close(desktop);
+}
+
+#[test]
+fn it_reloads_models_and_the_scene_file_and_saves_settings() {
+    let folder = Folder::new("");
+    let mut desktop = view(&mut folder.snowcity("view tile.toml --size 320x240 --time 1"));
+    desktop.until_pixel(MIDDLE, RED);
+    tile(Vec3::Z).export(folder.path("tile.glb")).unwrap();
+    desktop.until_pixel(MIDDLE, BLUE);
+
+    desktop.xdotool("key 3");
+    desktop.until_pixel(MIDDLE, WHITE);
+    folder.write("tile.toml", &format!("{SCENE}backgrund = [0, 1, 0]\n"));
+    desktop.until_logged("tile.toml:10");
+    folder.write_by_renaming("tile.toml", &format!("{SCENE}background = [0, 1, 0]\n"));
+    desktop.until_pixel([2, 2], GREEN);
+    desktop.until_pixel(MIDDLE, WHITE);
+
+    // 200 points are one radian around the middle of the tile, which is 2 m away.
+    desktop.xdotool("mousemove 160 220 mousedown 1 mousemove 160 20 mouseup 1");
+    desktop.until_pixel([160, 40], GREEN);
+    desktop.xdotool("key ctrl+s");
+    let saved = || Scene::open(folder.path("tile.toml")).unwrap();
+    desktop.until("the saved model", |_| saved().settings.snow.model == SnowModel::Slope);
+    let eye = saved().camera(Some("saved")).unwrap().eye;
+    assert!(eye.abs_diff_eq(2.0 * dvec3(0.0, 1_f64.cos(), 1_f64.sin()), 1e-4), "{eye}");
+    assert!(fs::read_to_string(folder.path("tile.toml")).unwrap().starts_with("# Mine."));
+    close(desktop);
+}
+
+#[test]
+fn on_a_dense_display_the_window_and_a_screenshot_have_the_bytes_of_a_render() {
+    let folder = Folder::new("");
+    tile(Vec3::new(0.02, 0.3, 0.7)).export(folder.path("tile.glb")).unwrap();
+    let camera = "tile.toml --eye 1,2,3 --target 0,0,0";
+    assert!(
+        folder.snowcity(&format!("render {camera} --size 320x240 -o still.png")).status().unwrap().success()
+    );
+    let read = |name| image::open(folder.path(name)).ok().map(|image| image.into_rgb8());
+    let still = read("still.png").unwrap();
+
+    folder.write("snowcity-0001.png", "an earlier screenshot");
+    let mut command = folder.snowcity(&format!("view {camera} --size 160x120"));
+    let mut desktop = view(command.env("WINIT_X11_SCALE_FACTOR", "2"));
+    desktop.until("the same picture", |it| it.capture([320, 240]) == still);
+    desktop.xdotool("key p");
+    desktop.until("the screenshot", |_| read("snowcity-0002.png").as_ref() == Some(&still));
+    assert_eq!(fs::read(folder.path("snowcity-0001.png")).unwrap(), b"an earlier screenshot");
+    close(desktop);
+}
+
+#[test]
+fn a_click_in_the_panel_changes_the_snow() {
+    let folder = Folder::new("");
+    let mut desktop = view(&mut folder.snowcity("view tile.toml --size 800x400 --time 1"));
+    desktop.until_pixel([400, 200], RED);
+    // The model picker's `slope`.
+    desktop.xdotool("mousemove 218 84 click 1");
+    desktop.until_pixel([400, 200], WHITE);
+    close(desktop);
+}
+
+#[test]
+fn bad_input_is_refused_with_or_without_a_display() {
+    let (folder, mut desktop) = (Folder::new("[material.Paint]\nshader = \"paint.glsl\"\n"), Desktop::new());
+    folder.write("paint.glsl", &shader("no_such_color"));
+    for (arguments, words) in [
+        ("view missing.glb", "missing.glb"),
+        ("view tile.glb --camera below", "below"),
+        ("view tile.toml", "paint.glsl:3"),
+    ] {
+        desktop.start(&mut folder.snowcity(&format!("{arguments} --size 64x64")));
+        desktop.expect_exit(2);
+        assert!(desktop.log().contains(words), "{}", desktop.log());
+    }
+    for (arguments, code, words) in [("view missing.glb", 2, "missing.glb"), ("view tile.glb", 1, "DISPLAY")]
+    {
+        let output = folder.snowcity(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output();
+        let (status, text) = output.map(|it| (it.status, String::from_utf8(it.stderr).unwrap())).unwrap();
+        assert!(status.code() == Some(code) && text.contains(words), "{status}: {text}");
+    }
+}
