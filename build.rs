@@ -34,7 +34,10 @@ fn build() -> Result<()> {
     fs::write(out.join("sources.rs"), format!("&[{}]", paths.iter().map(embed).collect::<String>()))?;
 
     // Optimising drops the names of fields, which the test of struct layouts needs.
-    let mut compilers = vec![compile("glsl/shade.comp", "-O0", &out.join("named.spv"))?];
+    let mut compilers = vec![
+        compile("glsl/shade.comp", "-O0", &out.join("named.spv"))?,
+        compile("glsl/edit_tables.comp", "-O0", &out.join("named_edits.spv"))?,
+    ];
     for path in paths.iter().filter(|path| !path.ends_with(".glsl")) {
         compilers.push(compile(path, "-O", &out.join(&path["glsl/".len()..]).with_added_extension("spv"))?);
     }

@@ -1,6 +1,7 @@
 //! A frame as a list of dispatches. Having it as data lets their pipelines be built all at once.
 
 use super::queues::Queues;
+use super::uniforms::shader_struct;
 use super::variant::Variant;
 use crate::gpu::{Commands, Pipeline};
 use std::ffi::CStr;
@@ -16,14 +17,15 @@ pub(super) enum Work {
     Draw(usize, [u32; 2]),
 }
 
-/// The push constants: `Round` in `queues.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Round {
-    pub number: u32,
-    pub views: u32,
-    pub phase: u32,
-    pub batch: u32,
+shader_struct! {
+    /// The push constants: `Round` in `queues.glsl`.
+    #[derive(Default)]
+    struct Round {
+        number: u32,
+        views: u32,
+        phase: u32,
+        batch: u32,
+    }
 }
 
 struct Step {

@@ -15,10 +15,11 @@ pub(super) mod switch {
 
 /// Declares structs that GLSL declares too, under the same names. Their fields are described there.
 macro_rules! shader_struct {
-    ($(struct $name:ident { $($field:ident: $kind:ty,)* })*) => {$(
+    ($($(#[$about:meta])* struct $name:ident { $($field:ident: $kind:ty,)* })*) => {$(
+        $(#[$about])*
         #[repr(C)]
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-        pub(super) struct $name {
+        pub(crate) struct $name {
             $(pub $field: $kind,)*
         }
 

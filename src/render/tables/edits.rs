@@ -2,9 +2,10 @@
 
 use super::shapes::Shapes;
 use super::slots::{CELL_INSTANCES, Cell, Slots, instance_row};
+use crate::render::uniforms::shader_struct;
 use crate::scene::Bounds;
 use crate::{Instance, Scene};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 /// More changes than this in one frame are cheaper to upload afresh.
@@ -12,15 +13,15 @@ const MOST_CHANGES: usize = 1 << 19;
 /// Fewer than this are not worth waking another thread for.
 const CHANGES_A_THREAD: usize = 1024;
 
-/// `Edit` in `edit_tables.comp`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Edit {
-    pub rows: [u32; 12],
-    pub index: u32,
-    pub number: u32,
-    pub is_cell: u32,
-    pub padding: u32,
+shader_struct! {
+    /// `Edit` in `edit_tables.comp`.
+    struct Edit {
+        rows: [u32; 12],
+        index: u32,
+        number: u32,
+        is_cell: u32,
+        padding: u32,
+    }
 }
 
 #[derive(Default)]
