@@ -1,10 +1,10 @@
-//! Shadows, highlights, flakes and sequences in `full` shading.
+//! Shadows, highlights and sequences in `full` shading.
 
 use crate::scenes::*;
-use crate::shapes::{cuboid, ground, wall};
+use crate::shapes::{blob, cuboid, ground};
 use crate::site::region;
 use crate::support::*;
-use snowcity::glam::{Affine3, DVec3, IVec2, Vec3, dvec3, ivec2, vec3};
+use snowcity::glam::{DVec3, dvec3, vec3};
 use snowcity::{Camera, Image, InstanceId, RenderOptions, Renderer, Scene, Shading, SnowModel};
 
 /// A dark ground in clear air, with no snow lying or falling.
@@ -96,60 +96,40 @@ fn a_shadow_follows_its_instance_within_a_few_frames() {
     });
 }
 
-/// Heavy snowfall before a black wall that fills the picture.
-fn snowfall() -> (Scene, Camera) {
-    let mut scene = clear_day();
-    (scene.settings.snow.fall, scene.settings.snow.depth) = (1.0, 0.01);
-    scene.add(wall(100.0, 60.0), matte([0.0; 3]), at(0.0, 0.0, -20.0));
-    (scene, with_lens(Camera::look_at([0.0, 20.0, 0.0], [0.0, 20.0, -1.0]), 30.0))
-}
-
-/// Nothing but flakes changes with time.
-fn flake_pixels(renderer: &mut Renderer, camera: &Camera) -> Vec<(u32, u32)> {
-    let [early, late] = [1.0, 2.0].map(|time| renderer.render(camera, time).unwrap());
-    differences(&early, &late, 3.0)
-}
-
 #[test]
-fn flakes_are_hidden_by_buildings_and_absent_under_shelter() {
-    let (mut scene, camera) = snowfall();
-    let screen = scene.add_mesh(wall(1.0, 1.0), matte([0.0; 3]));
-    let roof = scene.add_mesh(cuboid([-40.0, 0.0, -40.0], [40.0, 1.0, 40.0]), matte(BRICK));
+fn curved_and_snowy_surfaces_have_no_acne() {
+    let mut scene = clear_day();
+    scene.add(blob(8, |_| 1.0), matte([0.2; 3]), at(0.0, 4.0, 0.0) * scaled(4.0, 4.0, 4.0));
+    scene.settings.light.sun = vec3(0.3, 0.6, 1.0);
+    // The ball fills the picture, and faces the sun all over it.
+    let camera = with_lens(Camera::look_at([2.0, 10.0, 9.0], [0.0, 4.3, 0.0]), 20.0);
+    let from_afar = Camera::look_at([0.0, 25.0, 60.0], [0.0, 0.0, 45.0]);
     with_renderer(scene, shaded(Shading::Full), |renderer| {
-        let with = |renderer: &mut Renderer, mesh: u32, scene_from_mesh: Affine3| {
-            let id = renderer.add_instance(snowcity::Instance { scene_from_mesh, mesh }).unwrap();
-            let flakes = flake_pixels(renderer, &camera);
-            renderer.remove_instance(id).unwrap();
-            flakes
-        };
-        let flakes = with(renderer, screen, at(-0.5, 19.5, -0.1));
-        assert!(flakes.len() > 100, "only {} pixels show flakes", flakes.len());
-        assert_eq!(flakes.iter().find(|(x, _)| *x < 78), None, "a flake shows through the screen");
-        assert_eq!(with(renderer, roof, at(0.0, 30.0, 0.0)), [], "flakes fall under the roof");
-        renderer.settings_mut().snow.fall = 0.0;
-        assert_eq!(flake_pixels(renderer, &camera), [], "flakes fall at `snow.fall` 0");
+        for (camera, depth) in [(&camera, 0.0), (&from_afar, 0.25), (&from_afar, 0.6)] {
+            renderer.settings_mut().snow.depth = depth;
+            let image = still(renderer, camera);
+            let is_speck = |&(x, y): &(u32, u32)| {
+                let around = [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)];
+                rgb(&image, x, y).y < mean(around.map(|(x, y)| rgb(&image, x, y).y)) - 12.0
+            };
+            let inner = pixels(&image).filter(|(x, y)| (2..158).contains(x) && (20..118).contains(y));
+            assert_eq!(
+                inner.filter(is_speck).count(),
+                0,
+                "dark specks at depth {depth}; {}",
+                keep(&[&image])
+            );
+        }
     });
 }
 
 #[test]
-fn flakes_drift_away_from_the_snows_direction() {
-    let (scene, camera) = snowfall();
-    with_renderer(scene, shaded(Shading::Full), |renderer| {
-        for (direction, down_the_picture) in [(Vec3::Y, ivec2(0, 1)), (vec3(1.0, 1.0, 0.0), ivec2(-1, 1))] {
-            renderer.settings_mut().snow.direction = direction;
-            let [before, after] = [1.0, 1.08].map(|time| renderer.render(&camera, time).unwrap());
-            // Near flakes move further than distant ones, but all move the same way.
-            let overlap = |way: &IVec2| {
-                let inner = pixels(&before).filter(|(x, y)| (8..152).contains(x) && (8..112).contains(y));
-                let along = |(x, y): (u32, u32)| {
-                    let later = (1..=8).map(|step| ivec2(x as i32, y as i32) + way * step);
-                    let sum: u64 = later.map(|it| u64::from(after[(it.x as u32, it.y as u32)][1])).sum();
-                    sum * u64::from(before[(x, y)][1])
-                };
-                inner.map(along).sum::<u64>()
-            };
-            let ways = (0..9).map(|it| ivec2(it % 3 - 1, it / 3 - 1)).filter(|way| *way != IVec2::ZERO);
-            assert_eq!(ways.max_by_key(overlap), Some(down_the_picture), "{}", keep(&[&before, &after]));
-        }
+fn both_rasterisers_cast_the_same_shadows() {
+    with_renderer(yard(SnowModel::Natural), shaded(Shading::Full), |renderer| {
+        let [compute, hardware] = RASTERISERS.map(|raster| {
+            change_options(renderer, |options| options.raster = raster);
+            still(renderer, &yard_camera())
+        });
+        assert_close(&compute, &hardware, 8.0, 60, "the yard");
     });
 }

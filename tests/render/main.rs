@@ -10,6 +10,7 @@ mod support;
 mod classic_models;
 mod culling;
 mod detail;
+mod flakes;
 mod frames;
 mod full_shading;
 mod instances;

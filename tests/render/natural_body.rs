@@ -155,16 +155,16 @@ fn cracks(image: &Image) -> Vec<(u32, u32)> {
 fn snow_on_closed_shapes_has_no_cracks() {
     let mut scene = empty(SnowModel::Natural);
     scene.add(hut(1.2), matte(BRICK), at(0.0, -2.0, 0.0));
-    scene.place(0, at(100.0, -1.0, 0.0) * turned(vec3(1.0, 0.0, 1.0), 25.0) * scaled(-1.4, 0.6, 0.8));
-    scene.add(boulder(6), matte(SLATE), at(200.0, 0.0, 0.0) * scaled(3.0, 2.0, 2.5));
+    scene.place(0, at(30_000.0, -1.0, 0.0) * turned(vec3(1.0, 0.0, 1.0), 25.0) * scaled(-1.4, 0.6, 0.8));
+    scene.add(boulder(6), matte(SLATE), at(-30_000.0, 0.0, 0.0) * scaled(3.0, 2.0, 2.5));
     with_renderer(scene, RenderOptions { size: [240, 160], ..showing(Show::Normal) }, |renderer| {
         for seed in 0..24 {
-            let (dice, center) = (random(seed), DVec3::X * 100.0 * f64::from(seed % 3));
+            let (dice, center) = (random(seed), DVec3::X * [0.0, 30_000.0, -30_000.0][seed as usize % 3]);
             renderer.settings_mut().snow.depth = 0.05 + 0.6 * dice.w;
             let toward_eye = (dice.truncate() - vec3(0.5, 0.2, 0.5)).normalize().as_dvec3();
             let image = still(renderer, &Camera::look_at(center + toward_eye * 9.0, center));
             let cracks = cracks(&image);
-            assert!(cracks.is_empty(), "seed {seed}: {cracks:?}; {}", keep(&[&image]));
+            assert_eq!(cracks.first(), None, "seed {seed}: {} pixels; {}", cracks.len(), keep(&[&image]));
         }
     });
 }

@@ -114,3 +114,16 @@ fn wind_leaves_the_lee_of_a_wall_bare_and_blows_snow_under_a_bridge() {
         photo.assert_bare(region([35.0, 0.0, -5.3], [45.0, 0.0, -3.2]), "downwind of the deck");
     });
 }
+
+#[test]
+fn shelter_holds_in_every_tile_of_a_very_wide_picture() {
+    let build = |scene: &mut Scene| (-2..=2).for_each(|it| add_bridge(scene, at(24.0 * it as f32, 0.0, 0.0)));
+    on_each_site(Show::Snow, build, |site| {
+        change_options(site.renderer, |options| options.size = [5000, 4]);
+        let photo = site.look(&orthographic(Camera::look_at([0.0, 3.0, 0.0], [0.0; 3]), 0.05));
+        for x in [-48.0, -24.0, 0.0, 24.0, 48.0] {
+            photo.assert_bare(region([x - 7.0, 0.0, 0.0], [x + 7.0, 0.0, 0.0]), "under a span");
+            photo.assert_covered(region([x + 11.5, 0.0, 0.0], [x + 12.5, 0.0, 0.0]), "between two");
+        }
+    });
+}

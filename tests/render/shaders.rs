@@ -58,7 +58,10 @@ fn several_shaders_with_helpers_of_common_names_work_at_once() {
     let folder = TempDir::new().unwrap();
     let helpers = |value: f64| {
         format!(
-            "const float PI = 3.14159265;
+            "const float PI = 3.14159265, TAU = 2.0 * PI, EPSILON = 1e-5;
+            float lerp(float a, float b, float t) {{ return mix(a, b, t); }}
+            float remap(float x, float a, float b) {{ return (x - a) / (b - a); }}
+            float fresnel(float cosine) {{ return 1.0 - cosine; }}
             float saturate(float x) {{ return clamp(x, 0.0, 1.0); }}
             float hash(vec2 p) {{ return {value:?}; }}
             float hash(uint p) {{ return 0.0; }}

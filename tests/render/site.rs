@@ -6,6 +6,9 @@ use crate::support::*;
 use snowcity::glam::{DVec3, Vec3};
 use snowcity::{Camera, Image, RenderOptions, Renderer, Scene, Show, Snow, SnowModel};
 
+/// Where each site lies, and half the side of its ground.
+pub const SITES: [(Vec3, f32); 2] = [(Vec3::ZERO, 150.0), (Vec3::new(21_000.0, 0.0, -21_500.0), 40_000.0)];
+
 /// Its cameras and points are relative to the place where the test's models stand.
 pub struct Site<'a> {
     pub renderer: &'a mut Renderer,
@@ -14,7 +17,7 @@ pub struct Site<'a> {
 
 /// `build` places models around zero. Each site puts them on a ground of two triangles, at a height of zero.
 pub fn on_each_site(show: Show, build: impl Fn(&mut Scene), test: impl Fn(&mut Site)) {
-    for (offset, half_side) in [(Vec3::ZERO, 150.0), (Vec3::new(21_000.0, 0.0, -21_500.0), 40_000.0)] {
+    for (offset, half_side) in SITES {
         println!("on the site at {offset}");
         let mut scene = empty(SnowModel::Natural);
         build(&mut scene);
