@@ -20,31 +20,51 @@ const RINGS: u32 = 4;
 /// How an instance stands. Instances that stand alike share a cap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stance {
-    /// The world's up in the mesh's axes, in sixths.
+    /// How a tilted instance scales the mesh's axes, in powers of the root of two. This changes slopes.
+    scales: [i8; 3],
+    /// The world's up in those scaled axes, in sixths.
     up: [i8; 3],
-    /// How much it is stretched upward, in powers of two.
+    /// How much it is then stretched upward, in powers of two.
     stretch: i8,
 }
 
 impl Stance {
     pub fn of(world_from_mesh: &Mat3) -> Self {
-        let up = world_from_mesh.row(1);
-        let level = (world_from_mesh.row(0).length_squared() + world_from_mesh.row(2).length_squared()) / 2.0;
+        let plain = Self::with_scales(world_from_mesh, [0; 3]);
+        if plain.up.iter().filter(|&&it| it != 0).count() <= 1 {
+            return plain;
+        }
+        let squares = Vec3::from([0, 1, 2].map(|axis| world_from_mesh.col(axis).length_squared()));
+        let scales =
+            (squares / squares.max_element()).to_array().map(|it| it.log2().round().max(-40.0) as i8);
+        Self::with_scales(&(*world_from_mesh * Mat3::from_diagonal(axis_scales(scales).recip())), scales)
+    }
+
+    fn with_scales(world_from_scaled: &Mat3, scales: [i8; 3]) -> Self {
+        let [east, up, south] = [0, 1, 2].map(|axis| world_from_scaled.row(axis));
+        let level = (east.length_squared() + south.length_squared()) / 2.0;
         let stretch = (up.length_squared() / level).log2() / 2.0;
         // Truncating keeps the mild stretches of a city in one class.
         Self {
+            scales,
             up: (up.normalize_or_zero() * 6.0).round().to_array().map(|it| it as i8),
             stretch: stretch as i8,
         }
     }
 
-    /// Stands the mesh up in this way, with up along +Y.
+    /// Stands the mesh up in this way, with up along +Y. Level areas keep their size.
     fn upright_from_mesh(self) -> Mat3 {
         let up = Vec3::from(self.up.map(f32::from)).normalize_or(Vec3::Y);
         let stretch = (f32::from(self.stretch) + 0.5 * f32::from(self.stretch.signum())).exp2();
-        Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0))
+        let upright = Mat3::from_diagonal(Vec3::new(1.0, stretch, 1.0))
             * Mat3::from_quat(glam::Quat::from_rotation_arc(up, Vec3::Y))
+            * Mat3::from_diagonal(axis_scales(self.scales));
+        upright / upright.row(0).cross(upright.row(2)).length().sqrt()
     }
+}
+
+fn axis_scales(steps: [i8; 3]) -> Vec3 {
+    Vec3::from(steps.map(|it| (f32::from(it) / 2.0).exp2()))
 }
 
 #[repr(C)]
