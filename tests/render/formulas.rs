@@ -150,7 +150,7 @@ impl Reference<'_> {
 
     /// From 0 to 255.
     fn pixel(&self, camera: &Camera, place: DVec2) -> DVec3 {
-        let hits = cast(&self.triangles, &Ray::through(camera, self.options.size, place));
+        let hits = cast(self.triangles, &Ray::through(camera, self.options.size, place));
         let layers: Vec<_> = hits
             .iter()
             .map(|hit| (hit.triangle.material.alpha, self.surface(hit)))
