@@ -101,7 +101,11 @@ impl ApplicationHandler for App {
                 });
                 return self.exit_on_error(events, redrawn);
             }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                // winit panics if a redraw asks for the size of a destroyed window.
+                self.view = None;
+                return events.exit();
+            }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 let is_escape = event.logical_key == NamedKey::Escape && event.state.is_pressed();
                 if is_escape && !event.repeat && !view.egui.egui_ctx().text_edit_focused() {

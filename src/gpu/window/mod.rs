@@ -25,13 +25,14 @@ pub(crate) struct Screen {
     painter: Option<Painter>,
     swapchain: Option<Swapchain>,
     surface: Surface,
+    is_surface_lost: bool,
     pub vsync: bool,
 }
 
 impl Screen {
     pub fn new(gpu: &Gpu, window: Arc<dyn Window>) -> Result<Self> {
-        let surface = Surface::new(gpu, window)?;
-        Ok(Self { commands: Commands::new(gpu)?, painter: None, swapchain: None, surface, vsync: true })
+        let (surface, commands) = (Surface::new(gpu, window)?, Commands::new(gpu)?);
+        Ok(Self { commands, painter: None, swapchain: None, surface, is_surface_lost: false, vsync: true })
     }
 
     pub fn is_on(&self, gpu: &Gpu) -> bool {
@@ -46,14 +47,19 @@ impl Screen {
         picture: Option<&Arc<Image>>,
         mut overlay: Option<&mut Overlay>,
     ) -> Result<bool> {
+        if self.is_surface_lost {
+            self.surface.renew()?;
+            self.is_surface_lost = false;
+        }
         // A swapchain can go out of date at any moment. A new one gets one more try.
         for _ in 0..2 {
             match self.try_to_show(size, picture, overlay.as_deref_mut())? {
                 Ok(shown) => return Ok(shown),
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.swapchain = None,
                 Err(vk::Result::ERROR_SURFACE_LOST_KHR) => {
-                    self.swapchain = None;
-                    self.surface.renew()?;
+                    // If the window itself is gone, the program hears of that before it calls again.
+                    (self.swapchain, self.is_surface_lost) = (None, true);
+                    break;
                 }
                 Err(other) => return Err(other.into()),
             }

@@ -76,11 +76,12 @@ pub(super) fn show(ui: &mut Ui, state: &State) {
         let (counts, cpu) = (latest.counts, history.mean(|report| report.cpu.as_secs_f64() * 1e3));
         let (instances, triangles) =
             state.document.as_ref().map_or((0, 0), |it| (it.instances, it.triangles));
-        let share = |drawn, all| format!("{} of {}", short(drawn), short(all));
         for (name, value) in [
-            ("instances", share(counts.instances, instances as u64)),
-            ("triangles", share(counts.triangles, triangles)),
-            ("impostors", short(counts.impostors)),
+            ("instances", short(instances as u64)),
+            ("   drawn", short(counts.instances)),
+            ("   as impostors", short(counts.impostors)),
+            ("triangles", short(triangles)),
+            ("   drawn, with snow", short(counts.triangles)),
             ("CPU", format!("{cpu:.2} ms")),
             ("GPU memory", format!("{} MB", state.gpu.memory_bytes() >> 20)),
         ] {
