@@ -4,6 +4,9 @@
 #include "culling.glsl"
 #include "impostor.glsl"
 
+// Instances no larger than this are not worth an occlusion test each.
+const float FAR_PIXELS = 2.5;
+
 void main() {
     uint cell = group_index() * LANES + LANE;
     if (cell >= frame.cell_count) return;
@@ -16,7 +19,9 @@ void main() {
         View view = view_at(view_index);
         Box box = with_snow(Box(relative_to(view, low.xyz * 0.5 + high.xyz * 0.5), high.xyz * 0.5 - low.xyz * 0.5));
         // Impostors hide little, so they all wait for the late phase and are tested once.
-        Verdict verdict = cull(view, box, !suits_impostor(view, largest_instance, least_spread(view, box)));
-        if (verdict.survives) enqueue(CELL_QUEUE, uvec2(pack_work(cell, view_index, verdict.is_early), 0), 1);
+        float spread = least_spread(view, box);
+        Verdict verdict = cull(view, box, !suits_impostor(view, largest_instance, spread));
+        bool is_far = suits_impostor(view, largest_instance * IMPOSTOR_PIXELS / FAR_PIXELS, spread) && !shows_snow_body(view, box);
+        if (verdict.survives) enqueue_mixed(is_far ? FAR_CELL_QUEUE : CELL_QUEUE, uvec2(pack_work(cell, view_index, verdict.is_early), 0), 1);
     }
 }

@@ -1,5 +1,6 @@
 // Culls the instances of each surviving cell. A small one becomes an impostor. For the others, the
 // clusters of the levels that might be drawn are queued in chunks.
+// STEP 1 takes the far cells, whose instances are known to be impostors of a few pixels.
 #version 460
 #include "queue_worker.glsl"
 #include "culling.glsl"
@@ -49,18 +50,30 @@ void cull_instance(uint cell_work, uint slot) {
         enqueue_clusters(work, clusters.x, clusters.y);
         if (this_round.phase == PHASE_EARLY || !verdict.is_early) tally(CHUNK_QUEUE, 1);
     }
-    if (SNOW_MODEL == SNOW_NATURAL && TARGET != TARGET_SHELTER) {
-        bool shows_body = snow.depth > 0.5 * view.pixel_size * least_spread(view, box);
-        if (shows_body) enqueue_clusters(work, shape.first_cap_cluster, shape.cap_cluster_count);
+    // Snow caps hide nothing, so they too wait for the late phase.
+    if (this_round.phase != PHASE_EARLY && shows_snow_body(view, box)) {
+        enqueue_clusters(pack_work(slot, view_of(cell_work), false), shape.first_cap_cluster, shape.cap_cluster_count);
+    }
+}
+
+// Most lie between the centres of pixels.
+void cull_far_instance(uint cell_work, uint slot) {
+    View view = view_at(view_of(cell_work));
+    Instance instance = load_instance(view, slot);
+    if (instance.shape == NOTHING) return;
+    if (project_box(view.clip_from_relative, place_box(instance, load_shape(instance.shape).box), view.size).is_in_view) {
+        enqueue(SMALL_IMPOSTOR_QUEUE, uvec2(pack_work(slot, view_of(cell_work), false), 0), LANES);
     }
 }
 
 void main() {
-    if (group_index() >= queue_length(CELL_QUEUE)) return;
-    uint work = queue_entry(CELL_QUEUE, group_index()).x;
+    if (group_index() >= queue_length(CELL_QUEUE + STEP)) return;
+    uint work = queue_entry(CELL_QUEUE + STEP, group_index()).x;
     uint batch = this_round.batch & 0xFFFFu, batch_count = this_round.batch >> 16;
     for (uint i = LANE; i < CELL_INSTANCES; i += LANES) {
         uint slot = slot_of(work) * CELL_INSTANCES + i;
-        if ((slot & batch_count - 1) == batch) cull_instance(work, slot);
+        if ((slot & batch_count - 1) != batch) continue;
+        if (STEP == 0) cull_instance(work, slot);
+        else cull_far_instance(work, slot);
     }
 }

@@ -5,7 +5,7 @@
 #include "edges.glsl"
 
 // Costlier fragments are worth spreading over several threads sooner.
-const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : 24;
+const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : 36;
 
 void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, int pixels) {
     ivec2 origin = (it.first << SUBPIXEL_BITS) + HALF_PIXEL;
@@ -28,14 +28,26 @@ void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, in
 }
 
 // A tile takes two entries: the triangle, and the tile's first pixel.
-void enqueue_tiles(ScreenTriangle it, uint work, uint number) {
-    ivec2 tiles = (it.last - it.first) / TILE_SIZE + 1, origin = it.first;
-    uint count = uint(tiles.x * tiles.y), first = reserve(TILE_QUEUE + KIND, 2 * count, 2 * LANES / TILE_LANES);
-    uvec2 range = frame.queue_ranges[TILE_QUEUE + KIND].xy;
-    if (first + 2 * count > range.y) count = (max(range.y, first) - first) / 2;
-    for (uint at = range.x + first; count > 0; count--, at += 2) {
-        queue_entries[at] = uvec2(work, number), queue_entries[at + 1] = uvec2(origin);
-        origin = origin.x + TILE_SIZE.x > it.last.x ? ivec2(it.first.x, origin.y + TILE_SIZE.y) : origin + ivec2(TILE_SIZE.x, 0);
+void put_tiles(uvec2 triangle, ivec2 origin, ivec2 tiles, uint first_entry, int first_tile, int stride) {
+    for (int tile = first_tile; tile < tiles.x * tiles.y; tile += stride) {
+        int row = int((float(tile) + 0.5) / float(tiles.x));
+        put(TILE_QUEUE + KIND, first_entry + 2 * tile, triangle);
+        put(TILE_QUEUE + KIND, first_entry + 2 * tile + 1, uvec2(origin + ivec2(tile - row * tiles.x, row) * TILE_SIZE));
+    }
+}
+
+// Every thread calls this, with no tiles if it has none, so that all can help with the ground's thousand.
+void enqueue_tiles(uvec2 triangle, ivec2 origin, ivec2 tiles) {
+    int count = tiles.x * tiles.y;
+    uint first = count > 0 ? reserve(TILE_QUEUE + KIND, 2 * count, 2 * LANES / TILE_LANES) : 0;
+    bool needs_help = !IS_SOFTWARE && count > 16;
+    if (!needs_help) put_tiles(triangle, origin, tiles, first, 0, 1);
+    while (!IS_SOFTWARE && subgroupAny(needs_help)) {
+        uint lane = subgroupBallotFindLSB(subgroupBallot(needs_help));
+        uvec4 helpers = subgroupBallot(true);
+        put_tiles(subgroupBroadcast(triangle, lane), subgroupBroadcast(origin, lane), subgroupBroadcast(tiles, lane),
+                  subgroupBroadcast(first, lane), int(subgroupBallotExclusiveBitCount(helpers)), int(subgroupBallotBitCount(helpers)));
+        needs_help = needs_help && gl_SubgroupInvocationID != lane;
     }
 }
 
@@ -47,18 +59,16 @@ void main() {
     Shape shape = load_shape(instance.shape);
     Cluster cluster = load_cluster(entry.y);
 
-    for (uint i = LANE; i < cluster.triangle_count; i += LANES) {
-        uint number = cluster.first_triangle + i;
+    for (uint done = 0; done < cluster.triangle_count; done += LANES) {
+        uint number = cluster.first_triangle + min(done + LANE, cluster.triangle_count - 1);
         Triangle triangle = fetch_triangle(instance, shape, number, KIND == KIND_SNOW_CAP);
         ScreenTriangle it = project_triangle(view, triangle);
-        if (it.winding == 0) continue;
+        bool is_drawn = it.winding != 0 && done + LANE < cluster.triangle_count;
 
         // 32-bit edge functions hold only while all of the triangle is small, not just its visible part.
         ivec2 extent = abs(it.b.snapped - it.a.snapped) | abs(it.c.snapped - it.a.snapped), box = it.last - it.first + 1;
-        if (it.is_snapped && (extent.x | extent.y) < 64 << SUBPIXEL_BITS && box.x * box.y <= SMALL_TRIANGLE_PIXELS) {
-            draw_small(view, triangle, it, pack_id(slot_of(entry.x), number), box.x * box.y);
-        } else {
-            enqueue_tiles(it, entry.x, number);
-        }
+        bool is_small = it.is_snapped && (extent.x | extent.y) < 64 << SUBPIXEL_BITS && box.x * box.y <= SMALL_TRIANGLE_PIXELS;
+        enqueue_tiles(uvec2(entry.x, number), it.first, is_drawn && !is_small ? (box - 1) / TILE_SIZE + 1 : ivec2(0));
+        if (is_drawn && is_small) draw_small(view, triangle, it, pack_id(slot_of(entry.x), number), box.x * box.y);
     }
 }

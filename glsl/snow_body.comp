@@ -16,23 +16,29 @@ const int MOST_STEPS = 16;
 // Along the ground, in metres. Longer steps could pass over a bank.
 const float SAFE_STRIDE = 0.25;
 
-// The height of the snow over `foot`, as a share of the full height.
-float body_at(vec3 foot, vec3 normal, float width) {
+// The swells of open ground, as a share of the full height, with their gradient in yz.
+vec3 dunes(vec3 foot, float width) {
+    const vec2 FREQUENCY = vec2(0.31, 0.23);
+    if (width <= GROUND_WIDTH) return vec3(1, 0, 0);
+    return lattice_noise((foot + frame.world_from_relative).xz * FREQUENCY) * vec3(1, FREQUENCY) * 0.28 + vec3(0.8, 0, 0);
+}
+
+// The height of the snow over `foot`, as a share of the full height. It is plain if nothing but dunes shapes it.
+float body_at(vec3 foot, vec3 normal, float width, out bool is_plain) {
     Weather weather = weather_at(foot, normal, normal, 0.0);
     // On a wide patch, only snow that lands on the patch itself counts. Open air beside it does not,
     // or a floor slab would grow a rim through the facade.
     float landed = weather.same_surface / (weather.same_surface + weather.covered + 0.02);
     float body = smoothstep(0.15, 0.6, width > 1.0 ? landed : 1.0 - weather.covered);
     body *= snow_natural_body(snow.depth, weather.grip * weather.thaw, weather.pattern);
-    if (width <= GROUND_WIDTH) return body;
 
-    float nearness_of_wall = smoothstep(0.0, 0.5, weather.covered);
-    if (IS_WINDY) {
+    float nearness_of_wall = width > GROUND_WIDTH ? smoothstep(0.0, 0.5, weather.covered) : 0.0;
+    if (IS_WINDY && width > GROUND_WIDTH) {
         vec3 downwind = -normalize(snow.direction * vec3(1, 0, 1));
         nearness_of_wall = min(survey_map(SHELTER_MAP, foot + downwind * 0.8, normal, 1).x * 1.3, 1.0);
     }
-    float dunes = lattice_noise((foot + frame.world_from_relative).xz * vec2(0.31, 0.23)).x;
-    return body * mix(0.8 + 0.28 * dunes, 1.0 + snow.drift, nearness_of_wall);
+    is_plain = body > 0.999 && nearness_of_wall < 0.001;
+    return body * mix(dunes(foot, width).x, 1.0 + snow.drift, nearness_of_wall);
 }
 
 // From 0 on a ridge or in a valley to 1 well clear of it.
@@ -58,7 +64,7 @@ CapVertex shell_point(Triangle cap, Ray ray) {
 
 // Moves `t` from the shell to the snow, and returns the snow's height there; 0 if the ray finds none
 // before `last_t`. `foot` follows beneath the ray.
-float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float t, inout vec3 foot) {
+float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float t, inout vec3 foot, out bool is_plain) {
     vec3 normal = at.surface_normal;
     float climb = dot(ray.direction, normal) / max(normal.y, 0.1), height = dot(at.position - at.foot, normal) / max(normal.y, 0.1);
     vec3 slide = ray.direction - vec3(0, climb, 0);
@@ -69,7 +75,7 @@ float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float 
     float snow_height = 0.0, last_gap = 0.0, stride = 0.0;
     bool is_found = false;
     for (int i = 0; i < MOST_STEPS && !is_found; i++) {
-        snow_height = full_height * body_at(foot, at.mean_normal, at.width);
+        snow_height = full_height * body_at(foot, at.mean_normal, at.width, is_plain);
         float gap = height - snow_height;
         is_found = gap <= close_enough;
         if (!is_found && t >= last_t) return 0.0;
@@ -82,18 +88,17 @@ float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float 
     return snow_height > close_enough ? snow_height : 0.0;
 }
 
-// The shell's normal, tilted where the snow thins out or drifts up.
-vec3 body_normal(CapVertex at, vec3 foot) {
+// How the snow's share of its full height changes along x and z.
+vec2 body_gradient(CapVertex at, vec3 foot) {
     const float STRIDE = 0.08;
-    vec3 normal = at.surface_normal, heights;
+    vec3 normal = at.surface_normal, shares;
     for (int i = 0; i < 3; i++) {
         vec2 aside = vec2(i == 1, i == 2) * STRIDE;
-        heights = vec3(heights.yz, body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), at.mean_normal, at.width));
-        // Most snow on roofs lies at its full height, and so is level.
-        if (i == 0 && heights.z == 1.0) return at.normal;
+        bool is_plain;
+        float share = body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), at.mean_normal, at.width, is_plain);
+        shares = vec3(shares.yz, share);
     }
-    vec2 slope = (heights.yz - heights.x) * at.full_height / STRIDE;
-    return normalize(at.normal - vec3(slope.x, 0, slope.y) * max(at.normal.y, 0.0));
+    return (shares.yz - shares.x) / STRIDE;
 }
 
 void main() {
@@ -114,12 +119,17 @@ void main() {
         vec3 foot = along(ray, t) + (at.foot - at.position);
         float fade = body_fade(at.full_height, view.pixel_size * spread_at(view, t));
         float last_t = beneath == 0ul ? 1e30 : distance_at(view, unpack_depth(beneath));
-        float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, last_t, t, foot) : 0.0;
+        bool is_plain;
+        float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, last_t, t, foot, is_plain) : 0.0;
         uint64_t word = pack_visibility(depth_at(view, t), pack_id(id.x, cap.cap_source >> 3));
         if (height > 0.0 && word > beneath) {
             visibility[pixel_index(pixel, OPAQUE_LAYER)] = word;
             float below_shell = max(at.full_height * sun_shell_factor(at.width) - height, 0.0);
-            result = pack_snow_body(SnowBody(normalize(mix(at.surface_normal, body_normal(at, foot), fade)), below_shell));
+            // Banks and drifts need a few pixels for their slopes to show.
+            bool has_slopes = !is_plain && view.pixel_size * spread_at(view, t) < 0.5 * at.full_height;
+            vec2 slope = (has_slopes ? body_gradient(at, foot) : dunes(foot, at.width).yz) * at.full_height;
+            vec3 normal = normalize(at.normal - vec3(slope.x, 0, slope.y) * max(at.normal.y, 0.0));
+            result = pack_snow_body(SnowBody(normalize(mix(at.surface_normal, normal, fade)), below_shell, is_plain));
         }
     }
     visibility[pixel_index(pixel, CAP_LAYER)] = result;

@@ -21,36 +21,27 @@ struct Footprint {
     float nearest;
 };
 
-Footprint project_box(mat4 clip_from_box, vec3 half_size, ivec2 size) {
-    vec4 center = clip_from_box[3];
-    vec4 x = clip_from_box[0] * half_size.x, y = clip_from_box[1] * half_size.y, z = clip_from_box[2] * half_size.z;
+Footprint project_box(mat4 clip_from_relative, Box box, ivec2 size) {
+    vec4 center = clip_from_relative * vec4(box.center, 1), x = clip_from_relative[0] * box.half_size.x;
+    vec4 y = clip_from_relative[1] * box.half_size.y, z = clip_from_relative[2] * box.half_size.z;
     vec4 reach = abs(x) + abs(y) + abs(z);
-    vec3 low = center.xyz - reach.xyz, high = center.xyz + reach.xyz;
+    // How far the box reaches past the plane through the eye and this column and row of pixels.
+#define REACH_PAST(pixel) (abs(x.xy - pixel * x.w) + abs(y.xy - pixel * y.w) + abs(z.xy - pixel * z.w))
     Footprint it;
     it.is_bounded = center.w - reach.w > 1e-4 * reach.w;
-    if (TARGET == TARGET_CAMERA) {
-        low = vec3(1e30), high = -low;
-#define ADD_CORNER(corner) { vec4 c = corner; vec3 p = c.xyz * (1.0 / c.w); low = min(low, p); high = max(high, p); }
-#define ADD_FACE(middle) ADD_CORNER(middle - x - y) ADD_CORNER(middle - x + y) ADD_CORNER(middle + x - y) ADD_CORNER(middle + x + y)
-        ADD_FACE(center - z)
-        ADD_FACE(center + z)
-    }
+    // No corner is further from the middle than that reach would be at the nearest corner's distance.
     const float ROUNDING = 0.02; // of a pixel: vertices are snapped
-    it.first = ivec2(ceil(clamp(low.xy - 0.5 - ROUNDING, vec2(0), vec2(size))));
-    it.last = ivec2(floor(clamp(high.xy - 0.5 + ROUNDING, vec2(-1), vec2(size - 1))));
-    it.nearest = high.z;
+    float per_nearest = 1.0 / (center.w - reach.w);
+    vec2 middle = center.xy / center.w, radius = REACH_PAST(middle) * per_nearest + ROUNDING;
+    it.first = ivec2(ceil(clamp(middle - radius - 0.5, vec2(0), vec2(size))));
+    it.last = ivec2(floor(clamp(middle + radius - 0.5, vec2(-1), vec2(size - 1))));
+    it.nearest = (center.z + reach.z) * per_nearest;
 
     vec2 far_side = vec2(size);
-    vec2 past_far_side = center.xy - far_side * center.w
-        - abs(x.xy - far_side * x.w) - abs(y.xy - far_side * y.w) - abs(z.xy - far_side * z.w);
-    bool meets_frustum = all(greaterThanEqual(center.xyw + reach.xyw, vec3(0))) && all(lessThanEqual(past_far_side, vec2(0)));
-    it.is_in_view = it.is_bounded ? all(lessThanEqual(it.first, it.last)) && low.z <= 1.0 : meets_frustum;
+    bool meets_frustum = all(greaterThanEqual(center.xyw + reach.xyw, vec3(0)))
+                      && all(lessThanEqual(center.xy - far_side * center.w, REACH_PAST(far_side)));
+    it.is_in_view = meets_frustum && (!it.is_bounded || all(lessThanEqual(it.first, it.last)));
     return it;
-}
-
-Footprint project_box(mat4 clip_from_relative, Box box, ivec2 size) {
-    clip_from_relative[3] = clip_from_relative * vec4(box.center, 1);
-    return project_box(clip_from_relative, box.half_size, size);
 }
 
 bool is_occluded(Footprint it, uint layer) {
@@ -97,6 +88,11 @@ Box with_snow(Box box) {
 // How many times larger than at w = 1 a pixel is, at the box's nearest.
 float least_spread(View view, Box box) {
     return spread_at(view, dot(view.forward, box.center) - dot(abs(view.forward), box.half_size));
+}
+
+// Whether snow in the box could stand out by enough of a pixel to be seen.
+bool shows_snow_body(View view, Box box) {
+    return SNOW_MODEL == SNOW_NATURAL && TARGET != TARGET_SHELTER && snow.depth > 0.5 * view.pixel_size * least_spread(view, box);
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "variant.glsl"
 
-const uint MOST_CASCADES = 8, MOST_VIEWS = 1 + 3 * MOST_CASCADES, QUEUE_COUNT = 10, MOST_USER_SHADERS = 64;
+const uint MOST_CASCADES = 8, MOST_VIEWS = 1 + 3 * MOST_CASCADES, QUEUE_COUNT = 11, MOST_USER_SHADERS = 64;
 
 // The camera, or one cascade of a depth map.
 struct View {

@@ -98,8 +98,8 @@ SurfaceInput surface_input(Hit hit) {
     at.uv1 = set1.uv, at.uv1_per_x = set1.per_x, at.uv1_per_y = set1.per_y;
 
     at.snow_normal = hit.is_snow_body ? hit.body.normal : at.normal;
-    at.weather = Weather(0.0, 1.0, 0.5, 0.0, 1.0, 1.0);
-    if (SNOW_MODEL == SNOW_NATURAL) {
+    at.weather = Weather(0.0, 1.0, 0.5, 1.0, 1.0, 1.0);
+    if (SNOW_MODEL == SNOW_NATURAL && !hit.body.is_in_the_open) {
         at.weather = weather_at(hit.foot, hit.face, hit.is_snow_body ? hit.face : at.normal, hit.is_snow_body ? 0.0 : hit.pixel_size / 2.0);
         // Just past a ridge the body can lie where the face itself would hold none.
         if (hit.is_snow_body) at.weather.grip = 1.0;

@@ -10,7 +10,7 @@ const int IMPOSTOR_SIDE = 32, IMPOSTOR_SLOPES = 9;
 const float IMPOSTOR_PIXELS = 24.0;
 // Up to this many pixels, one thread draws all of an impostor. Larger ones get several.
 const int SMALL_IMPOSTOR_PIXELS = IS_SOFTWARE ? 64 : 16;
-const uint IMPOSTOR_LANES = IS_SOFTWARE ? 8 : 16;
+const uint IMPOSTOR_LANES = IS_SOFTWARE ? 8 : 32;
 
 // Whether an instance whose longest side is `size` is small enough, where pixels have spread so much.
 bool suits_impostor(View view, float size, float spread) {

@@ -34,7 +34,7 @@ float sparkle(vec3 world, vec3 halfway, float pixel_size) {
         float aim = smoothstep(0.955, 0.99, dot(normalize(chance - 0.5 + 1e-5), halfway));
         glint += spot * aim * (1.0 - abs(octave - level));
     }
-    return glint * (1.0 - smoothstep(0.02, 0.12, pixel_size));
+    return glint;
 }
 
 vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
@@ -50,7 +50,8 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
         below_shell = hit.is_snow_body ? hit.body.below_shell : shell;
     }
     float sunward = s.translucency > 0.0 && dot(face, frame.sun) < 0.0 ? -1.0 : 1.0;
-    float sunlit = sun_visibility(hit.position + vec3(0, below_shell, 0), face * sunward, hit.pixel_size, jitter);
+    float nl = dot(s.normal, frame.sun), sunlit = 0.0;
+    if (nl * sunward > -0.25 * s.snow) sunlit = sun_visibility(hit.position + vec3(0, below_shell, 0), face * sunward, hit.pixel_size, jitter);
     float open = ambient_visibility(pixel, hit.position, face, hit.pixel_size, jitter.yx) * s.occlusion;
     // What keeps snow off keeps off much of the sky too.
     open *= 1.0 - 0.4 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y) * (1.0 - snow.wind);
@@ -58,7 +59,6 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     open = mix(open, sqrt(open), s.snow * 0.6);
 
     // Light spreads inside snow and comes out past the terminator, with less red left in it.
-    float nl = dot(s.normal, frame.sun);
     vec3 wrap = s.snow * vec3(0.10, 0.15, 0.22);
     vec3 sun_share = max(nl + wrap, 0.0) / (1.0 + wrap) + s.translucency * max(-nl, 0.0);
     vec3 sky_light = mix(frame.sky.from_below, frame.sky.from_above, s.normal.y * 0.5 + 0.5)
@@ -70,7 +70,8 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec3 radiance = diffuse * (frame.sky.sun_light * sun_share * sunlit + sky_light * open);
 
     vec3 fresnel = mix(head_on, vec3(1), pow(clamp(1.0 - dot(to_eye, halfway), 0.0, 1.0), 5.0));
-    vec3 glitter = vec3(5.0 * s.snow * sparkle(at.position, halfway, hit.pixel_size) * smoothstep(0.0, 0.15, nl));
+    float glitter = 5.0 * s.snow * smoothstep(0.0, 0.15, nl) * (1.0 - smoothstep(0.02, 0.12, hit.pixel_size));
+    if (glitter * sunlit > 0.0) glitter *= sparkle(at.position, halfway, hit.pixel_size);
     radiance += frame.sky.sun_light * sunlit * (fresnel * highlight(s.normal, to_eye, halfway, s.roughness) + glitter);
     vec3 mirrored = reflect(-to_eye, s.normal);
     vec3 surroundings = mix(frame.sky.from_below, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));

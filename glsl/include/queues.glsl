@@ -7,8 +7,8 @@
 
 // The last two are followed by one for each other kind of cluster. After those, each of the users'
 // shaders has a queue of pixels.
-const uint CELL_QUEUE = 0, CHUNK_QUEUE = 1, SMALL_IMPOSTOR_QUEUE = 2, LARGE_IMPOSTOR_QUEUE = 3;
-const uint CLUSTER_QUEUE = 4, TILE_QUEUE = 7;
+const uint CELL_QUEUE = 0, FAR_CELL_QUEUE = 1, CHUNK_QUEUE = 2, SMALL_IMPOSTOR_QUEUE = 3, LARGE_IMPOSTOR_QUEUE = 4;
+const uint CLUSTER_QUEUE = 5, TILE_QUEUE = 8;
 
 const uint PHASE_ONLY = 0, PHASE_EARLY = 1, PHASE_LATE = 2;
 

@@ -57,13 +57,14 @@ struct Weather {
 
 // `face` is the triangle's own normal, and `normal` the smooth one.
 Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
-    vec2 shares = survey_map(SHELTER_MAP, position, face, 0);
     // Smooth normals round off the snow line, but must not move it from a roof onto a wall.
     normal.y = clamp(normal.y, face.y - 0.06, face.y + 0.06);
     // Snow that only grazes a surface, or comes from behind it, does not land on it.
     float grip = snow_natural_grip(snow.direction, normal) * smoothstep(-0.05, 0.1, dot(face, snow.direction));
+    if (grip <= 0.0) return Weather(0.0, 1.0, 0.5, 0.0, 1.0, 1.0);
+    vec2 shares = survey_map(SHELTER_MAP, position, face, 0);
     // Deep snow in the open hides the pattern, and that is most snow.
-    bool is_patchy = snow.depth < 0.1 || IS_MELTING || (grip > 0.0 && (grip < 1.0 || shares.x > 0.5));
+    bool is_patchy = snow.depth < 0.1 || IS_MELTING || grip < 1.0 || shares.x > 0.5;
     float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, blur) : 0.5, thaw = 1.0;
     if (IS_MELTING) {
         float sunlight = smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);

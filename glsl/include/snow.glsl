@@ -100,7 +100,7 @@ void apply_snow(SurfaceInput at, inout Surface s) {
                   * (1.0 - at.weather.thaw) * min(at.material.snow, 1.0);
         s.albedo *= 1.0 - 0.4 * wet;
         s.roughness = mix(s.roughness, min(s.roughness, 0.2), wet);
-        s.normal = unit_or(mix(s.normal, SHADING == SHADING_FULL ? snow_relief(at) : at.snow_normal, s.snow), s.normal);
+        if (IS_SOFTWARE || s.snow > 0.0) s.normal = unit_or(mix(s.normal, SHADING == SHADING_FULL ? snow_relief(at) : at.snow_normal, s.snow), s.normal);
     }
     if (SNOW_MODEL == SNOW_NOISE) {
         float self_shadow = overrides_snow(at, OWN_SELF_SHADOW) ? at.material.self_shadow : snow.self_shadow;

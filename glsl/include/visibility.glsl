@@ -64,15 +64,16 @@ uint64_t load_visibility(ivec2 pixel, uint layer) {
 struct SnowBody {
     vec3 normal;
     float below_shell; // the one that casts shadows, in metres
+    bool is_in_the_open;
 };
 
 uint64_t pack_snow_body(SnowBody it) {
-    return packUint2x32(uvec2(packSnorm2x16(it.normal.xy), packHalf2x16(vec2(it.normal.z, it.below_shell))));
+    return packUint2x32(uvec2(packSnorm2x16(it.normal.xy) & ~1u | uint(it.is_in_the_open), packHalf2x16(vec2(it.normal.z, it.below_shell))));
 }
 
 SnowBody unpack_snow_body(uint64_t word) {
     vec2 last = unpackHalf2x16(unpackUint2x32(word).y);
-    return SnowBody(vec3(unpackSnorm2x16(unpackUint2x32(word).x), last.x), last.y);
+    return SnowBody(vec3(unpackSnorm2x16(unpackUint2x32(word).x), last.x), last.y, (word & 1ul) != 0);
 }
 
 float load_depth(ivec2 pixel) { return unpack_depth(load_visibility(pixel, OPAQUE_LAYER)); }

@@ -2,7 +2,8 @@
 
 use super::instance::{Instance, offers};
 use crate::{Error, Result};
-use ash::{khr, vk};
+use ash::khr;
+use ash::vk::{self, SubgroupFeatureFlags as Subgroup};
 use std::ffi::CStr;
 
 /// What a device is, from the most preferred to the least.
@@ -105,10 +106,12 @@ impl Adapter {
         let is_current = properties.api_version >= vk::API_VERSION_1_3;
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         let mut features12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
         if is_current {
-            // SAFETY: a Vulkan 1.3 device knows both chained structures.
+            // SAFETY: a Vulkan 1.3 device knows all the chained structures.
             unsafe {
-                let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+                let mut properties =
+                    vk::PhysicalDeviceProperties2::default().push_next(&mut driver).push_next(&mut subgroups);
                 instance.get_physical_device_properties2(raw, &mut properties);
                 let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut features12);
                 instance.get_physical_device_features2(raw, &mut features);
@@ -121,6 +124,12 @@ impl Adapter {
             (is_current, "Vulkan 1.3"),
             (queue.is_some(), "a graphics and compute queue"),
             (features.shader_int64 & features12.shader_buffer_int64_atomics != 0, "64-bit buffer atomics"),
+            (
+                subgroups
+                    .supported_operations
+                    .contains(Subgroup::ARITHMETIC | Subgroup::BALLOT | Subgroup::VOTE),
+                "subgroup operations",
+            ),
             (stores != 0, "stores in vertex and fragment shaders"),
             (!windowed || offers(&extensions, khr::swapchain::NAME), "swapchains"),
         ];

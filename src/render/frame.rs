@@ -108,7 +108,7 @@ impl Frame<'_> {
     }
 
     fn snow_body(&self, plan: &mut Plan) {
-        if self.routine.has_caps {
+        if self.routine.camera_sees_caps {
             let blocks = self.cover_picture([8, self.variant().lanes() / 8]);
             plan.add(c"snow body", self.variant().of(Shader::SnowBody), Round::default(), blocks);
         }

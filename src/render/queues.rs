@@ -12,14 +12,15 @@ use bytemuck::Zeroable;
 use std::sync::Arc;
 
 pub(super) const CELLS: usize = 0;
-pub(super) const CHUNKS: usize = 1;
-pub(super) const SMALL_IMPOSTORS: usize = 2;
-pub(super) const LARGE_IMPOSTORS: usize = 3;
+pub(super) const FAR_CELLS: usize = 1;
+pub(super) const CHUNKS: usize = 2;
+pub(super) const SMALL_IMPOSTORS: usize = 3;
+pub(super) const LARGE_IMPOSTORS: usize = 4;
 /// These two are followed by one for each other kind of cluster.
-pub(super) const CLUSTERS: usize = 4;
-pub(super) const TILES: usize = 7;
+pub(super) const CLUSTERS: usize = 5;
+pub(super) const TILES: usize = 8;
 /// The queues of a round. After them come the pixels of each of the users' shaders.
-pub(super) const IN_ROUND: usize = 10;
+pub(super) const IN_ROUND: usize = 11;
 pub(super) const ALL: usize = IN_ROUND + MOST_USER_SHADERS;
 
 const ENTRY_BYTES: u64 = 8;
@@ -50,7 +51,7 @@ pub(super) struct Capacities {
 impl Capacities {
     pub fn for_scene(slots: usize) -> Self {
         let (slots, mut entries) = (slots as u64, [0; ALL]);
-        entries[CELLS] = slots / 16 + 64;
+        entries[CELLS..CHUNKS].fill(slots / 16 + 64);
         entries[CHUNKS] = 1 << 17;
         entries[SMALL_IMPOSTORS] = (slots * 2).min(1 << 22);
         entries[LARGE_IMPOSTORS] = (slots * 4).min(1 << 18);

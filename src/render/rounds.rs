@@ -1,7 +1,7 @@
 //! The one cull-and-rasterise routine. It draws the camera's view and every cascade of every map.
 
 use super::plan::{Plan, Round, Work};
-use super::queues::{CELLS, CHUNKS, CLUSTERS, LARGE_IMPOSTORS, SMALL_IMPOSTORS, TILES};
+use super::queues::{CELLS, CHUNKS, CLUSTERS, FAR_CELLS, LARGE_IMPOSTORS, SMALL_IMPOSTORS, TILES};
 use super::shaders::Shader;
 use super::variant::{Target, Variant};
 use crate::geometry::Kind;
@@ -27,6 +27,7 @@ pub(super) struct Routine {
     pub has_impostors: bool,
     pub has_see_through: bool,
     pub has_caps: bool,
+    pub camera_sees_caps: bool,
 }
 
 impl Routine {
@@ -34,10 +35,16 @@ impl Routine {
     pub fn draw(&self, plan: &mut Plan, target: Target, views: u32, size: [u32; 2], phase: Phase) {
         let base = Variant { target, ..self.variant };
         let [cull, raster, caps, impostors] = pass_names(target, phase);
+        let has_caps = match target {
+            Target::Camera => self.camera_sees_caps,
+            Target::Shelter => false,
+            Target::Sun => self.has_caps,
+        };
+        let has_impostors = self.has_impostors && phase != Phase::Early;
         let kinds = [
             (Kind::Solid, raster, true),
             (Kind::SeeThrough, raster, self.has_see_through),
-            (Kind::SnowCap, caps, self.has_caps && target != Target::Shelter),
+            (Kind::SnowCap, caps, has_caps && phase != Phase::Early),
         ];
         for batch in 0..self.batches {
             let round =
@@ -52,6 +59,14 @@ impl Routine {
                 in_rows(self.cell_count.div_ceil(base.lanes())),
             );
             plan.add(cull, base.of(Shader::CullInstances), round, Work::Queue(CELLS));
+            if has_impostors {
+                plan.add(
+                    cull,
+                    Variant { step: 1, ..base }.of(Shader::CullInstances),
+                    round,
+                    Work::Queue(FAR_CELLS),
+                );
+            }
             plan.add(cull, base.of(Shader::CullClusters), round, Work::Queue(CHUNKS));
             for (kind, pass, _) in kinds.into_iter().filter(|(.., is_present)| *is_present) {
                 let (base, offset) = (Variant { kind, ..base }, kind as usize);
@@ -67,7 +82,7 @@ impl Routine {
                     plan.add(pass, base.of(Shader::RasterTiles), round, Work::Queue(TILES + offset));
                 }
             }
-            if self.has_impostors && phase != Phase::Early {
+            if has_impostors {
                 for (step, queue) in [(0, SMALL_IMPOSTORS), (1, LARGE_IMPOSTORS)] {
                     plan.add(
                         impostors,
@@ -89,7 +104,7 @@ fn pass_names(target: Target, phase: Phase) -> [&'static CStr; 4] {
     match (target, phase) {
         (Target::Shelter, _) => [c"shelter maps"; 4],
         (Target::Sun, _) => [c"shadow maps"; 4],
-        (Target::Camera, Phase::Late) => [c"cull late", c"raster late", c"snow caps late", c"impostors"],
+        (Target::Camera, Phase::Late) => [c"cull late", c"raster late", c"snow caps", c"impostors"],
         (Target::Camera, _) => [c"cull", c"raster", c"snow caps", c"impostors"],
     }
 }

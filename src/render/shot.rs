@@ -83,7 +83,7 @@ impl Renderer {
 
         let frame = Frame {
             options: &self.options,
-            routine: self.routine(&snow),
+            routine: self.routine(&snow, camera.least_pixel_on(&bounds.grown(snow_block.reach.x))),
             size: needs.size,
             layers: needs.layers,
             map_side: needs.map_side,
@@ -130,7 +130,8 @@ impl Renderer {
         commands.submit()
     }
 
-    fn routine(&self, snow: &Snow) -> Routine {
+    fn routine(&self, snow: &Snow, least_pixel: f64) -> Routine {
+        let has_caps = snow.model == SnowModel::Natural && snow.depth > 0.0;
         let (materials, optimizations) = (&self.tables.materials, self.options.optimizations);
         let of_snow = [
             (feature::SNOW_TEXTURE, snow.texture.is_some()),
@@ -155,7 +156,8 @@ impl Renderer {
             uses_hardware: self.raster() == Raster::Hardware,
             has_impostors: self.tables.shapes.has_impostors && optimizations.lod && optimizations.impostors,
             has_see_through: self.tables.shapes.has_see_through,
-            has_caps: snow.model == SnowModel::Natural && snow.depth > 0.0,
+            has_caps,
+            camera_sees_caps: has_caps && f64::from(snow.depth) > 0.5 * least_pixel,
         }
     }
 

@@ -77,6 +77,17 @@ impl Viewpoint {
             }
     }
 
+    /// No pixel that shows a point of `bounds` is smaller than this, in metres.
+    pub fn least_pixel_on(&self, bounds: &Bounds) -> f64 {
+        let outside = (self.eye - bounds.center().as_dvec3()).abs() - bounds.half_size().as_dvec3();
+        match self.depth {
+            Depth::Perspective { .. } => {
+                self.pixel_size * outside.max(DVec3::ZERO).length() / self.through(DVec2::ZERO).length()
+            }
+            Depth::Orthographic(_) => self.pixel_size,
+        }
+    }
+
     /// The depth at the eye, and its change for each metre ahead.
     pub fn depth_terms(&self) -> (f64, f64) {
         match self.depth {

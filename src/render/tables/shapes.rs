@@ -162,7 +162,8 @@ impl Shapes {
     pub fn extent(&self, instance: &Instance) -> (Bounds, f32) {
         let (mesh, basis) = (&self.meshes[instance.mesh as usize], instance.scene_from_mesh.matrix3);
         let scales = Vec3::new(basis.x_axis.length(), basis.y_axis.length(), basis.z_axis.length());
-        let size = if mesh.impostor.is_empty() {
+        let is_flattened = basis.determinant().abs() <= 2e-3 * scales.element_product();
+        let size = if mesh.impostor.is_empty() || is_flattened {
             f32::MAX
         } else {
             2.0 * (scales * mesh.geometry.bounds.half_size()).max_element()

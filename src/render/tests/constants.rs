@@ -49,6 +49,7 @@ fn shared_constants_are_equal() {
         CHUNK_QUEUE == queues::CHUNKS,
         SMALL_IMPOSTOR_QUEUE == queues::SMALL_IMPOSTORS,
         LARGE_IMPOSTOR_QUEUE == queues::LARGE_IMPOSTORS,
+        FAR_CELL_QUEUE == queues::FAR_CELLS,
         CLUSTER_QUEUE == queues::CLUSTERS,
         TILE_QUEUE == queues::TILES,
 
