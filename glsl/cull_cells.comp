@@ -5,14 +5,14 @@
 #include "impostor.glsl"
 
 // Instances no larger than this are not worth an occlusion test each.
-const float FAR_PIXELS = 2.5;
+const float FAR_PIXELS = IS_SOFTWARE ? 2.5 : 3.5;
 
 void main() {
     uint cell = group_index() * LANES + LANE;
     if (cell >= frame.cell_count) return;
     vec4 low = uintBitsToFloat(cell_row(2 * cell)), high = uintBitsToFloat(cell_row(2 * cell + 1));
     if (low.x > high.x) return;
-    float largest_instance = low.w; // huge if one has no impostor
+    float largest_instance = low.w; // huge if one has no impostor; high.w counts them
 
     for (uint views = this_round.views; views != 0; views &= views - 1) {
         uint view_index = uint(findLSB(views));
@@ -22,6 +22,7 @@ void main() {
         float spread = least_spread(view, box);
         Verdict verdict = cull(view, box, !suits_impostor(view, largest_instance, spread));
         bool is_far = suits_impostor(view, largest_instance * IMPOSTOR_PIXELS / FAR_PIXELS, spread) && !shows_snow_body(view, box);
+        if (verdict.survives && is_far && !IS_SOFTWARE && (this_round.batch & 0xFFFFu) == 0) tally(FAR_CELL_QUEUE, uint(high.w));
         if (verdict.survives) enqueue_mixed(is_far ? FAR_CELL_QUEUE : CELL_QUEUE, uvec2(pack_work(cell, view_index, verdict.is_early), 0), 1);
     }
 }

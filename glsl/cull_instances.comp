@@ -56,7 +56,7 @@ void cull_instance(uint cell_work, uint slot) {
     }
 }
 
-// Most lie between the centres of pixels.
+// Most lie between the centres of pixels. A GPU finds that out as it draws them; lavapipe gains by sifting.
 void cull_far_instance(uint cell_work, uint slot) {
     View view = view_at(view_of(cell_work));
     Instance instance = load_instance(view, slot);

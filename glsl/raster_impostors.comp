@@ -1,18 +1,16 @@
 // Draws impostors: a thread for each small one (STEP 0), or several for each large one (STEP 1).
+// STEP 2 takes the far cells whole, with a thread for each instance.
 #version 460
 #include "queue_worker.glsl"
 #include "target.glsl"
 #include "culling.glsl"
 #include "impostor.glsl"
 
-const uint THREADS = STEP == 0 ? 1 : IMPOSTOR_LANES;
+const uint THREADS = STEP == 1 ? IMPOSTOR_LANES : 1;
 
-void main() {
-    uint queue = SMALL_IMPOSTOR_QUEUE + STEP, index = (group_index() * LANES + LANE) / THREADS;
-    if (index >= queue_length(queue)) return;
-    uint work = queue_entry(queue, index).x, slot = slot_of(work);
-    View view = view_at(view_of(work));
+void draw_impostor(View view, uint slot) {
     Instance instance = load_instance(view, slot);
+    if (instance.shape == NOTHING) return;
     Shape shape = load_shape(instance.shape);
 
     vec3 center = place_point(instance, shape.box.center), half_size = shape.box.half_size;
@@ -40,4 +38,12 @@ void main() {
             write_depth(view, pixel, depth_at(view, ahead + t), first_id + triangle, OPAQUE_LAYER);
         }
     }
+}
+
+void main() {
+    uint queue = STEP == 2 ? FAR_CELL_QUEUE : SMALL_IMPOSTOR_QUEUE + STEP, thread = group_index() * LANES + LANE;
+    uint index = thread / (STEP == 2 ? CELL_INSTANCES : THREADS);
+    if (index >= queue_length(queue)) return;
+    uint work = queue_entry(queue, index).x;
+    draw_impostor(view_at(view_of(work)), STEP == 2 ? slot_of(work) * CELL_INSTANCES + thread % CELL_INSTANCES : slot_of(work));
 }

@@ -117,7 +117,8 @@ void main() {
         CapVertex at = shell_point(cap, ray);
         // On a huge triangle the ray knows the position better than the weights do.
         vec3 foot = along(ray, t) + (at.foot - at.position);
-        float fade = body_fade(at.full_height, view.pixel_size * spread_at(view, t));
+        float tallest = max(cap.cap[0].full_height, max(cap.cap[1].full_height, cap.cap[2].full_height));
+        float fade = body_fade(tallest, view.pixel_size * spread_at(view, t));
         float last_t = beneath == 0ul ? 1e30 : distance_at(view, unpack_depth(beneath));
         bool is_plain;
         float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, last_t, t, foot, is_plain) : 0.0;

@@ -31,7 +31,7 @@ float sparkle(vec3 world, vec3 halfway, float pixel_size) {
         vec3 place = world * exp2(-level), cell = floor(place);
         vec3 chance = random_fractions(uvec3(ivec3(cell) + int(level) * 977));
         float spot = max(1.0 - length(place - cell - 0.3 - 0.4 * fract(chance * 57.0)) * exp2(level - octave) * 2.6, 0.0);
-        float aim = smoothstep(0.955, 0.99, dot(normalize(chance - 0.5 + 1e-5), halfway));
+        float aim = smoothstep(0.93, 0.985, dot(normalize(chance - 0.5 + 1e-5), halfway));
         glint += spot * aim * (1.0 - abs(octave - level));
     }
     return glint;

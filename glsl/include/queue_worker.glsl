@@ -17,8 +17,10 @@ uint group_index() { return gl_WorkGroupID.y * GROUPS_IN_ROW + gl_WorkGroupID.x;
 uint reserve_alone(uint queue, uint count, uint per_group) {
     uint head = head_of(queue), capacity = frame.queue_ranges[queue].y;
     uint first = atomicAdd(queue_heads[head].count, count);
-    uint groups = (min(first + count, capacity) + per_group - 1) / per_group;
-    if (groups > (first + per_group - 1) / per_group) {
+    // Atomics on one word take turns, so a GPU asks for its workgroups in lots; the spare ones return at once.
+    const uint LOT = IS_SOFTWARE ? 1 : 64;
+    uint per_lot = per_group * LOT, groups = (min(first + count, capacity) + per_lot - 1) / per_lot * LOT;
+    if (groups > (first + per_lot - 1) / per_lot * LOT) {
         bool is_one_row = groups <= GROUPS_IN_ROW;
         if (first < GROUPS_IN_ROW * per_group) atomicMax(queue_heads[head].groups_x, min(groups, GROUPS_IN_ROW));
         if (!is_one_row) atomicMax(queue_heads[head].groups_y, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW);
@@ -27,7 +29,7 @@ uint reserve_alone(uint queue, uint count, uint per_group) {
 }
 
 // Reserves `count` entries, of which a workgroup will take `per_group`, and returns the first.
-// Atomics on one word take turns, so a subgroup asks once for all its threads. They must name one queue.
+// A subgroup asks once for all its threads, so they must name one queue.
 uint reserve(uint queue, uint count, uint per_group) {
     if (IS_SOFTWARE) return reserve_alone(queue, count, per_group);
     uint before = subgroupExclusiveAdd(count), total = subgroupAdd(count), first = 0;

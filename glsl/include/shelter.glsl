@@ -37,8 +37,9 @@ vec2 survey_map(uint map, vec3 position, vec3 normal, uint coarser) {
 }
 
 // Where first snow settles and where a thaw bites, from 0 to 1. Detail under `blur` metres is left out.
-float snow_pattern(vec3 world, float blur) {
-    vec2 plan = world.xz + world.y * vec2(0.83, 0.56);
+float snow_pattern(vec3 world, vec3 face, float blur) {
+    // Seen from above, a wall would be a line; its pattern is tipped over.
+    vec2 plan = world.xz + world.y * (face.y < 0.35 ? (abs(face.x) > abs(face.z) ? vec2(1, 0) : vec2(0, 1)) : vec2(0.12, 0.16));
     const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
     vec3 octaves = vec3(lattice_noise(plan * 0.37).x, lattice_noise(TURN * plan * 1.9).x, lattice_noise(plan * TURN * 8.3).x);
     vec3 sharpness = clamp(2.0 - 2.0 * blur * vec3(0.37, 1.9, 8.3), 0.0, 1.0);
@@ -65,7 +66,7 @@ Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
     vec2 shares = survey_map(SHELTER_MAP, position, face, 0);
     // Deep snow in the open hides the pattern, and that is most snow.
     bool is_patchy = snow.depth < 0.1 || IS_MELTING || grip < 1.0 || shares.x > 0.5;
-    float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, blur) : 0.5, thaw = 1.0;
+    float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, face, blur) : 0.5, thaw = 1.0;
     if (IS_MELTING) {
         float sunlight = smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);
         thaw = snow_natural_thaw(snow.melt, sunlight * (1.0 - survey_map(MELT_MAP, position, face, 0).x), normal.y, pattern);

@@ -81,7 +81,7 @@ vec3 snow_color(SurfaceInput at) {
 
 // The normal of natural snow, with swells, ripples and grain. Each fades before it could flicker.
 vec3 snow_relief(SurfaceInput at) {
-    vec2 slope = vec2(0), plan = at.position.xz + at.position.y * vec2(0.6, 0.8);
+    vec2 slope = vec2(0), plan = at.position.xz + at.position.y * vec2(0.12, 0.16);
 #define ADD_RELIEF(basis, size, steepness) slope += lattice_noise(basis * plan / size).yz * basis * steepness \
                                                   * clamp(1.5 - 3.0 * at.pixel_size / size, 0.0, 1.0);
     ADD_RELIEF(mat2(0.5, -0.7, 0.8, 0.6), 13.0, 0.08)

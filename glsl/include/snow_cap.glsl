@@ -47,6 +47,7 @@ CapVertex load_cap_vertex(Instance instance, uint index, float material_snow) {
     it.surface_normal = place_normal(instance, b.x);
     it.mean_normal = place_normal(instance, b.y);
     it.full_height = snow_natural_height(settled_depth() * material_snow, it.width, it.mean_normal.y);
+    if ((b.w & 0xFF00u) != 0) it.full_height *= 0.03;
 
     // The rim's profile, ring by ring: its height, its bulge, and its normal outward and up.
     uint ring = b.w & 3u;

@@ -41,7 +41,7 @@ float snow_natural_grip(vec3 from, vec3 world_normal) {
 
 // The share that a thaw leaves. Sunlit and steep places go first. `pattern` is noise from 0 to 1.
 float snow_natural_thaw(float melt, float sunlight, float normal_y, float pattern) {
-    float resistance = 0.25 + 0.3 * (1.0 - sunlight) + 0.15 * smoothstep(0.6, 1.0, normal_y) + 0.3 * (1.0 - pattern);
+    float resistance = 0.2 + 0.3 * (1.0 - sunlight) + 0.2 * smoothstep(0.7, 1.0, normal_y) + 0.3 * (1.0 - pattern);
     return clamp((resistance - melt) / (0.3 * resistance), 0.0, 1.0);
 }
 
@@ -55,9 +55,10 @@ float snow_natural_cover(float depth, float supply, float pattern) {
     return smoothstep(0.0, 0.3, snow_natural_surplus(depth, supply, pattern));
 }
 
-// The share of the full height. Snow rises only once it covers.
+// The share of the full height. Snow rises as it comes to cover.
 float snow_natural_body(float depth, float supply, float pattern) {
-    return smoothstep(0.18, 0.97 - 0.62 * pattern, snow_natural_surplus(depth, supply, pattern));
+    float risen = clamp((snow_natural_surplus(depth, supply, pattern) - 0.1) / (0.87 - 0.62 * pattern), 0.0, 1.0);
+    return risen * (2.0 - risen) * smoothstep(0.0, 0.3, risen);
 }
 
 // The height of the snow on an open patch that is `width` across.

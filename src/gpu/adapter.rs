@@ -36,7 +36,10 @@ pub struct DeviceInfo {
 
 /// Every Vulkan device of this computer, usable or not.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
-    Ok(Adapter::all(&Instance::new(None, false)?, false)?.into_iter().map(|adapter| adapter.info).collect())
+    Ok(Adapter::all(&Instance::new(None, false, false)?, false)?
+        .into_iter()
+        .map(|adapter| adapter.info)
+        .collect())
 }
 
 pub(super) struct Adapter {

@@ -231,7 +231,12 @@ impl Commands {
         unsafe {
             self.device().end_command_buffer(self.raw)?;
             self.device().reset_fences(&[self.fence.raw])?;
-            self.device().queue_submit2(*lock(&self.gpu().0.queue), &[info], self.fence.raw)?;
+            let queue = lock(&self.gpu().0.queue);
+            self.device().queue_submit2(*queue, &[info], self.fence.raw)?;
+            // Layer 1.4.341 crashes if a command buffer is freed before its own thread has retired it.
+            if self.gpu().0.instance.is_gpu_assisted {
+                self.device().queue_wait_idle(*queue)?;
+            }
         }
         self.in_flight = true;
         Ok(())

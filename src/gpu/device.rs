@@ -1,6 +1,6 @@
 //! The logical device, with its queue and allocator.
 
-use super::adapter::{Adapter, DeviceInfo};
+use super::adapter::{Adapter, DeviceInfo, DeviceKind};
 use super::instance::{Instance, Validation, offers};
 use super::{lock, pipeline_cache};
 use crate::{Error, Result};
@@ -40,8 +40,15 @@ pub(super) struct Device {
 impl Gpu {
     /// Opens a device.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        let instance = Instance::new(options.validation, options.windowed)?;
-        let adapter = Adapter::choose(&instance, options.device.as_deref(), options.windowed)?;
+        let open = |checks_descriptors| -> Result<_> {
+            let instance = Instance::new(options.validation, checks_descriptors, options.windowed)?;
+            Ok((Adapter::choose(&instance, options.device.as_deref(), options.windowed)?, instance))
+        };
+        let (mut adapter, mut instance) = open(true)?;
+        // lavapipe crashes in the code that layer 1.4.341 adds to check descriptors.
+        if instance.is_gpu_assisted && adapter.info.kind == DeviceKind::Software {
+            (adapter, instance) = open(false)?;
+        }
 
         let mut extensions = vec![khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
         extensions.extend(options.windowed.then_some(khr::swapchain::NAME));

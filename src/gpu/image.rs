@@ -113,31 +113,48 @@ impl Commands {
         from: vk::ImageLayout,
         to: vk::ImageLayout,
     ) {
+        let whole = image.shape.whole();
+        self.keep(image);
+        self.relayout_raw(
+            image.handle.raw,
+            level.map_or(whole, |level| whole.base_mip_level(level).level_count(1)),
+            from,
+            to,
+        );
+    }
+
+    /// The image must outlive the commands.
+    pub(super) fn relayout_raw(
+        &mut self,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        from: vk::ImageLayout,
+        to: vk::ImageLayout,
+    ) {
         let access = |layout| match layout {
-            vk::ImageLayout::UNDEFINED => Access::NONE,
+            // Presenting is ordered by a semaphore, not by accesses.
+            vk::ImageLayout::UNDEFINED | vk::ImageLayout::PRESENT_SRC_KHR => Access::NONE,
             vk::ImageLayout::TRANSFER_SRC_OPTIMAL => Access::TRANSFER_READ,
             vk::ImageLayout::TRANSFER_DST_OPTIMAL => Access::TRANSFER_WRITE,
+            vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL => {
+                Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE
+            }
             vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL => Access::SHADER_READ,
             _ => Access::SHADER_READ | Access::SHADER_WRITE,
         };
-        let whole = image.shape.whole();
+        let stages = PASS_STAGES | vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
         let barrier = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(PASS_STAGES)
+            .src_stage_mask(stages)
             .src_access_mask(access(from))
-            .dst_stage_mask(PASS_STAGES)
+            .dst_stage_mask(stages)
             .dst_access_mask(access(to))
             .old_layout(from)
             .new_layout(to)
-            .image(image.handle.raw)
-            .subresource_range(level.map_or(whole, |level| whole.base_mip_level(level).level_count(1)))];
-        self.keep(image);
-        // SAFETY: we are recording, and keep the image.
-        unsafe {
-            self.device().cmd_pipeline_barrier2(
-                self.raw,
-                &vk::DependencyInfo::default().image_memory_barriers(&barrier),
-            )
-        };
+            .image(image)
+            .subresource_range(range)];
+        let dependency = vk::DependencyInfo::default().image_memory_barriers(&barrier);
+        // SAFETY: we are recording. `relayout` keeps its image, and a swapchain waits for the queue before it frees its own.
+        unsafe { self.device().cmd_pipeline_barrier2(self.raw, &dependency) };
     }
 }
 

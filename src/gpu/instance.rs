@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const LAYER_WITH_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
-/// These remark on the layer's own settings, or on the extensions that it needs, and not on the program.
-const ABOUT_THE_LAYER: [&str; 3] = ["VALIDATION-SETTINGS", "Setting-Limit-Adjusted", "specialuse-extension"];
+/// These remark on the layer's own settings and speed, or on the extensions that it needs, and not on the program.
+const ABOUT_THE_LAYER: [&str; 4] =
+    ["VALIDATION-SETTINGS", "GPUAV-Compile-time", "Setting-Limit-Adjusted", "specialuse-extension"];
 const SURFACE_EXTENSIONS: [&CStr; 6] = [
     khr::surface::NAME,
     khr::xlib_surface::NAME,
@@ -34,13 +35,15 @@ pub(super) struct Instance {
     pub entry: ash::Entry,
     pub raw: ash::Instance,
     pub has_debug_utils: bool,
+    pub is_gpu_assisted: bool,
     /// `Some` under validation. Shared, so that it can be read after teardown.
     pub messages: Option<Arc<Messages>>,
     messenger: vk::DebugUtilsMessengerEXT,
 }
 
 impl Instance {
-    pub fn new(validation: Option<Validation>, windowed: bool) -> Result<Self> {
+    /// `checks_descriptors` is part of GPU-assisted validation.
+    pub fn new(validation: Option<Validation>, checks_descriptors: bool, windowed: bool) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted to be one.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| {
             Error::Device(format!("no Vulkan loader ({error}); install one, such as Debian's libvulkan1"))
@@ -67,14 +70,17 @@ impl Instance {
         let messages = validation.map(|_| Arc::new(Messages::default()));
         let checks = validation.map(enabled_checks).unwrap_or_default();
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
-        // Without this, current layers see no hazard between two shaders.
-        let mut heuristic = vk::LayerSettingEXT::default()
-            .layer_name(VALIDATION_LAYER)
-            .setting_name(c"syncval_shader_accesses_heuristic")
-            .ty(vk::LayerSettingTypeEXT::BOOL32);
-        (heuristic.value_count, heuristic.p_values) = (1, std::ptr::from_ref(&vk::TRUE).cast());
-        let mut settings =
-            vk::LayerSettingsCreateInfoEXT::default().settings(std::slice::from_ref(&heuristic));
+        // Without the first, current layers see no hazard between two shaders.
+        let values = [
+            (c"syncval_shader_accesses_heuristic", &vk::TRUE),
+            (c"gpuav_descriptor_checks", &checks_descriptors.into()),
+        ];
+        let values = values.map(|(name, value): (_, &vk::Bool32)| {
+            let mut setting = vk::LayerSettingEXT::default().layer_name(VALIDATION_LAYER).setting_name(name);
+            (setting.value_count, setting.p_values) = (1, std::ptr::from_ref(value).cast());
+            setting.ty(vk::LayerSettingTypeEXT::BOOL32)
+        });
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&values);
         let listener = messages.as_ref().map(listener);
         // Chained to the instance, it also hears of the instance's own creation and destruction.
         let mut early_listener = listener;
@@ -101,7 +107,14 @@ impl Instance {
                 "no Vulkan driver ({error:?}); install your GPU's, or lavapipe (Debian: mesa-vulkan-drivers)"
             ))
         })?;
-        let mut instance = Self { entry, raw, has_debug_utils, messages, messenger: Default::default() };
+        let mut instance = Self {
+            entry,
+            raw,
+            has_debug_utils,
+            is_gpu_assisted: validation.is_some_and(|it| it.gpu_assisted),
+            messages,
+            messenger: Default::default(),
+        };
         if let Some(listener) = listener {
             // SAFETY: the extension is enabled, and `drop` destroys the messenger before `messages`.
             instance.messenger =

@@ -167,8 +167,9 @@ impl Demand {
             if round.phase != Phase::Early as u32 {
                 counts.cells = count(CELLS..CHUNKS);
             }
-            counts.impostors += count(SMALL_IMPOSTORS..CLUSTERS);
-            counts.instances += count(SMALL_IMPOSTORS..CLUSTERS) + u64::from(heads[CHUNKS].tally);
+            let impostors = count(SMALL_IMPOSTORS..CLUSTERS) + u64::from(heads[FAR_CELLS].tally);
+            counts.impostors += impostors;
+            counts.instances += impostors + u64::from(heads[CHUNKS].tally);
             counts.clusters += count(CLUSTERS..TILES);
             counts.triangles += u64::from(heads[CLUSTERS].tally);
         }

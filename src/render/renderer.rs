@@ -25,6 +25,8 @@ const NEAR_ZERO: f64 = 100_000.0;
 /// Draws one scene on one device.
 pub struct Renderer {
     pub(super) gpu: Gpu,
+    /// Whether shaders take the paths that suit lavapipe.
+    pub(super) is_software: bool,
     pub(super) scene: Scene,
     pub(super) options: RenderOptions,
     /// The absolute position that is zero to shaders and snow patterns.
@@ -67,6 +69,7 @@ impl Renderer {
         let (bounds, center) = (tables.slots.bounds, scene.origin + tables.slots.bounds.center().as_dvec3());
         Ok(Self {
             gpu: gpu.clone(),
+            is_software: gpu.info().kind == DeviceKind::Software,
             world_origin: if center.length() > NEAR_ZERO { center } else { DVec3::ZERO },
             scene_size: if bounds.is_empty() { 100.0 } else { 2.0 * bounds.half_size().length() },
             removed: BTreeSet::new(),

@@ -59,7 +59,7 @@ impl Routine {
                 in_rows(self.cell_count.div_ceil(base.lanes())),
             );
             plan.add(cull, base.of(Shader::CullInstances), round, Work::Queue(CELLS));
-            if has_impostors {
+            if has_impostors && base.is_software {
                 plan.add(
                     cull,
                     Variant { step: 1, ..base }.of(Shader::CullInstances),
@@ -83,7 +83,10 @@ impl Routine {
                 }
             }
             if has_impostors {
-                for (step, queue) in [(0, SMALL_IMPOSTORS), (1, LARGE_IMPOSTORS)] {
+                let far_cells = (!base.is_software).then_some(FAR_CELLS);
+                for (step, queue) in
+                    (0..).zip([SMALL_IMPOSTORS, LARGE_IMPOSTORS].into_iter().chain(far_cells))
+                {
                     plan.add(
                         impostors,
                         Variant { step, ..base }.of(Shader::RasterImpostors),

@@ -13,7 +13,7 @@ use super::weather_maps::Weather;
 use super::{Raster, Renderer, flakes, sky, snow};
 use crate::geometry::Kind;
 use crate::gpu::Buffer;
-use crate::{Camera, DeviceKind, Error, Light, Result, Snow, SnowModel};
+use crate::{Camera, Error, Light, Result, Snow, SnowModel};
 use bytemuck::Zeroable;
 use glam::{DVec2, DVec3, UVec2};
 use std::time::Instant;
@@ -141,7 +141,7 @@ impl Renderer {
         Routine {
             variant: Variant {
                 shader: Shader::Shade,
-                is_software: self.gpu.info().kind == DeviceKind::Software,
+                is_software: self.is_software,
                 features: materials.features | bits(of_snow),
                 texture_classes: materials.textures.class_count(),
                 snow_model: snow.model,

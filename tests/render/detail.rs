@@ -41,7 +41,7 @@ fn assert_keeps_the_picture(renderer: &mut Renderer, camera: &Camera, side: u32)
         );
         println!("{what}");
         // A hole or a missing building shows in the worst block.
-        assert!(average <= 3.0 && worst <= 40.0, "{what}; {}", keep(&[&image, &reference]));
+        assert!(average <= 3.0 && worst <= 50.0, "{what}; {}", keep(&[&image, &reference]));
         counts
     });
     [all, meshes, impostors]

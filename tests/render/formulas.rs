@@ -154,7 +154,7 @@ impl Reference<'_> {
         let layers: Vec<_> = hits
             .iter()
             .map(|hit| (hit.triangle.material.alpha, self.surface(hit)))
-            .filter(|(mode, it)| !matches!(mode, AlphaMode::Mask(cutoff) if it.alpha < f64::from(*cutoff)))
+            .filter(|(mode, it)| !matches!(mode, AlphaMode::Mask(cutoff) if it.alpha + self.filter_error.x < f64::from(*cutoff)))
             .collect();
         let nearest = layers.first().map(|(_, surface)| surface);
         let over = |behind: DVec3, (mode, surface): &(AlphaMode, Surface)| {

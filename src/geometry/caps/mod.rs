@@ -79,7 +79,9 @@ pub(crate) struct CapVertex {
     pub mean_normal: u32,
     /// The direction in which the rim bulges.
     pub outward: u32,
-    pub ring: u16,
+    pub ring: u8,
+    /// 1 where the snow thins out to nothing.
+    pub is_feathered: u8,
     /// How far the rim bulges, in 256ths.
     pub bulge: u16,
 }
@@ -181,7 +183,8 @@ impl Builder<'_> {
             normal: normal_in_mesh(if face.is_smooth { point.normal } else { face.normal }),
             mean_normal: normal_in_mesh(point.normal),
             outward: pack_direction(self.upright_from_mesh.inverse() * point.outward.normalize_or(Vec3::X)),
-            ring: ring as u16,
+            ring: ring as u8,
+            is_feathered: point.is_feathered.into(),
             bulge: (point.outward.length() * 256.0) as u16,
         });
         self.cap.vertices.len() as u32 - 1

@@ -5,6 +5,7 @@ use crate::geometry::repaint::Islands;
 use crate::geometry::{MeshGeometry, Paints, Surface, area_normal, corners};
 use crate::scene::AlphaMode;
 use glam::{Mat3, Vec3};
+use std::collections::HashMap;
 
 /// Denser meshes carry a cap built on a coarser level of themselves.
 const MOST_TRIANGLES: usize = 400_000;
@@ -41,6 +42,8 @@ pub(super) struct Point {
     /// Where the rim bulges to: about one long at a free border, and zero against a wall.
     pub outward: Vec3,
     pub width: f32,
+    /// The mesh curves on from here, just too steep for snow. A rim would trace every triangle.
+    pub is_feathered: bool,
 }
 
 pub(super) struct Patches {
@@ -88,6 +91,14 @@ impl Patches {
             .min(0.01)
             .max(mesh.bounds.max.abs().max_element() * 1e-6);
         patches.measure(&patch_of, &overhead, nudge);
+        let too_steep =
+            numbers.iter().map(|&number| (number, area_normal(upright(number)).normalize_or_zero()));
+        let too_steep = too_steep.filter(|(_, normal)| (0.2..=STEEPEST).contains(&normal.y));
+        let welds =
+            |number: u32| mesh.triangles[number as usize].corners.map(|it| mesh.vertices[it as usize].weld);
+        patches.feather(
+            too_steep.flat_map(|(number, normal)| welds(number).map(|weld| (weld, normal))).collect(),
+        );
         patches.faces.retain(|face| patches.points[face.points[0]].width > 0.0);
         patches
     }
@@ -135,6 +146,15 @@ impl Patches {
                 face.points.iter().all(|&point| self.points[point].normal.dot(face.normal) > GENTLE_BEND);
         }
         (0..self.faces.len() as u32).map(|face| patches.find(face)).collect()
+    }
+
+    /// `too_steep` holds, for a weld, the normal of a bare face that touches it.
+    fn feather(&mut self, too_steep: HashMap<u32, Vec3>) {
+        for (point, key) in self.faces.iter().flat_map(|face| face.points.into_iter().zip(face.keys)) {
+            let point = &mut self.points[point];
+            point.is_feathered =
+                too_steep.get(&((key >> 32) as u32)).is_some_and(|it| it.dot(point.normal) > GENTLE_BEND);
+        }
     }
 
     /// Sets each point's width and outward direction. A patch wholly inside a solid gets no width.

@@ -81,7 +81,7 @@ impl Screen {
         };
         let (commands, target) = (&mut self.commands, &swapchain.images[index]);
         commands.begin()?;
-        commands.relayout_raw(target.raw, ImageLayout::UNDEFINED, TARGET);
+        commands.relayout_raw(target.raw, swapchain::WHOLE, ImageLayout::UNDEFINED, TARGET);
         match picture {
             Some(picture) => commands.stretch_raw(picture, target.raw, swapchain.size),
             None => commands.fill_raw(target.raw),
@@ -89,14 +89,14 @@ impl Screen {
         let mut layout = TARGET;
         if let Some(overlay) = overlay {
             layout = ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
-            commands.relayout_raw(target.raw, TARGET, layout);
+            commands.relayout_raw(target.raw, swapchain::WHOLE, TARGET, layout);
             let painter = match &mut self.painter {
                 Some(painter) => painter,
                 none => none.insert(Painter::new(commands.gpu(), swapchain.format)?),
             };
             painter.paint(commands, &swapchain, index, overlay)?;
         }
-        commands.relayout_raw(target.raw, layout, ImageLayout::PRESENT_SRC_KHR);
+        commands.relayout_raw(target.raw, swapchain::WHOLE, layout, ImageLayout::PRESENT_SRC_KHR);
         commands
             .submit_between(&[at_any_stage(swapchain.acquired.raw)], &[at_any_stage(target.drawn.raw)])?;
         let presented = swapchain.present(index);
@@ -149,23 +149,5 @@ impl Commands {
         let night = vk::ClearColorValue { float32: [0.06, 0.07, 0.09, 1.0] };
         // SAFETY: we are recording, and the image is ready for transfers.
         unsafe { self.device().cmd_clear_color_image(self.raw, target, TARGET, &night, &[swapchain::WHOLE]) };
-    }
-
-    fn relayout_raw(&mut self, image: vk::Image, from: ImageLayout, to: ImageLayout) {
-        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
-        // Presenting is ordered by a semaphore, not by accesses.
-        let later = Access::MEMORY_READ | Access::MEMORY_WRITE;
-        let barrier = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_COMMANDS)
-            .src_access_mask(Access::MEMORY_WRITE)
-            .dst_stage_mask(Stage::ALL_COMMANDS)
-            .dst_access_mask(if to == ImageLayout::PRESENT_SRC_KHR { Access::NONE } else { later })
-            .old_layout(from)
-            .new_layout(to)
-            .image(image)
-            .subresource_range(swapchain::WHOLE)];
-        let dependency = vk::DependencyInfo::default().image_memory_barriers(&barrier);
-        // SAFETY: we are recording, and a swapchain waits for the queue before it frees its images.
-        unsafe { self.device().cmd_pipeline_barrier2(self.raw, &dependency) };
     }
 }

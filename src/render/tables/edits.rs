@@ -49,54 +49,67 @@ impl Edits {
         if self.changes.is_empty() {
             return true;
         }
-        let changes = std::mem::take(&mut self.changes);
-        changes.iter().for_each(|(number, _)| self.is_changed[*number] = false);
-        let each = || changes.par_iter().with_min_len(CHANGES_A_THREAD);
-        let has_room = slots.grow_to(scene.instances.len()) && changes.len() <= MOST_CHANGES;
-        let describe = |shapes: &Shapes, &(number, before): &(usize, Instance)| {
-            let instance = &scene.instances[number];
-            let slot = slots.slot_for(number, shapes.triangle_bits(instance.mesh as usize))?;
-            let patch = Edit {
-                rows: instance_row(instance, shapes.find(instance)?),
-                index: slot,
-                number: number as u32,
-                ..Edit::zeroed()
-            };
-            let cell = Cell::around(shapes, instance);
-            Some((
-                patch,
-                (!slots.cell(slot).holds(&cell)).then_some(cell),
-                cell.bounds().union(shapes.extent(&before).0),
-            ))
-        };
-        let mut described: Option<Vec<_>> = each().map(|change| describe(shapes, change)).collect();
-        if described.is_none() {
-            shapes.add_missing(scene, changes.iter().map(|(number, _)| &scene.instances[*number]));
-            described = each().map(|change| describe(shapes, change)).collect();
+        // Patches run in parallel, so none may be left from a frame that failed.
+        let has_room = slots.grow_to(scene.instances.len())
+            && self.changes.len() <= MOST_CHANGES
+            && self.patches.is_empty();
+        let mut effect = has_room.then(|| self.patch(scene, shapes, slots)).flatten();
+        if effect.is_none() {
+            shapes.add_missing(scene, self.changes.iter().map(|(number, _)| &scene.instances[*number]));
+            effect = has_room.then(|| self.patch(scene, shapes, slots)).flatten();
         }
-        // Patches run in parallel, so two for one place must not meet in a frame.
-        let Some(described) = described.filter(|_| has_room && self.patches.is_empty()) else {
+        // These lists keep their memory: fresh pages would cost more than all of the work.
+        self.changes.drain(..).for_each(|(number, _)| self.is_changed[number] = false);
+        let Some(Effect { touched, mut strays }) = effect else {
             self.patches.clear();
             return false;
         };
 
-        let mut grown_cells = Vec::new();
-        for (patch, outside_cell, touched) in described {
-            self.patches.push(patch);
-            self.touched = self.touched.union(touched);
-            if let Some(cell) = outside_cell {
-                slots.grow_cell(patch.index, &cell);
-                grown_cells.push(patch.index / CELL_INSTANCES as u32);
-            }
-        }
-        grown_cells.sort_unstable();
-        grown_cells.dedup();
-        for index in grown_cells {
-            let mut rows = [0; 12];
-            rows[..8]
-                .copy_from_slice(&bytemuck::cast::<_, [u32; 8]>(*slots.cell(index * CELL_INSTANCES as u32)));
+        self.touched = self.touched.union(touched);
+        strays.sort_unstable_by_key(|(cell, _)| *cell);
+        for of_cell in strays.chunk_by(|a, b| a.0 == b.0) {
+            let (index, mut rows) = (of_cell[0].0, [0; 12]);
+            of_cell.iter().for_each(|(_, stray)| slots.grow_cell(index, stray));
+            rows[..8].copy_from_slice(&bytemuck::cast::<_, [u32; 8]>(*slots.cell(index)));
             self.patches.push(Edit { rows, index, is_cell: 1, ..Edit::zeroed() });
         }
         true
     }
+
+    /// Writes a patch for each instance. `None` if one lacks a shape, or its slot has too few ids.
+    fn patch(&mut self, scene: &Scene, shapes: &Shapes, slots: &Slots) -> Option<Effect> {
+        let patch_run = |(patches, changes): (&mut [Edit], &[(usize, Instance)])| {
+            let mut effect = Effect::default();
+            // Short loops first, so that the processor overlaps their cache misses.
+            let instances: Vec<Instance> =
+                changes.iter().map(|(number, _)| scene.instances[*number]).collect();
+            for ((patch, &(number, _)), instance) in patches.iter_mut().zip(changes).zip(&instances) {
+                let index = slots.slot_for(number, shapes.triangle_bits(instance.mesh as usize))?;
+                *patch = Edit { index, number: number as u32, ..Edit::zeroed() };
+            }
+            for ((patch, (_, before)), instance) in patches.iter_mut().zip(changes).zip(&instances) {
+                patch.rows = instance_row(instance, shapes.find(instance)?);
+                let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
+                effect.touched = effect.touched.union(alone.bounds()).union(shapes.extent(before).0);
+                effect.strays.extend((!slots.cell(cell).holds(&alone)).then_some((cell, alone)));
+            }
+            Some(effect)
+        };
+        self.patches.resize(self.changes.len(), Edit::zeroed());
+        let runs =
+            self.patches.par_chunks_mut(CHANGES_A_THREAD).zip(self.changes.par_chunks(CHANGES_A_THREAD));
+        runs.map(patch_run).try_reduce(Effect::default, |all, some| {
+            Some(Effect {
+                touched: all.touched.union(some.touched),
+                strays: [all.strays, some.strays].concat(),
+            })
+        })
+    }
+}
+
+#[derive(Default)]
+struct Effect {
+    touched: Bounds,
+    /// The instances that have left their cell's box, each with its cell's index.
+    strays: Vec<(u32, Cell)>,
 }

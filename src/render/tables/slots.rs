@@ -25,11 +25,12 @@ pub(super) struct Cell {
     min: Vec3,
     largest_instance: f32,
     max: Vec3,
-    padding: f32,
+    /// For statistics, as of the last full upload.
+    count: f32,
 }
 
 impl Cell {
-    const EMPTY: Self = Self { min: Vec3::MAX, largest_instance: 0.0, max: Vec3::MIN, padding: 0.0 };
+    const EMPTY: Self = Self { min: Vec3::MAX, largest_instance: 0.0, max: Vec3::MIN, count: 0.0 };
 
     /// The cell that would hold this instance alone.
     pub fn around(shapes: &Shapes, instance: &Instance) -> Self {
@@ -44,7 +45,7 @@ impl Cell {
 
     fn union(&self, other: &Self) -> Self {
         let largest_instance = self.largest_instance.max(other.largest_instance);
-        Self { min: self.min.min(other.min), max: self.max.max(other.max), largest_instance, ..Self::EMPTY }
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), largest_instance, ..*self }
     }
 
     pub fn holds(&self, other: &Self) -> bool {
@@ -108,7 +109,10 @@ impl Slots {
                     let instance = scene.instances.get(number as usize);
                     *row = instance
                         .map_or([NOTHING; 12], |it| instance_row(it, shapes.find(it).unwrap_or(NOTHING)));
-                    *cell = instance.map_or(*cell, |it| cell.union(&Cell::around(shapes, it)));
+                    *cell = instance.map_or(*cell, |it| Cell {
+                        count: cell.count + 1.0,
+                        ..cell.union(&Cell::around(shapes, it))
+                    });
                 }
             });
         })?;
@@ -158,13 +162,15 @@ impl Slots {
         ((slot as usize) < self.capacity() && triangle_bits <= room).then_some(slot)
     }
 
-    pub(super) fn cell(&self, slot: u32) -> &Cell {
-        &self.cells[slot as usize / CELL_INSTANCES]
+    pub(super) fn cell(&self, index: u32) -> &Cell {
+        &self.cells[index as usize]
     }
 
     /// Cells never shrink, which keeps moving an instance quick.
-    pub(super) fn grow_cell(&mut self, slot: u32, to_hold: &Cell) {
-        self.cells[slot as usize / CELL_INSTANCES] = self.cell(slot).union(to_hold);
+    pub(super) fn grow_cell(&mut self, index: u32, to_hold: &Cell) {
+        // With room to spare, since what has moved will move again.
+        let Bounds { min, max } = to_hold.bounds().grown(to_hold.bounds().half_size().max_element() / 2.0);
+        self.cells[index as usize] = self.cell(index).union(&Cell { min, max, ..*to_hold });
         self.bounds = self.bounds.union(to_hold.bounds());
     }
 }
