@@ -8,7 +8,7 @@ struct Edit {
     uint index;
     uint number; // of an instance in the scene
     uint is_cell;
-    uint padding;
+    uint change; // only the CPU uses it
 };
 
 layout(set = 1, binding = 0) writeonly restrict buffer Cells { uvec4 cell_rows[]; };

@@ -5,7 +5,7 @@
 #include "edges.glsl"
 
 // Costlier fragments are worth spreading over several threads sooner.
-const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : 36;
+const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : IS_SOFTWARE ? 36 : 64;
 
 void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, int pixels) {
     ivec2 origin = (it.first << SUBPIXEL_BITS) + HALF_PIXEL;

@@ -41,6 +41,13 @@ float body_at(vec3 foot, vec3 normal, float width, out bool is_plain) {
     return body * mix(dunes(foot, width).x, 1.0 + snow.drift, nearness_of_wall);
 }
 
+// Slanting snow strikes a facade beside the edge of a floor slab, which would grow a rim through it.
+bool is_edge_of_a_floor(CapVertex at, vec3 foot) {
+    vec3 outward = unit_or((at.position - at.foot) * vec3(1, 0, 1), vec3(0));
+    bool is_rim = length((at.position - at.foot).xz) > 0.01 * at.full_height;
+    return is_rim && at.width > 2.0 && survey_map(SHELTER_MAP, foot - outward * 0.8, at.surface_normal, 0).x > 0.9;
+}
+
 // From 0 on a ridge or in a valley to 1 well clear of it.
 float crease_clearance(Triangle cap, CapVertex at, vec3 weights) {
     mat3 p = cap.corners;
@@ -120,6 +127,7 @@ void main() {
         float tallest = max(cap.cap[0].full_height, max(cap.cap[1].full_height, cap.cap[2].full_height));
         float fade = body_fade(tallest, view.pixel_size * spread_at(view, t));
         float last_t = beneath == 0ul ? 1e30 : distance_at(view, unpack_depth(beneath));
+        if (IS_WINDY && is_edge_of_a_floor(at, foot)) fade = 0.0;
         bool is_plain;
         float height = fade > 0.0 ? trace(ray, at, at.full_height * fade, last_t, t, foot, is_plain) : 0.0;
         uint64_t word = pack_visibility(depth_at(view, t), pack_id(id.x, cap.cap_source >> 3));

@@ -20,7 +20,9 @@ vec3 sky_color(vec3 direction, float cloudiness) {
     float cloud = smoothstep(0.55 - 0.5 * cloudiness, 1.0 - 0.3 * cloudiness, billows) * smoothstep(0.0, 0.25, direction.y);
     vec3 disc = frame.sky.sun_light * 8.0 * smoothstep(0.99985, 0.99995, dot(direction, frame.sun)) * step(0.0, direction.y);
     vec3 cloud_color = clear_sky(vec3(direction.x, 0, direction.z)) * 0.8 + frame.sky.sun_light * 0.17;
-    return mix(clear_sky(direction) + disc, cloud_color, cloud * 0.85);
+    // Under the horizon it darkens, so that a lone snowy model stands out.
+    vec3 below = mix(frame.sky.zenith, frame.sky.horizon, 0.25) * 0.55;
+    return mix(mix(clear_sky(direction) + disc, below, smoothstep(0.05, 0.9, -direction.y)), cloud_color, cloud * 0.85);
 }
 
 // Haze thins out with height, so a city stays clear from above.

@@ -39,7 +39,12 @@ pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
             scene.meshes.len()
         )));
     };
-    if !instance.scene_from_mesh.to_cols_array().iter().all(|number| number.abs() < MOST_COORDINATE) {
+    if !instance
+        .scene_from_mesh
+        .to_cols_array()
+        .iter()
+        .fold(true, |all, number| all & (number.abs() < MOST_COORDINATE))
+    {
         return Err(Error::Input(format!("an instance of mesh {:?} has a NaN or huge transform", mesh.name)));
     }
     Ok(())

@@ -5,7 +5,9 @@
 
 use super::cluster::{enclosing, sort_into_runs};
 use super::simplify::{Simplified, simplify};
-use super::{CLUSTER_TRIANGLES, Cluster, Kind, Level, MeshGeometry, Paints, Triangle, corners, vertex};
+use super::{
+    CLUSTER_TRIANGLES, Cluster, Kind, Level, MeshGeometry, Paints, Triangle, Vertex, corners, vertex,
+};
 use crate::scene::Bounds;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
@@ -13,22 +15,25 @@ use rayon::prelude::*;
 const GROUP_CLUSTERS: usize = 32;
 const MOST_LEVELS: u16 = 24;
 
-pub(super) fn build(mesh: &mut MeshGeometry, triangles: Vec<Triangle>, paints: &Paints) {
-    add_clusters(mesh, triangles);
+pub(super) fn build(mesh: &mut MeshGeometry, mut triangles: Vec<Triangle>, paints: &Paints) {
+    mesh.clusters = make_clusters(&mesh.vertices, &mut triangles);
+    mesh.triangles = triangles;
     let mut pending: Vec<usize> = (0..mesh.clusters.len()).collect();
     for level in 1..MOST_LEVELS {
         let groups = group(mesh, &pending);
         let is_locked = shared_welds(mesh, &groups);
         let halve = |group: &Vec<usize>| {
             let triangles: Vec<_> = triangles_of(mesh, group).copied().collect();
-            simplify(&mesh.vertices, &triangles, &is_locked, paints)
+            let mut simplified = simplify(&mesh.vertices, &triangles, &is_locked, paints)?;
+            let clusters = make_clusters(&simplified.piece.vertices, &mut simplified.piece.triangles);
+            Some((simplified, clusters))
         };
         let results: Vec<_> = groups.par_iter().map(halve).collect();
         let first_new = mesh.clusters.len();
         pending.clear();
         for (group, simplified) in groups.iter().zip(results) {
             match simplified {
-                Some(simplified) => replace(mesh, group, simplified, level),
+                Some((simplified, parents)) => replace(mesh, group, simplified, &parents, level),
                 // It may do better among other neighbours.
                 None => pending.extend(group),
             }
@@ -49,24 +54,25 @@ fn welds_of<'a>(mesh: &'a MeshGeometry, clusters: &'a [usize]) -> impl Iterator<
     triangles_of(mesh, clusters).flat_map(|it| it.corners).map(|corner| mesh.vertices[corner as usize].weld)
 }
 
-fn add_clusters(mesh: &mut MeshGeometry, triangles: Vec<Triangle>) {
-    for kind in [Kind::Solid, Kind::SeeThrough] {
-        let placed =
-            |triangle: &Triangle| (corners(&mesh.vertices, triangle).iter().sum::<Vec3>(), *triangle);
+/// Reorders the triangles into clusters.
+fn make_clusters(vertices: &[Vertex], triangles: &mut Vec<Triangle>) -> Vec<Cluster> {
+    let placed = |triangle: &Triangle| (corners(vertices, triangle).iter().sum::<Vec3>(), *triangle);
+    let kinds = [Kind::Solid, Kind::SeeThrough].map(|kind| {
         let mut of_kind: Vec<_> =
             triangles.iter().filter(|it| it.surface.kind() == kind).map(placed).collect();
         sort_into_runs(&mut of_kind, CLUSTER_TRIANGLES);
+        (kind, of_kind)
+    });
+    triangles.clear();
+    let mut clusters = Vec::new();
+    for (kind, of_kind) in kinds {
         for run in of_kind.chunks(CLUSTER_TRIANGLES) {
-            let bounds =
-                Bounds::around(run.iter().flat_map(|(_, triangle)| corners(&mesh.vertices, triangle)));
-            mesh.clusters.push(Cluster::new(
-                bounds,
-                mesh.triangles.len()..mesh.triangles.len() + run.len(),
-                kind,
-            ));
-            mesh.triangles.extend(run.iter().map(|(_, triangle)| triangle));
+            let bounds = Bounds::around(run.iter().flat_map(|(_, triangle)| corners(vertices, triangle)));
+            clusters.push(Cluster::new(bounds, triangles.len()..triangles.len() + run.len(), kind));
+            triangles.extend(run.iter().map(|(_, triangle)| triangle));
         }
     }
+    clusters
 }
 
 fn group(mesh: &MeshGeometry, clusters: &[usize]) -> Vec<Vec<usize>> {
@@ -104,7 +110,13 @@ fn shared_welds(mesh: &MeshGeometry, groups: &[Vec<usize>]) -> Vec<bool> {
 }
 
 /// Adds the simplified triangles as the parents of `group`.
-fn replace(mesh: &mut MeshGeometry, group: &[usize], simplified: Simplified, level: u16) {
+fn replace(
+    mesh: &mut MeshGeometry,
+    group: &[usize],
+    simplified: Simplified,
+    parents: &[Cluster],
+    level: u16,
+) {
     // A parent's sphere and error hold its children's, so a parent is never chosen before them.
     let sphere = enclosing(group.iter().map(|&child| Vec4::from(mesh.clusters[child].sphere))).to_array();
     let inherited = group.iter().map(|&child| mesh.clusters[child].error).fold(0.0, f32::max);
@@ -112,12 +124,18 @@ fn replace(mesh: &mut MeshGeometry, group: &[usize], simplified: Simplified, lev
     for &child in group {
         (mesh.clusters[child].parent_sphere, mesh.clusters[child].parent_error) = (sphere, error);
     }
-    let first = mesh.clusters.len();
-    let triangles = simplified.move_vertices_to(&mut mesh.vertices);
-    add_clusters(mesh, triangles);
-    for parent in &mut mesh.clusters[first..] {
-        *parent = Cluster { sphere, parent_sphere: sphere, error, level, ..*parent };
+    for parent in parents {
+        let first_triangle = parent.first_triangle + mesh.triangles.len() as u32;
+        mesh.clusters.push(Cluster {
+            first_triangle,
+            sphere,
+            parent_sphere: sphere,
+            error,
+            level,
+            ..*parent
+        });
     }
+    mesh.triangles.extend(simplified.move_vertices_to(&mut mesh.vertices));
 }
 
 fn levels(clusters: &[Cluster]) -> Vec<Level> {

@@ -63,7 +63,8 @@ impl MeshGeometry {
 }
 
 fn corners(vertices: &[Vertex], triangle: &Triangle) -> [Vec3; 3] {
-    triangle.corners.map(|index| vertices[index as usize].position)
+    let [a, b, c] = triangle.corners;
+    [vertices[a as usize].position, vertices[b as usize].position, vertices[c as usize].position]
 }
 
 /// Perpendicular to the triangle, and as long as twice its area.

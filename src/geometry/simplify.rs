@@ -22,7 +22,7 @@ impl Piece {
 }
 
 pub(super) struct Simplified {
-    piece: Piece,
+    pub piece: Piece,
     /// The mesh's index of each of the piece's first vertices. The rest are new.
     old_vertices: Vec<u32>,
     /// It looks like the group where a pixel is this large.

@@ -39,10 +39,9 @@ impl Renderer {
 
     /// Gives an instance a new transform, relative to [`Scene::origin`](crate::Scene::origin).
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
-        let before = self.instance(id)?;
-        let after = Instance { scene_from_mesh, ..before };
+        let after = Instance { scene_from_mesh, ..self.instance(id)? };
         check_instance(&self.scene, &after)?;
-        self.tables.edits.note(id.0, before);
+        self.tables.edits.note(id.0, after);
         self.scene.instances[id.0] = after;
         Ok(())
     }

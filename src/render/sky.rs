@@ -13,8 +13,8 @@ const MOODS: [Mood; 6] = [
     (-0.08, [[0.015, 0.035, 0.12], [0.10, 0.11, 0.22], [0.30, 0.10, 0.03], [0.075, 0.11, 0.24]], 1.5),
     (0.00, [[0.035, 0.08, 0.24], [0.27, 0.24, 0.36], [1.1, 0.36, 0.05], [0.13, 0.18, 0.37]], 1.15),
     (0.12, [[0.08, 0.20, 0.54], [0.72, 0.62, 0.72], [2.0, 0.85, 0.15], [0.29, 0.39, 0.67]], 0.78),
-    (0.35, [[0.18, 0.50, 1.30], [1.55, 1.72, 2.05], [1.6, 1.0, 0.35], [0.62, 0.84, 1.26]], 0.46),
-    (0.70, [[0.26, 0.72, 1.90], [2.10, 2.50, 3.05], [1.2, 1.0, 0.6], [0.80, 1.08, 1.60]], 0.335),
+    (0.35, [[0.18, 0.50, 1.30], [1.55, 1.72, 2.05], [1.6, 1.0, 0.35], [0.62, 0.84, 1.26]], 0.43),
+    (0.70, [[0.26, 0.72, 1.90], [2.10, 2.50, 3.05], [1.2, 1.0, 0.6], [0.80, 1.08, 1.60]], 0.305),
 ];
 /// How much of red, green and blue one thickness of atmosphere takes out of sunlight.
 const EXTINCTION: Vec3 = Vec3::new(0.035, 0.11, 0.24);
@@ -33,7 +33,7 @@ pub(super) fn sky(light: &Light, sun: Vec3, fall: f32, eye_height: f32, scene_si
     let sun_light = (-EXTINCTION * air_mass).exp() * 4.0 * (sun.y * 30.0 + 0.5).clamp(0.0, 1.0);
     let on_ground = sun_light * sun.y.max(0.0) + from_above;
     // Past the last mood the ground still brightens, and snow would lose its detail.
-    let exposure = (low.2 + (high.2 - low.2) * share).min(1.18 / on_ground.y);
+    let exposure = (low.2 + (high.2 - low.2) * share).min(1.08 / on_ground.y);
     Sky {
         sun_light,
         haze_density: light.haze * (1.0 + 3.0 * fall * fall) / VISIBILITY,

@@ -30,6 +30,14 @@ pub(crate) struct Stance {
 
 impl Stance {
     pub fn of(world_from_mesh: &Mat3) -> Self {
+        // Nearly every instance stands upright, and this runs for each that moves.
+        let Mat3 { x_axis, y_axis, z_axis } = *world_from_mesh;
+        let (height, level) =
+            (y_axis.y * y_axis.y, (x_axis.length_squared() + z_axis.length_squared()) / 2.0);
+        let is_upright = [x_axis.y, y_axis.x, y_axis.z, z_axis.y] == [0.0; 4] && y_axis.y > 0.0;
+        if is_upright && height < 4.0 * level && level < 4.0 * height {
+            return Self { scales: [0; 3], up: [0, 6, 0], stretch: 0 };
+        }
         let plain = Self::with_scales(world_from_mesh, [0; 3]);
         if plain.up.iter().filter(|&&it| it != 0).count() <= 1 {
             return plain;

@@ -6,12 +6,9 @@ use crate::render::uniforms::shader_struct;
 use crate::scene::Bounds;
 use crate::{Instance, Scene};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 
 /// More changes than this in one frame are cheaper to upload afresh.
 const MOST_CHANGES: usize = 1 << 19;
-/// Fewer than this are not worth waking another thread for.
-const CHANGES_A_THREAD: usize = 1024;
 
 shader_struct! {
     /// `Edit` in `edit_tables.comp`.
@@ -20,15 +17,18 @@ shader_struct! {
         index: u32,
         number: u32,
         is_cell: u32,
-        padding: u32,
+        change: u32,
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Edits {
-    /// The instances that have changed, each once, as the GPU still has them.
-    changes: Vec<(usize, Instance)>,
-    is_changed: Vec<bool>,
+    /// Instances and their numbers, in the order in which they changed.
+    changes: Vec<(u32, Instance)>,
+    /// There were too many to list.
+    has_lost_count: bool,
+    /// A bit for each instance, while the changes are read.
+    is_patched: Vec<u64>,
     /// What the next frame must write.
     pub patches: Vec<Edit>,
     /// Around what those move, before and after.
@@ -36,11 +36,11 @@ pub(crate) struct Edits {
 }
 
 impl Edits {
-    /// Notes that an instance is about to change or be added. The work is left for the next frame.
-    pub fn note(&mut self, number: usize, before: Instance) {
-        self.is_changed.resize(self.is_changed.len().max(number + 1), false);
-        if !std::mem::replace(&mut self.is_changed[number], true) {
-            self.changes.push((number, before));
+    /// Notes that an instance has changed or is new. The work is left for the next frame.
+    pub fn note(&mut self, number: usize, instance: Instance) {
+        self.has_lost_count |= self.changes.len() == MOST_CHANGES;
+        if !self.has_lost_count {
+            self.changes.push((number as u32, instance));
         }
     }
 
@@ -50,66 +50,59 @@ impl Edits {
             return true;
         }
         // Patches run in parallel, so none may be left from a frame that failed.
-        let has_room = slots.grow_to(scene.instances.len())
-            && self.changes.len() <= MOST_CHANGES
-            && self.patches.is_empty();
-        let mut effect = has_room.then(|| self.patch(scene, shapes, slots)).flatten();
-        if effect.is_none() {
-            shapes.add_missing(scene, self.changes.iter().map(|(number, _)| &scene.instances[*number]));
-            effect = has_room.then(|| self.patch(scene, shapes, slots)).flatten();
-        }
-        // These lists keep their memory: fresh pages would cost more than all of the work.
-        self.changes.drain(..).for_each(|(number, _)| self.is_changed[number] = false);
-        let Some(Effect { touched, mut strays }) = effect else {
+        let has_room =
+            slots.grow_to(scene.instances.len()) && !self.has_lost_count && self.patches.is_empty();
+        let is_patched = has_room && self.patch(scene, shapes, slots).is_some();
+        if !is_patched {
+            shapes.add_missing(scene, scene.instances.iter());
             self.patches.clear();
-            return false;
-        };
+        }
+        self.changes.clear();
+        self.has_lost_count = false;
+        is_patched
+    }
 
-        self.touched = self.touched.union(touched);
-        strays.sort_unstable_by_key(|(cell, _)| *cell);
-        for of_cell in strays.chunk_by(|a, b| a.0 == b.0) {
-            let (index, mut rows) = (of_cell[0].0, [0; 12]);
-            of_cell.iter().for_each(|(_, stray)| slots.grow_cell(index, stray));
+    /// `None` if an instance's slot has too few ids for its triangles.
+    fn patch(&mut self, scene: &Scene, shapes: &mut Shapes, slots: &mut Slots) -> Option<()> {
+        // Only an instance's last change counts.
+        self.is_patched.clear();
+        self.is_patched.resize(scene.instances.len().div_ceil(64), 0);
+        // In a loop of their own, the cache misses of these lookups overlap.
+        for (change, &(number, _)) in self.changes.iter().enumerate().rev() {
+            let (word, bit) = (&mut self.is_patched[number as usize / 64], 1 << (number % 64));
+            if std::mem::replace(word, *word | bit) & bit == 0 {
+                self.patches.push(Edit {
+                    index: slots.slot_of(number),
+                    number,
+                    change: change as u32,
+                    ..Edit::zeroed()
+                });
+            }
+        }
+
+        let mut grown_cells = Vec::new();
+        for patch in &mut self.patches {
+            let (_, instance) = &self.changes[patch.change as usize];
+            let shape = shapes.find(instance).or_else(|| {
+                shapes.add_missing(scene, self.changes.iter().map(|(_, instance)| instance));
+                shapes.find(instance)
+            })?;
+            slots.has_ids_for(patch.index, shapes.triangle_bits(instance.mesh as usize)).then_some(())?;
+            patch.rows = instance_row(instance, shape);
+            let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
+            if !slots.cell(cell).holds(&alone) {
+                slots.grow_cell(cell, &alone);
+                grown_cells.push(cell);
+            }
+            self.touched = self.touched.union(slots.cell(cell).bounds());
+        }
+        grown_cells.sort_unstable();
+        grown_cells.dedup();
+        for index in grown_cells {
+            let mut rows = [0; 12];
             rows[..8].copy_from_slice(&bytemuck::cast::<_, [u32; 8]>(*slots.cell(index)));
             self.patches.push(Edit { rows, index, is_cell: 1, ..Edit::zeroed() });
         }
-        true
+        Some(())
     }
-
-    /// Writes a patch for each instance. `None` if one lacks a shape, or its slot has too few ids.
-    fn patch(&mut self, scene: &Scene, shapes: &Shapes, slots: &Slots) -> Option<Effect> {
-        let patch_run = |(patches, changes): (&mut [Edit], &[(usize, Instance)])| {
-            let mut effect = Effect::default();
-            // Short loops first, so that the processor overlaps their cache misses.
-            let instances: Vec<Instance> =
-                changes.iter().map(|(number, _)| scene.instances[*number]).collect();
-            for ((patch, &(number, _)), instance) in patches.iter_mut().zip(changes).zip(&instances) {
-                let index = slots.slot_for(number, shapes.triangle_bits(instance.mesh as usize))?;
-                *patch = Edit { index, number: number as u32, ..Edit::zeroed() };
-            }
-            for ((patch, (_, before)), instance) in patches.iter_mut().zip(changes).zip(&instances) {
-                patch.rows = instance_row(instance, shapes.find(instance)?);
-                let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
-                effect.touched = effect.touched.union(alone.bounds()).union(shapes.extent(before).0);
-                effect.strays.extend((!slots.cell(cell).holds(&alone)).then_some((cell, alone)));
-            }
-            Some(effect)
-        };
-        self.patches.resize(self.changes.len(), Edit::zeroed());
-        let runs =
-            self.patches.par_chunks_mut(CHANGES_A_THREAD).zip(self.changes.par_chunks(CHANGES_A_THREAD));
-        runs.map(patch_run).try_reduce(Effect::default, |all, some| {
-            Some(Effect {
-                touched: all.touched.union(some.touched),
-                strays: [all.strays, some.strays].concat(),
-            })
-        })
-    }
-}
-
-#[derive(Default)]
-struct Effect {
-    touched: Bounds,
-    /// The instances that have left their cell's box, each with its cell's index.
-    strays: Vec<(u32, Cell)>,
 }

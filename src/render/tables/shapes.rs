@@ -6,7 +6,7 @@ use crate::gpu::{Buffer, Gpu};
 use crate::scene::Bounds;
 use crate::{Error, Instance, Result, Scene};
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -41,6 +41,8 @@ struct Mesh {
     geometry: MeshGeometry,
     impostor: Vec<u32>,
     shapes: Vec<(Stance, u32)>,
+    /// Of any of its shapes, cap included.
+    most_triangles: usize,
 }
 
 pub(crate) struct Shapes {
@@ -61,6 +63,7 @@ impl Shapes {
             geometry: MeshGeometry::build(it, &paints),
             impostor: Vec::new(),
             shapes: Vec::new(),
+            most_triangles: 0,
         };
         let meshes: Vec<_> = scene.meshes.par_iter().map(mesh).collect();
         let has_see_through =
@@ -110,6 +113,11 @@ impl Shapes {
             .into_par_iter()
             .map(|(mesh, stance)| (mesh, stance.map(|it| cap(mesh, it)).unwrap_or_default()))
             .collect();
+        for (mesh, cap) in &shapes {
+            let mesh = &mut self.meshes[*mesh];
+            mesh.most_triangles =
+                mesh.most_triangles.max(mesh.geometry.triangles.len() + cap.triangles.len());
+        }
         self.shapes.extend(shapes);
         self.has_changed = true;
     }
@@ -148,10 +156,7 @@ impl Shapes {
 
     /// The bits that number the triangles of any shape of this mesh.
     pub fn triangle_bits(&self, mesh: usize) -> u32 {
-        let mesh = &self.meshes[mesh];
-        let of_caps =
-            mesh.shapes.iter().map(|(_, shape)| self.shapes[*shape as usize].1.triangles.len()).max();
-        (mesh.geometry.triangles.len() + of_caps.unwrap_or(0)).next_power_of_two().ilog2()
+        self.meshes[mesh].most_triangles.next_power_of_two().ilog2()
     }
 
     pub fn center(&self, mesh: usize) -> Vec3 {
@@ -160,15 +165,31 @@ impl Shapes {
 
     /// The instance's box, and its longest side if it can be an impostor.
     pub fn extent(&self, instance: &Instance) -> (Bounds, f32) {
-        let (mesh, basis) = (&self.meshes[instance.mesh as usize], instance.scene_from_mesh.matrix3);
-        let scales = Vec3::new(basis.x_axis.length(), basis.y_axis.length(), basis.z_axis.length());
+        // This runs for every instance, so it takes glam's SIMD types.
+        let (mesh, basis) =
+            (&self.meshes[instance.mesh as usize], Mat3A::from(instance.scene_from_mesh.matrix3));
+        let (own, rows) = (&mesh.geometry.bounds, basis.transpose());
+        let half_size = Vec3A::from(own.half_size());
+        let scales =
+            (rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis).sqrt();
         let is_flattened = basis.determinant().abs() <= 2e-3 * scales.element_product();
         let size = if mesh.impostor.is_empty() || is_flattened {
             f32::MAX
         } else {
-            2.0 * (scales * mesh.geometry.bounds.half_size()).max_element()
+            2.0 * (scales * half_size).max_element()
         };
-        (mesh.geometry.bounds.transformed(&instance.scene_from_mesh), size)
+        let center = basis * Vec3A::from(own.center()) + Vec3A::from(instance.scene_from_mesh.translation);
+        // Shaders place vertices with other roundings than this box has.
+        let reach = basis.abs() * half_size;
+        let reach = reach + (center.abs() + reach).max_element() * 4e-6;
+        (
+            if own.is_empty() {
+                *own
+            } else {
+                Bounds { min: (center - reach).into(), max: (center + reach).into() }
+            },
+            size,
+        )
     }
 
     /// Lays all meshes and caps end to end, with indices that count from the start of each table.

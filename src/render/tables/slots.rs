@@ -20,7 +20,7 @@ const MOST_SLOTS: usize = 1 << 25;
 type InstanceRow = [u32; 12];
 
 #[repr(C)]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Cell {
     min: Vec3,
     largest_instance: f32,
@@ -38,9 +38,7 @@ impl Cell {
         if bounds.is_empty() || !is_drawn(instance) {
             return Self::EMPTY;
         }
-        // Shaders place vertices with other roundings than this box had.
-        let Bounds { min, max } = bounds.grown(bounds.min.abs().max(bounds.max.abs()).max_element() * 4e-6);
-        Self { min, max, largest_instance, ..Self::EMPTY }
+        Self { min: bounds.min, max: bounds.max, largest_instance, ..Self::EMPTY }
     }
 
     fn union(&self, other: &Self) -> Self {
@@ -49,7 +47,8 @@ impl Cell {
     }
 
     pub fn holds(&self, other: &Self) -> bool {
-        self.union(other) == *self
+        (self.min.cmple(other.min) & self.max.cmpge(other.max)).all()
+            && self.largest_instance >= other.largest_instance
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -155,11 +154,12 @@ impl Slots {
         self.next_free <= self.capacity() && self.is_writable
     }
 
-    /// An instance's slot, if its ids have room for this many bits of triangles.
-    pub(super) fn slot_for(&self, number: usize, triangle_bits: u32) -> Option<u32> {
-        let slot = self.slot_of[number];
-        let room = if slot < self.ids.wide_slots { self.ids.wide_bits } else { self.ids.narrow_bits };
-        ((slot as usize) < self.capacity() && triangle_bits <= room).then_some(slot)
+    pub(super) fn slot_of(&self, number: u32) -> u32 {
+        self.slot_of[number as usize]
+    }
+
+    pub(super) fn has_ids_for(&self, slot: u32, triangle_bits: u32) -> bool {
+        triangle_bits <= if slot < self.ids.wide_slots { self.ids.wide_bits } else { self.ids.narrow_bits }
     }
 
     pub(super) fn cell(&self, index: u32) -> &Cell {
@@ -181,9 +181,9 @@ fn is_drawn(instance: &Instance) -> bool {
 }
 
 pub(super) fn instance_row(instance: &Instance, shape: u32) -> InstanceRow {
-    let basis = instance.scene_from_mesh.matrix3.to_cols_array().map(f32::to_bits);
+    let basis: [u32; 9] = bytemuck::cast(instance.scene_from_mesh.matrix3);
     let mut row = [if is_drawn(instance) { shape } else { NOTHING }; 12];
-    row[..3].copy_from_slice(&instance.scene_from_mesh.translation.to_array().map(f32::to_bits));
+    row[..3].copy_from_slice(&bytemuck::cast::<_, [u32; 3]>(instance.scene_from_mesh.translation));
     // Eight numbers each give up their lowest four bits, a millionth of their size, to hold the ninth.
     for index in 0..8 {
         row[4 + index] = (basis[index] + 8) & !15 | basis[8] >> (4 * index) & 15;
