@@ -1,4 +1,4 @@
-// Writes the rows of instances and cells that changed since the last frame (src/render/instances).
+// Writes the rows of instances and cells that changed since the last frame (src/render/tables/edits.rs).
 #version 460
 
 layout(local_size_x = 64) in;

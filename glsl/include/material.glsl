@@ -1,4 +1,4 @@
-// Materials and their textures (src/render/materials.rs, textures.rs).
+// Materials and their textures (src/render/tables/materials.rs, textures.rs).
 #ifndef MATERIAL_GLSL
 #define MATERIAL_GLSL
 

@@ -1,4 +1,4 @@
-// The scene's read-only tables, as rows of four words (src/render/tables.rs).
+// The scene's read-only tables, as rows of four words (src/render/tables/).
 #ifndef TABLES_GLSL
 #define TABLES_GLSL
 

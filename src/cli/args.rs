@@ -39,7 +39,15 @@ impl SceneArgs {
     }
 }
 
-/// A free camera, and the moment drawn. Each command declares its own `--camera`.
+/// `--camera`, for the commands that take only one.
+#[derive(Args)]
+pub struct CameraName {
+    /// A camera of the scene [default: its first, else one that frames the scene]
+    #[arg(id = "camera", long, value_name = "NAME", conflicts_with = "eye", help_heading = "Camera")]
+    pub name: Option<String>,
+}
+
+/// A free camera, and the moment drawn.
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
 pub struct ViewArgs {

@@ -1,6 +1,6 @@
 //! `snowcity render`.
 
-use crate::args::{DeviceArgs, PictureArgs, SceneArgs, ViewArgs, scene_camera};
+use crate::args::{CameraName, DeviceArgs, PictureArgs, SceneArgs, ViewArgs, scene_camera};
 use crate::{session, terminal, values};
 use snowcity::scene::Image;
 use snowcity::{Camera, Error, RenderOptions, Renderer, Result, output};
@@ -39,9 +39,8 @@ pub struct Args {
     fps: f64,
     #[command(flatten)]
     scene: SceneArgs,
-    /// A camera of the scene [default: its first, else one that frames the scene]
-    #[arg(long, value_name = "NAME", conflicts_with = "eye", help_heading = "Camera")]
-    camera: Option<String>,
+    #[command(flatten)]
+    camera: CameraName,
     #[command(flatten)]
     view: ViewArgs,
     #[command(flatten)]
@@ -61,8 +60,8 @@ pub fn run(args: &Args) -> Result<()> {
     let load = || {
         let scene = args.scene.load()?;
         session::protect_sources(&scene, &files)?;
-        let camera =
-            free_camera.map_or_else(|| scene_camera(&scene, args.camera.as_deref(), options.size), Ok)?;
+        let camera = free_camera
+            .map_or_else(|| scene_camera(&scene, args.camera.name.as_deref(), options.size), Ok)?;
         Ok((scene, camera))
     };
     session::with_gpu(&args.device.options(), load, |gpu, (scene, camera)| {

@@ -1,6 +1,6 @@
 //! `snowcity view`.
 
-use crate::args::{DeviceArgs, PictureArgs, SceneArgs, ViewArgs};
+use crate::args::{CameraName, DeviceArgs, PictureArgs, SceneArgs, ViewArgs};
 use crate::session;
 use snowcity::scene::Recipe;
 use snowcity::viewer::{self, Start, ViewerOptions};
@@ -24,9 +24,8 @@ pub struct Args {
     no_panel: bool,
     #[command(flatten)]
     scene: SceneArgs,
-    /// A camera of the scene [default: its first, else one that frames the scene]
-    #[arg(long, value_name = "NAME", conflicts_with = "eye", help_heading = "Camera")]
-    camera: Option<String>,
+    #[command(flatten)]
+    camera: CameraName,
     #[command(flatten)]
     view: ViewArgs,
     #[command(flatten)]
@@ -38,7 +37,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let options = ViewerOptions {
         render: args.picture.options(),
-        camera: args.view.free_camera()?.map_or_else(|| Start::Named(args.camera.clone()), Start::Free),
+        camera: args.view.free_camera()?.map_or_else(|| Start::Named(args.camera.name.clone()), Start::Free),
         time: args.view.time,
         vsync: !args.no_vsync,
         panel: !args.no_panel,
@@ -49,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
     let shown = session::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
     // The window loads the scene. Without a device or a display, bad input is still reported first.
     if let Err(Error::Device(_)) = shown {
-        args.scene.load()?.camera(args.camera.as_deref())?;
+        args.scene.load()?.camera(args.camera.name.as_deref())?;
     }
     shown
 }

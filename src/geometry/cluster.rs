@@ -24,9 +24,10 @@ pub(crate) struct Cluster {
     /// Within its mesh, whose snow cap's triangles are numbered after its own.
     pub first_triangle: u32,
     pub half_size: Vec3,
-    /// The triangle count, the kind, and a spare half.
+    /// Of its triangles.
     pub count: u8,
     pub kind: u8,
+    /// The round of simplification that made it.
     pub level: u16,
     pub sphere: [f32; 4],
     pub parent_sphere: [f32; 4],

@@ -1,7 +1,7 @@
 //! The types that settings have, and their ranges.
 
-use crate::scene::Image;
 use glam::{Vec3, Vec4};
+use image::RgbaImage;
 use std::{fmt, path::PathBuf, sync::Arc};
 
 /// A decoded image and the file that it came from.
@@ -10,7 +10,7 @@ pub struct ImageFile {
     /// The file.
     pub path: PathBuf,
     /// Its pixels.
-    pub pixels: Arc<Image>,
+    pub pixels: Arc<RgbaImage>,
 }
 
 impl PartialEq for ImageFile {
