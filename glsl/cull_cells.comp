@@ -5,7 +5,7 @@
 #include "impostor.glsl"
 
 // Instances no larger than this are not worth an occlusion test each.
-const float FAR_PIXELS = IS_SOFTWARE ? 2.5 : 3.5;
+const float FAR_PIXELS = IS_SOFTWARE ? 2.5 : 5.0;
 
 void main() {
     uint cell = group_index() * LANES + LANE;

@@ -9,7 +9,7 @@ bool is_fine_enough(View view, Instance instance, vec4 sphere, float error) {
     precise float scale = largest_of(axis_scales(instance));
     precise vec3 ahead = view.forward * place_point(instance, sphere.xyz);
     precise float nearest = ahead.x + ahead.y + ahead.z - sphere.w * scale;
-    precise float size = error * scale, allowed = view.allowed_error * spread_at(view, nearest);
+    precise float size = error * scale, allowed = view.allowed_error * spread_at(nearest);
     return size <= allowed;
 }
 

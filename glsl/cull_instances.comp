@@ -15,12 +15,21 @@ void enqueue_clusters(uint work, uint first, uint count) {
     }
 }
 
+// Each entry is for one thread, and says which of how many it is.
+void enqueue_impostor(uint work, Footprint footprint) {
+    ivec2 box = max(footprint.last - footprint.first + 1, 1);
+    uint threads = min(uint(box.x * box.y - 1) / IMPOSTOR_THREAD_PIXELS + 1, 256);
+    uint first = reserve(IMPOSTOR_QUEUE, threads, LANES);
+    for (uint i = 0; i < threads; i++) put(IMPOSTOR_QUEUE, first + i, uvec2(work, threads << 16 | i));
+    tally(IMPOSTOR_QUEUE, 1);
+}
+
 // The first cluster and the count of the levels whose errors suit some part of the instance.
 uvec2 candidate_clusters(View view, Instance instance, Shape shape, Box box, uint level_count) {
     float scale = largest_of(axis_scales(instance));
     float ahead = dot(view.forward, box.center), radius = shape.lod_radius * scale * 1.01;
-    float least_pixel = view.allowed_error * spread_at(view, ahead - radius) * 0.99;
-    float most_pixel = view.allowed_error * spread_at(view, ahead + radius) * 1.01;
+    float least_pixel = view.allowed_error * spread_at(ahead - radius) * 0.99;
+    float most_pixel = view.allowed_error * spread_at(ahead + radius) * 1.01;
     uint first = NOTHING, end = 0;
     for (uint i = 0; i < level_count; i++) {
         uvec4 level = level_row(shape.first_level + i);
@@ -42,9 +51,7 @@ void cull_instance(uint cell_work, uint slot) {
 
     uint work = pack_work(slot, view_of(cell_work), verdict.is_early);
     if (as_impostor) {
-        ivec2 pixels = verdict.footprint.last - verdict.footprint.first + 1;
-        bool is_small = pixels.x * pixels.y <= SMALL_IMPOSTOR_PIXELS;
-        enqueue_mixed(is_small ? SMALL_IMPOSTOR_QUEUE : LARGE_IMPOSTOR_QUEUE, uvec2(work, 0), is_small ? LANES : LANES / IMPOSTOR_LANES);
+        enqueue_impostor(work, verdict.footprint);
     } else {
         uvec2 clusters = candidate_clusters(view, instance, shape, bare, shape.level_count);
         enqueue_clusters(work, clusters.x, clusters.y);
@@ -61,9 +68,9 @@ void cull_far_instance(uint cell_work, uint slot) {
     View view = view_at(view_of(cell_work));
     Instance instance = load_instance(view, slot);
     if (instance.shape == NOTHING) return;
-    if (project_box(view.clip_from_relative, place_box(instance, load_shape(instance.shape).box), view.size).is_in_view) {
-        enqueue(SMALL_IMPOSTOR_QUEUE, uvec2(pack_work(slot, view_of(cell_work), false), 0), LANES);
-    }
+    Box box = place_box(instance, load_shape(instance.shape).box);
+    Footprint footprint = project_box(view.clip_from_relative, box, view.size);
+    if (footprint.is_in_view) enqueue_impostor(pack_work(slot, view_of(cell_work), false), footprint);
 }
 
 void main() {

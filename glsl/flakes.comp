@@ -1,5 +1,5 @@
-// Falling flakes, a thread for each. They fill three boxes that repeat through the world, of which only
-// the copy in front of the camera is drawn. Their places follow from the time alone.
+// Falling flakes. They fill three boxes that repeat through the world, of which only the copy in front
+// of the camera is drawn. Their places follow from the time alone.
 #version 460
 #include "picture.glsl"
 #include "shelter.glsl"
@@ -23,7 +23,7 @@ void main() {
     if (ahead < 0.4 || any(greaterThan(abs(center - vec2(view.size) / 2.0), vec2(view.size) / 2.0 + 8.0))) return;
 
     // A flake under a pixel wide is drawn fainter instead. Those of the wider boxes stand for several.
-    float true_radius = mix(0.003, 0.007, quirk.x * quirk.x) * (1.0 + 0.6 * float(box)) / (view.pixel_size * spread_at(view, ahead));
+    float true_radius = mix(0.003, 0.007, quirk.x * quirk.x) * (1.0 + 0.6 * float(box)) / (view.pixel_size * spread_at(ahead));
     float radius = clamp(true_radius * 1.5, 1.0, 8.0), strength = min(2.0 * true_radius * true_radius / (radius * radius), 0.85);
     strength *= (1.0 - smoothstep(0.4, 0.5, largest_of(abs(in_box)))) * smoothstep(0.4, 0.8, ahead);
     strength *= 1.0 - smoothstep(0.2, 0.5, survey_map(SHELTER_MAP, position, snow.direction, 0).x);
@@ -33,7 +33,8 @@ void main() {
     float depth = clip.z / clip.w;
     if (load_depth(clamp(ivec2(center), ivec2(0), view.size - 1)) > depth) return;
     ivec2 first = max(ivec2(ceil(center - radius - 0.5)), 0), last = min(ivec2(floor(center + radius - 0.5)), view.size - 1);
-    for (int y = first.y; y <= last.y; y++) {
+    // Workgroups along z share out the rows.
+    for (int y = first.y + int(gl_WorkGroupID.z); y <= last.y; y += int(gl_NumWorkGroups.z)) {
         for (int x = first.x; x <= last.x; x++) {
             float cover = strength * (1.0 - smoothstep(0.3, 1.0, distance(vec2(x, y) + 0.5, center) / radius));
             // Integers add up to the same in any order.

@@ -1,14 +1,13 @@
-// Draws impostors: a thread for each small one (STEP 0), or several for each large one (STEP 1).
-// STEP 2 takes the far cells whole, with a thread for each instance.
+// Draws impostors, each with as many threads as it was given entries in the queue.
+// STEP 1 takes the far cells whole, with a thread for each instance.
 #version 460
 #include "queue_worker.glsl"
 #include "target.glsl"
 #include "culling.glsl"
 #include "impostor.glsl"
 
-const uint THREADS = STEP == 1 ? IMPOSTOR_LANES : 1;
-
-void draw_impostor(View view, uint slot) {
+// Draws every `stride`th pixel, from the `start`th.
+void draw_impostor(View view, uint slot, int start, int stride) {
     Instance instance = load_instance(view, slot);
     if (instance.shape == NOTHING) return;
     Shape shape = load_shape(instance.shape);
@@ -20,30 +19,39 @@ void draw_impostor(View view, uint slot) {
     if (!footprint.is_in_view || !footprint.is_bounded) return;
 
     vec2 dither = vec2(ivec2(uvec2(0xC13FA9A9u, 0x91E10DA5u) * slot >> 8)) / 16777216.0;
-    ImpostorView baked = impostor_view(shape, cube_from_relative * (is_orthographic(view) ? view.forward : center), dither);
+    ImpostorView baked = impostor_view(shape, cube_from_relative * (IS_ORTHOGRAPHIC ? view.forward : center), dither);
     // Rays start level with the instance, which keeps the numbers in the cube's space small.
     float ahead = dot(view.forward, center);
     uint64_t first_id = pack_id(slot, 0);
 
+    Ray first_ray = ray_through(view, vec2(footprint.first) + 0.5);
+    Ray first = Ray(cube_from_relative * (along(first_ray, ahead) - center), cube_from_relative * first_ray.direction);
+    mat2x3 steps = cube_from_relative * mat2x3(view.right, view.down);
+    float turn = float(!IS_ORTHOGRAPHIC);
+
     ivec2 box = footprint.last - footprint.first + 1;
     float per_row = 1.0 / float(box.x);
-    for (int i = int(LANE % THREADS); i < box.x * box.y; i += int(THREADS)) {
+    for (int i = start; i < box.x * box.y; i += stride) {
         int y = int((float(i) + 0.5) * per_row);
-        ivec2 pixel = footprint.first + ivec2(i - y * box.x, y);
-        Ray ray = ray_through(view, vec2(pixel) + 0.5);
-        Ray in_cube = Ray(cube_from_relative * (along(ray, ahead) - center), cube_from_relative * ray.direction + 1e-12);
+        ivec2 offset = ivec2(i - y * box.x, y), pixel = footprint.first + offset;
+        if (TARGET == TARGET_CAMERA && is_behind(view, pixel, footprint.nearest)) continue;
+        vec3 aside = steps * vec2(offset);
+        Ray ray = Ray(first.origin + aside * spread_at(ahead), first.direction + aside * turn + 1e-12);
         float t;
         uint triangle;
-        if (trace_impostor(baked, in_cube, t, triangle)) {
+        if (trace_impostor(baked, ray, t, triangle)) {
             write_depth(view, pixel, depth_at(view, ahead + t), first_id + triangle, OPAQUE_LAYER);
         }
     }
 }
 
 void main() {
-    uint queue = STEP == 2 ? FAR_CELL_QUEUE : SMALL_IMPOSTOR_QUEUE + STEP, thread = group_index() * LANES + LANE;
-    uint index = thread / (STEP == 2 ? CELL_INSTANCES : THREADS);
+    bool takes_cells = STEP == 1;
+    uint queue = takes_cells ? FAR_CELL_QUEUE : IMPOSTOR_QUEUE, thread = group_index() * LANES + LANE;
+    uint index = takes_cells ? thread / CELL_INSTANCES : thread;
     if (index >= queue_length(queue)) return;
-    uint work = queue_entry(queue, index).x;
-    draw_impostor(view_at(view_of(work)), STEP == 2 ? slot_of(work) * CELL_INSTANCES + thread % CELL_INSTANCES : slot_of(work));
+    uvec2 entry = queue_entry(queue, index);
+    View view = view_at(view_of(entry.x));
+    if (takes_cells) draw_impostor(view, slot_of(entry.x) * CELL_INSTANCES + thread % CELL_INSTANCES, 0, 1);
+    else draw_impostor(view, slot_of(entry.x), int(entry.y & 0xFFFFu), int(entry.y >> 16));
 }

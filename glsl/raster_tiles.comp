@@ -11,7 +11,7 @@ vec3 depth_plane(View view, mat3 corners, ivec2 origin) {
     Ray ray = ray_through(view, vec2(origin) + 0.5);
     vec2 steps = vec2(dot(normal, view.right), dot(normal, view.down));
     float offset = dot(normal, corners[0] - ray.origin), facing = dot(normal, ray.direction);
-    if (is_orthographic(view)) return vec3(-steps, offset) * (view.depth_per_metre / facing) + vec3(0, 0, view.depth_at_eye);
+    if (IS_ORTHOGRAPHIC) return vec3(-steps, offset) * (view.depth_per_metre / facing) + vec3(0, 0, view.depth_at_eye);
     return vec3(steps, facing) * (view.depth_at_eye / offset);
 }
 

@@ -19,11 +19,11 @@
 #undef surface
 
 void surface(SurfaceInput at, inout Surface s) {
-    // lavapipe runs every case for every pixel, but can merge what they share if none is under a branch.
+    // Neighbouring pixels would run every branch anyway. Without branches, the compiler merges what they share.
     Surface ground = s, foliage = s;
-    if (IS_SOFTWARE || at.material.shader == BUILDING_SHADER) building_surface(at, s);
-    if (IS_SOFTWARE || at.material.shader == GROUND_SHADER) ground_surface(at, ground);
-    if (IS_SOFTWARE || at.material.shader == FOLIAGE_SHADER) foliage_surface(at, foliage);
+    building_surface(at, s);
+    ground_surface(at, ground);
+    foliage_surface(at, foliage);
     if (at.material.shader == GROUND_SHADER) s = ground;
     if (at.material.shader == FOLIAGE_SHADER) s = foliage;
 }

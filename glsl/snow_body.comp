@@ -77,8 +77,11 @@ float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float 
     vec3 slide = ray.direction - vec3(0, climb, 0);
     // A rising ray can meet only a rim, and does not march.
     last_t = climb < 0.0 ? min(last_t, t - height / climb) : t;
-    float close_enough = 0.015 * at.full_height;
+    float pixel_size = frame.views[0].pixel_size * spread_at(t);
+    float close_enough = max(0.015 * at.full_height, 0.2 * pixel_size);
     float longest_stride = max(SAFE_STRIDE / length(slide), (last_t - t) / float(MOST_STEPS - 2));
+    // A bank under a pixel high may be missed.
+    longest_stride = max(longest_stride, 0.75 * pixel_size / max(-climb, 1e-6));
     float snow_height = 0.0, last_gap = 0.0, stride = 0.0;
     bool is_found = false;
     for (int i = 0; i < MOST_STEPS && !is_found; i++) {
@@ -116,7 +119,7 @@ void main() {
     if (shell == 0ul) return;
 
     float t = distance_at(view, unpack_depth(shell));
-    if (shell > beneath && snow.reach.x > 0.5 * view.pixel_size * spread_at(view, t)) {
+    if (shell > beneath && snow.reach.x > THINNEST_BODY * view.pixel_size * spread_at(t)) {
         uvec2 id = unpack_id(shell);
         Instance instance = load_instance(view, id.x);
         Triangle cap = fetch_triangle(instance, load_shape(instance.shape), id.y, true);
@@ -125,7 +128,7 @@ void main() {
         // On a huge triangle the ray knows the position better than the weights do.
         vec3 foot = along(ray, t) + (at.foot - at.position);
         float tallest = max(cap.cap[0].full_height, max(cap.cap[1].full_height, cap.cap[2].full_height));
-        float fade = body_fade(tallest, view.pixel_size * spread_at(view, t));
+        float fade = body_fade(tallest, view.pixel_size * spread_at(t));
         float last_t = beneath == 0ul ? 1e30 : distance_at(view, unpack_depth(beneath));
         if (IS_WINDY && is_edge_of_a_floor(at, foot)) fade = 0.0;
         bool is_plain;
@@ -135,7 +138,7 @@ void main() {
             visibility[pixel_index(pixel, OPAQUE_LAYER)] = word;
             float below_shell = max(at.full_height * sun_shell_factor(at.width) - height, 0.0);
             // Banks and drifts need a few pixels for their slopes to show.
-            bool has_slopes = !is_plain && view.pixel_size * spread_at(view, t) < 0.5 * at.full_height;
+            bool has_slopes = !is_plain && view.pixel_size * spread_at(t) < 0.5 * at.full_height;
             vec2 slope = (has_slopes ? body_gradient(at, foot) : dunes(foot, at.width).yz) * at.full_height;
             vec3 normal = normalize(at.normal - vec3(slope.x, 0, slope.y) * max(at.normal.y, 0.0));
             result = pack_snow_body(SnowBody(normalize(mix(at.surface_normal, normal, fade)), below_shell, is_plain));

@@ -50,7 +50,7 @@ bool is_occluded(Footprint it, uint layer) {
     ivec2 first = it.first >> shift, last = it.last >> shift, at = first;
     // Larger boxes are rarely hidden, and their parts are tested anyway.
     bool is_hidden = it.is_bounded && it.is_in_view && (last.x - first.x + 1) * (last.y - first.y + 1) <= 32;
-    float nearest = it.nearest * (is_orthographic(frame.views[0]) ? 1.000002 : 1.0002);
+    float nearest = it.nearest * (IS_ORTHOGRAPHIC ? 1.000002 : 1.0002);
     while (is_hidden && at.y <= last.y) {
         is_hidden = texelFetch(pyramid, ivec3(pyramid_texel(at, shift), layer), 0).x > nearest;
         at = at.x < last.x ? ivec2(at.x + 1, at.y) : ivec2(first.x, at.y + 1);
@@ -87,12 +87,13 @@ Box with_snow(Box box) {
 
 // How many times larger than at w = 1 a pixel is, at the box's nearest.
 float least_spread(View view, Box box) {
-    return spread_at(view, dot(view.forward, box.center) - dot(abs(view.forward), box.half_size));
+    return spread_at(dot(view.forward, box.center) - dot(abs(view.forward), box.half_size));
 }
 
 // Whether snow in the box could stand out by enough of a pixel to be seen.
 bool shows_snow_body(View view, Box box) {
-    return SNOW_MODEL == SNOW_NATURAL && TARGET != TARGET_SHELTER && snow.depth > 0.5 * view.pixel_size * least_spread(view, box);
+    float pixel_size = view.pixel_size * least_spread(view, box);
+    return SNOW_MODEL == SNOW_NATURAL && TARGET != TARGET_SHELTER && snow.depth > THINNEST_BODY * pixel_size;
 }
 
 #endif

@@ -51,7 +51,7 @@ void add_edge_extent(vec4 a, vec4 b, inout vec2 low, inout vec2 high) {
 }
 
 int winding_in_space(View view, mat3 corners) {
-    return int(sign(dot(area_normal(corners), is_orthographic(view) ? view.forward : corners[0])));
+    return int(sign(dot(area_normal(corners), IS_ORTHOGRAPHIC ? view.forward : corners[0])));
 }
 
 ScreenTriangle project_triangle(View view, Triangle triangle) {

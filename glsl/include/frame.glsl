@@ -6,7 +6,7 @@
 
 #include "variant.glsl"
 
-const uint MOST_CASCADES = 8, MOST_VIEWS = 1 + 3 * MOST_CASCADES, QUEUE_COUNT = 11, MOST_USER_SHADERS = 64;
+const uint MOST_CASCADES = 8, MOST_VIEWS = 1 + 3 * MOST_CASCADES, QUEUE_COUNT = 10, MOST_USER_SHADERS = 64;
 
 // The camera, or one cascade of a depth map.
 struct View {
@@ -92,7 +92,8 @@ ivec2 pixel_of_lane(uvec2 group, uint lane, uint lanes) { return ivec2(group * u
 
 View view_at(uint index) { return frame.views[TARGET == TARGET_CAMERA ? 0 : index]; }
 
-bool is_orthographic(View view) { return TARGET != TARGET_CAMERA || view.depth_per_metre != 0.0; }
+// Of the views that a pipeline draws. Those of depth maps always are.
+const bool IS_ORTHOGRAPHIC = TARGET != TARGET_CAMERA || HAS_ORTHOGRAPHIC_CAMERA;
 
 // Travelling `t` along a ray goes `t` metres forward.
 struct Ray {
@@ -102,21 +103,21 @@ struct Ray {
 
 Ray ray_through(View view, vec2 pixel) {
     vec3 point = view.corner + view.right * pixel.x + view.down * pixel.y;
-    return is_orthographic(view) ? Ray(point, view.forward) : Ray(vec3(0), point);
+    return IS_ORTHOGRAPHIC ? Ray(point, view.forward) : Ray(vec3(0), point);
 }
 
 vec3 along(Ray ray, float t) { return ray.origin + ray.direction * t; }
 
 float depth_at(View view, float t) {
-    return is_orthographic(view) ? view.depth_at_eye + view.depth_per_metre * t : view.depth_at_eye / t;
+    return IS_ORTHOGRAPHIC ? view.depth_at_eye + view.depth_per_metre * t : view.depth_at_eye / t;
 }
 
 float distance_at(View view, float depth) {
-    return is_orthographic(view) ? (depth - view.depth_at_eye) / view.depth_per_metre : view.depth_at_eye / depth;
+    return IS_ORTHOGRAPHIC ? (depth - view.depth_at_eye) / view.depth_per_metre : view.depth_at_eye / depth;
 }
 
 // How many times larger than at w = 1 a pixel is, `t` metres ahead.
-float spread_at(View view, float t) { return is_orthographic(view) ? 1.0 : max(t, 0.0); }
+float spread_at(float t) { return IS_ORTHOGRAPHIC ? 1.0 : max(t, 0.0); }
 
 // From a view's relative positions to the camera's.
 vec3 camera_relative(View view, vec3 position) {

@@ -35,7 +35,7 @@ Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body) {
     hit.shape = load_shape(hit.instance.shape);
     float t = distance_at(view, unpack_depth(word));
     vec3 seen = along(ray, t);
-    hit.pixel_size = view.pixel_size * spread_at(view, t);
+    hit.pixel_size = view.pixel_size * spread_at(t);
 
     hit.is_snow_body = body != 0ul;
     hit.body = unpack_snow_body(body);
@@ -63,6 +63,22 @@ Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body) {
 
 #define COORDINATES(hit, field) Coordinates(INTERPOLATE(hit.triangle, field, hit.weights), \
     INTERPOLATE(hit.triangle, field, hit.weights_per_x), INTERPOLATE(hit.triangle, field, hit.weights_per_y))
+
+// The slope of one octave of relief, which fades before it could flicker.
+vec2 relief_slope(vec2 plan, mat2 basis, float size, float pixel_size) {
+    float strength = min(1.5 - 3.0 * pixel_size / size, 1.0);
+    return strength > 0.0 ? lattice_noise(basis * plan / size).yz * basis * strength : vec2(0);
+}
+
+// The normal of natural snow, with swells, ripples and grain.
+vec3 snow_relief(SurfaceInput at) {
+    vec2 plan = at.position.xz + at.position.y * vec2(0.12, 0.16);
+    vec2 slope = 0.08 * relief_slope(plan, mat2(0.5, -0.7, 0.8, 0.6), 13.0, at.pixel_size)
+               + 0.2 * relief_slope(plan, mat2(0.8, 0.4, -0.6, 0.55), 1.7, at.pixel_size)
+               + 0.16 * relief_slope(plan, mat2(0.95, 0.2, -0.3, 0.6), 0.33, at.pixel_size)
+               + 0.14 * relief_slope(plan, mat2(0.6, -0.8, 0.8, 0.6), 0.045, at.pixel_size);
+    return normalize(at.snow_normal - vec3(slope.x, 0, slope.y));
+}
 
 SurfaceInput surface_input(Hit hit) {
     SurfaceInput at;
@@ -104,6 +120,8 @@ SurfaceInput surface_input(Hit hit) {
         // Just past a ridge the body can lie where the face itself would hold none.
         if (hit.is_snow_body) at.weather.grip = 1.0;
     }
+    at.relief_normal = at.snow_normal;
+    if (SNOW_MODEL == SNOW_NATURAL && SHADING == SHADING_FULL && at.weather.grip > 0.0) at.relief_normal = snow_relief(at);
     return at;
 }
 
@@ -119,7 +137,7 @@ vec3 mapped_normal(Hit hit, SurfaceInput at, Coordinates set0, Coordinates set1)
     vec3 tangent = (per_x * place.per_y.y - per_y * place.per_x.y) * orientation;
     float handedness = dot(cross(normal, tangent), (per_x * place.per_y.x - per_y * place.per_x.x) * orientation) < 0.0 ? -1.0 : 1.0;
     if ((hit.triangle.surface & SURFACE_HAS_TANGENTS) != 0) {
-#define CORNER_TANGENT(i) unpack_direction(hit.triangle.vertices[i].tangent)
+#define CORNER_TANGENT(i) normalize(unpack_direction(hit.triangle.vertices[i].tangent))
         tangent = hit.instance.basis * (mat3(CORNER_TANGENT(0), CORNER_TANGENT(1), CORNER_TANGENT(2)) * hit.weights);
         handedness = ((hit.triangle.vertices[0].tangent & 1u) != 0) != hit.triangle.is_mirrored ? -1.0 : 1.0;
     }

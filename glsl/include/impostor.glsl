@@ -8,9 +8,8 @@
 const int IMPOSTOR_SIDE = 32, IMPOSTOR_SLOPES = 9;
 // An instance may be an impostor up to this size, where a texel is about a pixel.
 const float IMPOSTOR_PIXELS = 24.0;
-// Up to this many pixels, one thread draws all of an impostor. Larger ones get several.
-const int SMALL_IMPOSTOR_PIXELS = IS_SOFTWARE ? 64 : 16;
-const uint IMPOSTOR_LANES = IS_SOFTWARE ? 8 : 32;
+// An impostor gets a thread for each of this many pixels.
+const int IMPOSTOR_THREAD_PIXELS = IS_SOFTWARE ? 32 : 12;
 
 // Whether an instance whose longest side is `size` is small enough, where pixels have spread so much.
 bool suits_impostor(View view, float size, float spread) {
@@ -24,7 +23,7 @@ bool is_impostor(View view, Instance instance, Shape shape) {
     float size = 2.0 * largest_of(scales * shape.box.half_size);
     // Rays cannot be taken into the space of a flattened instance.
     if (abs(determinant(instance.basis)) <= 1e-3 * scales.x * scales.y * scales.z) return false;
-    float spread = spread_at(view, dot(view.forward, place_point(instance, shape.box.center)));
+    float spread = spread_at(dot(view.forward, place_point(instance, shape.box.center)));
     return shape.first_impostor_texel != NOTHING && suits_impostor(view, size, spread);
 }
 

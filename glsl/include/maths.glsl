@@ -8,16 +8,16 @@ float largest_of(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float smallest_of(vec3 v) { return min(v.x, min(v.y, v.z)); }
 
 vec3 unit_or(vec3 v, vec3 fallback) {
-    float scale = largest_of(abs(v)); // dividing first keeps tiny and huge vectors in range
-    return scale > 1e-36 ? normalize(v / scale) : fallback;
+    float square = dot(v, v);
+    return square > 1e-37 && square < 1e38 ? v * inversesqrt(square) : fallback;
 }
 
-// The inverse of pack_direction in src/geometry/vertex.rs.
+// The inverse of pack_direction in src/geometry/vertex.rs, but not of unit length.
 vec3 unpack_direction(uint bits) {
     vec2 folded = unpackSnorm2x16(bits);
     float z = 1.0 - abs(folded.x) - abs(folded.y);
     float fold = max(-z, 0.0);
-    return normalize(vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0))), z));
+    return vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0))), z);
 }
 
 // Three random words from three (Jarzynski and Olano 2020, pcg3d).

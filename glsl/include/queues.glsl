@@ -7,8 +7,7 @@
 
 // The last two are followed by one for each other kind of cluster. After those, each of the users'
 // shaders has a queue of pixels.
-const uint CELL_QUEUE = 0, FAR_CELL_QUEUE = 1, CHUNK_QUEUE = 2, SMALL_IMPOSTOR_QUEUE = 3, LARGE_IMPOSTOR_QUEUE = 4;
-const uint CLUSTER_QUEUE = 5, TILE_QUEUE = 8;
+const uint CELL_QUEUE = 0, FAR_CELL_QUEUE = 1, CHUNK_QUEUE = 2, IMPOSTOR_QUEUE = 3, CLUSTER_QUEUE = 4, TILE_QUEUE = 7;
 
 const uint PHASE_ONLY = 0, PHASE_EARLY = 1, PHASE_LATE = 2;
 
@@ -20,6 +19,7 @@ layout(push_constant) uniform Round {
     uint batch; // this batch in the low half, and how many there are in the high
 } this_round;
 
+// Atomics on one cache line take turns, with each other and with reads. So each counter has its own.
 struct QueueHead {
     uint groups_x; // a VkDispatchIndirectCommand
     uint groups_y;
@@ -28,7 +28,9 @@ struct QueueHead {
     uint count;
     uint first_vertex;
     uint first_instance;
+    uint padding[25];
     uint tally; // of instances or triangles, for statistics
+    uint more_padding[31];
 };
 
 #ifndef QUEUE_ACCESS

@@ -41,8 +41,10 @@ float snow_pattern(vec3 world, vec3 face, float blur) {
     // Seen from above, a wall would be a line; its pattern is tipped over.
     vec2 plan = world.xz + world.y * (face.y < 0.35 ? (abs(face.x) > abs(face.z) ? vec2(1, 0) : vec2(0, 1)) : vec2(0.12, 0.16));
     const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
-    vec3 octaves = vec3(lattice_noise(plan * 0.37).x, lattice_noise(TURN * plan * 1.9).x, lattice_noise(plan * TURN * 8.3).x);
-    vec3 sharpness = clamp(2.0 - 2.0 * blur * vec3(0.37, 1.9, 8.3), 0.0, 1.0);
+    vec3 sharpness = clamp(2.0 - 2.0 * blur * vec3(0.37, 1.9, 8.3), 0.0, 1.0), octaves = vec3(0.5);
+    if (sharpness.x > 0.0) octaves.x = lattice_noise(plan * 0.37).x;
+    if (sharpness.y > 0.0) octaves.y = lattice_noise(TURN * plan * 1.9).x;
+    if (sharpness.z > 0.0) octaves.z = lattice_noise(plan * TURN * 8.3).x;
     return clamp(0.5 + dot((octaves - 0.5) * sharpness, vec3(0.75, 0.5, 0.3)), 0.0, 1.0);
 }
 

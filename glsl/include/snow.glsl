@@ -27,6 +27,7 @@ struct SurfaceInput {
     float up; // of the noise model
     float baked_shadow;
     vec3 snow_normal; // of natural snow's body
+    vec3 relief_normal; // the same, with its fine relief
     Weather weather;
 };
 
@@ -79,18 +80,6 @@ vec3 snow_color(SurfaceInput at) {
     return color * snow_lookup(at, snow_texture, SNOW_COLOR_MAP, snow_control(at).z);
 }
 
-// The normal of natural snow, with swells, ripples and grain. Each fades before it could flicker.
-vec3 snow_relief(SurfaceInput at) {
-    vec2 slope = vec2(0), plan = at.position.xz + at.position.y * vec2(0.12, 0.16);
-#define ADD_RELIEF(basis, size, steepness) slope += lattice_noise(basis * plan / size).yz * basis * steepness \
-                                                  * clamp(1.5 - 3.0 * at.pixel_size / size, 0.0, 1.0);
-    ADD_RELIEF(mat2(0.5, -0.7, 0.8, 0.6), 13.0, 0.08)
-    ADD_RELIEF(mat2(0.8, 0.4, -0.6, 0.55), 1.7, 0.2)
-    ADD_RELIEF(mat2(0.95, 0.2, -0.3, 0.6), 0.33, 0.16)
-    ADD_RELIEF(mat2(0.6, -0.8, 0.8, 0.6), 0.045, 0.14)
-    return normalize(at.snow_normal - vec3(slope.x, 0, slope.y));
-}
-
 void apply_snow(SurfaceInput at, inout Surface s) {
     s.snow = snow_cover(at, s);
     vec3 color = snow_color(at);
@@ -100,7 +89,7 @@ void apply_snow(SurfaceInput at, inout Surface s) {
                   * (1.0 - at.weather.thaw) * min(at.material.snow, 1.0);
         s.albedo *= 1.0 - 0.4 * wet;
         s.roughness = mix(s.roughness, min(s.roughness, 0.2), wet);
-        if (IS_SOFTWARE || s.snow > 0.0) s.normal = unit_or(mix(s.normal, SHADING == SHADING_FULL ? snow_relief(at) : at.snow_normal, s.snow), s.normal);
+        s.normal = unit_or(mix(s.normal, at.relief_normal, s.snow), s.normal);
     }
     if (SNOW_MODEL == SNOW_NOISE) {
         float self_shadow = overrides_snow(at, OWN_SELF_SHADOW) ? at.material.self_shadow : snow.self_shadow;

@@ -22,4 +22,7 @@ layout(set = 0, binding = 0) uniform SnowBlock {
 layout(set = 0, binding = 1) uniform sampler2D snow_noise_texture;
 layout(set = 0, binding = 2) uniform sampler2D snow_texture;
 
+// Snow that is fewer pixels high than this is colour alone.
+const float THINNEST_BODY = 0.7;
+
 #endif

@@ -65,6 +65,6 @@ CapVertex load_cap_vertex(Instance instance, uint index, float material_snow) {
 }
 
 // Snow flattens into colour alone as it gets thinner than a pixel.
-float body_fade(float height, float pixel) { return smoothstep(0.5, 1.0, height / pixel); }
+float body_fade(float height, float pixel) { return smoothstep(THINNEST_BODY, 1.0, height / pixel); }
 
 #endif

@@ -27,6 +27,7 @@ const bool HAS_BLENDING = (FEATURES & 128u) != 0;
 const bool HAS_USER_SHADERS = (FEATURES & 256u) != 0;
 const bool IS_MELTING = (FEATURES & 512u) != 0;
 const bool IS_WINDY = (FEATURES & 1024u) != 0;
+const bool HAS_ORTHOGRAPHIC_CAMERA = (FEATURES & 2048u) != 0;
 
 const uint SNOW_NATURAL = 0, SNOW_NOISE = 1, SNOW_SLOPE = 2, SNOW_NONE = 3;
 const uint SHADING_FULL = 0, SHADING_LAMBERT = 1, SHADING_UNLIT = 2;

@@ -143,7 +143,9 @@ impl Frame<'_> {
 
     fn flakes(&self, plan: &mut Plan) {
         if self.flake_count > 0 {
-            let groups = Work::Groups([self.flake_count.div_ceil(THREADS), 3, 1]);
+            // A GPU would stand idle while single threads finish the nearest, largest flakes.
+            let stripes = if self.variant().is_software { 1 } else { 6 };
+            let groups = Work::Groups([self.flake_count.div_ceil(THREADS), 3, stripes]);
             plan.add(c"flakes", self.variant().of(Shader::Flakes), Round::default(), groups);
         }
     }

@@ -14,13 +14,12 @@ use std::sync::Arc;
 pub(super) const CELLS: usize = 0;
 pub(super) const FAR_CELLS: usize = 1;
 pub(super) const CHUNKS: usize = 2;
-pub(super) const SMALL_IMPOSTORS: usize = 3;
-pub(super) const LARGE_IMPOSTORS: usize = 4;
+pub(super) const IMPOSTORS: usize = 3;
 /// These two are followed by one for each other kind of cluster.
-pub(super) const CLUSTERS: usize = 5;
-pub(super) const TILES: usize = 8;
+pub(super) const CLUSTERS: usize = 4;
+pub(super) const TILES: usize = 7;
 /// The queues of a round. After them come the pixels of each of the users' shaders.
-pub(super) const IN_ROUND: usize = 11;
+pub(super) const IN_ROUND: usize = 10;
 pub(super) const ALL: usize = IN_ROUND + MOST_USER_SHADERS;
 
 const ENTRY_BYTES: u64 = 8;
@@ -37,7 +36,9 @@ shader_struct! {
         count: u32,
         first_vertex: u32,
         first_instance: u32,
+        padding: [u32; 25],
         tally: u32,
+        more_padding: [u32; 31],
     }
 }
 
@@ -53,8 +54,7 @@ impl Capacities {
         let (slots, mut entries) = (slots as u64, [0; ALL]);
         entries[CELLS..CHUNKS].fill(slots / 16 + 64);
         entries[CHUNKS] = 1 << 17;
-        entries[SMALL_IMPOSTORS] = (slots * 2).min(1 << 22);
-        entries[LARGE_IMPOSTORS] = (slots * 4).min(1 << 18);
+        entries[IMPOSTORS] = (slots * 128).min(1 << 22);
         entries[CLUSTERS..TILES].fill(1 << 18);
         entries[TILES..IN_ROUND].fill(1 << 21);
         Self { entries, batches: 1 }
@@ -167,7 +167,7 @@ impl Demand {
             if round.phase != Phase::Early as u32 {
                 counts.cells = count(CELLS..CHUNKS);
             }
-            let impostors = count(SMALL_IMPOSTORS..CLUSTERS) + u64::from(heads[FAR_CELLS].tally);
+            let impostors = u64::from(heads[IMPOSTORS].tally) + u64::from(heads[FAR_CELLS].tally);
             counts.impostors += impostors;
             counts.instances += impostors + u64::from(heads[CHUNKS].tally);
             counts.clusters += count(CLUSTERS..TILES);

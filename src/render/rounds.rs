@@ -1,7 +1,7 @@
 //! The one cull-and-rasterise routine. It draws the camera's view and every cascade of every map.
 
 use super::plan::{Plan, Round, Work};
-use super::queues::{CELLS, CHUNKS, CLUSTERS, FAR_CELLS, LARGE_IMPOSTORS, SMALL_IMPOSTORS, TILES};
+use super::queues::{CELLS, CHUNKS, CLUSTERS, FAR_CELLS, IMPOSTORS, TILES};
 use super::shaders::Shader;
 use super::variant::{Target, Variant};
 use crate::geometry::Kind;
@@ -84,9 +84,7 @@ impl Routine {
             }
             if has_impostors {
                 let far_cells = (!base.is_software).then_some(FAR_CELLS);
-                for (step, queue) in
-                    (0..).zip([SMALL_IMPOSTORS, LARGE_IMPOSTORS].into_iter().chain(far_cells))
-                {
+                for (step, queue) in (0..).zip([IMPOSTORS].into_iter().chain(far_cells)) {
                     plan.add(
                         impostors,
                         Variant { step, ..base }.of(Shader::RasterImpostors),

@@ -8,11 +8,12 @@ use super::rounds::Routine;
 use super::shaders::Shader;
 use super::uniforms::{FrameBlock, SnowBlock, switch};
 use super::variant::{Target, Variant, feature};
-use super::view::{Viewpoint, farthest};
+use super::view::{Depth, Viewpoint, farthest};
 use super::weather_maps::Weather;
 use super::{Raster, Renderer, flakes, sky, snow};
 use crate::geometry::Kind;
 use crate::gpu::Buffer;
+use crate::scene::Bounds;
 use crate::{Camera, Error, Light, Result, Snow, SnowModel};
 use bytemuck::Zeroable;
 use glam::{DVec2, DVec3, UVec2};
@@ -20,6 +21,8 @@ use std::time::Instant;
 
 /// How much of a frame in motion comes from the ones before.
 const HISTORY_WEIGHT: f32 = 0.9;
+/// In pixels, as in `snow_block.glsl`.
+const THINNEST_BODY: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sample {
@@ -83,7 +86,7 @@ impl Renderer {
 
         let frame = Frame {
             options: &self.options,
-            routine: self.routine(&snow, camera.least_pixel_on(&bounds.grown(snow_block.reach.x))),
+            routine: self.routine(&snow, &camera, &bounds.grown(snow_block.reach.x)),
             size: needs.size,
             layers: needs.layers,
             map_side: needs.map_side,
@@ -130,19 +133,20 @@ impl Renderer {
         commands.submit()
     }
 
-    fn routine(&self, snow: &Snow, least_pixel: f64) -> Routine {
+    fn routine(&self, snow: &Snow, camera: &Viewpoint, bounds: &Bounds) -> Routine {
         let has_caps = snow.model == SnowModel::Natural && snow.depth > 0.0;
         let (materials, optimizations) = (&self.tables.materials, self.options.optimizations);
-        let of_snow = [
+        let of_frame = [
             (feature::SNOW_TEXTURE, snow.texture.is_some()),
             (feature::MELTING, snow.model == SnowModel::Natural && snow.melt > 0.0),
             (feature::WINDY, snow.model == SnowModel::Natural && snow::wind(snow) > 0.05),
+            (feature::ORTHOGRAPHIC_CAMERA, matches!(camera.depth, Depth::Orthographic(_))),
         ];
         Routine {
             variant: Variant {
                 shader: Shader::Shade,
                 is_software: self.is_software,
-                features: materials.features | bits(of_snow),
+                features: materials.features | bits(of_frame),
                 texture_classes: materials.textures.class_count(),
                 snow_model: snow.model,
                 shading: self.options.shading,
@@ -157,7 +161,8 @@ impl Renderer {
             has_impostors: self.tables.shapes.has_impostors && optimizations.lod && optimizations.impostors,
             has_see_through: self.tables.shapes.has_see_through,
             has_caps,
-            camera_sees_caps: has_caps && f64::from(snow.depth) > 0.5 * least_pixel,
+            camera_sees_caps: has_caps
+                && f64::from(snow.depth) > THINNEST_BODY * camera.least_pixel_on(bounds),
         }
     }
 

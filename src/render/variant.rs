@@ -23,6 +23,7 @@ pub(super) mod feature {
     pub const USER_SHADERS: u32 = 256;
     pub const MELTING: u32 = 512;
     pub const WINDY: u32 = 1024;
+    pub const ORTHOGRAPHIC_CAMERA: u32 = 2048;
 }
 
 /// What a round draws into.
@@ -55,18 +56,18 @@ impl Variant {
 
     /// The variant for `shader`, less what that shader ignores, so that fewer pipelines are built.
     pub fn of(self, shader: Shader) -> Self {
-        let shades = matches!(shader, Shader::Shade | Shader::User(_) | Shader::Resolve);
-        let plain = Self { shader, shading: Shading::Full, show: Show::Color, ..self };
-        let weather = feature::MELTING | feature::WINDY;
-        match shader {
-            _ if shades => Self { shader, features: self.features & !feature::WINDY, ..self },
-            _ if self.kind == Kind::SeeThrough => Self { features: self.features & !weather, ..plain },
-            Shader::SnowBody => Self { features: self.features & weather, texture_classes: 0, ..plain },
-            Shader::Clear => {
-                Self { features: self.features & feature::BLENDING, texture_classes: 0, ..plain }
-            }
-            _ => Self { features: 0, texture_classes: 0, ..plain },
+        if matches!(shader, Shader::Shade | Shader::User(_) | Shader::Resolve) {
+            return Self { shader, features: self.features & !feature::WINDY, ..self };
         }
+        let weather = feature::MELTING | feature::WINDY;
+        let (wanted, texture_classes) = match shader {
+            _ if self.kind == Kind::SeeThrough => (!weather, self.texture_classes),
+            Shader::SnowBody => (weather, 0),
+            Shader::Clear => (feature::BLENDING, 0),
+            _ => (0, 0),
+        };
+        let features = self.features & (wanted | feature::ORTHOGRAPHIC_CAMERA);
+        Self { shader, features, texture_classes, shading: Shading::Full, show: Show::Color, ..self }
     }
 
     fn constants(&self) -> [u32; 10] {
