@@ -21,8 +21,13 @@ void main() {
         // Impostors hide little, so they all wait for the late phase and are tested once.
         float spread = least_spread(view, box);
         Verdict verdict = cull(view, box, !suits_impostor(view, largest_instance, spread));
-        bool is_far = suits_impostor(view, largest_instance * IMPOSTOR_PIXELS / FAR_PIXELS, spread) && !shows_snow_body(view, box);
-        if (verdict.survives && is_far && !IS_SOFTWARE && (this_round.batch & 0xFFFFu) == 0) tally(FAR_CELL_QUEUE, uint(high.w));
-        if (verdict.survives) enqueue_mixed(is_far ? FAR_CELL_QUEUE : CELL_QUEUE, uvec2(pack_work(cell, view_index, verdict.is_early), 0), 1);
+        if (!verdict.survives) continue;
+
+        bool is_far = suits_impostor(view, largest_instance * IMPOSTOR_PIXELS / FAR_PIXELS, spread)
+                   && !shows_snow_body(view, box);
+        bool is_first_batch = (this_round.batch & 0xFFFFu) == 0;
+        if (is_far && is_first_batch && !IS_SOFTWARE) tally(FAR_CELL_QUEUE, uint(high.w));
+        uint work = pack_work(cell, view_index, verdict.is_early);
+        enqueue_mixed(is_far ? FAR_CELL_QUEUE : CELL_QUEUE, uvec2(work, 0), 1);
     }
 }

@@ -20,7 +20,8 @@ void main() {
         if (((lane.x | lane.y) & span - 1) == 0) {
             if (level > 0) {
                 ivec2 next = lane + span / 2;
-                farthest = min(min(farthest, farthest_of[lane.y][next.x]), min(farthest_of[next.y][lane.x], farthest_of[next.y][next.x]));
+                farthest = min(farthest, farthest_of[lane.y][next.x]);
+                farthest = min(farthest, min(farthest_of[next.y][lane.x], farthest_of[next.y][next.x]));
             }
             farthest_of[lane.y][lane.x] = farthest;
             imageStore(pyramid_target, ivec3(pyramid_texel(square >> level, shift), frame.parity), vec4(farthest));

@@ -10,7 +10,9 @@ const int SMALL_TRIANGLE_PIXELS = KIND == KIND_SEE_THROUGH ? 12 : IS_SOFTWARE ? 
 void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, int pixels) {
     ivec2 origin = (it.first << SUBPIXEL_BITS) + HALF_PIXEL;
     ivec2 a = it.a.snapped - origin, b = it.b.snapped - origin, c = it.c.snapped - origin;
-    ivec2 bc = edge_gradient(b, c) * it.winding, ca = edge_gradient(c, a) * it.winding, ab = edge_gradient(a, b) * it.winding;
+    ivec2 bc = edge_gradient(b, c) * it.winding;
+    ivec2 ca = edge_gradient(c, a) * it.winding;
+    ivec2 ab = edge_gradient(a, b) * it.winding;
     ivec3 per_x = ivec3(bc.x, ca.x, ab.x), per_y = ivec3(bc.y, ca.y, ab.y);
     ivec3 row = -(per_x * ivec3(b.x, c.x, a.x) + per_y * ivec3(b.y, c.y, a.y));
     vec2 depth_steps = (vec2(it.b.depth, it.c.depth) - it.a.depth) / float(row.x + row.y + row.z);
@@ -31,8 +33,9 @@ void draw_small(View view, Triangle triangle, ScreenTriangle it, uint64_t id, in
 void put_tiles(uvec2 triangle, ivec2 origin, ivec2 tiles, uint first_entry, int first_tile, int stride) {
     for (int tile = first_tile; tile < tiles.x * tiles.y; tile += stride) {
         int row = int((float(tile) + 0.5) / float(tiles.x));
+        ivec2 first_pixel = origin + ivec2(tile - row * tiles.x, row) * TILE_SIZE;
         put(TILE_QUEUE + KIND, first_entry + 2 * tile, triangle);
-        put(TILE_QUEUE + KIND, first_entry + 2 * tile + 1, uvec2(origin + ivec2(tile - row * tiles.x, row) * TILE_SIZE));
+        put(TILE_QUEUE + KIND, first_entry + 2 * tile + 1, uvec2(first_pixel));
     }
 }
 
@@ -45,8 +48,9 @@ void enqueue_tiles(uvec2 triangle, ivec2 origin, ivec2 tiles) {
     while (!IS_SOFTWARE && subgroupAny(needs_help)) {
         uint lane = subgroupBallotFindLSB(subgroupBallot(needs_help));
         uvec4 helpers = subgroupBallot(true);
+        int rank = int(subgroupBallotExclusiveBitCount(helpers)), helper_count = int(subgroupBallotBitCount(helpers));
         put_tiles(subgroupBroadcast(triangle, lane), subgroupBroadcast(origin, lane), subgroupBroadcast(tiles, lane),
-                  subgroupBroadcast(first, lane), int(subgroupBallotExclusiveBitCount(helpers)), int(subgroupBallotBitCount(helpers)));
+                  subgroupBroadcast(first, lane), rank, helper_count);
         needs_help = needs_help && gl_SubgroupInvocationID != lane;
     }
 }
@@ -66,8 +70,10 @@ void main() {
         bool is_drawn = it.winding != 0 && done + LANE < cluster.triangle_count;
 
         // 32-bit edge functions hold only while all of the triangle is small, not just its visible part.
-        ivec2 extent = abs(it.b.snapped - it.a.snapped) | abs(it.c.snapped - it.a.snapped), box = it.last - it.first + 1;
-        bool is_small = it.is_snapped && (extent.x | extent.y) < 64 << SUBPIXEL_BITS && box.x * box.y <= SMALL_TRIANGLE_PIXELS;
+        ivec2 extent = abs(it.b.snapped - it.a.snapped) | abs(it.c.snapped - it.a.snapped);
+        bool fits_32_bits = it.is_snapped && (extent.x | extent.y) < 64 << SUBPIXEL_BITS;
+        ivec2 box = it.last - it.first + 1;
+        bool is_small = fits_32_bits && box.x * box.y <= SMALL_TRIANGLE_PIXELS;
         enqueue_tiles(uvec2(entry.x, number), it.first, is_drawn && !is_small ? (box - 1) / TILE_SIZE + 1 : ivec2(0));
         if (is_drawn && is_small) draw_small(view, triangle, it, pack_id(slot_of(entry.x), number), box.x * box.y);
     }

@@ -23,7 +23,8 @@ void main() {
     bool is_turned = triangle.is_two_sided ? winding_in_space(view, triangle.corners) > 0 : triangle.is_mirrored;
     if (is_turned) corner = 2 - corner;
 
-    vec4 clip = clip_position(view, corner == 0 ? triangle.corners[0] : corner == 1 ? triangle.corners[1] : triangle.corners[2]);
+    vec3 position = corner == 0 ? triangle.corners[0] : corner == 1 ? triangle.corners[1] : triangle.corners[2];
+    vec4 clip = clip_position(view, position);
     vec2 per_side = TARGET == TARGET_CAMERA ? 1.0 / vec2(view.size) : vec2(frame.per_map_side);
     gl_Position = vec4(clip.xy * 2.0 * per_side - clip.w, clip.zw);
     work_and_triangle = uvec2(entry.x, number);

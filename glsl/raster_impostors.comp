@@ -13,7 +13,7 @@ void draw_impostor(View view, uint slot, int start, int stride) {
     Shape shape = load_shape(instance.shape);
 
     vec3 center = place_point(instance, shape.box.center), half_size = shape.box.half_size;
-    mat3 relative_from_cube = mat3(instance.basis[0] * half_size.x, instance.basis[1] * half_size.y, instance.basis[2] * half_size.z);
+    mat3 relative_from_cube = matrixCompMult(instance.basis, mat3(half_size.xxx, half_size.yyy, half_size.zzz));
     mat3 cube_from_relative = inverse(relative_from_cube);
     Footprint footprint = project_box(view.clip_from_relative, place_box(instance, shape.box), view.size);
     if (!footprint.is_in_view || !footprint.is_bounded) return;

@@ -48,7 +48,8 @@ void main() {
         float left = largest_of(mix(vec3(0), crossings, greaterThan(per_x, ivec3(0))));
         float right = smallest_of(mix(vec3(last.x), crossings + 0.01, lessThan(per_x, ivec3(0))));
         int last_x = min(int(max(right, -1.0)), last.x);
-        for (int x = int(clamp(left + 0.99, 0.0, float(TILE_SIZE.x))) + (lane & (1 << across) - 1); x <= last_x; x += 1 << across) {
+        int first_x = int(clamp(left + 0.99, 0.0, float(TILE_SIZE.x))) + (lane & (1 << across) - 1);
+        for (int x = first_x; x <= last_x; x += 1 << across) {
             ivec3 edges = row + per_x * x;
             float depth = clamp(dot(plane, vec3(x, y, 1)), depth_range.x, depth_range.y);
             if ((edges.x | edges.y | edges.z) >= 0) write_fragment(view, triangle, id, origin + ivec2(x, y), depth);

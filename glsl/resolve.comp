@@ -14,11 +14,18 @@ layout(set = 2, binding = 16) uniform sampler2D shaded_texture;
 vec3 sharp_history(vec2 place, vec2 size) {
     vec2 middle = floor(place - 0.5) + 0.5, f = place - middle;
     vec2 w0 = f * (f * (1.0 - 0.5 * f) - 0.5), w3 = f * f * (0.5 * f - 0.5), w12 = 1.0 - w0 - w3;
-    vec2 inner = (middle + f * (0.5 + f * (2.0 - 1.5 * f)) / w12) / size, low = (middle - 1.0) / size, high = (middle + 2.0) / size;
+    vec2 inner = (middle + f * (0.5 + f * (2.0 - 1.5 * f)) / w12) / size;
+    vec2 low = (middle - 1.0) / size, high = (middle + 2.0) / size;
 #define TAP(x, y, weight) vec4(textureLod(history, vec3(x, y, frame.parity ^ 1u), 0.0).rgb, 1) * weight
-    vec4 sum = TAP(inner.x, inner.y, w12.x * w12.y) + TAP(low.x, inner.y, w0.x * w12.y) + TAP(high.x, inner.y, w3.x * w12.y)
+    vec4 sum = TAP(inner.x, inner.y, w12.x * w12.y)
+             + TAP(low.x, inner.y, w0.x * w12.y) + TAP(high.x, inner.y, w3.x * w12.y)
              + TAP(inner.x, low.y, w12.x * w0.y) + TAP(inner.x, high.y, w12.x * w3.y);
     return sum.rgb / sum.a;
+}
+
+void widen_to(ivec2 pixel, inout vec3 low, inout vec3 high) {
+    vec3 color = texelFetch(shaded_texture, clamp(pixel, ivec2(0), frame.views[0].size - 1), 0).rgb;
+    low = min(low, color), high = max(high, color);
 }
 
 vec3 blend_with_past(ivec2 pixel, vec3 color) {
@@ -31,8 +38,10 @@ vec3 blend_with_past(ivec2 pixel, vec3 color) {
 
     // History outside the range of the neighbours shows something that is no longer there.
     vec3 low = color, high = color;
-#define NEIGHBOUR(x, y) { vec3 it = texelFetch(shaded_texture, clamp(pixel + ivec2(x, y), ivec2(0), view.size - 1), 0).rgb; low = min(low, it), high = max(high, it); }
-    NEIGHBOUR(-1, -1) NEIGHBOUR(0, -1) NEIGHBOUR(1, -1) NEIGHBOUR(-1, 0) NEIGHBOUR(1, 0) NEIGHBOUR(-1, 1) NEIGHBOUR(0, 1) NEIGHBOUR(1, 1)
+    widen_to(pixel + ivec2(-1, -1), low, high), widen_to(pixel + ivec2(1, 1), low, high);
+    widen_to(pixel + ivec2(1, -1), low, high), widen_to(pixel + ivec2(-1, 1), low, high);
+    widen_to(pixel + ivec2(0, -1), low, high), widen_to(pixel + ivec2(0, 1), low, high);
+    widen_to(pixel + ivec2(-1, 0), low, high), widen_to(pixel + ivec2(1, 0), low, high);
     return mix(color, clamp(sharp_history(place, vec2(view.size)), low, high), frame.history_weight);
 }
 

@@ -50,7 +50,8 @@ vec3 level_color(Hit hit) {
 vec3 shown_color(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     if (SHOW == SHOW_SNOW) return vec3(s.snow);
     if (SHOW == SHOW_NORMAL) return s.normal * 0.5 + 0.5;
-    if (SHOW == SHOW_DEPTH) return vec3(pow(max(1.0 - sqrt(dot(hit.position, frame.views[0].forward) / frame.farthest), 0.0), 2.0));
+    float nearness = max(1.0 - sqrt(dot(hit.position, frame.views[0].forward) / frame.farthest), 0.0);
+    if (SHOW == SHOW_DEPTH) return vec3(nearness * nearness);
     if (SHOW == SHOW_LOD) return level_color(hit) * (0.65 + 0.35 * dot(hit.face, frame.sun));
     if (SHOW == SHOW_ALBEDO || SHADING == SHADING_UNLIT) return s.albedo;
     if (SHADING == SHADING_LAMBERT) {
@@ -62,7 +63,8 @@ vec3 shown_color(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
 }
 
 vec3 background_color(ivec2 pixel) {
-    if (IS_FULL) return tone_map(sky_color(normalize(ray_through(frame.views[0], vec2(pixel) + 0.5).direction), snow.fall));
+    vec3 direction = normalize(ray_through(frame.views[0], vec2(pixel) + 0.5).direction);
+    if (IS_FULL) return tone_map(sky_color(direction, snow.fall));
     return SHOW == SHOW_COLOR || SHOW == SHOW_ALBEDO ? frame.background : vec3(0);
 }
 
@@ -93,7 +95,9 @@ void shade(ivec2 pixel) {
         color = shown_color(pixel, hit, at, s);
         // One NaN from a material would spread through the anti-aliasing history.
         color = mix(color, vec3(0), isnan(color));
-        if (IS_BLENDED_LAYER && !IS_DATA) color = mix(imageLoad(shaded_image, pixel).rgb, color, clamp(s.alpha, 0.0, 1.0));
+        if (IS_BLENDED_LAYER && !IS_DATA) {
+            color = mix(imageLoad(shaded_image, pixel).rgb, color, clamp(s.alpha, 0.0, 1.0));
+        }
     }
     store(pixel, color);
 }

@@ -20,7 +20,8 @@ const float SAFE_STRIDE = 0.25;
 vec3 dunes(vec3 foot, float width) {
     const vec2 FREQUENCY = vec2(0.31, 0.23);
     if (width <= GROUND_WIDTH) return vec3(1, 0, 0);
-    return lattice_noise((foot + frame.world_from_relative).xz * FREQUENCY) * vec3(1, FREQUENCY) * 0.28 + vec3(0.8, 0, 0);
+    vec3 noise = lattice_noise((foot + frame.world_from_relative).xz * FREQUENCY) * vec3(1, FREQUENCY);
+    return noise * 0.28 + vec3(0.8, 0, 0);
 }
 
 // The height of the snow over `foot`, as a share of the full height. It is plain if nothing but dunes shapes it.
@@ -61,7 +62,8 @@ CapVertex shell_point(Triangle cap, Ray ray) {
     vec3 weights = weights_inside(weights_on_ray(cap.corners, ray));
 #define MIX_CAP(field) cap.cap[0].field * weights.x + cap.cap[1].field * weights.y + cap.cap[2].field * weights.z
     CapVertex at = CapVertex(MIX_CAP(position), MIX_CAP(foot), MIX_CAP(full_height), cap.cap[0].width,
-                             normalize(MIX_CAP(surface_normal)), normalize(MIX_CAP(mean_normal)), normalize(MIX_CAP(normal)));
+                             normalize(MIX_CAP(surface_normal)), normalize(MIX_CAP(mean_normal)),
+                             normalize(MIX_CAP(normal)));
     // Both sides of a crease must agree there, in shading and in how much snow they hold.
     float clearance = crease_clearance(cap, at, weights);
     at.normal = normalize(mix(at.mean_normal, at.normal, clearance));
@@ -73,7 +75,8 @@ CapVertex shell_point(Triangle cap, Ray ray) {
 // before `last_t`. `foot` follows beneath the ray.
 float trace(Ray ray, CapVertex at, float full_height, float last_t, inout float t, inout vec3 foot, out bool is_plain) {
     vec3 normal = at.surface_normal;
-    float climb = dot(ray.direction, normal) / max(normal.y, 0.1), height = dot(at.position - at.foot, normal) / max(normal.y, 0.1);
+    float climb = dot(ray.direction, normal) / max(normal.y, 0.1);
+    float height = dot(at.position - at.foot, normal) / max(normal.y, 0.1);
     vec3 slide = ray.direction - vec3(0, climb, 0);
     // A rising ray can meet only a rim, and does not march.
     last_t = climb < 0.0 ? min(last_t, t - height / climb) : t;
@@ -105,7 +108,8 @@ vec2 body_gradient(CapVertex at, vec3 foot) {
     for (int i = 0; i < 3; i++) {
         vec2 aside = vec2(i == 1, i == 2) * STRIDE;
         bool is_plain;
-        float share = body_at(foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y), at.mean_normal, at.width, is_plain);
+        vec3 beside = foot + vec3(aside.x, -dot(aside, normal.xz) / normal.y, aside.y);
+        float share = body_at(beside, at.mean_normal, at.width, is_plain);
         shares = vec3(shares.yz, share);
     }
     return (shares.yz - shares.x) / STRIDE;

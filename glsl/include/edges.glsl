@@ -77,7 +77,8 @@ ScreenTriangle project_triangle(View view, Triangle triangle) {
     }
     it.first = max(it.first, 0), it.last = min(it.last, view.size - 1);
     bool is_back = (it.winding > 0) != triangle.is_mirrored;
-    if ((is_back && !triangle.is_two_sided) || triangle.is_skipped || any(greaterThan(it.first, it.last))) it.winding = 0;
+    bool is_culled = (is_back && !triangle.is_two_sided) || triangle.is_skipped;
+    if (is_culled || any(greaterThan(it.first, it.last))) it.winding = 0;
     return it;
 }
 
@@ -92,7 +93,8 @@ int tie_bias(ivec2 gradient) { return gradient.x > 0 || (gradient.x == 0 && grad
 // (Olano and Greer 1997), so nothing is ever clipped.
 ivec3 tile_edge(ScreenVertex a, ScreenVertex b, int winding, ivec2 origin) {
     // Both triangles of an edge must do the same sums, so the ends are put in a fixed order.
-    bool is_less = a.clip.x != b.clip.x ? a.clip.x < b.clip.x : a.clip.y != b.clip.y ? a.clip.y < b.clip.y : a.clip.w < b.clip.w;
+    bool is_less = a.clip.x != b.clip.x ? a.clip.x < b.clip.x
+                 : a.clip.y != b.clip.y ? a.clip.y < b.clip.y : a.clip.w < b.clip.w;
     if (a.is_snapped != b.is_snapped ? b.is_snapped : is_less) {
         ScreenVertex other = a;
         a = b, b = other, winding = -winding;

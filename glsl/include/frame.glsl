@@ -88,7 +88,9 @@ const uint FRUSTUM_CULLING = 1, IMPOSTORS = 2, HAS_PREVIOUS_PYRAMID = 4;
 bool is_on(uint flag) { return (frame.switches & flag) != 0; }
 
 // A workgroup of a full-screen pass covers a block eight pixels wide.
-ivec2 pixel_of_lane(uvec2 group, uint lane, uint lanes) { return ivec2(group * uvec2(8, lanes / 8) + uvec2(lane % 8, lane / 8)); }
+ivec2 pixel_of_lane(uvec2 group, uint lane, uint lanes) {
+    return ivec2(group * uvec2(8, lanes / 8) + uvec2(lane % 8, lane / 8));
+}
 
 View view_at(uint index) { return frame.views[TARGET == TARGET_CAMERA ? 0 : index]; }
 

@@ -3,9 +3,9 @@
 #ifndef LIGHTING_GLSL
 #define LIGHTING_GLSL
 
-#include "hit.glsl"
 #include "shadows.glsl"
 #include "sky.glsl"
+#include "surface.glsl"
 
 // GGX with Smith's height-correlated shadowing, times pi and the light's cosine.
 float highlight(vec3 normal, vec3 to_eye, vec3 halfway, float roughness) {
@@ -30,7 +30,8 @@ float sparkle(vec3 world, vec3 halfway, float pixel_size) {
         float level = floor(octave) + float(i);
         vec3 place = world * exp2(-level), cell = floor(place);
         vec3 chance = random_fractions(uvec3(ivec3(cell) + int(level) * 977));
-        float spot = max(1.0 - length(place - cell - 0.3 - 0.4 * fract(chance * 57.0)) * exp2(level - octave) * 2.6, 0.0);
+        vec3 crystal = 0.3 + 0.4 * fract(chance * 57.0);
+        float spot = max(1.0 - distance(place - cell, crystal) * exp2(level - octave) * 2.6, 0.0);
         float aim = smoothstep(0.93, 0.985, dot(normalize(chance - 0.5 + 1e-5), halfway));
         glint += spot * aim * (1.0 - abs(octave - level));
     }
@@ -46,12 +47,15 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec3 face = hit.is_snow_body ? at.snow_normal : hit.face;
     float below_shell = 0.0;
     if (SNOW_MODEL == SNOW_NATURAL) {
-        float shell = settled_depth() * sun_shell_factor(0.0) * at.material.snow * at.weather.openness * smoothstep(0.45, 0.53, face.y);
+        float lying = at.material.snow * at.weather.openness * smoothstep(0.45, 0.53, face.y);
+        float shell = settled_depth() * sun_shell_factor(0.0) * lying;
         below_shell = hit.is_snow_body ? hit.body.below_shell : shell;
     }
     float sunward = s.translucency > 0.0 && dot(face, frame.sun) < 0.0 ? -1.0 : 1.0;
     float nl = dot(s.normal, frame.sun), sunlit = 0.0;
-    if (nl * sunward > -0.25 * s.snow) sunlit = sun_visibility(hit.position + vec3(0, below_shell, 0), face * sunward, hit.pixel_size, jitter);
+    if (nl * sunward > -0.25 * s.snow) {
+        sunlit = sun_visibility(hit.position + vec3(0, below_shell, 0), face * sunward, hit.pixel_size, jitter);
+    }
     float open = ambient_visibility(pixel, hit.position, face, hit.pixel_size, jitter.yx) * s.occlusion;
     // What keeps snow off keeps off much of the sky too.
     open *= 1.0 - 0.4 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y) * (1.0 - snow.wind);
@@ -77,7 +81,8 @@ vec3 light_surface(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec3 surroundings = mix(frame.sky.from_below, clear_sky(mirrored), smoothstep(-0.15, 0.05, mirrored.y));
     // Whatever shades a surface is likely to stand in its mirror image too.
     surroundings *= mix(0.45, 1.0, sunlit) * (1.0 - 0.7 * at.weather.covered * smoothstep(0.5, 0.9, hit.face.y));
-    radiance += mix(surroundings, sky_light, s.roughness) * sky_reflectance(head_on, s.roughness, abs(dot(s.normal, to_eye))) * open;
+    vec3 reflectance = sky_reflectance(head_on, s.roughness, abs(dot(s.normal, to_eye)));
+    radiance += mix(surroundings, sky_light, s.roughness) * reflectance * open;
     return through_haze(radiance + s.emissive, hit.position, -to_eye);
 }
 

@@ -32,8 +32,8 @@ Material load_material(uint index) {
 #define MATERIAL_ROW(row) uintBitsToFloat(material_row(index * MATERIAL_ROWS + row))
     uvec4 b = material_row(index * MATERIAL_ROWS + 1);
     vec4 c = MATERIAL_ROW(2), d = MATERIAL_ROW(3);
-    return Material(MATERIAL_ROW(0), uintBitsToFloat(b.x), uintBitsToFloat(b.y), b.z, b.w, c.xyz, c.w, d.x, d.y, d.z, d.w,
-                    MATERIAL_ROW(4).xyz, MATERIAL_ROW(5));
+    return Material(MATERIAL_ROW(0), uintBitsToFloat(b.x), uintBitsToFloat(b.y), b.z, b.w,
+                    c.xyz, c.w, d.x, d.y, d.z, d.w, MATERIAL_ROW(4).xyz, MATERIAL_ROW(5));
 }
 
 // Texture coordinates, and how they change from one pixel to the next.
@@ -43,7 +43,9 @@ struct Coordinates {
     vec2 per_y;
 };
 
-Coordinates scaled(Coordinates at, float scale) { return Coordinates(at.uv * scale, at.per_x * scale, at.per_y * scale); }
+Coordinates scaled(Coordinates at, float scale) {
+    return Coordinates(at.uv * scale, at.per_x * scale, at.per_y * scale);
+}
 
 struct TextureMap {
     mat2 basis;
@@ -62,7 +64,8 @@ TextureMap load_map(uint material, uint map) {
 bool is_present(TextureMap map) { return (map.bits & 1u) != 0; }
 
 // Textures of one size and colour space share an array, so no device needs descriptor indexing.
-#define FOR_EACH_CLASS(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
+#define FOR_EACH_CLASS(DO) \
+    DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
 #define DECLARE_CLASS(number) layout(set = 1, binding = 24 + number) uniform sampler2DArray texture_class_##number;
 FOR_EACH_CLASS(DECLARE_CLASS)
 
@@ -89,7 +92,8 @@ vec4 sample_map(TextureMap map, Coordinates at) {
     uint class_number = map.bits >> 8 & 15u;
     vec3 place = vec3(uv, float(int(map.bits >> 12)));
 #define SAMPLE_CLASS(number) \
-    if (number < TEXTURE_CLASSES && class_number == number) color = textureGrad(texture_class_##number, place, at.per_x, at.per_y);
+    if (number < TEXTURE_CLASSES && class_number == number) \
+        color = textureGrad(texture_class_##number, place, at.per_x, at.per_y);
     FOR_EACH_CLASS(SAMPLE_CLASS)
     return color;
 }

@@ -32,7 +32,8 @@ float sun_visibility(vec3 position, vec3 normal, float pixel_size, vec2 jitter) 
     int taps = is_coarse ? 2 : 4;
     vec2 blockers = vec2(0);
     for (int i = 0; i < 2 && !is_coarse; i++) {
-        vec4 above = heights_above(it, floor(it.texel + 0.5 + disc_point(0, 1, jitter) * MOST_TEXELS * (float(i) - 0.4)));
+        vec2 offset = disc_point(0, 1, jitter) * MOST_TEXELS * (float(i) - 0.4);
+        vec4 above = heights_above(it, floor(it.texel + 0.5 + offset));
         blockers += vec2(dot(max(above, 0.0), vec4(1)), dot(step(0.0, above), vec4(1)));
     }
     float radius = clamp(blockers.x / max(blockers.y, 1.0) * SUN_RADIUS / it.texel_size, 0.8, MOST_TEXELS), lit = 0.0;

@@ -39,7 +39,8 @@ vec2 survey_map(uint map, vec3 position, vec3 normal, uint coarser) {
 // Where first snow settles and where a thaw bites, from 0 to 1. Detail under `blur` metres is left out.
 float snow_pattern(vec3 world, vec3 face, float blur) {
     // Seen from above, a wall would be a line; its pattern is tipped over.
-    vec2 plan = world.xz + world.y * (face.y < 0.35 ? (abs(face.x) > abs(face.z) ? vec2(1, 0) : vec2(0, 1)) : vec2(0.12, 0.16));
+    vec2 tip = face.y >= 0.35 ? vec2(0.12, 0.16) : abs(face.x) > abs(face.z) ? vec2(1, 0) : vec2(0, 1);
+    vec2 plan = world.xz + world.y * tip;
     const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
     vec3 sharpness = clamp(2.0 - 2.0 * blur * vec3(0.37, 1.9, 8.3), 0.0, 1.0), octaves = vec3(0.5);
     if (sharpness.x > 0.0) octaves.x = lattice_noise(plan * 0.37).x;
@@ -71,7 +72,8 @@ Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
     float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, face, blur) : 0.5, thaw = 1.0;
     if (IS_MELTING) {
         float sunlight = smoothstep(0.0, 0.8, dot(normal, frame.sun)) * smoothstep(-0.05, 0.05, frame.sun.y);
-        thaw = snow_natural_thaw(snow.melt, sunlight * (1.0 - survey_map(MELT_MAP, position, face, 0).x), normal.y, pattern);
+        sunlight *= 1.0 - survey_map(MELT_MAP, position, face, 0).x;
+        thaw = snow_natural_thaw(snow.melt, sunlight, normal.y, pattern);
     }
     // A wall hides half of the surroundings at its foot, yet snow reaches it. The fringe lies further in.
     float openness = pow(smoothstep(0.0, 0.48, 1.0 - shares.x) + 1e-12, 0.35 + 0.6 * pattern);

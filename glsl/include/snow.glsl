@@ -46,7 +46,9 @@ struct Surface {
 
 bool overrides_snow(SurfaceInput at, uint what) { return HAS_SNOW_OVERRIDES && (at.material.flags & what) != 0; }
 
-vec4 snow_control(SurfaceInput at) { return overrides_snow(at, OWN_SNOW_CONTROL) ? at.material.snow_control : snow.control; }
+vec4 snow_control(SurfaceInput at) {
+    return overrides_snow(at, OWN_SNOW_CONTROL) ? at.material.snow_control : snow.control;
+}
 
 // One of the noise model's textures at uv1 * scale: the material's own `map`, or else the global one.
 vec3 snow_lookup(SurfaceInput at, sampler2D global, uint map, float scale) {
@@ -62,7 +64,8 @@ vec3 snow_lookup(SurfaceInput at, sampler2D global, uint map, float scale) {
 float snow_cover(SurfaceInput at, Surface s) {
     float cover = 0.0;
     if (SNOW_MODEL == SNOW_NATURAL) {
-        cover = snow_natural_cover(snow.depth, at.weather.grip * at.weather.thaw, at.weather.pattern) * at.weather.openness;
+        Weather weather = at.weather;
+        cover = snow_natural_cover(snow.depth, weather.grip * weather.thaw, weather.pattern) * weather.openness;
     } else if (SNOW_MODEL == SNOW_NOISE) {
         vec4 control = snow_control(at);
         float pattern = snow_lookup(at, snow_noise_texture, SNOW_NOISE_MAP, control.x).r

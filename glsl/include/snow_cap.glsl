@@ -55,12 +55,14 @@ CapVertex load_cap_vertex(Instance instance, uint index, float material_snow) {
                  : ring == 2 ? vec4(0.3, 0.33, 0.99, -0.1) : vec4(0.0, 0.0, 0.75, -0.66);
     vec3 outward = unit_or(instance.basis * unpack_direction(b.z) * vec3(1, 0, 1), vec3(0));
     float bulge = float(int(b.w >> 16)) / 256.0;
+    if (ring == 1 && bulge == 0.0) profile.x = 1.0;
     // Along a slope the rim follows the surface, so that it hangs over the eaves.
     vec3 onward = outward - vec3(0, dot(outward, it.mean_normal) / max(it.mean_normal.y, 0.5), 0);
     float shell = shell_factor(it);
     vec3 lift = vec3(0, profile.x * shell, 0) + onward * profile.y * bulge * min(shell, 1.0);
     it.position = it.foot + lift * it.full_height;
-    it.normal = bulge > 0.0 ? normalize(outward * profile.z + it.surface_normal * profile.w) : it.surface_normal;
+    // A plain rim shows where snow outgrows a parapet. It is shaded as round, but never as overhanging.
+    it.normal = normalize(outward * profile.z + it.surface_normal * max(profile.w, bulge > 0.0 ? -1.0 : 0.1));
     return it;
 }
 

@@ -84,7 +84,9 @@ mat3 normal_matrix(Instance it) {
     return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * (is_mirrored(it) ? -1.0 : 1.0);
 }
 
-vec3 place_normal(Instance it, uint packed) { return unit_or(normal_matrix(it) * unpack_direction(packed), vec3(0, 1, 0)); }
+vec3 place_normal(Instance it, uint packed) {
+    return unit_or(normal_matrix(it) * unpack_direction(packed), vec3(0, 1, 0));
+}
 
 // A mesh, with the snow cap for one way of standing.
 struct Shape {

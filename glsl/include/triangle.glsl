@@ -45,15 +45,18 @@ Triangle fetch_triangle(Instance instance, Shape shape, uint number, bool is_cap
         it.cap_source = row.w;
         it.surface = load_triangle(shape, row.w >> 3, false).w & SURFACE_MATERIAL;
         float material_snow = load_material(it.surface).snow;
-#define FETCH_CAP_CORNER(i) it.cap[i] = load_cap_vertex(instance, row[i], material_snow), it.corners[i] = it.cap[i].position;
-        FETCH_CAP_CORNER(0) FETCH_CAP_CORNER(1) FETCH_CAP_CORNER(2)
+        it.cap[0] = load_cap_vertex(instance, row.x, material_snow);
+        it.cap[1] = load_cap_vertex(instance, row.y, material_snow);
+        it.cap[2] = load_cap_vertex(instance, row.z, material_snow);
+        it.corners = mat3(it.cap[0].position, it.cap[1].position, it.cap[2].position);
         // Level ground would fill every shadow map once more, though only its rim casts any shadow.
         it.is_two_sided = TARGET == TARGET_SUN && it.cap[0].width > GROUND_WIDTH;
         it.is_skipped = it.is_two_sided && unit_or(area_normal(it.corners), vec3(0)).y > 0.99;
     } else {
         it.surface = row.w;
-#define FETCH_CORNER(i) it.vertices[i] = load_vertex(row[i]), it.corners[i] = place_vertex(instance, it.vertices[i], row.w);
-        FETCH_CORNER(0) FETCH_CORNER(1) FETCH_CORNER(2)
+        it.vertices = Vertex[](load_vertex(row.x), load_vertex(row.y), load_vertex(row.z));
+        it.corners = mat3(place_vertex(instance, it.vertices[0], row.w), place_vertex(instance, it.vertices[1], row.w),
+                          place_vertex(instance, it.vertices[2], row.w));
         // A lone wall or roof keeps out light and snow from either side. Whole buildings that stand in
         // numbers hide their own back faces, and would cost the depth maps twice as much.
         bool is_building = shape.first_impostor_texel != NOTHING && shape.triangle_count > 256;
@@ -78,7 +81,8 @@ vec3 weights_inside(vec3 weights) {
     return weights / (weights.x + weights.y + weights.z);
 }
 
-#define INTERPOLATE(triangle, field, weights) \
-    (triangle.vertices[0].field * weights.x + triangle.vertices[1].field * weights.y + triangle.vertices[2].field * weights.z)
+#define CORNERS(it, field) mat3(it.vertices[0].field, it.vertices[1].field, it.vertices[2].field)
+#define INTERPOLATE(it, field, weights) \
+    (it.vertices[0].field * weights.x + it.vertices[1].field * weights.y + it.vertices[2].field * weights.z)
 
 #endif

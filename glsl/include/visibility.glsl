@@ -26,7 +26,8 @@ uint pixel_index(ivec2 pixel, uint layer) {
 
 uint64_t pack_id(uint slot, uint triangle) {
     if (slot < frame.wide_slots) return uint64_t(slot) << frame.wide_bits | triangle;
-    return (uint64_t(frame.wide_slots) << frame.wide_bits) + (uint64_t(slot - frame.wide_slots) << frame.narrow_bits | triangle);
+    uint64_t wide_ids = uint64_t(frame.wide_slots) << frame.wide_bits;
+    return wide_ids + (uint64_t(slot - frame.wide_slots) << frame.narrow_bits | triangle);
 }
 
 // The slot and the triangle.
@@ -41,7 +42,8 @@ uvec2 unpack_id(uint64_t word) {
 uint depth_mask() { return ~0u << (frame.id_bits - 32); }
 
 uint64_t pack_visibility(float depth, uint64_t id) {
-    uint code = (max(floatBitsToUint(depth), FARTHEST_DEPTH_BITS + 0x10000u) - FARTHEST_DEPTH_BITS) << (32 - DEPTH_BITS);
+    uint bits = max(floatBitsToUint(depth), FARTHEST_DEPTH_BITS + 0x10000u);
+    uint code = (bits - FARTHEST_DEPTH_BITS) << (32 - DEPTH_BITS);
     return packUint2x32(uvec2(0, code & depth_mask())) | id;
 }
 
@@ -68,7 +70,8 @@ struct SnowBody {
 };
 
 uint64_t pack_snow_body(SnowBody it) {
-    return packUint2x32(uvec2(packSnorm2x16(it.normal.xy) & ~1u | uint(it.is_in_the_open), packHalf2x16(vec2(it.normal.z, it.below_shell))));
+    uint low = packSnorm2x16(it.normal.xy) & ~1u | uint(it.is_in_the_open);
+    return packUint2x32(uvec2(low, packHalf2x16(vec2(it.normal.z, it.below_shell))));
 }
 
 SnowBody unpack_snow_body(uint64_t word) {

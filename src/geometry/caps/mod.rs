@@ -85,7 +85,7 @@ pub(crate) struct CapVertex {
     pub normal: u32,
     /// The mean normal at this position.
     pub mean_normal: u32,
-    /// The direction in which the rim bulges.
+    /// The direction in which the rim faces and bulges.
     pub outward: u32,
     pub ring: u8,
     /// 1 where the snow thins out to nothing.
@@ -168,10 +168,10 @@ impl Builder<'_> {
         self.cap.triangles.push(CapTriangle { corners: top, source: face.source << 3 | creases });
         for opposite in (0..3).filter(|&corner| face.is_border[corner]) {
             let ends = [(opposite + 1) % 3, (opposite + 2) % 3];
-            let mut above = ends.map(|corner| top[corner]);
-            // A rim that does not bulge is a plain wall, and needs no rings between.
+            // A rim that does not bulge is a plain wall from the second ring, which is then at the top.
             let bulges =
                 ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
+            let mut above = ends.map(|corner| self.vertex(face, corner, u32::from(!bulges)));
             for ring in if bulges { 1 } else { RINGS - 1 }..RINGS {
                 let below = ends.map(|corner| self.vertex(face, corner, ring));
                 for corners in [[above[0], below[0], below[1]], [above[0], below[1], above[1]]] {
@@ -185,12 +185,13 @@ impl Builder<'_> {
     fn vertex(&mut self, face: &Face, corner: usize, ring: u32) -> u32 {
         let point = &self.patches.points[face.points[corner]];
         let normal_in_mesh = |normal: Vec3| pack_direction(self.upright_from_mesh.transpose() * normal);
+        let outward = point.outward.normalize_or(point.across_border.normalize_or(Vec3::X));
         self.cap.vertices.push(CapVertex {
             position: point.in_mesh,
             width: point.width,
             normal: normal_in_mesh(if face.is_smooth { point.normal } else { face.normal }),
             mean_normal: normal_in_mesh(point.normal),
-            outward: pack_direction(self.upright_from_mesh.inverse() * point.outward.normalize_or(Vec3::X)),
+            outward: pack_direction(self.upright_from_mesh.inverse() * outward),
             ring: ring as u8,
             is_feathered: point.is_feathered.into(),
             bulge: (point.outward.length() * 256.0) as u16,

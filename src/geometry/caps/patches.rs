@@ -41,6 +41,8 @@ pub(super) struct Point {
     pub normal: Vec3,
     /// Where the rim bulges to: about one long at a free border, and zero against a wall.
     pub outward: Vec3,
+    /// Away from the patch at any border, free or not.
+    pub across_border: Vec3,
     pub width: f32,
     /// The mesh curves on from here, just too steep for snow. A rim would trace every triangle.
     pub is_feathered: bool,
@@ -180,14 +182,14 @@ impl Patches {
                     [0.2, 0.8].iter().any(|&along| !is_buried(from.lerp(to, along) + off_edge))
                 };
                 patch.perimeter += from.distance(to);
-                if is_clear(-2.0) {
-                    patch.is_reached = true;
-                    // A rim that bulged into a wall could come out on its other side.
-                    if is_clear(2.0) {
-                        [1, 2]
-                            .iter()
-                            .for_each(|turn| self.points[face.points[(edge + turn) % 3]].outward += outward);
-                    }
+                let is_reached = is_clear(-2.0);
+                patch.is_reached |= is_reached;
+                // A rim that bulged into a wall could come out on its other side.
+                let bulge = if is_reached && is_clear(2.0) { outward } else { Vec3::ZERO };
+                for turn in [1, 2] {
+                    let point = &mut self.points[face.points[(edge + turn) % 3]];
+                    point.outward += bulge;
+                    point.across_border += outward;
                 }
             }
         }
