@@ -36,6 +36,24 @@ vec2 survey_map(uint map, vec3 position, vec3 normal, uint coarser) {
     return survey(map_point(find_cascade(map, position, 3.0, coarser), position, normal));
 }
 
+// The same for falling snow. Gusts scatter it, so a lee has a ragged edge and not the map's stairs.
+vec2 survey_shelter(vec3 position, vec3 normal) {
+    Cascade cascade = find_cascade(SHELTER_MAP, position, 3.0, 0);
+    MapPoint it = map_point(cascade, position, normal);
+    if (IS_WINDY) {
+        float eddy = min(it.texel_size, 0.3);
+        vec3 world = position + frame.world_from_relative;
+        vec2 plan = mat2(0.8, 0.6, -0.6, 0.8) * (world.xz + world.y * vec2(0.5, 0.6)) / eddy;
+        vec2 gust = 0.8 * lattice_noise(plan * 0.19).yz + 0.3 * lattice_noise(plan.yx * 0.83).yz;
+        // Along the wind, they would carry snow through the foot of a wall.
+        vec2 windward = unit_or(vec3(cascade.texel_x.y, cascade.texel_y.y, 0), vec3(0)).xy;
+        gust -= 0.65 * windward * dot(gust, windward);
+        gust *= smoothstep(0.05, 0.4, snow.wind) * eddy / it.texel_size;
+        it.texel += gust, it.height += dot(it.rise, gust);
+    }
+    return survey(it);
+}
+
 // Where first snow settles and where a thaw bites, from 0 to 1. Detail under `blur` metres is left out.
 float snow_pattern(vec3 world, vec3 face, float blur) {
     // Seen from above, a wall would be a line; its pattern is tipped over.
@@ -66,7 +84,7 @@ Weather weather_at(vec3 position, vec3 face, vec3 normal, float blur) {
     // Snow that only grazes a surface, or comes from behind it, does not land on it.
     float grip = snow_natural_grip(snow.direction, normal) * smoothstep(-0.05, 0.1, dot(face, snow.direction));
     if (grip <= 0.0) return Weather(0.0, 1.0, 0.5, 0.0, 1.0, 1.0);
-    vec2 shares = survey_map(SHELTER_MAP, position, face, 0);
+    vec2 shares = survey_shelter(position, face);
     // Deep snow in the open hides the pattern, and that is most snow.
     bool is_patchy = snow.depth < 0.1 || IS_MELTING || grip < 1.0 || shares.x > 0.5;
     float pattern = is_patchy ? snow_pattern(position + frame.world_from_relative, face, blur) : 0.5, thaw = 1.0;

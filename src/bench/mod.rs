@@ -28,6 +28,6 @@ pub use frames_csv::write_csv;
 pub use measure::{Plan, measure};
 pub use motion::{Route, Stress};
 pub use recording::{Frame, Recording, STAGES};
-pub use results::{Case, FORMAT, Pass, Results, Run};
+pub use results::{Case, FORMAT, Pass, Results, Run, peak_resident_bytes};
 pub use stat::Stat;
 pub use trace::write_trace;

@@ -202,14 +202,14 @@ fn settings_by_key(settings: &Settings) -> Map<String, Value> {
     SETTINGS.iter().map(entry).collect()
 }
 
-#[cfg(unix)]
-fn peak_resident_bytes() -> Option<f64> {
-    use nix::sys::resource::{UsageWho, getrusage};
-    let unit = if cfg!(target_vendor = "apple") { 1.0 } else { 1024.0 };
-    getrusage(UsageWho::RUSAGE_SELF).ok().map(|usage| usage.max_rss() as f64 * unit)
-}
-
-#[cfg(not(unix))]
-fn peak_resident_bytes() -> Option<f64> {
+/// The most memory that this process has had resident; `None` on Windows.
+pub fn peak_resident_bytes() -> Option<f64> {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{UsageWho, getrusage};
+        let unit = if cfg!(target_vendor = "apple") { 1.0 } else { 1024.0 };
+        getrusage(UsageWho::RUSAGE_SELF).ok().map(|usage| usage.max_rss() as f64 * unit)
+    }
+    #[cfg(not(unix))]
     None
 }

@@ -57,7 +57,7 @@ impl Variant {
     /// The variant for `shader`, less what that shader ignores, so that fewer pipelines are built.
     pub fn of(self, shader: Shader) -> Self {
         if matches!(shader, Shader::Shade | Shader::User(_) | Shader::Resolve) {
-            return Self { shader, features: self.features & !feature::WINDY, ..self };
+            return Self { shader, ..self };
         }
         let weather = feature::MELTING | feature::WINDY;
         let (wanted, texture_classes) = match shader {
