@@ -8,9 +8,15 @@ use std::sync::{Arc, Mutex};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const LAYER_WITH_SETTINGS: u32 = vk::make_api_version(0, 1, 3, 272);
-/// These remark on the layer's own settings and speed, or on the extensions that it needs, and not on the program.
-const ABOUT_THE_LAYER: [&str; 4] =
-    ["VALIDATION-SETTINGS", "GPUAV-Compile-time", "Setting-Limit-Adjusted", "specialuse-extension"];
+/// These remark on the layer's own settings, speed and extensions. The last is about lookups that other
+/// parts of a Vulkan installation make: ash never asks a device for a function of the instance.
+const NOT_ABOUT_THE_PROGRAM: [&str; 5] = [
+    "VALIDATION-SETTINGS",
+    "GPUAV-Compile-time",
+    "Setting-Limit-Adjusted",
+    "specialuse-extension",
+    "WARNING-vkGetDeviceProcAddr-device",
+];
 const SURFACE_EXTENSIONS: [&CStr; 6] = [
     khr::surface::NAME,
     khr::xlib_surface::NAME,
@@ -175,7 +181,7 @@ unsafe extern "system" fn keep_message(
     };
     let id = id.unwrap_or_default().to_string_lossy();
     let mut messages = lock(messages);
-    if messages.len() < MOST && !ABOUT_THE_LAYER.iter().any(|it| id.contains(it)) {
+    if messages.len() < MOST && !NOT_ABOUT_THE_PROGRAM.iter().any(|it| id.contains(it)) {
         messages.push(format!("{id}: {}", text.unwrap_or_default().to_string_lossy()));
     }
     vk::FALSE

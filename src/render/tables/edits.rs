@@ -6,9 +6,12 @@ use crate::render::uniforms::shader_struct;
 use crate::scene::Bounds;
 use crate::{Instance, Scene};
 use bytemuck::Zeroable;
+use rayon::prelude::*;
 
 /// More changes than this in one frame are cheaper to upload afresh.
 const MOST_CHANGES: usize = 1 << 19;
+/// Fewer are not worth waking a thread for.
+const PATCHES_A_THREAD: usize = 1536;
 
 shader_struct! {
     /// `Edit` in `edit_tables.comp`.
@@ -19,6 +22,14 @@ shader_struct! {
         is_cell: u32,
         change: u32,
     }
+}
+
+/// What some patches do to the cells.
+#[derive(Default)]
+struct Effects {
+    touched: Bounds,
+    /// Cells that an instance has left, each with a cell around that instance alone.
+    escaped: Vec<(u32, Cell)>,
 }
 
 #[derive(Default)]
@@ -80,21 +91,17 @@ impl Edits {
             }
         }
 
+        let pieces = self.fill_rows(shapes, slots).or_else(|| {
+            shapes.add_missing(scene, self.changes.iter().map(|(_, instance)| instance));
+            self.fill_rows(shapes, slots)
+        })?;
         let mut grown_cells = Vec::new();
-        for patch in &mut self.patches {
-            let (_, instance) = &self.changes[patch.change as usize];
-            let shape = shapes.find(instance).or_else(|| {
-                shapes.add_missing(scene, self.changes.iter().map(|(_, instance)| instance));
-                shapes.find(instance)
-            })?;
-            slots.has_ids_for(patch.index, shapes.triangle_bits(instance.mesh as usize)).then_some(())?;
-            patch.rows = instance_row(instance, shape);
-            let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
-            if !slots.cell(cell).holds(&alone) {
+        for piece in pieces {
+            self.touched = self.touched.union(piece.touched);
+            for (cell, alone) in piece.escaped {
                 slots.grow_cell(cell, &alone);
                 grown_cells.push(cell);
             }
-            self.touched = self.touched.union(slots.cell(cell).bounds());
         }
         grown_cells.sort_unstable();
         grown_cells.dedup();
@@ -104,5 +111,25 @@ impl Edits {
             self.patches.push(Edit { rows, index, is_cell: 1, ..Edit::zeroed() });
         }
         Some(())
+    }
+
+    /// `None` also if an instance stands in a way that has no shape yet.
+    fn fill_rows(&mut self, shapes: &Shapes, slots: &Slots) -> Option<Vec<Effects>> {
+        let fill = |patches: &mut [Edit]| {
+            let mut effects = Effects::default();
+            for patch in patches {
+                let (_, instance) = &self.changes[patch.change as usize];
+                slots.has_ids_for(patch.index, shapes.triangle_bits(instance.mesh as usize)).then_some(())?;
+                patch.rows = instance_row(instance, shapes.find(instance)?);
+                let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
+                effects.touched = effects.touched.union(slots.cell(cell).bounds());
+                if !slots.cell(cell).holds(&alone) {
+                    effects.touched = effects.touched.union(alone.bounds());
+                    effects.escaped.push((cell, alone));
+                }
+            }
+            Some(effects)
+        };
+        self.patches.par_chunks_mut(PATCHES_A_THREAD).map(fill).collect()
     }
 }
