@@ -80,8 +80,8 @@ fn facades_of_separate_panels_survive_at_every_distance() {
     });
     scene.add(ground(200.0), matte(GRASS), at(0.0, 0.0, 0.0));
     with_renderer(scene, lambert([240, 150]), |renderer| {
-        for distance in [120.0, 250.0, 500.0] {
-            let camera = Camera::look_at(DVec3::new(0.4, 0.5, 0.8) * distance, [0.0; 3]);
+        let from = |distance: f64| Camera::look_at(DVec3::new(0.4, 0.5, 0.8) * distance, [0.0; 3]);
+        for camera in [from(120.0), from(250.0), from(500.0), orthographic(from(500.0), 150.0)] {
             let [all, meshes, least] = assert_keeps_the_picture(renderer, &camera, 10);
             assert!(
                 meshes.triangles < all.triangles && least.impostors > 0,

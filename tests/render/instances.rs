@@ -61,6 +61,23 @@ fn edits_give_the_same_natural_snow_as_a_fresh_renderer() {
 }
 
 #[test]
+fn thousands_of_instances_can_leave_their_cells_in_one_frame() {
+    let mut scene = empty(SnowModel::None);
+    let block = scene.add_mesh(cuboid([-3.0, 0.0, -3.0], [3.0, 4.0, 3.0]), matte(BRICK));
+    (0..4900).for_each(|number| scene.place(block, at(0.0, 0.0, 5000.0) * lot(number, 70)));
+    let (camera, options) = (Camera::look_at([0.0, 700.0, 300.0], [0.0; 3]), exact(shaded(Shading::Unlit)));
+    with_gpu(|gpu| {
+        let mut renderer = Renderer::new(gpu, scene, options.clone()).unwrap();
+        let before = next_frame(&mut renderer, &camera);
+        (0..4900).for_each(|it| renderer.move_instance((it as usize).into(), lot(it, 70)).unwrap());
+        let moved = next_frame(&mut renderer, &camera);
+        let fresh = still(&mut Renderer::new(gpu, renderer.scene().clone(), options).unwrap(), &camera);
+        assert_same(&moved, &fresh, "the moved blocks");
+        assert!(differences(&moved, &before, 1.0).len() > 500, "{}", keep(&[&moved]));
+    });
+}
+
+#[test]
 fn shelter_follows_an_instance_within_a_few_frames() {
     let mut scene = town(SnowModel::Natural, 8);
     scene.instances.drain(..64);

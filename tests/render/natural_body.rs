@@ -187,3 +187,20 @@ fn walls_and_their_textures_stay_where_they_are() {
         assert_same(&bare, &snowy, "the walls");
     });
 }
+
+#[test]
+fn snow_that_outgrows_a_parapet_faces_outward_at_its_side() {
+    let mut scene = empty(SnowModel::Natural);
+    let side = |degrees| transformed(cuboid([-3.1, 2.0, 3.0], [3.1, 3.1, 3.1]), turned(Vec3::Y, degrees));
+    let block = cuboid([-3.0, 0.0, -3.0], [3.0, 3.0, 3.0]);
+    scene.add(
+        join([0.0, 90.0, 180.0, 270.0].map(side).into_iter().chain([block])),
+        matte(BRICK),
+        at(0.0, 0.0, 0.0),
+    );
+    scene.settings.snow.depth = 0.6;
+    let camera = with_lens(Camera::look_at([0.0, 4.0, 9.0], [0.0, 3.3, 3.0]), 20.0);
+    let image = with_renderer(scene, showing(Show::Normal), |renderer| still(renderer, &camera));
+    let normal = rgb_at(&camera, &image, dvec3(0.0, 3.35, 3.0)) / 127.5 - 1.0;
+    assert!(normal.z > 0.75 && normal.y > 0.0, "{normal}; {}", keep(&[&image]));
+}
