@@ -49,8 +49,7 @@ pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str>
 impl Frame {
     /// The GPU time of all passes called `name`; `None` without timestamps.
     pub fn pass_ms(&self, name: &str) -> Option<f64> {
-        let passes = self.report.gpu.as_ref()?.passes.iter();
-        Some(passes.filter(|pass| pass.name == name).fold(0.0, |sum, pass| sum + pass.ms))
+        self.report.gpu.as_ref().map(|times| times.pass_ms(name))
     }
 
     /// The GPU time from the first timestamp to the last.

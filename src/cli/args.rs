@@ -39,12 +39,20 @@ impl SceneArgs {
     }
 }
 
-/// `--camera`, for the commands that take only one.
+/// One camera on one scene: all that `render` and `view` have in common.
 #[derive(Args)]
-pub struct CameraName {
+pub struct ShotArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
     /// A camera of the scene [default: its first, else one that frames the scene]
-    #[arg(id = "camera", long, value_name = "NAME", conflicts_with = "eye", help_heading = "Camera")]
-    pub name: Option<String>,
+    #[arg(long, value_name = "NAME", conflicts_with = "eye", help_heading = "Camera")]
+    pub camera: Option<String>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+    #[command(flatten)]
+    pub picture: PictureArgs,
+    #[command(flatten)]
+    pub device: DeviceArgs,
 }
 
 /// A free camera, and the moment drawn.
@@ -76,13 +84,6 @@ impl ViewArgs {
         let projection = self.fov.map_or(camera.projection, |fov| Projection::Perspective { fov });
         Ok(Some(Camera { projection, ..camera }))
     }
-}
-
-/// The camera called `name`, else the scene's first, else one that frames the scene at `size`.
-pub fn scene_camera(scene: &Scene, name: Option<&str>, [width, height]: [u32; 2]) -> Result<Camera> {
-    let camera = scene.camera(name)?;
-    let is_overview = !scene.cameras.contains(&camera);
-    Ok(if is_overview { scene.overview(f64::from(width) / f64::from(height)) } else { camera })
 }
 
 /// How to draw.
@@ -119,6 +120,10 @@ enum Optimization {
 }
 
 impl PictureArgs {
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size[0]) / f64::from(self.size[1])
+    }
+
     pub fn options(&self) -> RenderOptions {
         let mut optimizations = if self.exact { Optimizations::EXACT } else { Optimizations::default() };
         for disabled in &self.disable {

@@ -113,7 +113,6 @@ fn export(scene: &SceneArgs, path: &Path) -> Result<()> {
 }
 
 fn write_headers(folder: &Path) -> Result<()> {
-    output::create_folder(folder)?;
     let files = snowcity::write_headers(folder)?;
     terminal::print(|out| files.iter().try_for_each(|file| writeln!(out, "{}", file.display())))
 }

@@ -1,6 +1,6 @@
 //! `snowcity render`.
 
-use crate::args::{CameraName, DeviceArgs, PictureArgs, SceneArgs, ViewArgs, scene_camera};
+use crate::args::ShotArgs;
 use crate::{session, terminal, values};
 use snowcity::scene::Image;
 use snowcity::{Camera, Error, RenderOptions, Renderer, Result, output};
@@ -38,39 +38,32 @@ pub struct Args {
     #[arg(long, value_parser = values::frame_rate, allow_negative_numbers = true, default_value_t = 30.0)]
     fps: f64,
     #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    camera: CameraName,
-    #[command(flatten)]
-    view: ViewArgs,
-    #[command(flatten)]
-    picture: PictureArgs,
-    #[command(flatten)]
-    device: DeviceArgs,
+    shot: ShotArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let options = RenderOptions { samples: args.samples, ..args.picture.options() };
+    let shot = &args.shot;
+    let options = RenderOptions { samples: args.samples, ..shot.picture.options() };
     options.check()?;
-    let free_camera = args.view.free_camera()?;
+    let free_camera = shot.view.free_camera()?;
     let files = args.files()?;
     // For a sequence, the second check refuses a folder: its frames would land beside it.
     files.iter().take(1).chain([&args.output]).try_for_each(|file| terminal::check_writable(file))?;
 
     let load = || {
-        let scene = args.scene.load()?;
+        let scene = shot.scene.load()?;
         session::protect_sources(&scene, &files)?;
         let camera = free_camera
-            .map_or_else(|| scene_camera(&scene, args.camera.name.as_deref(), options.size), Ok)?;
+            .map_or_else(|| scene.camera_for(shot.camera.as_deref(), shot.picture.aspect()), Ok)?;
         Ok((scene, camera))
     };
-    session::with_gpu(&args.device.options(), load, |gpu, (scene, camera)| {
+    session::with_gpu(&shot.device.options(), load, |gpu, (scene, camera)| {
         let mut renderer = Renderer::new(gpu, scene, options.clone())?;
         if let Some(frames) = args.frames.clone() {
-            let times = frames.map(|frame| args.view.time + f64::from(frame) / args.fps);
+            let times = frames.map(|frame| shot.view.time + f64::from(frame) / args.fps);
             return write_sequence(&mut renderer, &camera, times, &files);
         }
-        let image = still(&mut renderer, &camera, args.view.time)?;
+        let image = still(&mut renderer, &camera, shot.view.time)?;
         terminal::write_to(&args.output, |writer| output::encode_png(&image, writer))
     })
 }

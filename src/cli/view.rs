@@ -1,6 +1,6 @@
 //! `snowcity view`.
 
-use crate::args::{CameraName, DeviceArgs, PictureArgs, SceneArgs, ViewArgs};
+use crate::args::ShotArgs;
 use crate::session;
 use snowcity::scene::Recipe;
 use snowcity::viewer::{self, Start, ViewerOptions};
@@ -23,32 +23,25 @@ pub struct Args {
     #[arg(long)]
     no_panel: bool,
     #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    camera: CameraName,
-    #[command(flatten)]
-    view: ViewArgs,
-    #[command(flatten)]
-    picture: PictureArgs,
-    #[command(flatten)]
-    device: DeviceArgs,
+    shot: ShotArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let shot = &args.shot;
     let options = ViewerOptions {
-        render: args.picture.options(),
-        camera: args.view.free_camera()?.map_or_else(|| Start::Named(args.camera.name.clone()), Start::Free),
-        time: args.view.time,
+        render: shot.picture.options(),
+        camera: shot.view.free_camera()?.map_or_else(|| Start::Named(shot.camera.clone()), Start::Free),
+        time: shot.view.time,
         vsync: !args.no_vsync,
         panel: !args.no_panel,
     };
     options.render.check()?;
-    let recipe = Recipe { path: args.scene.path.clone(), sets: args.scene.overrides() };
-    let device = GpuOptions { windowed: true, ..args.device.options() };
+    let recipe = Recipe { path: shot.scene.path.clone(), sets: shot.scene.overrides() };
+    let device = GpuOptions { windowed: true, ..shot.device.options() };
     let shown = session::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
     // The window loads the scene. Without a device or a display, bad input is still reported first.
     if let Err(Error::Device(_)) = shown {
-        args.scene.load()?.camera(args.camera.name.as_deref())?;
+        shot.scene.load()?.camera(shot.camera.as_deref())?;
     }
     shown
 }

@@ -51,15 +51,8 @@ pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
 }
 
 fn check_material(scene: &Scene, it: &Material) -> std::result::Result<(), &'static str> {
-    let textures = [
-        it.base_color_texture,
-        it.metallic_roughness_texture,
-        it.normal_texture,
-        it.occlusion_texture,
-        it.emissive_texture,
-    ];
     let has_pixels = |image: u32| scene.images.get(image as usize).is_some_and(|image| !image.is_empty());
-    if !textures.iter().flatten().all(|texture| has_pixels(texture.image)) {
+    if !it.textures().all(|texture| has_pixels(texture.image)) {
         return Err("names an image that is missing or empty");
     }
     if !(it.base_color.is_finite() && it.snow.amount.is_finite() && it.snow.amount >= 0.0) {

@@ -123,8 +123,8 @@ impl Commands {
         }
     }
 
-    /// Everything before finishes before anything after starts. Each pass needs its predecessor's
-    /// results anyway, so finer barriers would gain nothing.
+    /// Everything before finishes before anything after starts. Most passes need their predecessor's
+    /// results anyway, and one kind of barrier is easy to check.
     pub fn barrier(&mut self) {
         self.barrier_to(PASS_STAGES, Access::MEMORY_READ | Access::MEMORY_WRITE);
     }

@@ -31,6 +31,13 @@ pub struct GpuTimes {
     pub started: Option<Instant>,
 }
 
+impl GpuTimes {
+    /// The time of all passes called `name`; zero if there is none.
+    pub fn pass_ms(&self, name: &str) -> f64 {
+        self.passes.iter().filter(|pass| pass.name == name).fold(0.0, |sum, pass| sum + pass.ms)
+    }
+}
+
 /// Turns a queue's timestamps into time.
 #[derive(Clone, Copy)]
 struct Clock {

@@ -45,10 +45,4 @@ impl Renderer {
             Ok(copy)
         })
     }
-
-    fn finished_picture(&mut self) -> Result<&Arc<Image>> {
-        self.settle()?;
-        let nothing = || Error::Input("nothing has been drawn with these options yet".into());
-        self.past.viewpoint.map(|_| &self.targets.picture).ok_or_else(nothing)
-    }
 }

@@ -11,7 +11,7 @@ use super::variant::{Pipelines, feature};
 use super::weather_maps::WeatherMaps;
 use super::{FrameReport, InstanceId, Raster, RenderOptions};
 use crate::geometry::check_scene;
-use crate::gpu::{Buffer, DescriptorSet, PipelineLayout};
+use crate::gpu::{self, Buffer, DescriptorSet, PipelineLayout};
 use crate::scene::Image;
 use crate::{Camera, DeviceKind, Error, Gpu, Result, Scene, Settings, Snow, SnowModel};
 use glam::{DVec3, UVec2};
@@ -167,13 +167,15 @@ impl Renderer {
         Ok(())
     }
 
+    pub(super) fn finished_picture(&mut self) -> Result<&Arc<gpu::Image>> {
+        self.settle()?;
+        let nothing = || Error::Input("nothing has been drawn with these options yet".into());
+        self.past.viewpoint.map(|_| &self.targets.picture).ok_or_else(nothing)
+    }
+
     /// The last frame drawn.
     pub fn read_image(&mut self) -> Result<Image> {
-        self.settle()?;
-        if self.past.viewpoint.is_none() {
-            return Err(Error::Input("nothing has been drawn with these options yet".into()));
-        }
-        let [width, height] = self.targets.needs.size;
+        let [width, height] = self.finished_picture()?.shape.size;
         let bytes = width as usize * height as usize * 4;
         let download = match self.download.take().filter(|buffer| buffer.size >= bytes as u64) {
             Some(buffer) => buffer,

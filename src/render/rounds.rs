@@ -34,6 +34,7 @@ impl Routine {
     /// Draws the scene into each view that has a bit in `views`. They are all `size` pixels large.
     pub fn draw(&self, plan: &mut Plan, target: Target, views: u32, size: [u32; 2], phase: Phase) {
         let base = Variant { target, ..self.variant };
+        let for_far_cells = Variant { step: 1, ..base };
         let [cull, raster, caps, impostors] = pass_names(target, phase);
         let has_caps = match target {
             Target::Camera => self.camera_sees_caps,
@@ -60,12 +61,7 @@ impl Routine {
             );
             plan.add(cull, base.of(Shader::CullInstances), round, Work::Queue(CELLS));
             if has_impostors && base.is_software {
-                plan.add(
-                    cull,
-                    Variant { step: 1, ..base }.of(Shader::CullInstances),
-                    round,
-                    Work::Queue(FAR_CELLS),
-                );
+                plan.add(cull, for_far_cells.of(Shader::CullInstances), round, Work::Queue(FAR_CELLS));
             }
             plan.add(cull, base.of(Shader::CullClusters), round, Work::Queue(CHUNKS));
             for (kind, pass, _) in kinds.into_iter().filter(|(.., is_present)| *is_present) {
@@ -83,15 +79,10 @@ impl Routine {
                 }
             }
             if has_impostors {
-                let far_cells = (!base.is_software).then_some(FAR_CELLS);
-                for (step, queue) in (0..).zip([IMPOSTORS].into_iter().chain(far_cells)) {
-                    plan.add(
-                        impostors,
-                        Variant { step, ..base }.of(Shader::RasterImpostors),
-                        round,
-                        Work::Queue(queue),
-                    );
-                }
+                plan.add(impostors, base.of(Shader::RasterImpostors), round, Work::Queue(IMPOSTORS));
+            }
+            if has_impostors && !base.is_software {
+                plan.add(impostors, for_far_cells.of(Shader::RasterImpostors), round, Work::Queue(FAR_CELLS));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The shaders that `build.rs` compiled, and their sources.
 
-use crate::{Error, Result, output::write_atomically};
+use crate::Result;
+use crate::output::{create_folder, write_atomically};
 use std::path::{Path, PathBuf};
 
 /// Every GLSL file, by its path from the top of the crate.
@@ -48,8 +49,7 @@ shaders! {
 
 /// Writes `snow.glsl`, `snow_formulas.glsl` and the other headers into `folder`, and lists them.
 pub fn write_headers(folder: &Path) -> Result<Vec<PathBuf>> {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Error::Output(format!("cannot create {}: {error}", folder.display())))?;
+    create_folder(folder)?;
     let headers = SOURCES
         .iter()
         .filter_map(|(path, text)| Some((folder.join(path.strip_prefix("glsl/include/")?), text)));

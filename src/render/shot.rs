@@ -22,7 +22,7 @@ use std::time::Instant;
 /// How much of a frame in motion comes from the ones before.
 const HISTORY_WEIGHT: f32 = 0.9;
 /// In pixels, as in `snow_block.glsl`.
-const THINNEST_BODY: f64 = 0.7;
+pub(super) const THINNEST_BODY: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sample {

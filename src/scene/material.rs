@@ -129,6 +129,32 @@ pub struct Material {
     pub snow: MaterialSnow,
 }
 
+impl Material {
+    /// Its glTF textures.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Texture> {
+        let slots = [
+            &self.base_color_texture,
+            &self.normal_texture,
+            &self.emissive_texture,
+            &self.metallic_roughness_texture,
+            &self.occlusion_texture,
+        ];
+        slots.into_iter().flatten()
+    }
+
+    /// The same, from the one that shows most to the one that shows least.
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let slots = [
+            &mut self.base_color_texture,
+            &mut self.normal_texture,
+            &mut self.emissive_texture,
+            &mut self.metallic_roughness_texture,
+            &mut self.occlusion_texture,
+        ];
+        slots.into_iter().flatten()
+    }
+}
+
 impl Default for Material {
     fn default() -> Self {
         Self {

@@ -1,23 +1,14 @@
 //! Joins scenes.
 
-use super::Scene;
+use super::{Material, Scene};
 
 impl Scene {
     /// Moves the meshes of `other` here, with their materials and images; equal ones are shared.
     /// Returns what to add to its instances' mesh indices.
     pub(super) fn adopt_meshes(&mut self, other: &mut Self) -> u32 {
         let images = share(&mut self.images, std::mem::take(&mut other.images));
-        for material in &mut other.materials {
-            let textures = [
-                &mut material.base_color_texture,
-                &mut material.metallic_roughness_texture,
-                &mut material.normal_texture,
-                &mut material.occlusion_texture,
-                &mut material.emissive_texture,
-            ];
-            for texture in textures.into_iter().flatten() {
-                texture.image = images[texture.image as usize];
-            }
+        for texture in other.materials.iter_mut().flat_map(Material::textures_mut) {
+            texture.image = images[texture.image as usize];
         }
         let materials = share(&mut self.materials, std::mem::take(&mut other.materials));
         for primitive in other.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {

@@ -53,12 +53,17 @@ impl CameraPath {
 impl Scene {
     /// The camera with this name. With no name: the first, or else an [overview](Self::overview) for 16:9.
     pub fn camera(&self, name: Option<&str>) -> Result<Camera> {
+        self.camera_for(name, 16.0 / 9.0)
+    }
+
+    /// As [`camera`](Self::camera), for a picture `aspect` times as wide as high.
+    pub fn camera_for(&self, name: Option<&str>, aspect: f64) -> Result<Camera> {
         let Some(name) = name else {
-            return Ok(self.cameras.first().cloned().unwrap_or_else(|| self.overview(16.0 / 9.0)));
+            return Ok(self.cameras.first().cloned().unwrap_or_else(|| self.overview(aspect)));
         };
         match self.camera_index(name) {
             Some(index) => Ok(self.cameras[index].clone()),
-            None if name == "overview" => Ok(self.overview(16.0 / 9.0)),
+            None if name == "overview" => Ok(self.overview(aspect)),
             None => Err(refusal(format!("there is no camera {name:?}; {}", self.camera_suggestion(name)))),
         }
     }

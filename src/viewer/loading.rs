@@ -45,10 +45,7 @@ fn load(gpu: &Gpu, source: Source, start: Option<Start>, like: Request, mailbox:
     let [width, height] = like.options.size.map(f64::from);
     let document = Document::of(&scene, width / height);
     let camera = match start {
-        Some(Start::Named(name)) => {
-            let camera = scene.camera(name.as_deref())?;
-            Some(if scene.cameras.contains(&camera) { camera } else { document.overview.clone() })
-        }
+        Some(Start::Named(name)) => Some(scene.camera_for(name.as_deref(), width / height)?),
         Some(Start::Free(camera)) => Some(camera),
         None => None,
     };

@@ -4,7 +4,7 @@ mod outputs;
 mod report;
 mod sweep;
 
-use crate::args::{DeviceArgs, PictureArgs, SceneArgs, ViewArgs, scene_camera};
+use crate::args::{DeviceArgs, PictureArgs, SceneArgs, ViewArgs};
 use crate::{session, terminal};
 use indicatif::ProgressBar;
 use outputs::Outputs;
@@ -117,7 +117,7 @@ impl Args {
         if let Some(free) = self.view.free_camera()? {
             return Ok(vec![free]);
         }
-        let camera = |name| scene_camera(scene, name, self.picture.options().size);
+        let camera = |name| scene.camera_for(name, self.picture.aspect());
         if self.cameras.is_empty() && scene.cameras.is_empty() {
             return Ok(vec![camera(None)?]);
         }

@@ -5,7 +5,7 @@ use crate::render::rounds::{self, Phase};
 use crate::render::shaders::SOURCES;
 use crate::render::uniforms::{self, switch};
 use crate::render::variant::{Target, feature};
-use crate::render::{Shading, Show, queues, user_shaders};
+use crate::render::{Shading, Show, queues, shot, user_shaders};
 
 /// What follows `NAME =` in the one place that declares it.
 fn declaration(name: &str) -> &'static str {
@@ -94,4 +94,5 @@ fn shared_constants_are_equal() {
         PHASE_EARLY == Phase::Early,
         PHASE_LATE == Phase::Late,
     }
+    assert_eq!(declaration("THINNEST_BODY").parse(), Ok(shot::THINNEST_BODY));
 }

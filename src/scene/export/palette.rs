@@ -27,7 +27,8 @@ impl Palette {
                 *flat = Some(flat.unwrap_or(true) && has_flat_colors(primitive));
             }
         }
-        let takes_in = |(flat, material)| flat == Some(true) && is_untextured(material);
+        let takes_in =
+            |(flat, material): (_, &Material)| flat == Some(true) && material.textures().next().is_none();
         let mut palette = Self {
             materials: flat.into_iter().zip(&scene.materials).map(takes_in).collect(),
             colors: Vec::new(),
@@ -70,9 +71,4 @@ fn has_flat_colors(primitive: &Primitive) -> bool {
     };
     let triangles = primitive.indices.as_chunks().0;
     primitive.uv0.is_empty() && primitive.uv1.is_empty() && triangles.iter().all(flat)
-}
-
-fn is_untextured(at: &Material) -> bool {
-    let maps = [at.normal_texture, at.occlusion_texture, at.metallic_roughness_texture];
-    maps.iter().chain([&at.base_color_texture, &at.emissive_texture]).all(Option::is_none)
 }

@@ -69,17 +69,9 @@ pub fn convert<'a>(data: &Data<'a>, shapes: &[Shape]) -> Checked<Materials<'a>> 
 
 /// Fits the file's UV sets into our two. Sets 0 and 1 keep their places. Also says whether all fitted.
 fn assign_uv_sets(material: &mut Material) -> ([Option<usize>; 2], bool) {
-    let mut textures = [
-        &mut material.base_color_texture,
-        &mut material.normal_texture,
-        &mut material.emissive_texture,
-        &mut material.metallic_roughness_texture,
-        &mut material.occlusion_texture,
-    ];
-    let named =
-        |set: usize| textures.iter().any(|slot| slot.is_some_and(|texture| texture.uv_set as usize == set));
+    let named = |set: usize| material.textures().any(|texture| texture.uv_set as usize == set);
     let (mut sets, mut fit) = ([0, 1].map(|set| named(set).then_some(set)), true);
-    for texture in textures.iter_mut().filter_map(|slot| slot.as_mut()) {
+    for texture in material.textures_mut() {
         let set = Some(texture.uv_set as usize);
         let place = [set, None].iter().find_map(|wanted| sets.iter().position(|held| held == wanted));
         match place {

@@ -67,8 +67,7 @@ fn label(kind: &str, index: usize, name: &Option<String>) -> String {
 
 /// Puts a message about `path` on one line that is safe to print, whatever text the file holds.
 fn about(path: &Path, message: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    format!("{}: {message}", path.display()).chars().map(escape).collect()
+    crate::output::printable(&format!("{}: {message}", path.display()))
 }
 
 /// Gives one warning for any number of `cases` of one kind, by naming the first.

@@ -41,13 +41,7 @@ fn total_ms(report: &FrameReport) -> f64 {
 }
 
 fn pass_ms(report: &FrameReport, name: &str) -> f64 {
-    report
-        .gpu
-        .iter()
-        .flat_map(|times| &times.passes)
-        .filter(|pass| pass.name == name)
-        .map(|pass| pass.ms)
-        .sum()
+    report.gpu.as_ref().map_or(0.0, |times| times.pass_ms(name))
 }
 
 /// Steps of the golden ratio keep neighbouring hues apart.
