@@ -40,7 +40,7 @@ impl UserShaders {
     /// The number by which `shade.comp` knows a shader.
     pub fn number_of(&self, shader: &Shader) -> u32 {
         match shader {
-            Shader::Building => 0,
+            Shader::Building | Shader::Source { .. } => 0,
             Shader::Ground => 1,
             Shader::Foliage => 2,
             Shader::File(path) => {

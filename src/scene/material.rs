@@ -3,6 +3,7 @@
 use crate::settings::ImageFile;
 use glam::{Affine2, Vec3, Vec4};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Eight-bit RGBA pixels, top row first.
 pub type Image = image::RgbaImage;
@@ -19,6 +20,24 @@ pub enum Wrap {
     Mirror,
 }
 
+/// How a texture is read where its texels are smaller than a pixel: glTF's `minFilter`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum MinFilter {
+    /// The nearest texel of the full image.
+    Nearest,
+    /// A mix of the nearest texels of the full image.
+    Linear,
+    /// The nearest texel of the nearest mipmap.
+    NearestMipmapNearest,
+    /// A mix of the nearest texels of the nearest mipmap.
+    LinearMipmapNearest,
+    /// The nearest texel of each of the two nearest mipmaps, mixed.
+    NearestMipmapLinear,
+    /// Trilinear filtering.
+    #[default]
+    LinearMipmapLinear,
+}
+
 /// An image and how a material reads it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Texture {
@@ -32,6 +51,8 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Whether magnified texels stay square.
     pub nearest: bool,
+    /// How it is minified.
+    pub min_filter: MinFilter,
 }
 
 /// What a material's alpha means.
@@ -58,6 +79,13 @@ pub enum Shader {
     Foliage,
     /// Your own `.glsl` file. It needs the `compiler` feature.
     File(PathBuf),
+    /// Your own GLSL, from memory. It needs the `compiler` feature, and can include only snowcity's headers.
+    Source {
+        /// What error messages call it.
+        name: String,
+        /// The text that a `.glsl` file would hold.
+        glsl: Arc<str>,
+    },
 }
 
 /// A material's departures from the global [`Snow`](crate::Snow); `None` follows the global value.
@@ -123,6 +151,10 @@ pub struct Material {
     pub double_sided: bool,
     /// `KHR_materials_unlit`: light does not affect it.
     pub unlit: bool,
+    /// Whether it is drawn but blocks no sun or snow, as a sky dome is. `None` leaves that to its mesh's shape.
+    pub backdrop: Option<bool>,
+    /// Whether it is left out: not drawn, and in the way of nothing.
+    pub hidden: bool,
     /// Its `surface()` function.
     pub shader: Shader,
     /// Its snow.
@@ -173,6 +205,8 @@ impl Default for Material {
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            backdrop: None,
+            hidden: false,
             shader: Shader::Building,
             snow: MaterialSnow::default(),
         }

@@ -16,7 +16,7 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use city::MAX_BUILDINGS;
 pub use file::Recipe;
-pub use material::{AlphaMode, Image, Material, MaterialSnow, Shader, Texture, Wrap};
+pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
 pub use views::CameraPath;
 

@@ -76,7 +76,7 @@ impl Writer<'_, '_> {
         let shader = match material.shader {
             Shader::Ground => "ground",
             Shader::Foliage => "foliage",
-            Shader::Building | Shader::File(_) => "building",
+            Shader::Building | Shader::File(_) | Shader::Source { .. } => "building",
         };
         self.glb.extend(
             &mut json,
@@ -89,7 +89,7 @@ impl Writer<'_, '_> {
 
     /// Null if there is no texture. `factor` is a further member that goes with it.
     fn texture(&mut self, texture: Option<Texture>, factor: Option<(&str, f32)>) -> Result<Value, String> {
-        let Some(Texture { image, uv_set, transform, wrap, nearest }) = texture else {
+        let Some(Texture { image, uv_set, transform, wrap, nearest, .. }) = texture else {
             return Ok(Value::Null);
         };
         if image as usize >= self.images {

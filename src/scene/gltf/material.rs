@@ -174,6 +174,7 @@ impl Reader<'_, '_> {
                 _ => Wrap::Repeat,
             }),
             nearest: sampler.mag_filter.0 == 9728,
+            min_filter: Default::default(),
         };
         Ok(Some((self.textures.file(self.document, image).within(part)?, how)))
     }
