@@ -19,9 +19,12 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 pub mod bench;
+mod city;
 mod error;
+mod formats;
 mod geometry;
 mod gpu;
+mod messages;
 pub mod output;
 mod render;
 pub mod scene;

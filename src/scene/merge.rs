@@ -5,7 +5,7 @@ use super::{Material, Scene};
 impl Scene {
     /// Moves the meshes of `other` here, with their materials and images; equal ones are shared.
     /// Returns what to add to its instances' mesh indices.
-    pub(super) fn adopt_meshes(&mut self, other: &mut Self) -> u32 {
+    pub(crate) fn adopt_meshes(&mut self, other: &mut Self) -> u32 {
         let images = share(&mut self.images, std::mem::take(&mut other.images));
         for texture in other.materials.iter_mut().flat_map(Material::textures_mut) {
             texture.image = images[texture.image as usize];

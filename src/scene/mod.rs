@@ -2,22 +2,17 @@
 
 mod bounds;
 mod camera;
-mod city;
-mod export;
-mod file;
-mod gltf;
 mod material;
 mod merge;
 mod mesh;
-mod messages;
+mod recipe;
 mod views;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
-pub use city::MAX_BUILDINGS;
-pub use file::Recipe;
 pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
 pub use mesh::{Mesh, Primitive};
+pub use recipe::Recipe;
 pub use views::CameraPath;
 
 use crate::Settings;
@@ -29,6 +24,9 @@ use std::sync::Arc;
 
 /// The most instances that a scene may hold.
 pub const MAX_INSTANCES: usize = 32_000_000;
+
+/// The most buildings that a city may have: with its trees and lamps, that about fills a scene.
+pub const MAX_BUILDINGS: usize = 16_000_000;
 
 /// One placed mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]

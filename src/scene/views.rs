@@ -1,8 +1,8 @@
 //! Chooses a scene's cameras and moves them.
 
-use super::messages::{refusal, suggestion};
 use super::{Camera, Projection, Scene};
 use crate::Result;
+use crate::messages::{refusal, suggestion};
 use crate::settings::Track;
 use glam::{DQuat, DVec3};
 use std::f64::consts::TAU;
@@ -10,13 +10,13 @@ use std::f64::consts::TAU;
 /// How a camera moves with time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CameraPath {
-    pub(super) eye: Track<DVec3>,
-    pub(super) target: Track<DVec3>,
-    pub(super) fov: Track<f64>,
+    pub(crate) eye: Track<DVec3>,
+    pub(crate) target: Track<DVec3>,
+    pub(crate) fov: Track<f64>,
     /// What the camera keeps looking at while only its eye moves. Without it, it keeps its direction.
-    pub(super) own_target: Option<DVec3>,
+    pub(crate) own_target: Option<DVec3>,
     /// A point on the upright axis that it circles, and the seconds for one turn.
-    pub(super) orbit: Option<(DVec3, f64)>,
+    pub(crate) orbit: Option<(DVec3, f64)>,
 }
 
 impl CameraPath {
@@ -68,12 +68,12 @@ impl Scene {
         }
     }
 
-    pub(super) fn camera_index(&self, name: &str) -> Option<usize> {
+    pub(crate) fn camera_index(&self, name: &str) -> Option<usize> {
         let by_alias = || self.cameras.iter().position(|camera| camera.alias.as_deref() == Some(name));
         self.cameras.iter().position(|camera| camera.name == name).or_else(by_alias)
     }
 
-    pub(super) fn camera_suggestion(&self, name: &str) -> String {
+    pub(crate) fn camera_suggestion(&self, name: &str) -> String {
         suggestion(name, self.cameras.iter().map(|camera| camera.name.as_str()))
     }
 

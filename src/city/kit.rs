@@ -2,7 +2,7 @@
 
 use super::catalogue::{Buildings, Design, LOT_DEPTH};
 use crate::Result;
-use crate::scene::messages::refusal;
+use crate::messages::refusal;
 use crate::scene::{Mesh, Primitive, Scene};
 use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 use std::path::Path;

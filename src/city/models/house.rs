@@ -2,8 +2,8 @@
 
 use super::builder::{Builder, bays, level_ring};
 use super::{COPPER, CREAM, OAK, Paint, STONE, Stuff};
+use crate::city::plan::District;
 use crate::scene::Mesh;
-use crate::scene::city::plan::District;
 use glam::{Vec2, vec2};
 
 const GROUND_FLOOR: f32 = 3.6;

@@ -4,7 +4,7 @@ use super::house::Feature::{self, *};
 use super::house::Roof::{self, *};
 use super::house::{House, Site};
 use super::{BRICK, SLATE, TILE};
-use crate::scene::city::plan::District::{self, *};
+use crate::city::plan::District::{self, *};
 use glam::vec2;
 
 const OCHRE: u32 = 0xDDA04A;

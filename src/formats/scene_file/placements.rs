@@ -2,8 +2,8 @@
 
 use super::field::MAX_COORDINATE;
 use super::text::read_text;
+use crate::messages::{refusal, shortened};
 use crate::scene::MAX_INSTANCES;
-use crate::scene::messages::{refusal, shortened};
 use csv::{ReaderBuilder, StringRecord};
 use glam::{DAffine3, DMat3, DVec3};
 use std::path::Path;

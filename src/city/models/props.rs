@@ -2,8 +2,8 @@
 
 use super::builder::{Builder, arch, bays, level_ring};
 use super::{CREAM, GLOW, IRON, OAK, STONE, Stuff};
+use crate::city::plan::CANAL_HALF_WIDTH;
 use crate::scene::Mesh;
-use crate::scene::city::plan::CANAL_HALF_WIDTH;
 use glam::{Vec2, Vec3, vec2, vec3};
 use std::f32::consts::TAU;
 

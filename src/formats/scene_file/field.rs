@@ -1,8 +1,8 @@
 //! TOML values that know where they were written, so that each refusal can say so.
 
 use super::text::read_bytes;
-use crate::scene::gltf::decode_image;
-use crate::scene::messages::{refusal, shortened, suggestion};
+use crate::formats::gltf::decode_image;
+use crate::messages::{refusal, shortened, suggestion};
 use crate::settings::{Count, ImageFile, Kind, SnowModel, Value};
 use crate::{Error, Result};
 use glam::{DVec3, DVec4};

@@ -1,7 +1,7 @@
 //! Flat-shaded solids, gathered into a mesh by material.
 
 use super::Paint;
-use crate::scene::city::random::Random;
+use crate::city::random::Random;
 use crate::scene::{Mesh, Primitive};
 use glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};

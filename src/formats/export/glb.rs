@@ -1,6 +1,6 @@
 //! Collects the JSON and the bytes of a `.glb`. Vertex data is borrowed from the scene, not copied.
 
-use crate::scene::gltf::limits;
+use crate::formats::gltf::limits;
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};

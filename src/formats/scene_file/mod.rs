@@ -11,23 +11,14 @@ mod placements;
 mod save;
 mod text;
 
-use super::Scene;
-use super::messages::refusal;
 use crate::Result;
+use crate::messages::refusal;
+use crate::scene::{Recipe, Scene};
 use description::{Description, Model};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The size of the largest scene file.
 const MAX_FILE_MB: u64 = 64;
-
-/// The arguments of the [`Scene::load`] that makes a scene. The default stands for a scene built in code.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recipe {
-    /// The model or scene file.
-    pub path: Option<PathBuf>,
-    /// `KEY=VALUE` overrides.
-    pub sets: Vec<String>,
-}
 
 impl Scene {
     /// Opens a `.gltf`, a `.glb` or a `.toml` scene file.

@@ -7,7 +7,7 @@ mod meshes;
 mod nodes;
 mod palette;
 
-use super::Scene;
+use crate::scene::Scene;
 use crate::{Error, Result, output};
 use glb::Glb;
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use crate::Result;
-use crate::scene::messages::refusal;
+use crate::messages::refusal;
 use crate::scene::{Camera, CameraPath, Projection, Scene};
 use crate::settings::Track;
 use glam::DVec3;

@@ -4,17 +4,17 @@ use crate::Error;
 use crate::output::printable;
 
 /// An input error that is safe to print: control characters from the user's files are escaped.
-pub(super) fn refusal(message: String) -> Error {
+pub(crate) fn refusal(message: String) -> Error {
     Error::Input(printable(&message))
 }
 
 /// The start of `text`, if all of it would flood a message.
-pub(super) fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     text.char_indices().nth(60).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// Names the choice nearest to `given`, and the others if they are few.
-pub(super) fn suggestion<'a>(given: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(given: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let mut choices: Vec<&str> = choices.into_iter().filter(|choice| !choice.is_empty()).collect();
     choices.sort_unstable();
     choices.dedup();

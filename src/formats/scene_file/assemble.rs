@@ -3,8 +3,9 @@
 use super::description::{City, Description, Model};
 use super::placements::{Placement, read_placements};
 use crate::Result;
-use crate::scene::messages::refusal;
-use crate::scene::{Camera, Instance, MAX_INSTANCES, Projection, Scene, Shader, city};
+use crate::city;
+use crate::messages::refusal;
+use crate::scene::{Camera, Instance, MAX_INSTANCES, Projection, Scene, Shader};
 use crate::settings::ImageFile;
 use glam::{DAffine3, DQuat, DVec3};
 use rayon::prelude::*;

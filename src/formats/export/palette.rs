@@ -1,6 +1,6 @@
 //! Turns flat vertex colours into a palette texture, because many programs ignore `COLOR_0`.
 
-use crate::scene::gltf::to_texel;
+use crate::formats::gltf::to_texel;
 use crate::scene::{Image, Material, Primitive, Scene, Texture};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeSet;

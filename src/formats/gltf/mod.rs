@@ -27,7 +27,7 @@ mod uri;
 pub(super) use bake::to_texel;
 pub(crate) use images::decode_image;
 
-use super::Scene;
+use crate::scene::Scene;
 use crate::{Error, Result};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use crate::Result;
-use crate::scene::messages::{refusal, suggestion};
+use crate::messages::{refusal, suggestion};
 use crate::scene::{Material, Scene, Shader};
 use crate::settings::{Kind, Setting, Value};
 

@@ -12,20 +12,17 @@ mod models;
 mod plan;
 mod random;
 
-use super::messages::refusal;
-use super::{Instance, MAX_INSTANCES, Scene};
 use crate::Result;
+use crate::messages::refusal;
+use crate::scene::{Instance, MAX_INSTANCES, Scene};
 use catalogue::Catalogue;
 use glam::{Affine3, Vec2, Vec3};
 use plan::{Block, Plan};
 use rayon::prelude::*;
 use std::path::Path;
 
-/// The most buildings that a city may have: with its trees and lamps, that about fills a scene.
-pub const MAX_BUILDINGS: usize = 16_000_000;
-
 /// Makes a city of `buildings` buildings, which are the models of `kit` if it has any.
-pub(super) fn generate(buildings: usize, seed: u64, kit: Vec<(&Path, Scene)>) -> Result<Scene> {
+pub(crate) fn generate(buildings: usize, seed: u64, kit: Vec<(&Path, Scene)>) -> Result<Scene> {
     let mut scene = Scene { materials: models::materials(), ..Scene::default() };
     let catalogue = Catalogue::new(&mut scene, kit)?;
     let plan = Plan::new(seed, buildings);

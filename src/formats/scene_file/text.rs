@@ -1,7 +1,7 @@
 //! Reads the files that a scene file names.
 
 use crate::Result;
-use crate::scene::messages::refusal;
+use crate::messages::refusal;
 use std::path::Path;
 
 /// The bytes of a plain file of at most `limit_mb` megabytes.
