@@ -1,6 +1,6 @@
 //! A tiny orthographic rasteriser on the CPU, for baking impostors and judging simplified meshes.
 
-use super::{Paints, Surface, Triangle, Vertex};
+use super::{MaterialSampler, Triangle, TriangleFlags, Vertex};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) fn draw<'a>(
     canvas_from_mesh: Affine3A,
     vertices: &[Vertex],
     triangles: impl Iterator<Item = (u32, &'a Triangle)>,
-    paints: &Paints,
+    sampler: &MaterialSampler,
 ) -> Vec<Hit> {
     let mut hits = vec![Hit { depth: f32::MAX, triangle: u32::MAX }; side * side];
     let handedness = canvas_from_mesh.matrix3.determinant().signum();
@@ -27,7 +27,7 @@ pub(super) fn draw<'a>(
         // Adding a half and truncating finds the first pixel centre at or after a coordinate.
         let (low, high) = ((a.min(b).min(c) + 0.5).as_uvec3(), (a.max(b).max(c) + 0.5).as_uvec3());
         let area = (b - a).xy().perp_dot((c - a).xy());
-        let is_drawn = area * handedness < 0.0 || triangle.surface.has(Surface::DOUBLE_SIDED);
+        let is_drawn = area * handedness < 0.0 || triangle.flags.has(TriangleFlags::DOUBLE_SIDED);
         if low.x == high.x || low.y == high.y || !is_drawn {
             continue;
         }
@@ -39,9 +39,9 @@ pub(super) fn draw<'a>(
                 let (depth, hit) = (weights.dot(Vec3::new(a.z, b.z, c.z)), &mut hits[y * side + x]);
                 if weights.cmpge(Vec3::ZERO).all()
                     && depth < hit.depth
-                    && (!triangle.surface.has(Surface::SEE_THROUGH)
-                        || paints.stops_ray(
-                            triangle.surface,
+                    && (!triangle.flags.has(TriangleFlags::SEE_THROUGH)
+                        || sampler.stops_ray(
+                            triangle.flags,
                             &corners[0].painted(corners, weights),
                             dither(x, y),
                         ))

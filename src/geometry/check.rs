@@ -1,18 +1,19 @@
 //! Checks a scene before anything is built from it. Programs can make any scene, and no index in one
 //! may reach the GPU unchecked.
 
-use super::Surface;
-use crate::scene::{Instance, MAX_INSTANCES, Material, Primitive, Scene};
+use super::TriangleFlags;
+use crate::scene::{Instance, MAX_INSTANCES, Material, Mesh, Primitive, Scene};
 use crate::{Error, Result};
+use glam::{Affine3, Vec3};
 use rayon::prelude::*;
 
 /// Squares of coordinates must fit in `f32`.
-const MOST_COORDINATE: f32 = 1e15;
+const MAX_COORDINATE: f32 = 1e15;
 
 pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
     let limits = [
         ("instances", scene.instances.len(), MAX_INSTANCES),
-        ("materials", scene.materials.len(), Surface::MATERIAL as usize / 4),
+        ("materials", scene.materials.len(), TriangleFlags::MATERIAL_MASK as usize / 4),
     ];
     if let Some((what, count, most)) = limits.into_iter().find(|(_, count, most)| count > most) {
         return Err(Error::Input(format!("the scene has {count} {what}; the limit is {most}")));
@@ -20,14 +21,8 @@ pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
     if !scene.origin.is_finite() {
         return Err(Error::Input("the scene's origin is not finite".into()));
     }
-    for material in &scene.materials {
-        check_material(scene, material)
-            .map_err(|fault| Error::Input(format!("material {:?} {fault}", material.name)))?;
-    }
-    scene.meshes.par_iter().try_for_each(|mesh| {
-        let checked = mesh.primitives.iter().try_for_each(|primitive| check_primitive(scene, primitive));
-        checked.map_err(|fault| Error::Input(format!("mesh {:?} {fault}", mesh.name)))
-    })?;
+    scene.materials.iter().try_for_each(|material| check_material(scene, material))?;
+    scene.meshes.par_iter().try_for_each(|mesh| check_mesh(scene, mesh))?;
     scene.instances.par_iter().try_for_each(|instance| check_instance(scene, instance))
 }
 
@@ -39,41 +34,64 @@ pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
             scene.meshes.len()
         )));
     };
-    if !instance
-        .scene_from_mesh
-        .to_cols_array()
-        .iter()
-        .fold(true, |all, number| all & (number.abs() < MOST_COORDINATE))
-    {
+    let Affine3 { matrix3, translation } = instance.scene_from_mesh;
+    if ![matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].into_iter().all(is_in_range) {
         return Err(Error::Input(format!("an instance of mesh {:?} has a NaN or huge transform", mesh.name)));
     }
     Ok(())
 }
 
-fn check_material(scene: &Scene, it: &Material) -> std::result::Result<(), &'static str> {
-    let has_pixels = |image: u32| scene.images.get(image as usize).is_some_and(|image| !image.is_empty());
-    if !it.textures().all(|texture| has_pixels(texture.image)) {
-        return Err("names an image that is missing or empty");
+pub(crate) fn check_material(scene: &Scene, material: &Material) -> Result<()> {
+    match material_fault(scene, material) {
+        Some(fault) => Err(Error::Input(format!("material {:?} {fault}", material.name))),
+        None => Ok(()),
     }
-    if !(it.base_color.is_finite() && it.snow.amount.is_finite() && it.snow.amount >= 0.0) {
-        return Err("has a NaN colour, or a NaN or negative amount of snow");
-    }
-    Ok(())
 }
 
-fn check_primitive(scene: &Scene, it: &Primitive) -> std::result::Result<(), &'static str> {
-    let count = it.positions.len();
-    let lengths = [it.normals.len(), it.tangents.len(), it.uv0.len(), it.uv1.len(), it.colors.len()];
-    let faults = [
-        (it.material as usize >= scene.materials.len(), "names a material that is missing"),
-        (!it.indices.len().is_multiple_of(3), "has indices that are not whole triangles"),
-        (it.indices.iter().any(|&index| index as usize >= count), "has an index past its vertices"),
-        (lengths.iter().any(|&length| length != 0 && length != count), "has attributes of different lengths"),
-        (
-            !it.positions.iter().all(|it| it.abs().cmplt([MOST_COORDINATE; 3].into()).all()),
-            "has a NaN or huge position",
-        ),
-        (!it.uv0.iter().chain(&it.uv1).all(|uv| uv.is_finite()), "has NaN or infinite texture coordinates"),
-    ];
-    faults.iter().find(|(is_found, _)| *is_found).map_or(Ok(()), |(_, fault)| Err(fault))
+pub(crate) fn check_mesh(scene: &Scene, mesh: &Mesh) -> Result<()> {
+    match mesh.primitives.iter().find_map(|primitive| primitive_fault(scene, primitive)) {
+        Some(fault) => Err(Error::Input(format!("mesh {:?} {fault}", mesh.name))),
+        None => Ok(()),
+    }
+}
+
+fn material_fault(scene: &Scene, material: &Material) -> Option<&'static str> {
+    let has_pixels = |image: u32| scene.images.get(image as usize).is_some_and(|image| !image.is_empty());
+    if !material.textures().all(|texture| has_pixels(texture.image)) {
+        return Some("names an image that is missing or empty");
+    }
+    let snow = material.snow.amount;
+    if !(material.base_color.is_finite() && snow.is_finite() && snow >= 0.0) {
+        return Some("has a NaN colour, or a NaN or negative amount of snow");
+    }
+    None
+}
+
+fn primitive_fault(scene: &Scene, primitive: &Primitive) -> Option<&'static str> {
+    let Primitive { positions, normals, tangents, uv0, uv1, colors, indices, material } = primitive;
+    if *material as usize >= scene.materials.len() {
+        return Some("names a material that is missing");
+    }
+    if !indices.len().is_multiple_of(3) {
+        return Some("has indices that are not whole triangles");
+    }
+    if indices.iter().any(|&index| index as usize >= positions.len()) {
+        return Some("has an index past its vertices");
+    }
+    let lengths = [normals.len(), tangents.len(), uv0.len(), uv1.len(), colors.len()];
+    if lengths.iter().any(|&length| length != 0 && length != positions.len()) {
+        return Some("has attributes of different lengths");
+    }
+    if !positions.iter().all(|&position| is_in_range(position)) {
+        return Some("has a NaN or huge position");
+    }
+    if !uv0.iter().chain(uv1).all(|uv| uv.is_finite()) {
+        return Some("has NaN or infinite texture coordinates");
+    }
+    None
+}
+
+/// False for NaN too.
+fn is_in_range(vector: Vec3) -> bool {
+    vector.abs().cmplt(Vec3::splat(MAX_COORDINATE)).all()
 }

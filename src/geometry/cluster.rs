@@ -1,15 +1,16 @@
 //! Clusters: runs of nearby triangles that are culled and drawn together.
 
 use crate::scene::Bounds;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{NoUninit, Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use std::ops::Range;
 
 pub(crate) const CLUSTER_TRIANGLES: usize = 64;
 
 /// What a fragment must do before it is written. Each kind has its own queues and pipelines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit)]
+pub(crate) enum ClusterKind {
     Solid,
     SeeThrough,
     SnowCap,
@@ -18,15 +19,14 @@ pub(crate) enum Kind {
 /// A cluster is drawn where its own error is under a pixel and its parents' is not. Clusters that were
 /// simplified together share both spheres and errors, so they switch together and leave no cracks.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, NoUninit)]
 pub(crate) struct Cluster {
     pub center: Vec3,
     /// Within its mesh, whose snow cap's triangles are numbered after its own.
     pub first_triangle: u32,
     pub half_size: Vec3,
-    /// Of its triangles.
-    pub count: u8,
-    pub kind: u8,
+    pub triangle_count: u8,
+    pub kind: ClusterKind,
     /// The round of simplification that made it.
     pub level: u16,
     pub sphere: [f32; 4],
@@ -40,23 +40,26 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     /// A cluster at full detail, with nothing coarser above it.
-    pub fn new(bounds: Bounds, triangles: Range<usize>, kind: Kind) -> Self {
+    pub fn new(bounds: Bounds, triangles: Range<usize>, kind: ClusterKind) -> Self {
         let sphere = bounds.center().extend(bounds.half_size().length()).to_array();
         Self {
             center: bounds.center(),
             first_triangle: triangles.start as u32,
             half_size: bounds.half_size(),
-            count: triangles.len() as u8,
-            kind: kind as u8,
+            triangle_count: triangles.len() as u8,
+            kind,
+            level: 0,
             sphere,
             parent_sphere: sphere,
             parent_error: f32::MAX,
-            ..Self::zeroed()
+            error: 0.0,
+            width: 0.0,
+            padding: 0,
         }
     }
 
     pub fn triangles(&self) -> Range<usize> {
-        self.first_triangle as usize..self.first_triangle as usize + self.count as usize
+        self.first_triangle as usize..self.first_triangle as usize + self.triangle_count as usize
     }
 }
 
@@ -66,8 +69,8 @@ impl Cluster {
 pub(crate) struct Level {
     pub first_cluster: u32,
     pub cluster_count: u32,
-    pub least_error: f32,
-    pub most_parent_error: f32,
+    pub min_error: f32,
+    pub max_parent_error: f32,
 }
 
 /// A sphere around spheres.

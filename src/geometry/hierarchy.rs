@@ -6,25 +6,26 @@
 use super::cluster::{enclosing, sort_into_runs};
 use super::simplify::{Simplified, simplify};
 use super::{
-    CLUSTER_TRIANGLES, Cluster, Kind, Level, MeshGeometry, Paints, Triangle, Vertex, corners, vertex,
+    CLUSTER_TRIANGLES, Cluster, ClusterKind, Level, MaterialSampler, MeshGeometry, Triangle, Vertex, corners,
+    vertex,
 };
 use crate::scene::Bounds;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 const GROUP_CLUSTERS: usize = 32;
-const MOST_LEVELS: u16 = 24;
+const MAX_LEVELS: u16 = 24;
 
-pub(super) fn build(mesh: &mut MeshGeometry, mut triangles: Vec<Triangle>, paints: &Paints) {
+pub(super) fn build(mesh: &mut MeshGeometry, mut triangles: Vec<Triangle>, sampler: &MaterialSampler) {
     mesh.clusters = make_clusters(&mesh.vertices, &mut triangles);
     mesh.triangles = triangles;
     let mut pending: Vec<usize> = (0..mesh.clusters.len()).collect();
-    for level in 1..MOST_LEVELS {
+    for level in 1..MAX_LEVELS {
         let groups = group(mesh, &pending);
         let is_locked = shared_welds(mesh, &groups);
         let halve = |group: &Vec<usize>| {
             let triangles: Vec<_> = triangles_of(mesh, group).copied().collect();
-            let mut simplified = simplify(&mesh.vertices, &triangles, &is_locked, paints)?;
+            let mut simplified = simplify(&mesh.vertices, &triangles, &is_locked, sampler)?;
             let clusters = make_clusters(&simplified.piece.vertices, &mut simplified.piece.triangles);
             Some((simplified, clusters))
         };
@@ -57,9 +58,8 @@ fn welds_of<'a>(mesh: &'a MeshGeometry, clusters: &'a [usize]) -> impl Iterator<
 /// Reorders the triangles into clusters.
 fn make_clusters(vertices: &[Vertex], triangles: &mut Vec<Triangle>) -> Vec<Cluster> {
     let placed = |triangle: &Triangle| (corners(vertices, triangle).iter().sum::<Vec3>(), *triangle);
-    let kinds = [Kind::Solid, Kind::SeeThrough].map(|kind| {
-        let mut of_kind: Vec<_> =
-            triangles.iter().filter(|it| it.surface.kind() == kind).map(placed).collect();
+    let kinds = [ClusterKind::Solid, ClusterKind::SeeThrough].map(|kind| {
+        let mut of_kind: Vec<_> = triangles.iter().filter(|it| it.flags.kind() == kind).map(placed).collect();
         sort_into_runs(&mut of_kind, CLUSTER_TRIANGLES);
         (kind, of_kind)
     });
@@ -82,7 +82,7 @@ fn group(mesh: &MeshGeometry, clusters: &[usize]) -> Vec<Vec<usize>> {
     };
     let welds: Vec<u32> = welds_of(mesh, clusters).collect();
     let counts: Vec<u32> =
-        clusters.iter().map(|&cluster| u32::from(mesh.clusters[cluster].count) * 3).collect();
+        clusters.iter().map(|&cluster| u32::from(mesh.clusters[cluster].triangle_count) * 3).collect();
     let mut group_of = vec![0; clusters.len()];
     let count = meshopt::partition_clusters_with_positions(
         &mut group_of,
@@ -146,8 +146,8 @@ fn levels(clusters: &[Cluster]) -> Vec<Level> {
         Level {
             first_cluster: end - cluster_count,
             cluster_count,
-            least_error: clusters.iter().map(|it| it.error).fold(f32::MAX, f32::min),
-            most_parent_error: clusters.iter().map(|it| it.parent_error).fold(0.0, f32::max),
+            min_error: clusters.iter().map(|it| it.error).fold(f32::MAX, f32::min),
+            max_parent_error: clusters.iter().map(|it| it.parent_error).fold(0.0, f32::max),
         }
     };
     clusters.chunk_by(|a, b| a.level == b.level).map(level).collect()

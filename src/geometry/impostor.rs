@@ -6,7 +6,7 @@
 //! All of it happens in the mesh's box, scaled to the cube from -1 to 1. A view looks through one face,
 //! sheared by a slope along each of that face's sides. `impostor.glsl` reads the result.
 
-use super::{MeshGeometry, Paints, canvas};
+use super::{MaterialSampler, MeshGeometry, canvas};
 use crate::scene::Bounds;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
@@ -16,9 +16,9 @@ pub(crate) const SLOPES: usize = 9;
 pub(crate) const TEXELS: usize = 6 * SLOPES * SLOPES * SIDE * SIDE;
 
 /// More triangles than this add nothing at this size.
-const MOST_TRIANGLES: usize = 50_000;
+const MAX_TRIANGLES: usize = 50_000;
 /// A texel holds a triangle's number plus one, above eight bits of depth.
-const MOST_NUMBERED: usize = (1 << 24) - 1;
+const MAX_NUMBERED: usize = (1 << 24) - 1;
 
 /// The half size of the box, with some thickness even for a flat mesh.
 pub(crate) fn half_size(bounds: &Bounds) -> Vec3 {
@@ -26,18 +26,18 @@ pub(crate) fn half_size(bounds: &Bounds) -> Vec3 {
 }
 
 /// All views of the mesh, or nothing if it cannot have an impostor.
-pub(crate) fn bake(mesh: &MeshGeometry, paints: &Paints) -> Vec<u32> {
+pub(crate) fn bake(mesh: &MeshGeometry, sampler: &MaterialSampler) -> Vec<u32> {
     let cube_from_mesh = Affine3A::from_scale(half_size(&mesh.bounds).recip())
         * Affine3A::from_translation(-mesh.bounds.center());
-    if mesh.triangles.len() > MOST_NUMBERED || !cube_from_mesh.is_finite() {
+    if mesh.triangles.len() > MAX_NUMBERED || !cube_from_mesh.is_finite() {
         return Vec::new();
     }
-    let numbers = mesh.triangles_within(MOST_TRIANGLES);
+    let numbers = mesh.triangles_within(MAX_TRIANGLES);
     let mut texels = vec![0; TEXELS];
     texels.par_chunks_mut(SIDE * SIDE).enumerate().for_each(|(view, texels)| {
         let triangles = numbers.iter().map(|&number| (number, &mesh.triangles[number as usize]));
         let hits =
-            canvas::draw(SIDE, canvas_from_cube(view) * cube_from_mesh, &mesh.vertices, triangles, paints);
+            canvas::draw(SIDE, canvas_from_cube(view) * cube_from_mesh, &mesh.vertices, triangles, sampler);
         for (texel, hit) in texels.iter_mut().zip(hits).filter(|(_, hit)| hit.triangle != u32::MAX) {
             *texel = (hit.triangle + 1) << 8 | u32::from((hit.depth * 127.5 + 128.0) as u8);
         }

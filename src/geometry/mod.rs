@@ -7,17 +7,19 @@ mod check;
 mod cluster;
 mod hierarchy;
 pub(crate) mod impostor;
-mod paint;
+mod material_sampler;
 mod picture_error;
 mod repaint;
 mod simplify;
+mod union_find;
 mod vertex;
 mod welds;
 
-pub(crate) use check::{check_instance, check_scene};
-pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, Kind, Level, sort_into_runs};
-pub(crate) use paint::Paints;
-pub(crate) use vertex::{Surface, Triangle, Vertex};
+#[allow(unused_imports)]
+pub(crate) use check::{check_instance, check_material, check_mesh, check_scene};
+pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, ClusterKind, Level, sort_into_runs};
+pub(crate) use material_sampler::MaterialSampler;
+pub(crate) use vertex::{Triangle, TriangleFlags, Vertex};
 
 use crate::scene::{Bounds, Mesh, Scene};
 use glam::Vec3;
@@ -38,11 +40,11 @@ pub(crate) struct MeshGeometry {
 
 impl MeshGeometry {
     /// The mesh must have passed [`check_scene`].
-    pub fn build(mesh: &Mesh, paints: &Paints) -> Self {
-        let (vertices, triangles) = vertex::flatten(mesh, paints);
+    pub fn build(mesh: &Mesh, sampler: &MaterialSampler) -> Self {
+        let (vertices, triangles) = vertex::flatten(mesh, sampler);
         let (welds, list_of_weld) = welds::normal_lists(&vertices, &triangles);
         let mut geometry = Self { bounds: mesh.bounds(), vertices, welds, ..Self::default() };
-        hierarchy::build(&mut geometry, triangles, paints);
+        hierarchy::build(&mut geometry, triangles, sampler);
         for vertex in &mut geometry.vertices {
             vertex.weld = list_of_weld[vertex.weld as usize];
         }
@@ -76,6 +78,6 @@ fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 #[doc(hidden)]
 pub fn build_levels_of_detail(scene: &Scene) -> crate::Result<usize> {
     check_scene(scene)?;
-    let paints = Paints::new(scene);
-    Ok(scene.meshes.par_iter().map(|mesh| MeshGeometry::build(mesh, &paints).triangles.len()).sum())
+    let sampler = MaterialSampler::new(scene);
+    Ok(scene.meshes.par_iter().map(|mesh| MeshGeometry::build(mesh, &sampler).triangles.len()).sum())
 }

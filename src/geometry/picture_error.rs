@@ -2,7 +2,7 @@
 
 use super::canvas::{self, Hit};
 use super::simplify::Piece;
-use super::{Paints, area_normal, corners};
+use super::{MaterialSampler, area_normal, corners};
 use crate::scene::Bounds;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -11,7 +11,7 @@ const BLOCK_PIXELS: f32 = 6.0;
 /// They differ if, in some block, this share is more than two pixels deeper or nearer,
 const WRONG_SHARE: f32 = 0.25;
 /// or the mean colour, coverage or normal has changed by this much.
-const MOST_DRIFT: f32 = 0.2;
+const MAX_DRIFT: f32 = 0.2;
 
 /// A triangle's colour with a coverage of 1, and its normal.
 type Look = (Vec4, Vec3);
@@ -24,11 +24,11 @@ struct Change {
 }
 
 /// The least pixel size, from `reported` up, at which the two look alike from all sides.
-pub(super) fn picture_error(before: &Piece, after: &Piece, reported: f32, paints: &Paints) -> f32 {
+pub(super) fn picture_error(before: &Piece, after: &Piece, reported: f32, sampler: &MaterialSampler) -> f32 {
     let bounds = Bounds::around(before.vertices.iter().map(|vertex| vertex.position));
     let side = (2 * before.triangles.len().isqrt()).clamp(16, 64);
     let texel = 2.0 * bounds.half_size().length() / side as f32;
-    let pieces = [before, after].map(|piece| (piece, looks(piece, paints)));
+    let pieces = [before, after].map(|piece| (piece, looks(piece, sampler)));
     let directions = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.corners();
     directions.iter().fold(reported, |error, direction| {
         let sizes = std::iter::successors(Some((error / texel).max(0.5)), |size| Some(size * 1.4));
@@ -42,7 +42,7 @@ pub(super) fn picture_error(before: &Piece, after: &Piece, reported: f32, paints
             * Affine3A::from_translation(-bounds.center());
         let [before, after] = pieces.each_ref().map(|(piece, looks)| {
             let hits =
-                canvas::draw(side, canvas_from_mesh, &piece.vertices, (0..).zip(&piece.triangles), paints);
+                canvas::draw(side, canvas_from_mesh, &piece.vertices, (0..).zip(&piece.triangles), sampler);
             hits.into_iter().map(|Hit { depth, triangle }| {
                 (depth, looks.get(triangle as usize).copied().unwrap_or_default())
             })
@@ -57,9 +57,9 @@ pub(super) fn picture_error(before: &Piece, after: &Piece, reported: f32, paints
     })
 }
 
-fn looks(piece: &Piece, paints: &Paints) -> Vec<Look> {
+fn looks(piece: &Piece, sampler: &MaterialSampler) -> Vec<Look> {
     let look = |triangle: &super::Triangle| {
-        let color = paints.color(triangle.surface, &piece.vertices[triangle.corners[0] as usize]);
+        let color = sampler.color(triangle.flags, &piece.vertices[triangle.corners[0] as usize]);
         (color.with_w(1.0), area_normal(corners(&piece.vertices, triangle)).normalize_or_zero())
     };
     piece.triangles.iter().map(look).collect()
@@ -73,10 +73,10 @@ fn differ(changes: &[Change], side: usize, size: f32) -> bool {
     for (y, row) in changes.chunks(side).enumerate() {
         for (sum, run) in sums[y / block * across..].iter_mut().zip(row.chunks(block)) {
             for change in run {
-                let wrong = f32::from(change.depth > size * 2.0) * MOST_DRIFT / WRONG_SHARE;
+                let wrong = f32::from(change.depth > size * 2.0) * MAX_DRIFT / WRONG_SHARE;
                 *sum = [sum[0] + change.color_and_coverage, sum[1] + change.normal.extend(wrong)];
             }
         }
     }
-    sums.as_flattened().iter().any(|sum| sum.abs().max_element() > MOST_DRIFT * (block * block) as f32)
+    sums.as_flattened().iter().any(|sum| sum.abs().max_element() > MAX_DRIFT * (block * block) as f32)
 }

@@ -4,37 +4,15 @@
 //! they would smear every swatch between. Each takes all its attributes from one old triangle instead.
 
 use super::simplify::Piece;
+use super::union_find::UnionFind;
 use super::{Triangle, Vertex, area_normal, corners};
 use crate::scene::Bounds;
 use glam::Vec3;
 use std::collections::HashMap;
 
-/// Sets of items that have been joined, directly or through others.
-pub(super) struct Islands(Vec<u32>);
-
-impl Islands {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    /// The item that stands for the set of `item`.
-    pub fn find(&mut self, mut item: u32) -> u32 {
-        while self.0[item as usize] != item {
-            self.0[item as usize] = self.0[self.0[item as usize] as usize];
-            item = self.0[item as usize];
-        }
-        item
-    }
-
-    pub fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a as usize] = b;
-    }
-}
-
 /// The piece with the triangles `kept`, and new vertices after the old ones.
 pub(super) fn repaint(old: &Piece, kept: &[[u32; 3]]) -> Piece {
-    let mut islands = Islands::new(old.vertices.len());
+    let mut islands = UnionFind::new(old.vertices.len());
     let mut user_of = vec![0; old.vertices.len()];
     for (index, Triangle { corners: [a, b, c], .. }) in old.triangles.iter().enumerate() {
         islands.join(*a, *b);
@@ -46,7 +24,7 @@ pub(super) fn repaint(old: &Piece, kept: &[[u32; 3]]) -> Piece {
     let (mut new, mut repainter) = (Piece { vertices: old.vertices.clone(), triangles: Vec::new() }, None);
     for &corners in kept {
         let triangle = if corners.iter().all(|&it| island_of[it as usize] == island_of[corners[0] as usize]) {
-            Triangle { corners, surface: old.triangles[user_of[corners[0] as usize]].surface }
+            Triangle { corners, flags: old.triangles[user_of[corners[0] as usize]].flags }
         } else {
             repainter
                 .get_or_insert_with(|| Repainter::new(old, &island_of))
@@ -104,7 +82,7 @@ impl<'a> Repainter<'a> {
                 vertices.len() as u32 - 1
             })
         });
-        Triangle { corners, surface: model.surface }
+        Triangle { corners, flags: model.flags }
     }
 
     /// Of the old triangles at these corners, the one that lies most nearly where the new one does.

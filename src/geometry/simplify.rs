@@ -3,7 +3,7 @@
 use super::picture_error::picture_error;
 use super::repaint::repaint;
 use super::vertex::{positions, unpack_direction};
-use super::{CLUSTER_TRIANGLES, Paints, Triangle, Vertex, area_normal, corners};
+use super::{CLUSTER_TRIANGLES, MaterialSampler, Triangle, Vertex, area_normal, corners};
 use meshopt::SimplifyOptions as Options;
 
 /// What a change of normal, colour and texture coordinates counts for, beside one of position.
@@ -45,7 +45,7 @@ pub(super) fn simplify(
     vertices: &[Vertex],
     group: &[Triangle],
     is_locked: &[bool],
-    paints: &Paints,
+    sampler: &MaterialSampler,
 ) -> Option<Simplified> {
     if group.len() <= CLUSTER_TRIANGLES {
         return None;
@@ -58,7 +58,7 @@ pub(super) fn simplify(
     let kept = meshopt::simplify_with_attributes_and_locks(
         &indices,
         &positions(&before.vertices)?,
-        attributes(&before, paints).as_flattened(),
+        attributes(&before, sampler).as_flattened(),
         &WEIGHTS,
         size_of_val(&WEIGHTS),
         &locks,
@@ -73,7 +73,7 @@ pub(super) fn simplify(
     let piece = repaint(&before, kept.as_chunks().0);
     // Small separate parts each vanish with a small error, even if together they were a whole facade.
     if piece.area() < before.area() * 0.98 {
-        error = picture_error(&before, &piece, error, paints);
+        error = picture_error(&before, &piece, error, sampler);
     }
     Some(Simplified { piece, old_vertices, error })
 }
@@ -91,14 +91,14 @@ fn cut_out(vertices: &[Vertex], group: &[Triangle]) -> (Piece, Vec<u32>) {
     (Piece { vertices: used.iter().map(|&index| vertices[index as usize]).collect(), triangles }, used)
 }
 
-fn attributes(piece: &Piece, paints: &Paints) -> Vec<[f32; 8]> {
+fn attributes(piece: &Piece, sampler: &MaterialSampler) -> Vec<[f32; 8]> {
     let mut attributes = vec![None; piece.vertices.len()];
     for triangle in &piece.triangles {
         for index in triangle.corners.map(|index| index as usize) {
             attributes[index].get_or_insert_with(|| {
                 let vertex = &piece.vertices[index];
                 let (normal, color) =
-                    (unpack_direction(vertex.normal), paints.color(triangle.surface, vertex));
+                    (unpack_direction(vertex.normal), sampler.color(triangle.flags, vertex));
                 [normal.x, normal.y, normal.z, color.x, color.y, color.z, vertex.uv0.x, vertex.uv0.y]
             });
         }

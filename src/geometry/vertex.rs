@@ -1,6 +1,6 @@
 //! Vertices and triangles as the GPU reads them (see `tables.glsl`).
 
-use super::{Kind, Paints};
+use super::{ClusterKind, MaterialSampler};
 use crate::scene::{Mesh, Primitive};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
@@ -44,29 +44,29 @@ impl Vertex {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Triangle {
     pub corners: [u32; 3],
-    pub surface: Surface,
+    pub flags: TriangleFlags,
 }
 
 /// A material's index, and flags above it.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-pub(crate) struct Surface(pub u32);
+pub(crate) struct TriangleFlags(pub u32);
 
-impl Surface {
-    pub const MATERIAL: u32 = (1 << 24) - 1;
+impl TriangleFlags {
+    pub const MATERIAL_MASK: u32 = (1 << 24) - 1;
     pub const FLAT: u32 = 1 << 24;
     pub const DOUBLE_SIDED: u32 = 1 << 25;
     pub const HAS_UV1: u32 = 1 << 26;
     pub const HAS_TANGENTS: u32 = 1 << 27;
     pub const SEE_THROUGH: u32 = 1 << 28;
 
-    fn of(primitive: &Primitive, paints: &Paints) -> Self {
+    fn of(primitive: &Primitive, sampler: &MaterialSampler) -> Self {
         let flags = [
             (Self::FLAT, primitive.normals.is_empty()),
-            (Self::DOUBLE_SIDED, paints.material(Self(primitive.material)).double_sided),
+            (Self::DOUBLE_SIDED, sampler.material(Self(primitive.material)).double_sided),
             (Self::HAS_UV1, !primitive.uv1.is_empty()),
             (Self::HAS_TANGENTS, !primitive.tangents.is_empty() && !primitive.normals.is_empty()),
-            (Self::SEE_THROUGH, paints.is_see_through(primitive)),
+            (Self::SEE_THROUGH, sampler.is_see_through(primitive)),
         ];
         Self(flags.iter().filter(|(_, set)| *set).fold(primitive.material, |bits, (flag, _)| bits | flag))
     }
@@ -75,21 +75,21 @@ impl Surface {
         self.0 & flag != 0
     }
 
-    pub fn kind(self) -> Kind {
-        if self.has(Self::SEE_THROUGH) { Kind::SeeThrough } else { Kind::Solid }
+    pub fn kind(self) -> ClusterKind {
+        if self.has(Self::SEE_THROUGH) { ClusterKind::SeeThrough } else { ClusterKind::Solid }
     }
 }
 
 /// Joins a mesh's primitives into one list of distinct vertices and one of triangles.
-pub(super) fn flatten(mesh: &Mesh, paints: &Paints) -> (Vec<Vertex>, Vec<Triangle>) {
+pub(super) fn flatten(mesh: &Mesh, sampler: &MaterialSampler) -> (Vec<Vertex>, Vec<Triangle>) {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
     for primitive in mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty()) {
         let packed: Vec<_> = (0..primitive.positions.len()).map(|index| pack(primitive, index)).collect();
         let (count, remap) = meshopt::generate_vertex_remap(&packed, Some(&primitive.indices));
-        let (first, surface) = (vertices.len() as u32, Surface::of(primitive, paints));
+        let (first, flags) = (vertices.len() as u32, TriangleFlags::of(primitive, sampler));
         vertices.extend(meshopt::remap_vertex_buffer(&packed, count, &remap));
         let triangle =
-            |corners: &[u32; 3]| Triangle { corners: corners.map(|i| first + remap[i as usize]), surface };
+            |corners: &[u32; 3]| Triangle { corners: corners.map(|i| first + remap[i as usize]), flags };
         triangles.extend(primitive.indices.as_chunks().0.iter().map(triangle));
     }
     if let Some(welds) = positions(&vertices).map(|positions| meshopt::generate_position_remap(&positions)) {

@@ -4,7 +4,7 @@ use super::plan::{Plan, Round, Work};
 use super::queues::{CELLS, CHUNKS, CLUSTERS, FAR_CELLS, IMPOSTORS, TILES};
 use super::shaders::Shader;
 use super::variant::{Target, Variant};
-use crate::geometry::Kind;
+use crate::geometry::ClusterKind;
 use std::ffi::CStr;
 
 /// Workgroups come in rows of this many, since an axis may hold only 65,535.
@@ -43,9 +43,9 @@ impl Routine {
         };
         let has_impostors = self.has_impostors && phase != Phase::Early;
         let kinds = [
-            (Kind::Solid, raster, true),
-            (Kind::SeeThrough, raster, self.has_see_through),
-            (Kind::SnowCap, caps, has_caps && phase != Phase::Early),
+            (ClusterKind::Solid, raster, true),
+            (ClusterKind::SeeThrough, raster, self.has_see_through),
+            (ClusterKind::SnowCap, caps, has_caps && phase != Phase::Early),
         ];
         for batch in 0..self.batches {
             let round =

@@ -11,7 +11,7 @@ use super::variant::{Target, Variant, feature};
 use super::view::{Depth, Viewpoint, farthest};
 use super::weather_maps::Weather;
 use super::{Raster, Renderer, flakes, sky, snow};
-use crate::geometry::Kind;
+use crate::geometry::ClusterKind;
 use crate::gpu::Buffer;
 use crate::scene::Bounds;
 use crate::{Camera, Error, Light, Result, Snow, SnowModel};
@@ -152,7 +152,7 @@ impl Renderer {
                 shading: self.options.shading,
                 show: self.options.show,
                 target: Target::Camera,
-                kind: Kind::Solid,
+                kind: ClusterKind::Solid,
                 step: 0,
             },
             cell_count: self.tables.slots.cell_count() as u32,

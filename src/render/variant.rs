@@ -3,7 +3,7 @@
 use super::shaders::Shader;
 use super::user_shaders::UserShaders;
 use super::{Shading, Show};
-use crate::geometry::Kind;
+use crate::geometry::ClusterKind;
 use crate::gpu::{Pipeline, PipelineLayout};
 use crate::{Result, SnowModel};
 use rayon::prelude::*;
@@ -44,7 +44,7 @@ pub(super) struct Variant {
     pub shading: Shading,
     pub show: Show,
     pub target: Target,
-    pub kind: Kind,
+    pub kind: ClusterKind,
     pub step: u32,
 }
 
@@ -61,7 +61,7 @@ impl Variant {
         }
         let weather = feature::MELTING | feature::WINDY;
         let (wanted, texture_classes) = match shader {
-            _ if self.kind == Kind::SeeThrough => (!weather, self.texture_classes),
+            _ if self.kind == ClusterKind::SeeThrough => (!weather, self.texture_classes),
             Shader::SnowBody => (weather, 0),
             Shader::Clear => (feature::BLENDING, 0),
             _ => (0, 0),

@@ -8,7 +8,7 @@ mod patches;
 
 use super::cluster::sort_into_runs;
 use super::vertex::pack_direction;
-use super::{CLUSTER_TRIANGLES, Cluster, Kind, MeshGeometry, Paints};
+use super::{CLUSTER_TRIANGLES, Cluster, ClusterKind, MaterialSampler, MeshGeometry};
 use crate::scene::Bounds;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
@@ -19,7 +19,7 @@ const RINGS: u32 = 4;
 
 /// How an instance stands. Instances that stand alike share a cap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Stance {
+pub(crate) struct Orientation {
     /// How a tilted instance scales the mesh's axes, in powers of the root of two. This changes slopes.
     scales: [i8; 3],
     /// The world's up in those scaled axes, in sixths.
@@ -28,7 +28,7 @@ pub(crate) struct Stance {
     stretch: i8,
 }
 
-impl Stance {
+impl Orientation {
     pub fn of(world_from_mesh: &Mat3) -> Self {
         // Nearly every instance stands upright, and this runs for each that moves.
         let Mat3 { x_axis, y_axis, z_axis } = *world_from_mesh;
@@ -110,9 +110,9 @@ pub(crate) struct Cap {
 }
 
 impl Cap {
-    pub fn build(mesh: &MeshGeometry, stance: Stance, paints: &Paints) -> Self {
-        let upright_from_mesh = stance.upright_from_mesh();
-        let patches = Patches::find(mesh, upright_from_mesh, paints);
+    pub fn build(mesh: &MeshGeometry, orientation: Orientation, sampler: &MaterialSampler) -> Self {
+        let upright_from_mesh = orientation.upright_from_mesh();
+        let patches = Patches::find(mesh, upright_from_mesh, sampler);
         let mut builder = Builder { cap: Self::default(), patches: &patches, upright_from_mesh };
         patches.faces.iter().for_each(|face| builder.add(face));
         let mut cap = builder.cap;
@@ -147,7 +147,7 @@ impl Cap {
             let cluster = Cluster::new(
                 Bounds::around(of_run().map(|it| it.position)),
                 first..first + run.len(),
-                Kind::SnowCap,
+                ClusterKind::SnowCap,
             );
             self.clusters.push(Cluster { width: of_run().map(|it| it.width).fold(0.0, f32::max), ..cluster });
         }

@@ -47,7 +47,7 @@ impl Overhead {
     /// Whether `point` is inside a solid: the first surface above it is seen from behind.
     pub fn buries(&self, point: Vec3) -> bool {
         // A bin this full is a pile of slivers; a sample of them says as much.
-        const MOST_TESTED: usize = 512;
+        const MAX_TESTED: usize = 512;
         let place = self.place(point);
         let bin = &self.bins[(place.y * self.side + place.x) as usize];
         let hit = |&index: &u32| {
@@ -58,7 +58,7 @@ impl Overhead {
             let height = weights.dot(Vec3::new(a.y, b.y, c.y));
             (weights.cmpge(Vec3::ZERO).all() && height > 0.0).then_some((height, areas.element_sum() > 0.0))
         };
-        let first = bin.iter().take(MOST_TESTED).filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0));
+        let first = bin.iter().take(MAX_TESTED).filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0));
         first.is_some_and(|(_, faces_up)| faces_up)
     }
 }

@@ -1,14 +1,14 @@
 //! Finds the connected patches of a mesh that snow can lie on, with their borders and widths.
 
 use super::overhead::Overhead;
-use crate::geometry::repaint::Islands;
-use crate::geometry::{MeshGeometry, Paints, Surface, area_normal, corners};
+use crate::geometry::union_find::UnionFind;
+use crate::geometry::{MaterialSampler, MeshGeometry, TriangleFlags, area_normal, corners};
 use crate::scene::AlphaMode;
 use glam::{Mat3, Vec3};
 use std::collections::HashMap;
 
 /// Denser meshes carry a cap built on a coarser level of themselves.
-const MOST_TRIANGLES: usize = 400_000;
+const MAX_TRIANGLES: usize = 400_000;
 /// The cosine of the steepest slope with a cap: 58 degrees.
 const STEEPEST: f32 = 0.53;
 /// The cosine of the sharpest bend between faces that is still shaded as a curve: 20 degrees.
@@ -55,19 +55,19 @@ pub(super) struct Patches {
 
 impl Patches {
     /// Directions and widths are in the upright space.
-    pub fn find(mesh: &MeshGeometry, upright_from_mesh: Mat3, paints: &Paints) -> Self {
-        let numbers = mesh.triangles_within(MOST_TRIANGLES);
+    pub fn find(mesh: &MeshGeometry, upright_from_mesh: Mat3, sampler: &MaterialSampler) -> Self {
+        let numbers = mesh.triangles_within(MAX_TRIANGLES);
         let in_mesh = |number: u32| corners(&mesh.vertices, &mesh.triangles[number as usize]);
         let upright = |number: u32| in_mesh(number).map(|corner| upright_from_mesh * corner);
         let face = |&source: &u32| {
             let triangle = mesh.triangles[source as usize];
-            let material = paints.material(triangle.surface);
+            let material = sampler.material(triangle.flags);
             let normal = area_normal(upright(source)).normalize_or_zero();
-            let is_flipped = normal.y < 0.0 && triangle.surface.has(Surface::DOUBLE_SIDED);
+            let is_flipped = normal.y < 0.0 && triangle.flags.has(TriangleFlags::DOUBLE_SIDED);
             let order = if is_flipped { [0, 2, 1] } else { [0, 1, 2] };
             let normal = if is_flipped { -normal } else { normal };
             // A cap on a leaf card would show the card.
-            let is_card = triangle.surface.has(Surface::SEE_THROUGH)
+            let is_card = triangle.flags.has(TriangleFlags::SEE_THROUGH)
                 && (material.alpha != AlphaMode::Blend || material.base_color_texture.is_some());
             let key = |corner: usize| {
                 u64::from(mesh.vertices[triangle.corners[corner] as usize].weld) << 32
@@ -115,7 +115,7 @@ impl Patches {
             })
             .collect();
         edges.sort_unstable();
-        let (mut patches, mut corners) = (Islands::new(self.faces.len()), Islands::new(edges.len()));
+        let (mut patches, mut corners) = (UnionFind::new(self.faces.len()), UnionFind::new(edges.len()));
         let next = |at: usize, turn: usize| (at / 3 * 3 + (at + turn) % 3) as u32;
         // Sorted like this, an edge and its reverse are neighbours.
         for pair in

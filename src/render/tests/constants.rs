@@ -1,6 +1,6 @@
 //! Numbers that both GLSL and Rust declare are the same.
 
-use crate::geometry::{self, Kind, Surface, impostor};
+use crate::geometry::{self, ClusterKind, TriangleFlags, impostor};
 use crate::render::rounds::{self, Phase};
 use crate::render::shaders::SOURCES;
 use crate::render::uniforms::{self, switch};
@@ -56,11 +56,11 @@ fn shared_constants_are_equal() {
         IMPOSTORS == switch::IMPOSTORS,
         HAS_PREVIOUS_PYRAMID == switch::HAS_PREVIOUS_PYRAMID,
 
-        SURFACE_MATERIAL == Surface::MATERIAL,
-        SURFACE_FLAT == Surface::FLAT,
-        SURFACE_DOUBLE_SIDED == Surface::DOUBLE_SIDED,
-        SURFACE_HAS_UV1 == Surface::HAS_UV1,
-        SURFACE_HAS_TANGENTS == Surface::HAS_TANGENTS,
+        SURFACE_MATERIAL == TriangleFlags::MATERIAL_MASK,
+        SURFACE_FLAT == TriangleFlags::FLAT,
+        SURFACE_DOUBLE_SIDED == TriangleFlags::DOUBLE_SIDED,
+        SURFACE_HAS_UV1 == TriangleFlags::HAS_UV1,
+        SURFACE_HAS_TANGENTS == TriangleFlags::HAS_TANGENTS,
 
         HAS_COLOR_MAPS == feature::COLOR_MAPS,
         HAS_NORMAL_MAPS == feature::NORMAL_MAPS,
@@ -87,9 +87,9 @@ fn shared_constants_are_equal() {
         TARGET_CAMERA == Target::Camera,
         TARGET_SHELTER == Target::Shelter,
         TARGET_SUN == Target::Sun,
-        KIND_SOLID == Kind::Solid,
-        KIND_SEE_THROUGH == Kind::SeeThrough,
-        KIND_SNOW_CAP == Kind::SnowCap,
+        KIND_SOLID == ClusterKind::Solid,
+        KIND_SEE_THROUGH == ClusterKind::SeeThrough,
+        KIND_SNOW_CAP == ClusterKind::SnowCap,
         PHASE_ONLY == Phase::Only,
         PHASE_EARLY == Phase::Early,
         PHASE_LATE == Phase::Late,

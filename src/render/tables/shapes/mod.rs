@@ -2,8 +2,8 @@
 
 mod upload;
 
-use crate::geometry::caps::{Cap, Stance};
-use crate::geometry::{Kind, MeshGeometry, Paints, impostor};
+use crate::geometry::caps::{Cap, Orientation};
+use crate::geometry::{ClusterKind, MaterialSampler, MeshGeometry, impostor};
 use crate::scene::Bounds;
 use crate::{Instance, Scene};
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
@@ -19,7 +19,7 @@ const MOST_TILTED_TRIANGLES: usize = 8_000_000;
 struct Mesh {
     geometry: MeshGeometry,
     impostor: Vec<u32>,
-    shapes: Vec<(Stance, u32)>,
+    shapes: Vec<(Orientation, u32)>,
     /// Of any of its shapes, cap included.
     most_triangles: usize,
 }
@@ -37,16 +37,16 @@ pub(crate) struct Shapes {
 
 impl Shapes {
     pub fn new(scene: &Scene) -> Self {
-        let paints = Paints::new(scene);
+        let sampler = MaterialSampler::new(scene);
         let mesh = |it| Mesh {
-            geometry: MeshGeometry::build(it, &paints),
+            geometry: MeshGeometry::build(it, &sampler),
             impostor: Vec::new(),
             shapes: Vec::new(),
             most_triangles: 0,
         };
         let meshes: Vec<_> = scene.meshes.par_iter().map(mesh).collect();
         let has_see_through =
-            meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == Kind::SeeThrough as u8);
+            meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == ClusterKind::SeeThrough);
         let mut shapes = Self {
             meshes,
             shapes: Vec::new(),
@@ -68,14 +68,14 @@ impl Shapes {
         stances.extend(
             (0..scene.meshes.len())
                 .filter(|mesh| !used.contains(mesh))
-                .map(|mesh| (mesh, Stance::of(&Mat3::IDENTITY))),
+                .map(|mesh| (mesh, Orientation::of(&Mat3::IDENTITY))),
         );
-        shapes.add(&paints, stances);
+        shapes.add(&sampler, stances);
         shapes.bake_impostors(scene);
         Self { has_changed: false, ..shapes }
     }
 
-    fn add(&mut self, paints: &Paints, stances: impl IntoIterator<Item = (usize, Stance)>) {
+    fn add(&mut self, sampler: &MaterialSampler, stances: impl IntoIterator<Item = (usize, Orientation)>) {
         let mut wanted = Vec::new();
         for (index, stance) in stances {
             let mesh = &mut self.meshes[index];
@@ -87,7 +87,7 @@ impl Shapes {
                 (is_first || self.tilted_triangles <= MOST_TILTED_TRIANGLES).then_some(stance),
             ));
         }
-        let cap = |mesh: usize, stance| Cap::build(&self.meshes[mesh].geometry, stance, paints);
+        let cap = |mesh: usize, stance| Cap::build(&self.meshes[mesh].geometry, stance, sampler);
         let shapes: Vec<_> = wanted
             .into_par_iter()
             .map(|(mesh, stance)| (mesh, stance.map(|it| cap(mesh, it)).unwrap_or_default()))
@@ -107,17 +107,17 @@ impl Shapes {
         let mut ranked: Vec<_> =
             self.meshes.iter_mut().zip(uses).filter(|(_, uses)| *uses >= LEAST_IMPOSTOR_USES).collect();
         ranked.sort_by_key(|(_, uses)| std::cmp::Reverse(*uses));
-        let paints = Paints::new(scene);
+        let sampler = MaterialSampler::new(scene);
         let unbaked =
             ranked.into_par_iter().take(MOST_IMPOSTORS).filter(|(mesh, _)| mesh.impostor.is_empty());
         self.has_changed |=
-            unbaked.map(|(mesh, _)| mesh.impostor = impostor::bake(&mesh.geometry, &paints)).count() > 0;
+            unbaked.map(|(mesh, _)| mesh.impostor = impostor::bake(&mesh.geometry, &sampler)).count() > 0;
         self.has_impostors = self.meshes.iter().any(|mesh| !mesh.impostor.is_empty());
     }
 
     /// `None` if there is none for the way that it stands.
     pub fn find(&self, instance: &Instance) -> Option<u32> {
-        let stance = Stance::of(&instance.scene_from_mesh.matrix3);
+        let stance = Orientation::of(&instance.scene_from_mesh.matrix3);
         self.meshes[instance.mesh as usize]
             .shapes
             .iter()
@@ -129,7 +129,7 @@ impl Shapes {
         let missing: BTreeSet<_> =
             instances.filter(|it| self.find(it).is_none()).map(mesh_and_stance).collect();
         if !missing.is_empty() {
-            self.add(&Paints::new(scene), missing);
+            self.add(&MaterialSampler::new(scene), missing);
         }
     }
 
@@ -172,6 +172,6 @@ impl Shapes {
     }
 }
 
-fn mesh_and_stance(instance: &Instance) -> (usize, Stance) {
-    (instance.mesh as usize, Stance::of(&instance.scene_from_mesh.matrix3))
+fn mesh_and_stance(instance: &Instance) -> (usize, Orientation) {
+    (instance.mesh as usize, Orientation::of(&instance.scene_from_mesh.matrix3))
 }

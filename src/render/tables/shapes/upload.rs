@@ -76,7 +76,7 @@ impl Shapes {
             [corners[0] + first, corners[1] + first, corners[2] + first, last]
         };
         let of_meshes = geometries().zip(&first_vertex).flat_map(|(it, &first)| {
-            it.triangles.iter().map(move |&Triangle { corners, surface }| row(corners, first, surface.0))
+            it.triangles.iter().map(move |&Triangle { corners, flags }| row(corners, first, flags.0))
         });
         let of_caps = caps().zip(&first_cap_vertex).flat_map(|(it, &first)| {
             it.triangles.iter().map(move |&CapTriangle { corners, source }| row(corners, first, source))
@@ -88,7 +88,12 @@ impl Shapes {
         Ok([
             Buffer::filled(gpu, "shapes", self.shapes.len(), rows)?,
             Buffer::filled(gpu, "levels", total(&first_level), levels)?,
-            Buffer::filled(gpu, "clusters", total(&first_cluster), clusters.copied())?,
+            Buffer::filled(
+                gpu,
+                "clusters",
+                total(&first_cluster),
+                clusters.map(|it| bytemuck::cast::<_, [u32; 20]>(*it)),
+            )?,
             Buffer::filled(gpu, "triangles", total(&first_triangle), of_meshes.chain(of_caps))?,
             Buffer::filled(gpu, "vertices", total(&first_vertex), vertices)?,
             Buffer::filled(

@@ -1,0 +1,34 @@
+//! Disjoint sets, for finding the connected parts of a mesh.
+
+/// Sets of items that have been joined, directly or through others.
+pub(super) struct UnionFind {
+    parents: Vec<u32>,
+}
+
+impl UnionFind {
+    /// Items `0..count`, each in a set of its own.
+    pub fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    /// The item that stands for the set of `item`.
+    pub fn find(&mut self, mut item: u32) -> u32 {
+        while self.parent(item) != item {
+            // Path halving keeps later searches short.
+            let grandparent = self.parent(self.parent(item));
+            self.parents[item as usize] = grandparent;
+            item = grandparent;
+        }
+        item
+    }
+
+    pub fn join(&mut self, a: u32, b: u32) {
+        let root_of_a = self.find(a);
+        let root_of_b = self.find(b);
+        self.parents[root_of_a as usize] = root_of_b;
+    }
+
+    fn parent(&self, item: u32) -> u32 {
+        self.parents[item as usize]
+    }
+}
