@@ -24,6 +24,7 @@ mod error;
 mod formats;
 mod geometry;
 mod gpu;
+mod headers;
 mod messages;
 pub mod output;
 mod render;
@@ -36,9 +37,10 @@ pub use error::{Error, Result};
 pub use geometry::build_levels_of_detail;
 pub use glam;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, GpuTimes, PassTime, Validation, devices};
+pub use headers::write_headers;
+pub use output::{LinearImage, LinearPixel};
 pub use render::{
     Counts, FrameReport, InstanceId, Optimizations, Raster, RenderOptions, Renderer, Shading, Show,
-    write_headers,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

@@ -37,4 +37,3 @@ pub use options::{Optimizations, Raster, RenderOptions, Shading, Show};
 pub use present::Presenter;
 pub use renderer::Renderer;
 pub use report::{Counts, FrameReport};
-pub use shaders::write_headers;

@@ -1,9 +1,5 @@
 //! The shaders that `build.rs` compiled, and their sources.
 
-use crate::Result;
-use crate::output::{create_folder, write_atomically};
-use std::path::{Path, PathBuf};
-
 /// Every GLSL file, by its path from the top of the crate.
 pub(super) const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
@@ -45,15 +41,4 @@ shaders! {
     Shade => "shade.comp",
     Flakes => "flakes.comp",
     Resolve => "resolve.comp",
-}
-
-/// Writes `snow.glsl`, `snow_formulas.glsl` and the other headers into `folder`, and lists them.
-pub fn write_headers(folder: &Path) -> Result<Vec<PathBuf>> {
-    create_folder(folder)?;
-    let headers = SOURCES
-        .iter()
-        .filter_map(|(path, text)| Some((folder.join(path.strip_prefix("glsl/include/")?), text)));
-    headers
-        .map(|(path, text)| write_atomically(&path, |file| file.write_all(text.as_bytes())).map(|()| path))
-        .collect()
 }

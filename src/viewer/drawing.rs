@@ -3,7 +3,7 @@
 use super::threads::{Joined, Mailbox, News};
 use super::{files, pick};
 use crate::gpu::Image;
-use crate::{Camera, RenderOptions, Renderer, Result, Settings, output};
+use crate::{Camera, RenderOptions, Renderer, Result, Settings};
 use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -97,5 +97,5 @@ fn screenshot(renderer: &mut Renderer, request: Request) -> Result<PathBuf> {
     let (camera, time) = prepare(renderer, request)?;
     let image = renderer.render(&camera, time)?;
     renderer.take_reports();
-    files::write_new_screenshot(|path| output::write_png(path, &image))
+    files::write_screenshot(&image)
 }

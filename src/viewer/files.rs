@@ -1,21 +1,12 @@
 //! Names for the files that the window writes. None of them replaces an existing file.
 
-use crate::{Error, Result};
-use std::fs::{self, File};
-use std::io::ErrorKind;
+use crate::{Image, Result, output};
 use std::path::{Path, PathBuf};
 
-/// Claims the first free `snowcity-NNNN.png` in the working folder, and lets `write` fill it.
-pub(super) fn write_new_screenshot(write: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let mut number = 1_u64;
-    loop {
-        let path = PathBuf::from(format!("snowcity-{number:04}.png"));
-        match File::create_new(&path).map(drop) {
-            Ok(()) => return write(&path).inspect_err(|_| drop(fs::remove_file(&path))).map(|()| path),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            Err(error) => return Err(Error::Output(format!("cannot write {}: {error}", path.display()))),
-        }
-    }
+/// Writes `image` as the first free `snowcity-NNNN.png` in the working folder.
+pub(super) fn write_screenshot(image: &Image) -> Result<PathBuf> {
+    let name = |number| format!("snowcity-{number:04}.png").into();
+    output::write_under_free_name(name, |writer| output::encode_png(image, writer))
 }
 
 /// Where settings are saved at first: in the scene's own file, or else in a new one beside its model.
@@ -43,7 +34,7 @@ mod tests {
         let [model, taken, free] =
             ["town.glb", "town.toml", "town-2.toml"].map(|name| folder.path().join(name));
         assert_eq!(scene_file_for(Some(&model)), taken);
-        fs::write(&taken, "").unwrap();
+        std::fs::write(&taken, "").unwrap();
         assert_eq!(scene_file_for(Some(&model)), free);
         assert_eq!(scene_file_for(Some(&taken)), taken);
     }

@@ -1,0 +1,18 @@
+//! Writes files so that nothing is lost: a failure leaves the old file as it was, and a picture
+//! never replaces a file of another kind.
+
+mod atomic;
+mod exr;
+mod file_kind;
+mod linear_image;
+mod png;
+mod text;
+
+#[cfg(feature = "window")]
+pub(crate) use atomic::write_under_free_name;
+pub use atomic::{between_writes, check_writable, create_folder, destination, write_atomically};
+pub use exr::{EXR, encode_exr, write_exr};
+pub use file_kind::{FileKind, GLB};
+pub use linear_image::{LinearImage, LinearPixel};
+pub use png::{PNG, encode_png, encode_rgba_png, write_png};
+pub use text::printable;
