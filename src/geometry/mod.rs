@@ -29,6 +29,9 @@ use rayon::prelude::*;
 #[derive(Default)]
 pub(crate) struct MeshGeometry {
     pub bounds: Bounds,
+    /// Without backdrops.
+    #[allow(dead_code)]
+    pub solid_bounds: Bounds,
     pub vertices: Vec<Vertex>,
     /// Cluster after cluster, the finest level first.
     pub triangles: Vec<Triangle>,
@@ -40,10 +43,13 @@ pub(crate) struct MeshGeometry {
 
 impl MeshGeometry {
     /// The mesh must have passed [`check_scene`].
-    pub fn build(mesh: &Mesh, sampler: &MaterialSampler) -> Self {
-        let (vertices, triangles) = vertex::flatten(mesh, sampler);
+    pub fn build(mesh: &Mesh, is_backdrop: bool, sampler: &MaterialSampler) -> Self {
+        let (vertices, triangles) = vertex::flatten(mesh, is_backdrop, sampler);
         let (welds, list_of_weld) = welds::normal_lists(&vertices, &triangles);
-        let mut geometry = Self { bounds: mesh.bounds(), vertices, welds, ..Self::default() };
+        let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position));
+        let solid = triangles.iter().filter(|triangle| !triangle.flags.has(TriangleFlags::BACKDROP));
+        let solid_bounds = Bounds::around(solid.flat_map(|triangle| corners(&vertices, triangle)));
+        let mut geometry = Self { bounds, solid_bounds, vertices, welds, ..Self::default() };
         hierarchy::build(&mut geometry, triangles, sampler);
         for vertex in &mut geometry.vertices {
             vertex.weld = list_of_weld[vertex.weld as usize];
@@ -79,5 +85,5 @@ fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 pub fn build_levels_of_detail(scene: &Scene) -> crate::Result<usize> {
     check_scene(scene)?;
     let sampler = MaterialSampler::new(scene);
-    Ok(scene.meshes.par_iter().map(|mesh| MeshGeometry::build(mesh, &sampler).triangles.len()).sum())
+    Ok(scene.meshes.par_iter().map(|mesh| MeshGeometry::build(mesh, false, &sampler).triangles.len()).sum())
 }

@@ -59,13 +59,15 @@ impl TriangleFlags {
     pub const HAS_UV1: u32 = 1 << 26;
     pub const HAS_TANGENTS: u32 = 1 << 27;
     pub const SEE_THROUGH: u32 = 1 << 28;
+    pub const BACKDROP: u32 = 1 << 29;
 
-    fn of(primitive: &Primitive, sampler: &MaterialSampler) -> Self {
+    fn of(primitive: &Primitive, is_backdrop: bool, sampler: &MaterialSampler) -> Self {
         let flags = [
             (Self::FLAT, primitive.normals.is_empty()),
             (Self::DOUBLE_SIDED, sampler.material(Self(primitive.material)).double_sided),
             (Self::HAS_UV1, !primitive.uv1.is_empty()),
             (Self::HAS_TANGENTS, !primitive.tangents.is_empty() && !primitive.normals.is_empty()),
+            (Self::BACKDROP, sampler.material(Self(primitive.material)).backdrop.unwrap_or(is_backdrop)),
             (Self::SEE_THROUGH, sampler.is_see_through(primitive)),
         ];
         Self(flags.iter().filter(|(_, set)| *set).fold(primitive.material, |bits, (flag, _)| bits | flag))
@@ -81,12 +83,18 @@ impl TriangleFlags {
 }
 
 /// Joins a mesh's primitives into one list of distinct vertices and one of triangles.
-pub(super) fn flatten(mesh: &Mesh, sampler: &MaterialSampler) -> (Vec<Vertex>, Vec<Triangle>) {
+pub(super) fn flatten(
+    mesh: &Mesh,
+    is_backdrop: bool,
+    sampler: &MaterialSampler,
+) -> (Vec<Vertex>, Vec<Triangle>) {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
-    for primitive in mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty()) {
+    for primitive in mesh.primitives.iter().filter(|primitive| {
+        !primitive.indices.is_empty() && !sampler.material(TriangleFlags(primitive.material)).hidden
+    }) {
         let packed: Vec<_> = (0..primitive.positions.len()).map(|index| pack(primitive, index)).collect();
         let (count, remap) = meshopt::generate_vertex_remap(&packed, Some(&primitive.indices));
-        let (first, flags) = (vertices.len() as u32, TriangleFlags::of(primitive, sampler));
+        let (first, flags) = (vertices.len() as u32, TriangleFlags::of(primitive, is_backdrop, sampler));
         vertices.extend(meshopt::remap_vertex_buffer(&packed, count, &remap));
         let triangle =
             |corners: &[u32; 3]| Triangle { corners: corners.map(|i| first + remap[i as usize]), flags };

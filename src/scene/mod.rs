@@ -1,5 +1,6 @@
 //! What is drawn: meshes, materials, instances and cameras. Nothing here knows Vulkan.
 
+mod backdrop;
 mod bounds;
 mod camera;
 mod material;

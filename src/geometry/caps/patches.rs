@@ -73,7 +73,11 @@ impl Patches {
                 u64::from(mesh.vertices[triangle.corners[corner] as usize].weld) << 32
                     | u64::from(material.snow.amount.to_bits())
             };
-            (normal.y > STEEPEST && material.snow.amount > 0.0 && !is_card).then(|| Face {
+            (normal.y > STEEPEST
+                && material.snow.amount > 0.0
+                && !is_card
+                && !triangle.flags.has(TriangleFlags::BACKDROP))
+            .then(|| Face {
                 source,
                 points: [0; 3],
                 normal,

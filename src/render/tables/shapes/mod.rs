@@ -38,13 +38,14 @@ pub(crate) struct Shapes {
 impl Shapes {
     pub fn new(scene: &Scene) -> Self {
         let sampler = MaterialSampler::new(scene);
-        let mesh = |it| Mesh {
-            geometry: MeshGeometry::build(it, &sampler),
+        let backdrops = scene.backdrops();
+        let mesh = |(index, it)| Mesh {
+            geometry: MeshGeometry::build(it, backdrops.contains(&(index as u32)), &sampler),
             impostor: Vec::new(),
             shapes: Vec::new(),
             most_triangles: 0,
         };
-        let meshes: Vec<_> = scene.meshes.par_iter().map(mesh).collect();
+        let meshes: Vec<_> = scene.meshes.par_iter().enumerate().map(mesh).collect();
         let has_see_through =
             meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == ClusterKind::SeeThrough);
         let mut shapes = Self {

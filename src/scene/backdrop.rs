@@ -1,0 +1,161 @@
+//! Finds sky domes and sky boxes, which are drawn but must not keep out the sun and the snow.
+
+use super::{AlphaMode, Bounds, Instance, Material, Mesh, Primitive, Scene};
+use glam::{Vec3, Vec3Swizzles, vec3};
+use rayon::prelude::*;
+
+/// A sky is wider than this, in metres.
+const MIN_SKY_WIDTH: f32 = 100.0;
+/// Skies inside skies, such as layers of cloud, are followed this deep.
+const MAX_NESTED_SKIES: usize = 4;
+/// Things may reach through a sky by this share of its size, as ground that ends at the horizon does.
+const ENCLOSURE_SLACK: f32 = 0.02;
+/// The rim of a half dome may be above the middle of what it holds by this share of its height.
+const RIM_SLACK: f32 = 0.05;
+
+/// What the search needs to know of a mesh.
+struct Outline {
+    /// Around the parts that block light. It is empty if there are none.
+    bounds: Bounds,
+    may_be_sky: bool,
+}
+
+impl Scene {
+    /// The meshes that are backdrops, in order: those over 100 m across that face inward and enclose all
+    /// else, and those whose materials all say so. [`Material::backdrop`] overrules this for its own triangles.
+    pub(crate) fn backdrops(&self) -> Vec<u32> {
+        let is_declared = |&index: &u32| self.is_declared_backdrop(&self.meshes[index as usize]);
+        let mut backdrops: Vec<u32> = (0..self.meshes.len() as u32).filter(is_declared).collect();
+        let mut outlines: Vec<Outline> = self.meshes.par_iter().map(|mesh| self.outline(mesh)).collect();
+        for depth in 0..MAX_NESTED_SKIES {
+            let Some(sky) = self.outermost_sky(&outlines) else { break };
+            // A hall under a sky dome encloses all else too, but it is solid and lit.
+            if depth > 0 && !self.looks_like_sky(&self.meshes[sky as usize]) {
+                break;
+            }
+            outlines[sky as usize] = Outline { bounds: Bounds::EMPTY, may_be_sky: false };
+            backdrops.push(sky);
+        }
+        backdrops.sort_unstable();
+        backdrops
+    }
+
+    fn visible_parts<'a>(&'a self, mesh: &'a Mesh) -> impl Iterator<Item = (&'a Primitive, &'a Material)> {
+        mesh.primitives.iter().filter_map(|primitive| {
+            let material = self.materials.get(primitive.material as usize)?;
+            (!material.hidden).then_some((primitive, material))
+        })
+    }
+
+    fn is_declared_backdrop(&self, mesh: &Mesh) -> bool {
+        let mut parts = self.visible_parts(mesh).peekable();
+        parts.peek().is_some() && parts.all(|(_, material)| material.backdrop == Some(true))
+    }
+
+    fn looks_like_sky(&self, mesh: &Mesh) -> bool {
+        self.visible_parts(mesh).all(|(_, material)| material.unlit || material.alpha != AlphaMode::Opaque)
+    }
+
+    fn outline(&self, mesh: &Mesh) -> Outline {
+        let blocking = self.visible_parts(mesh).filter(|(_, material)| material.backdrop != Some(true));
+        let bounds = Bounds::around(blocking.flat_map(|(primitive, _)| triangles(primitive)).flatten());
+        let is_undecided = self.visible_parts(mesh).any(|(_, material)| material.backdrop.is_none());
+        Outline { bounds, may_be_sky: is_undecided && self.faces_point(mesh, bounds.center()) }
+    }
+
+    /// Whether all of the mesh is seen from `point`. A double-sided one may be wound either way, but not both
+    /// ways, as thick walls are.
+    fn faces_point(&self, mesh: &Mesh, point: Vec3) -> bool {
+        let all_face = |side: f32| {
+            let mut all = self.visible_parts(mesh).flat_map(|(primitive, _)| triangles(primitive));
+            all.all(|triangle| !is_seen_from_behind(triangle, point, side))
+        };
+        all_face(1.0)
+            || (self.visible_parts(mesh).all(|(_, material)| material.double_sided) && all_face(-1.0))
+    }
+
+    /// The mesh of the widest instance, if that is a sky around all the others.
+    fn outermost_sky(&self, outlines: &[Outline]) -> Option<u32> {
+        if !outlines.iter().any(|outline| outline.may_be_sky) {
+            return None;
+        }
+        let placed = |instance: &Instance| {
+            outlines[instance.mesh as usize].bounds.transformed(&instance.scene_from_mesh)
+        };
+        let instances =
+            || self.instances.par_iter().filter(|instance| (instance.mesh as usize) < outlines.len());
+        let candidates = instances().filter(|instance| outlines[instance.mesh as usize].may_be_sky);
+        let (sky, shell) = candidates
+            .map(|instance| (instance, placed(instance)))
+            .max_by(|a, b| a.1.half_size().length().total_cmp(&b.1.half_size().length()))?;
+        let is_wide = 2.0 * shell.half_size().xz().max_element() > MIN_SKY_WIDTH;
+        // Two copies of a mesh are parts of a kit.
+        if !is_wide || instances().filter(|instance| instance.mesh == sky.mesh).count() > 1 {
+            return None;
+        }
+
+        let others =
+            || instances().filter(|other| other.mesh != sky.mesh).map(placed).filter(|it| !it.is_empty());
+        if !box_encloses(&shell, &others().reduce(|| Bounds::EMPTY, Bounds::union)) {
+            return None;
+        }
+        // A dome leaves the corners of its box outside.
+        let remoteness = |point: &Vec3| ((*point - shell.center()) / shell.half_size()).xz().length();
+        let remotest =
+            others().map(|it| it.center()).max_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))?;
+        let is_closed = skyward_directions().all(|direction| self.ray_hits(sky, shell.center(), direction));
+        (is_closed && self.ray_hits(sky, remotest, Vec3::Y)).then_some(sky.mesh)
+    }
+
+    fn ray_hits(&self, instance: &Instance, origin: Vec3, direction: Vec3) -> bool {
+        let parts = self.visible_parts(&self.meshes[instance.mesh as usize]);
+        parts.flat_map(|(primitive, _)| triangles(primitive)).any(|triangle| {
+            let around_origin =
+                triangle.map(|corner| instance.scene_from_mesh.transform_point3(corner) - origin);
+            is_in_direction(around_origin, direction)
+        })
+    }
+}
+
+/// The scene has not been checked yet, so triangles with a bad index are skipped.
+fn triangles(primitive: &Primitive) -> impl Iterator<Item = [Vec3; 3]> {
+    let position = |index: u32| primitive.positions.get(index as usize).copied();
+    let indices = primitive.indices.as_chunks().0.iter();
+    indices.filter_map(move |&[a, b, c]| Some([position(a)?, position(b)?, position(c)?]))
+}
+
+/// `side` is -1 to take the back for the front.
+fn is_seen_from_behind([a, b, c]: [Vec3; 3], point: Vec3, side: f32) -> bool {
+    // Rounding turns the slivers at a sphere's poles any way.
+    const MIN_RELATIVE_VOLUME: f32 = 1e-7;
+    let volume = (b - a).cross(c - a).dot(point - a);
+    volume * side < -MIN_RELATIVE_VOLUME * point.distance(a).powi(3)
+}
+
+/// Anything may lie below, since a half dome is open there. A roof that hovers over the rest encloses nothing.
+fn box_encloses(shell: &Bounds, contents: &Bounds) -> bool {
+    let size = shell.max - shell.min;
+    let room = shell.grown(size.max_element() * ENCLOSURE_SLACK);
+    let fits = contents.max.cmple(room.max).all() && contents.min.xz().cmpge(room.min.xz()).all();
+    let reaches_down = shell.min.y <= contents.center().y + size.y * RIM_SLACK;
+    !contents.is_empty() && fits && reaches_down
+}
+
+/// All around the horizon, and halfway up from it.
+fn skyward_directions() -> impl Iterator<Item = Vec3> {
+    const HEADINGS: usize = 8;
+    (0..HEADINGS).flat_map(|heading| {
+        let (sin, cos) = (std::f32::consts::TAU * heading as f32 / HEADINGS as f32).sin_cos();
+        [vec3(cos, 0.0, sin), vec3(cos, 1.0, sin)]
+    })
+}
+
+/// Whether the ray from zero along `direction` meets the triangle, or all but meets it.
+fn is_in_direction([a, b, c]: [Vec3; 3], direction: Vec3) -> bool {
+    // Rays along the axes meet most domes exactly on an edge.
+    const EDGE_SLACK: f32 = 1e-2;
+    let volumes = vec3(direction.dot(b.cross(c)), direction.dot(c.cross(a)), direction.dot(a.cross(b)));
+    let weights = volumes / volumes.element_sum();
+    let hit = a * weights.x + b * weights.y + c * weights.z;
+    weights.cmpge(Vec3::splat(-EDGE_SLACK)).all() && hit.dot(direction) > 0.0
+}
