@@ -22,7 +22,7 @@ fn main() {
 fn build() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut paths = Vec::new();
-    for folder in ["glsl", "glsl/include", "glsl/materials"] {
+    for folder in ["glsl", "glsl/include", "glsl/materials", "glsl/world"] {
         for entry in fs::read_dir(folder)? {
             paths.push(format!("{folder}/{}", entry?.file_name().display()));
         }

@@ -30,6 +30,8 @@ pub mod output;
 mod render;
 pub mod scene;
 pub mod settings;
+#[allow(dead_code, reason = "the renderer does not remove textures yet")]
+mod textures;
 #[cfg(feature = "window")]
 pub mod viewer;
 

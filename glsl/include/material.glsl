@@ -4,6 +4,12 @@
 
 #include "tables.glsl"
 
+#define WORLD_SET 1
+#define FIRST_BANK_BINDING 24
+const uint MAX_ANISOTROPY = IS_SOFTWARE ? 1u : 8u;
+uint texture_word(uint index) { return word_of(material_row(index / 4), index); }
+#include "../world/textures.glsl"
+
 const uint MATERIAL_ROWS = 20;
 const uint MATERIAL_MASKED = 1, MATERIAL_BLENDED = 2, MATERIAL_UNLIT = 4;
 const uint OWN_SNOW_COLOR = 8, OWN_SNOW_CONTROL = 16, OWN_SELF_SHADOW = 32;
@@ -36,12 +42,7 @@ Material load_material(uint index) {
                     c.xyz, c.w, d.x, d.y, d.z, d.w, MATERIAL_ROW(4).xyz, MATERIAL_ROW(5));
 }
 
-// Texture coordinates, and how they change from one pixel to the next.
-struct Coordinates {
-    vec2 uv;
-    vec2 per_x;
-    vec2 per_y;
-};
+#define Coordinates TextureCoordinates
 
 Coordinates scaled(Coordinates at, float scale) {
     return Coordinates(at.uv * scale, at.per_x * scale, at.per_y * scale);
@@ -51,7 +52,7 @@ struct TextureMap {
     mat2 basis;
     vec2 offset;
     vec2 size;
-    uint bits; // from the lowest: present, set 1, nearest, two wrap modes, the class, and the layer
+    uint bits; // from the lowest: present, set 1, eight for the sampler, and the first word
 };
 
 TextureMap load_map(uint material, uint map) {
@@ -63,12 +64,6 @@ TextureMap load_map(uint material, uint map) {
 
 bool is_present(TextureMap map) { return (map.bits & 1u) != 0; }
 
-// Textures of one size and colour space share an array, so no device needs descriptor indexing.
-#define FOR_EACH_CLASS(DO) \
-    DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
-#define DECLARE_CLASS(number) layout(set = 1, binding = 24 + number) uniform sampler2DArray texture_class_##number;
-FOR_EACH_CLASS(DECLARE_CLASS)
-
 Coordinates coordinates_for(TextureMap map, Coordinates set0, Coordinates set1) {
     Coordinates at = set0;
     if (HAS_UV1 && (map.bits & 2u) != 0) at = set1;
@@ -77,25 +72,8 @@ Coordinates coordinates_for(TextureMap map, Coordinates set0, Coordinates set1) 
 
 // White for a map that is not there.
 vec4 sample_map(TextureMap map, Coordinates at) {
-    vec4 color = vec4(1);
-    if (!is_present(map)) return color;
-    // The sampler repeats. Clamping and mirroring stay half a filter's width from the edge.
-    const uint REPEAT = 0, MIRROR = 2;
-    uvec2 wrap = uvec2(map.bits >> 3, map.bits >> 5) & 3u;
-    vec2 texels = (abs(at.per_x) + abs(at.per_y)) * map.size;
-    float spread = max(texels.x, texels.y);
-    vec2 margin = min(max(spread, 0.5) / map.size, 0.5);
-    vec2 uv = mix(at.uv, 1.0 - abs(mod(at.uv, 2.0) - 1.0), equal(wrap, uvec2(MIRROR)));
-    uv = mix(clamp(uv, margin, 1.0 - margin), uv, equal(wrap, uvec2(REPEAT)));
-    if ((map.bits & 4u) != 0 && spread < 1.0) uv = (floor(uv * map.size) + 0.5) / map.size;
-
-    uint class_number = map.bits >> 8 & 15u;
-    vec3 place = vec3(uv, float(int(map.bits >> 12)));
-#define SAMPLE_CLASS(number) \
-    if (number < TEXTURE_CLASSES && class_number == number) \
-        color = textureGrad(texture_class_##number, place, at.per_x, at.per_y);
-    FOR_EACH_CLASS(SAMPLE_CLASS)
-    return color;
+    if (!is_present(map)) return vec4(1);
+    return sample_texture(Texture(map.bits >> 10, map.size, map.bits >> 2 & 255u), at);
 }
 
 vec4 sample_map(uint material, uint which, Coordinates set0, Coordinates set1) {

@@ -8,7 +8,7 @@
 // Id 0 is the workgroup size of passes that work through a queue.
 layout(constant_id = 1) const bool IS_SOFTWARE = false;
 layout(constant_id = 2) const uint FEATURES = 0;
-layout(constant_id = 3) const uint TEXTURE_CLASSES = 0;
+layout(constant_id = 3) const uint TEXTURE_BANKS = 0;
 layout(constant_id = 4) const uint SNOW_MODEL = 0;
 layout(constant_id = 5) const uint SHADING = 0;
 layout(constant_id = 6) const uint SHOW = 0;

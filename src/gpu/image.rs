@@ -15,7 +15,7 @@ pub(crate) struct ImageShape {
     pub size: [u32; 2],
     /// `Some` makes it an array texture, even of one layer.
     pub layers: Option<u32>,
-    /// A texture has mipmaps and is only sampled; shaders may write any other image.
+    /// A texture is only sampled, and has mipmaps unless it is an array; shaders may write any other image.
     pub is_texture: bool,
 }
 
@@ -29,7 +29,7 @@ impl ImageShape {
     }
 
     pub(super) fn levels(&self) -> u32 {
-        if self.is_texture { self.size[0].max(self.size[1]).ilog2() + 1 } else { 1 }
+        if self.is_texture && self.layers.is_none() { self.size[0].max(self.size[1]).ilog2() + 1 } else { 1 }
     }
 
     pub(super) fn extent(&self, level: u32) -> vk::Extent3D {
@@ -97,7 +97,7 @@ impl Image {
             Arc::new(Self { view, handle, _memory: memory, shape })
         };
         gpu.name(image.handle.raw, name)?;
-        if !shape.is_texture {
+        if !shape.is_texture || shape.layers.is_some() {
             commands.relayout(&image, None, vk::ImageLayout::UNDEFINED, shape.resting_layout());
         }
         Ok(image)

@@ -2,6 +2,7 @@
 
 use super::{Buffer, Commands, Gpu, Image};
 use crate::Result;
+use crate::textures::Tile;
 use ash::vk::{self, ImageLayout};
 use std::sync::Arc;
 
@@ -104,6 +105,46 @@ impl Buffer {
 }
 
 impl Image {
+    /// Copies tiles into the banks of the atlas that made them.
+    pub fn upload_tiles(gpu: &Gpu, banks: &[Arc<Self>], tiles: &[Tile]) -> Result<()> {
+        let staging = Buffer::on_host(gpu, "staging", STAGING_BYTES)?;
+        let mut waiting = tiles.iter().peekable();
+        while waiting.peek().is_some() {
+            Commands::run(gpu, |commands| {
+                banks
+                    .iter()
+                    .for_each(|bank| commands.relayout(bank, None, bank.shape.resting_layout(), TARGET));
+                let mut offset = 0;
+                while let Some(tile) =
+                    waiting.next_if(|tile| offset + tile.pixels.len() <= STAGING_BYTES as usize)
+                {
+                    staging.with_bytes(|bytes| {
+                        bytes[offset..][..tile.pixels.len()].copy_from_slice(&tile.pixels)
+                    });
+                    let bank = &banks[tile.bank as usize];
+                    let region = vk::BufferImageCopy::default()
+                        .buffer_offset(offset as u64)
+                        .image_subresource(bank.shape.level(0).base_array_layer(tile.page).layer_count(1))
+                        .image_offset(vk::Offset3D {
+                            x: tile.origin[0] as i32,
+                            y: tile.origin[1] as i32,
+                            z: 0,
+                        })
+                        .image_extent(vk::Extent3D { width: tile.size[0], height: tile.size[1], depth: 1 });
+                    let (from, to) = (staging.handle.raw, bank.handle.raw);
+                    // SAFETY: `run` waits, so both outlive the copy; the atlas keeps a tile inside its bank.
+                    unsafe { gpu.raw().cmd_copy_buffer_to_image(commands.raw, from, to, TARGET, &[region]) };
+                    offset += tile.pixels.len();
+                }
+                banks
+                    .iter()
+                    .for_each(|bank| commands.relayout(bank, None, TARGET, bank.shape.resting_layout()));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
     /// Fills a texture of four bytes a pixel, one layer from each of `layers`, and makes its mipmaps.
     pub fn upload(self: &Arc<Self>, layers: &[&[u8]]) -> Result<()> {
         let (gpu, layer_bytes) = (&self.handle.gpu, self.layer_bytes());

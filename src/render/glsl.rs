@@ -22,6 +22,7 @@ pub(super) fn compile(material: &Path) -> Result<(Vec<u32>, Vec<PathBuf>), Strin
         Ok(ResolvedInclude { resolved_name, content })
     };
     let ours = |name: &str| {
+        let name = name.trim_start_matches("../");
         SOURCES.iter().find(|(path, _)| {
             path.strip_suffix(name).is_some_and(|it| matches!(it, "glsl/" | "glsl/include/"))
         })

@@ -147,7 +147,7 @@ impl Renderer {
                 shader: Shader::Shade,
                 is_software: self.is_software,
                 features: materials.features | bits(of_frame),
-                texture_classes: materials.textures.class_count(),
+                texture_banks: materials.textures.bank_count(),
                 snow_model: snow.model,
                 shading: self.options.shading,
                 show: self.options.show,

@@ -23,8 +23,7 @@ impl SnowSet {
         let noise = pixels(&snow.noise_texture).unwrap_or_else(|| Arc::new(default_noise()));
         let color =
             pixels(&snow.texture).unwrap_or_else(|| Arc::new(Image::from_pixel(1, 1, [255; 4].into())));
-        let texture =
-            |image: &Image, is_srgb| upload_texture(gpu, &[image], image.dimensions().into(), is_srgb, false);
+        let texture = |image: &Image, is_srgb| upload_texture(gpu, image, is_srgb);
         let bindings = vec![
             (0, Binding::Uniform(block.clone())),
             (1, Binding::Sampled(texture(&noise, false)?, sampler.clone())),

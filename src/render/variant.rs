@@ -39,7 +39,7 @@ pub(super) struct Variant {
     pub shader: Shader,
     pub is_software: bool,
     pub features: u32,
-    pub texture_classes: u32,
+    pub texture_banks: u32,
     pub snow_model: SnowModel,
     pub shading: Shading,
     pub show: Show,
@@ -60,14 +60,14 @@ impl Variant {
             return Self { shader, ..self };
         }
         let weather = feature::MELTING | feature::WINDY;
-        let (wanted, texture_classes) = match shader {
-            _ if self.kind == ClusterKind::SeeThrough => (!weather, self.texture_classes),
+        let (wanted, texture_banks) = match shader {
+            _ if self.kind == ClusterKind::SeeThrough => (!weather, self.texture_banks),
             Shader::SnowBody => (weather, 0),
             Shader::Clear => (feature::BLENDING, 0),
             _ => (0, 0),
         };
         let features = self.features & (wanted | feature::ORTHOGRAPHIC_CAMERA);
-        Self { shader, features, texture_classes, shading: Shading::Full, show: Show::Color, ..self }
+        Self { shader, features, texture_banks, shading: Shading::Full, show: Show::Color, ..self }
     }
 
     fn constants(&self) -> [u32; 10] {
@@ -81,7 +81,7 @@ impl Variant {
             self.lanes(),
             self.is_software.into(),
             self.features,
-            self.texture_classes,
+            self.texture_banks,
             snow_model,
             self.shading as u32,
             self.show as u32,

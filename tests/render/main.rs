@@ -20,4 +20,5 @@ mod natural_shelter;
 mod rasterisers;
 mod shaders;
 mod sizes;
+mod textures;
 mod watertight;

@@ -6,6 +6,7 @@ use crate::render::user_shaders::UserShaders;
 use crate::render::variant::feature;
 use crate::scene::{AlphaMode, Material, Texture};
 use crate::settings::ImageFile;
+use crate::textures::{Encoding, sampler_bits};
 use crate::{Result, Scene};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -53,7 +54,9 @@ impl Materials {
     pub fn new(gpu: &Gpu, scene: &Scene, user_shaders: &UserShaders) -> Result<Self> {
         let uses: Vec<Use> =
             scene.materials.iter().flat_map(|it| maps(scene, it)).flatten().map(|(_, image)| image).collect();
-        let (textures, places) = Textures::new(gpu, &uses)?;
+        // The textures' tables follow the materials in one buffer.
+        let mut words = vec![0; scene.materials.len() * size_of::<MaterialRows>() / size_of::<u32>()];
+        let (textures, places) = Textures::new(gpu, &uses, &mut words)?;
         let mut places = places.into_iter();
         let rows = scene.materials.iter().map(|material| {
             let maps = maps(scene, material)
@@ -64,8 +67,12 @@ impl Materials {
                 maps.map(|map| map.unwrap_or(MapRows::zeroed())),
             )
         });
+        let rows: Vec<MaterialRows> = rows.collect();
+        let row_words = bytemuck::cast_slice(&rows);
+        words[..row_words.len()].copy_from_slice(row_words);
+        words.resize(words.len().next_multiple_of(4), 0);
         Ok(Self {
-            buffer: Buffer::filled(gpu, "materials", scene.materials.len(), rows)?,
+            buffer: Buffer::filled(gpu, "materials", words.len(), words.into_iter())?,
             textures,
             features: features(scene, user_shaders),
             most_snow: scene.materials.iter().map(|material| material.snow.amount).fold(0.0, f32::max),
@@ -74,31 +81,29 @@ impl Materials {
 }
 
 fn maps<'a>(scene: &'a Scene, it: &'a Material) -> [Option<(Texture, Use<'a>)>; MAPS] {
-    let of_gltf = |texture: Option<Texture>, is_srgb| {
-        texture.map(|it| (it, (&*scene.images[it.image as usize], is_srgb)))
+    let of_gltf = |texture: Option<Texture>, encoding| {
+        texture.map(|it| (it, (&*scene.images[it.image as usize], encoding)))
     };
-    let of_snow = |file: &'a Option<ImageFile>, is_srgb| {
-        file.as_ref().map(|it| (Texture::default(), (&*it.pixels, is_srgb)))
+    let of_snow = |file: &'a Option<ImageFile>, encoding| {
+        file.as_ref().map(|it| (Texture::default(), (&*it.pixels, encoding)))
     };
     [
-        of_gltf(it.base_color_texture, true),
-        of_gltf(it.metallic_roughness_texture, false),
-        of_gltf(it.normal_texture, false),
-        of_gltf(it.occlusion_texture, false),
-        of_gltf(it.emissive_texture, true),
-        of_snow(&it.snow.noise_texture, false),
-        of_snow(&it.snow.texture, true),
+        of_gltf(it.base_color_texture, Encoding::of_base_color(it.alpha)),
+        of_gltf(it.metallic_roughness_texture, Encoding::Data),
+        of_gltf(it.normal_texture, Encoding::Data),
+        of_gltf(it.occlusion_texture, Encoding::Data),
+        of_gltf(it.emissive_texture, Encoding::Srgb),
+        of_snow(&it.snow.noise_texture, Encoding::Data),
+        of_snow(&it.snow.texture, Encoding::Srgb),
     ]
 }
 
 fn map_rows(texture: &Texture, place: Place) -> MapRows {
-    let sampling = u32::from(texture.uv_set != 0) << 1 | u32::from(texture.nearest) << 2;
-    let wrap = (texture.wrap[0] as u32) << 3 | (texture.wrap[1] as u32) << 5;
     MapRows {
         basis: texture.transform.matrix2.to_cols_array(),
         offset: texture.transform.translation,
         size: place.size.map(|side| side as u16),
-        bits: 1 | sampling | wrap | place.class << 8 | place.layer << 12,
+        bits: 1 | u32::from(texture.uv_set != 0) << 1 | sampler_bits(texture) << 2 | place.first_word << 10,
     }
 }
 
