@@ -1,6 +1,6 @@
 //! Decides whether one result is slower than another.
 
-use super::{Case, Results, Run};
+use super::results::{Case, Results, Run};
 use serde_json::{Map, Value, json};
 use std::collections::{HashMap, VecDeque};
 
@@ -68,10 +68,11 @@ impl Change {
 impl Comparison {
     /// Pairs the runs of `old` and `new`, and judges each against `threshold_percent`.
     pub fn new(old: &Results, new: &Results, threshold_percent: f64) -> Self {
-        let (old_facts, new_facts) = (Facts::of(old), Facts::of(new));
+        let old_facts = Facts::of(old);
+        let new_facts = Facts::of(new);
         let mut comparison = Self {
             conflicts: differences(&old_facts.work, &new_facts.work),
-            notes: differences(&old_facts.means, &new_facts.means),
+            notes: differences(&old_facts.method, &new_facts.method),
             runs: Vec::new(),
         };
         // Cameras may share a name; those pair up in order.
@@ -139,39 +140,45 @@ struct Facts {
     /// What was drawn, and on what.
     work: Map<String, Value>,
     /// How it was drawn.
-    means: Map<String, Value>,
+    method: Map<String, Value>,
 }
 
 impl Facts {
     fn of(results: &Results) -> Self {
-        let named = |facts: &[(&str, Value)]| -> Map<_, _> {
-            facts.iter().map(|(name, value)| (name.to_string(), value.clone())).collect()
-        };
-        let mut work = named(&[
-            ("device", json!(results.device)),
-            ("size", json!(results.size)),
-            ("instances", json!(results.instances)),
-            ("triangles", json!(results.triangles)),
-            ("validation", json!(results.validation)),
-            ("stress", json!(results.stress)),
+        let mut work = Map::from_iter([
+            ("device".into(), json!(results.device)),
+            ("size".into(), json!(results.size)),
+            ("instances".into(), json!(results.instances)),
+            ("triangles".into(), json!(results.triangles)),
+            ("validation".into(), json!(results.validation)),
+            ("stress".into(), json!(results.stress)),
         ]);
-        let mut means = named(&[("driver", json!(results.driver)), ("version", json!(results.version))]);
-        for (name, value) in
-            results.options.iter().chain(&results.settings).filter(|(name, _)| *name != "size")
-        {
-            let facts = if PICTURE_OPTIONS.contains(&name.as_str()) { &mut work } else { &mut means };
-            facts.insert(name.clone(), value.clone());
+        let mut method = Map::from_iter([
+            ("driver".into(), json!(results.driver)),
+            ("version".into(), json!(results.version)),
+        ]);
+        for (name, value) in results.options.iter().chain(&results.settings) {
+            if PICTURE_OPTIONS.contains(&name.as_str()) {
+                work.insert(name.clone(), value.clone());
+            } else if !work.contains_key(name) {
+                method.insert(name.clone(), value.clone());
+            }
         }
-        Self { work, means }
+        Self { work, method }
     }
 }
 
 /// A fact that only one result states is no difference.
-fn differences(old: &Map<String, Value>, new: &Map<String, Value>) -> Vec<String> {
-    let describe = |(name, old): (&String, &Value)| match (old, new.get(name)?) {
-        (Value::Null, _) | (_, Value::Null) => None,
-        (Value::Object(old), Value::Object(new)) => Some(differences(old, new)),
-        (old, new) => (old != new).then(|| vec![format!("{name} was {old} and is {new}")]),
-    };
-    old.iter().filter_map(describe).flatten().collect()
+fn differences(old_facts: &Map<String, Value>, new_facts: &Map<String, Value>) -> Vec<String> {
+    let mut found = Vec::new();
+    for (name, old) in old_facts {
+        let new = new_facts.get(name).unwrap_or(&Value::Null);
+        match (old, new) {
+            (Value::Null, _) | (_, Value::Null) => {}
+            (Value::Object(old), Value::Object(new)) => found.extend(differences(old, new)),
+            _ if old != new => found.push(format!("{name} was {old} and is {new}")),
+            _ => {}
+        }
+    }
+    found
 }

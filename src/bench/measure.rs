@@ -1,7 +1,8 @@
 //! Warms up, then times frames from an idle GPU to an idle GPU.
 
-use super::motion::Motion;
-use super::{Case, Frame, Recording, Route, Stress};
+use super::motion::{Motion, Route, Stress};
+use super::recording::{Frame, Recording};
+use super::results::Case;
 use crate::{Error, Renderer, Result};
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,8 @@ const WARMUP_TIME: Duration = Duration::from_millis(500);
 const RUN_BUDGET: Duration = Duration::from_secs(5);
 /// The count decides how far the camera turns. Coarse steps let repeated runs draw the same frames.
 const FRAME_COUNTS: [u32; 8] = [500, 200, 100, 50, 20, 10, 5, 3];
-const MOST_RESTARTS: usize = 16;
+const MAX_WARMUP_BATCH: u32 = FRAME_COUNTS[0];
+const MAX_RESTARTS: usize = 16;
 
 /// How to time a run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,30 +33,42 @@ pub fn measure(renderer: &mut Renderer, route: &Route, plan: &Plan) -> Result<Re
     renderer.finish()?;
     renderer.take_reports();
 
-    let mut last_batch = draw_completely(renderer, &motion, 0..1)?;
+    let warmup = warm_up(renderer, &motion, plan.warmup)?;
+    let count = plan.frames.unwrap_or(frames_within_budget(warmup.frame_time)).max(1);
+    let frames = draw_completely(renderer, &motion, 0..count)?;
+    motion.undo(renderer)?;
+    let case = Case { camera: route.name().into(), ..Case::default() };
+    Ok(Recording { case, first_finished: warmup.first_finished, warmup: warmup.frames, frames })
+}
+
+struct Warmup {
+    first_finished: Instant,
+    frames: u32,
+    /// The mean of the last batch.
+    frame_time: Duration,
+}
+
+/// Draws `wanted` frames, or else batches that double until [`WARMUP_TIME`] has passed.
+fn warm_up(renderer: &mut Renderer, motion: &Motion, wanted: Option<u32>) -> Result<Warmup> {
+    let mut last_batch = draw_completely(renderer, motion, 0..1)?;
     let first_finished = Instant::now();
-    let mut warmup = 1;
+    let mut frames = 1;
     loop {
-        let left = match plan.warmup {
-            Some(wanted) => wanted.saturating_sub(warmup),
-            None if warmup > 1 && first_finished.elapsed() >= WARMUP_TIME => 0,
-            None => warmup,
+        let left = match wanted {
+            Some(wanted) => wanted.saturating_sub(frames),
+            None if frames > 1 && first_finished.elapsed() >= WARMUP_TIME => 0,
+            None => frames,
         };
         if left == 0 {
             break;
         }
         // Playing the run backwards sizes the queues for it, and ends beside its first frame.
-        let batch = left.min(FRAME_COUNTS[0]);
-        last_batch = draw_completely(renderer, &motion, (1..=batch).rev())?;
-        warmup += batch;
+        let batch = left.min(MAX_WARMUP_BATCH);
+        last_batch = draw_completely(renderer, motion, (1..=batch).rev())?;
+        frames += batch;
     }
-
-    let typical = last_batch.iter().map(|frame| frame.interval).sum::<Duration>() / last_batch.len() as u32;
-    let count = plan.frames.unwrap_or(frames_within_budget(typical)).max(1);
-    let frames = draw_completely(renderer, &motion, 0..count)?;
-    motion.undo(renderer)?;
-    let case = Case { camera: route.name().into(), ..Case::default() };
-    Ok(Recording { case, first_finished, warmup, frames })
+    let batch_time: Duration = last_batch.iter().map(|frame| frame.interval).sum();
+    Ok(Warmup { first_finished, frames, frame_time: batch_time / last_batch.len() as u32 })
 }
 
 fn frames_within_budget(frame: Duration) -> u32 {
@@ -68,7 +82,7 @@ fn draw_completely(
     motion: &Motion,
     numbers: impl Iterator<Item = u32> + Clone,
 ) -> Result<Vec<Frame>> {
-    for _ in 0..MOST_RESTARTS {
+    for _ in 0..MAX_RESTARTS {
         let frames = draw(renderer, motion, numbers.clone())?;
         if !frames.is_empty() && frames.iter().all(|frame| frame.report.complete) {
             return Ok(frames);
@@ -78,23 +92,27 @@ fn draw_completely(
 }
 
 fn draw(renderer: &mut Renderer, motion: &Motion, numbers: impl Iterator<Item = u32>) -> Result<Vec<Frame>> {
-    let (count, _) = numbers.size_hint();
-    let (mut updates, mut reports) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut previous = Instant::now();
+    let mut updates = Vec::new();
+    let mut reports = Vec::new();
+    let started = Instant::now();
     for number in numbers {
-        let update = Instant::now();
+        let update_started = Instant::now();
         let (camera, time) = motion.advance(renderer, number)?;
-        updates.push(update.elapsed());
+        updates.push(update_started.elapsed());
         renderer.draw(&camera, time)?;
         reports.append(&mut renderer.take_reports());
     }
     renderer.finish()?;
     reports.append(&mut renderer.take_reports());
-    let frames = reports.into_iter().zip(updates).map(|(report, update)| {
-        let interval = report.finished - std::mem::replace(&mut previous, report.finished);
-        Frame { interval, update, report }
-    });
-    Ok(frames.collect())
+
+    let mut frames = Vec::new();
+    let mut last_finished = started;
+    for (report, update) in reports.into_iter().zip(updates) {
+        let interval = report.finished - last_finished;
+        last_finished = report.finished;
+        frames.push(Frame { interval, update, report });
+    }
+    Ok(frames)
 }
 
 #[cfg(test)]

@@ -11,6 +11,10 @@ const FRAMES_BETWEEN_CUTS: u32 = 30;
 const WEATHER_DEGREES_PER_FRAME: f32 = 0.5;
 /// Turning does nothing to snow that falls straight down, so the wind first tilts it.
 const WIND_TILT_DEGREES: f32 = 15.0;
+/// How fast moved instances go round their circles.
+const CIRCLE_RADIANS_PER_FRAME: f32 = 0.1;
+/// A step is a metre, or less in a scene whose radius would be fewer steps than this.
+const MIN_STEPS_PER_SCENE_RADIUS: f32 = 100.0;
 
 /// How the camera moves during a run.
 #[derive(Clone, Debug)]
@@ -50,18 +54,20 @@ impl Route {
     }
 
     fn pose(&self, scene: &Scene, frame: u32, time: f64, step: f64) -> Camera {
-        let shot = (frame / FRAMES_BETWEEN_CUTS) as usize % self.cameras().len();
-        let mut camera = scene.camera_at(&self.cameras()[shot], time);
-        let yaw = match self {
+        let cameras = self.cameras();
+        let cuts = (frame / FRAMES_BETWEEN_CUTS) as usize;
+        let mut camera = scene.camera_at(&cameras[cuts % cameras.len()], time);
+        let yaw_degrees = match self {
             Self::Steady(steady) if scene.camera_moves(&steady.name) => 0.0,
             Self::Steady(_) => f64::from(frame) * STEADY_DEGREES_PER_FRAME,
             Self::Fast(_) => {
                 let since_cut = f64::from(frame % FRAMES_BETWEEN_CUTS);
-                camera.eye += camera.forward().with_y(0.0).normalize_or(DVec3::NEG_Z) * since_cut * step;
+                let ahead = camera.forward().with_y(0.0).normalize_or(DVec3::NEG_Z);
+                camera.eye += ahead * since_cut * step;
                 (since_cut - f64::from(FRAMES_BETWEEN_CUTS / 2)) * FAST_DEGREES_PER_FRAME
             }
         };
-        camera.rotation = DQuat::from_rotation_y(yaw.to_radians()) * camera.rotation;
+        camera.rotation = DQuat::from_rotation_y(yaw_degrees.to_radians()) * camera.rotation;
         camera
     }
 }
@@ -69,9 +75,10 @@ impl Route {
 impl Stress {
     /// Refuses to move more instances than `scene` has.
     pub fn check(&self, scene: &Scene) -> Result<()> {
-        let (wanted, count) = (self.moved_instances, scene.instances.len());
+        let wanted = self.moved_instances;
+        let count = scene.instances.len();
         if wanted > count {
-            return Err(Error::Input(format!("cannot --move {wanted} instances: the scene has {count}")));
+            return Err(Error::Input(format!("cannot move {wanted} instances: the scene has {count}")));
         }
         Ok(())
     }
@@ -81,7 +88,7 @@ impl Stress {
 pub(super) struct Motion<'a> {
     route: &'a Route,
     start_time: f64,
-    /// A metre, or less in a scene that a few such steps would leave.
+    /// In metres: how far the fast camera advances in a frame, and the radius of the circles.
     step: f32,
     sun_and_snow: Option<(Vec3, Vec3)>,
     moved: Vec<(InstanceId, Affine3)>,
@@ -93,18 +100,14 @@ impl<'a> Motion<'a> {
         if route.cameras().is_empty() {
             return Err(Error::Input("a benchmark needs at least one camera".into()));
         }
-        let stride = scene.instances.len() / stress.moved_instances.max(1);
-        let indices = (0..stress.moved_instances).map(|nth| nth * stride + stride / 2);
         let travels = stress.moved_instances > 0 || matches!(route, Route::Fast(_));
         let settings = &scene.settings;
         Ok(Self {
             route,
             start_time,
-            step: if travels { (scene.bounds().half_size().length() / 100.0).min(1.0) } else { 0.0 },
+            step: if travels { step_in(scene) } else { 0.0 },
             sun_and_snow: stress.turn_weather.then_some((settings.light.sun, settings.snow.direction)),
-            moved: indices
-                .map(|index| (InstanceId::from(index), scene.instances[index].scene_from_mesh))
-                .collect(),
+            moved: spread_instances(scene, stress.moved_instances),
         })
     }
 
@@ -112,8 +115,9 @@ impl<'a> Motion<'a> {
     pub fn advance(&self, renderer: &mut Renderer, frame: u32) -> Result<(Camera, f64)> {
         let turn = Quat::from_rotation_y((frame as f32 * WEATHER_DEGREES_PER_FRAME).to_radians());
         let tilt = Quat::from_rotation_x(WIND_TILT_DEGREES.to_radians());
-        let (sin, cos) = (frame as f32 / 10.0).sin_cos();
-        self.displace(renderer, turn, turn * tilt, Vec3::new(cos, 0.0, sin) * self.step)?;
+        let angle = frame as f32 * CIRCLE_RADIANS_PER_FRAME;
+        let offset = Vec3::new(angle.cos(), 0.0, angle.sin()) * self.step;
+        self.displace(renderer, turn, turn * tilt, offset)?;
         let time = self.start_time + f64::from(frame) / FRAMES_PER_SECOND;
         Ok((self.route.pose(renderer.scene(), frame, time, self.step.into()), time))
     }
@@ -133,6 +137,18 @@ impl<'a> Motion<'a> {
             renderer.move_instance(id, Affine3 { translation: home.translation + offset, ..home })
         })
     }
+}
+
+fn step_in(scene: &Scene) -> f32 {
+    let radius = scene.bounds().half_size().length();
+    (radius / MIN_STEPS_PER_SCENE_RADIUS).min(1.0)
+}
+
+/// `count` instances from all over the scene's list, each with where it stands.
+fn spread_instances(scene: &Scene, count: usize) -> Vec<(InstanceId, Affine3)> {
+    let stride = scene.instances.len() / count.max(1);
+    let indices = (0..count).map(|nth| nth * stride + stride / 2);
+    indices.map(|index| (InstanceId::from(index), scene.instances[index].scene_from_mesh)).collect()
 }
 
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! The frames of one run, and their summary.
 
-use super::{Case, Pass, Run, Stat};
+use super::names::distinct;
+use super::results::{Case, Pass, Run};
+use super::stat::{Stat, milliseconds};
 use crate::{Counts, FrameReport};
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// One timed frame.
@@ -36,16 +38,6 @@ pub(super) fn survivors(counts: &Counts) -> [u64; 5] {
     [counts.cells, counts.instances, counts.impostors, counts.clusters, counts.triangles]
 }
 
-pub(super) fn milliseconds(duration: Duration) -> f64 {
-    duration.as_nanos() as f64 / 1e6
-}
-
-/// Each name once, in order of first appearance.
-pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    names.filter(|&name| seen.insert(name)).collect()
-}
-
 impl Frame {
     /// The GPU time of all passes called `name`; `None` without timestamps.
     pub fn pass_ms(&self, name: &str) -> Option<f64> {
@@ -66,35 +58,58 @@ impl Recording {
     /// The run's statistics.
     pub fn summary(&self) -> Run {
         let frames = self.frames.len() as u32;
-        let stat = |sample: &dyn Fn(&Frame) -> Option<f64>| Stat::of(self.frames.iter().filter_map(sample));
-        let frame_ms = stat(&|frame| Some(milliseconds(frame.interval))).unwrap_or_default();
-        let gpu_ms = stat(&Frame::gpu_ms);
+        let frame_ms = self.cpu_stat(|frame| frame.interval);
+        let gpu_ms = Stat::of(self.frames.iter().filter_map(Frame::gpu_ms));
         let untimed = self.frames.iter().filter(|frame| frame.report.gpu.is_none()).count() as u32;
-        let pass = |name: &str| Some(Pass { name: name.into(), gpu_ms: stat(&|frame| frame.pass_ms(name))? });
-        let mean_survivors = |stage: usize| {
-            let counts = stat(&|frame| Some(survivors(&frame.report.counts)[stage] as f64));
-            counts.unwrap_or_default().mean.round() as u64
-        };
         Run {
             case: self.case.clone(),
             frames,
             warmup: self.warmup,
             frame_ms,
             noise_ms: frame_ms.noise(frames),
-            cpu_ms: stat(&|frame| Some(milliseconds(frame.report.cpu))).unwrap_or_default(),
-            update_ms: stat(&|frame| Some(milliseconds(frame.update))),
+            cpu_ms: self.cpu_stat(|frame| frame.report.cpu),
+            update_ms: Some(self.cpu_stat(|frame| frame.update)),
             gpu_ms,
             dropped_gpu_samples: if gpu_ms.is_some() { untimed } else { 0 },
-            survivors: STAGES
-                .iter()
-                .enumerate()
-                .map(|(stage, &name)| (name.into(), mean_survivors(stage)))
-                .collect(),
-            passes: distinct(self.frames.iter().flat_map(Frame::pass_names))
-                .into_iter()
-                .filter_map(pass)
-                .collect(),
+            pass_share: self.pass_share(),
+            survivors: self.mean_survivors(),
+            passes: self.passes(),
         }
+    }
+
+    fn cpu_stat(&self, duration: impl Fn(&Frame) -> Duration) -> Stat {
+        Stat::of(self.frames.iter().map(duration).map(milliseconds)).unwrap_or_default()
+    }
+
+    /// The GPU's clock times the passes and the CPU's the frames, so neither follows from the other.
+    fn pass_share(&self) -> Option<f64> {
+        let mut passes_ms = 0.0;
+        let mut wall_clock_ms = 0.0;
+        for frame in &self.frames {
+            let Some(times) = &frame.report.gpu else { continue };
+            passes_ms += times.passes.iter().map(|pass| pass.ms).sum::<f64>();
+            wall_clock_ms += milliseconds(frame.interval);
+        }
+        (wall_clock_ms > 0.0).then(|| passes_ms / wall_clock_ms)
+    }
+
+    fn mean_survivors(&self) -> BTreeMap<String, u64> {
+        let mut means = BTreeMap::new();
+        for (stage, name) in STAGES.into_iter().enumerate() {
+            let counts = self.frames.iter().map(|frame| survivors(&frame.report.counts)[stage] as f64);
+            let mean = Stat::of(counts).unwrap_or_default().mean;
+            means.insert(name.into(), mean.round() as u64);
+        }
+        means
+    }
+
+    fn passes(&self) -> Vec<Pass> {
+        let pass = |name: &str| {
+            let gpu_ms = Stat::of(self.frames.iter().filter_map(|frame| frame.pass_ms(name)))?;
+            Some(Pass { name: name.into(), gpu_ms })
+        };
+        let names = distinct(self.frames.iter().flat_map(Frame::pass_names));
+        names.into_iter().filter_map(pass).collect()
     }
 }
 
@@ -103,20 +118,27 @@ mod tests {
     use super::*;
     use crate::{GpuTimes, PassTime};
 
-    fn summary(frames: &[&[(&'static str, f64)]]) -> Run {
-        let now = Instant::now();
-        let frame = |passes: &&[(&'static str, f64)]| {
-            let gpu = (!passes.is_empty()).then(|| GpuTimes {
-                total_ms: passes.iter().map(|pass| pass.1).sum(),
-                passes: passes.iter().map(|&(name, ms)| PassTime { name, start_ms: 0.0, ms }).collect(),
-                started: None,
-            });
-            let (cpu, counts) = (Duration::from_millis(1), Counts::default());
-            let report = FrameReport { started: now, cpu, finished: now, gpu, counts, complete: true };
-            Frame { interval: Duration::from_millis(8), update: Duration::ZERO, report }
+    /// A frame of 8 ms by the wall clock. Without passes, it has no timestamps.
+    fn frame(passes: &[(&'static str, f64)]) -> Frame {
+        let times = GpuTimes {
+            total_ms: passes.iter().map(|(_, ms)| ms).sum(),
+            passes: passes.iter().map(|&(name, ms)| PassTime { name, start_ms: 0.0, ms }).collect(),
+            started: None,
         };
-        let frames = frames.iter().map(frame).collect();
-        Recording { case: Case::default(), first_finished: now, warmup: 1, frames }.summary()
+        let report = FrameReport {
+            started: Instant::now(),
+            cpu: Duration::from_millis(1),
+            finished: Instant::now(),
+            gpu: (!passes.is_empty()).then_some(times),
+            counts: Counts::default(),
+            complete: true,
+        };
+        Frame { interval: Duration::from_millis(8), update: Duration::ZERO, report }
+    }
+
+    fn summary(frames: &[&[(&'static str, f64)]]) -> Run {
+        let frames = frames.iter().map(|passes| frame(passes)).collect();
+        Recording { case: Case::default(), first_finished: Instant::now(), warmup: 1, frames }.summary()
     }
 
     #[test]
@@ -128,8 +150,20 @@ mod tests {
     }
 
     #[test]
+    fn the_wall_clock_disagrees_with_a_missing_pass_and_with_a_wrong_gpu_clock() {
+        let verdict = |passes: &[(&'static str, f64)]| {
+            // The frame without timestamps counts on neither side.
+            let run = summary(&[passes, &[], passes]);
+            (run.pass_share, run.passes_account_for_frame())
+        };
+        assert_eq!(verdict(&[("cull", 2.0), ("shade", 6.0)]), (Some(1.0), Some(true)));
+        assert_eq!(verdict(&[("shade", 6.0)]), (Some(0.75), Some(false)));
+        assert_eq!(verdict(&[("cull", 4.0), ("shade", 12.0)]), (Some(2.0), Some(false)));
+    }
+
+    #[test]
     fn a_queue_without_timestamps_has_no_gpu_times() {
         let run = summary(&[&[], &[]]);
-        assert_eq!((run.gpu_ms, run.passes.len(), run.frame_ms.p50), (None, 0, 8.0));
+        assert_eq!((run.gpu_ms, run.pass_share, run.passes.len(), run.frame_ms.p50), (None, None, 0, 8.0));
     }
 }

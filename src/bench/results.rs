@@ -1,20 +1,30 @@
 //! The result file. Fields beyond the first version's are optional, so that old files stay readable.
 
-use super::{Stat, Stress};
-use crate::output::printable;
+use super::motion::Stress;
+use super::names::distinct;
+use super::stat::Stat;
+use crate::output::{FileKind, printable};
 use crate::settings::{SETTINGS, Setting};
 use crate::{DeviceKind, Error, Gpu, RenderOptions, Renderer, Result, Settings, SnowModel};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// The version of the result format.
 pub const FORMAT: u32 = 1;
 
+/// What [`Results::write`] writes.
+pub const RESULT_FILE: FileKind = FileKind::new("a benchmark result", is_result);
+
 const MEBIBYTE: f64 = (1 << 20) as f64;
+
+/// The [`Run::pass_share`] of passes that account for their frames.
+const FULL_PASS_SHARE: RangeInclusive<f64> = 0.9..=1.02;
 
 /// What `snowcity bench --json` writes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +106,8 @@ pub struct Run {
     /// Frames that are left out of the GPU's times because a timestamp was missing.
     #[serde(default)]
     pub dropped_gpu_samples: u32,
+    /// The time of all passes on the GPU's clock, over the time of the same frames on the CPU's.
+    pub pass_share: Option<f64>,
     /// What is left after each stage of culling, as a mean over the frames.
     #[serde(default)]
     pub survivors: BTreeMap<String, u64>,
@@ -115,9 +127,10 @@ pub struct Pass {
 impl Case {
     /// A name for tables and charts, without control characters.
     pub fn label(&self) -> String {
-        let parts =
-            [Some(self.camera.clone()), self.buildings.map(|count| count.to_string()), self.snow.clone()];
-        printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let mut parts = vec![self.camera.clone()];
+        parts.extend(self.buildings.map(|count| count.to_string()));
+        parts.extend(self.snow.clone());
+        printable(&parts.join(" "))
     }
 }
 
@@ -129,9 +142,13 @@ impl Run {
 
     /// The name of every pass of `runs`, once each.
     pub fn pass_names<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<&'a str> {
-        super::recording::distinct(
-            runs.into_iter().flat_map(|run| &run.passes).map(|pass| pass.name.as_str()),
-        )
+        let passes = runs.into_iter().flat_map(|run| &run.passes);
+        distinct(passes.map(|pass| pass.name.as_str()))
+    }
+
+    /// Whether the passes add up to between 90% and 102% of the wall clock; `None` if that is not known.
+    pub fn passes_account_for_frame(&self) -> Option<bool> {
+        self.pass_share.map(|share| FULL_PASS_SHARE.contains(&share))
     }
 }
 
@@ -139,12 +156,6 @@ impl Results {
     /// Describes the device, the scene, the options and the memory in use now. It has no runs yet.
     pub fn describe(gpu: &Gpu, renderer: &Renderer) -> Self {
         let options = RenderOptions { raster: renderer.raster(), ..renderer.options().clone() };
-        let notes = [
-            (gpu.info().kind == DeviceKind::Software)
-                .then_some("a software driver drew these frames on the CPU: they say nothing about a GPU"),
-            gpu.validates().then_some("the validation layer was on, which slows every frame"),
-            cfg!(debug_assertions).then_some("this is a debug build, which inflates CPU and load times"),
-        ];
         Self {
             format: FORMAT,
             version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -158,7 +169,7 @@ impl Results {
             gpu_memory_mb: gpu.memory_bytes() as f64 / MEBIBYTE,
             options: serde_json::to_value(&options).and_then(serde_json::from_value).unwrap_or_default(),
             settings: settings_by_key(&renderer.scene().settings),
-            notes: notes.into_iter().flatten().map(String::from).collect(),
+            notes: notes_on(gpu),
             ..Self::default()
         }
     }
@@ -187,10 +198,37 @@ impl Results {
 
     /// What snow adds to the median frame of `run`, if a sweep also drew its case without snow.
     pub fn snow_cost_ms(&self, run: &Run) -> Option<f64> {
-        let bare = Case { snow: Some(SnowModel::None.name().into()), ..run.case.clone() };
-        let bare = self.runs.iter().find(|other| other.case == bare && other.case != run.case)?;
+        let bare_case = Case { snow: Some(SnowModel::None.name().into()), ..run.case.clone() };
+        let bare = self.runs.iter().find(|other| other.case == bare_case && other.case != run.case)?;
         Some(run.frame_ms.p50 - bare.frame_ms.p50)
     }
+}
+
+/// It streams the file, which may be a city's worth of someone else's JSON.
+fn is_result(file: File) -> bool {
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "the keys only have to be there")]
+    struct Keys {
+        format: u32,
+        device: String,
+        gpu_memory_mb: f64,
+        runs: Vec<IgnoredAny>,
+    }
+    serde_json::from_reader::<_, Keys>(BufReader::new(file)).is_ok()
+}
+
+fn notes_on(gpu: &Gpu) -> Vec<String> {
+    let mut notes = Vec::new();
+    if gpu.info().kind == DeviceKind::Software {
+        notes.push("a software driver drew these frames on the CPU: they say nothing about a GPU".into());
+    }
+    if gpu.validates() {
+        notes.push("the validation layer was on, which slows every frame".into());
+    }
+    if cfg!(debug_assertions) {
+        notes.push("this is a debug build, which inflates CPU and load times".into());
+    }
+    notes
 }
 
 fn settings_by_key(settings: &Settings) -> Map<String, Value> {
@@ -207,8 +245,8 @@ pub fn peak_resident_bytes() -> Option<f64> {
     #[cfg(unix)]
     {
         use nix::sys::resource::{UsageWho, getrusage};
-        let unit = if cfg!(target_vendor = "apple") { 1.0 } else { 1024.0 };
-        getrusage(UsageWho::RUSAGE_SELF).ok().map(|usage| usage.max_rss() as f64 * unit)
+        let bytes_per_unit = if cfg!(target_vendor = "apple") { 1.0 } else { 1024.0 };
+        getrusage(UsageWho::RUSAGE_SELF).ok().map(|usage| usage.max_rss() as f64 * bytes_per_unit)
     }
     #[cfg(not(unix))]
     None

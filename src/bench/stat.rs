@@ -1,6 +1,14 @@
 //! Summary statistics of a series of times.
 
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// In a normal distribution, the 95th percentile is this many standard deviations above the median.
+const Z_SCORE_OF_P95: f64 = 1.645;
+/// 95% of a normal distribution lies within this many standard deviations of its mean.
+const Z_SCORE_OF_95_PERCENT_INTERVAL: f64 = 1.96;
+/// The standard error of a median, over that of a mean: the square root of π / 2.
+const MEDIAN_ERROR_FACTOR: f64 = 1.253;
 
 /// A series of times, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,24 +35,18 @@ impl Stat {
     pub fn of(samples: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut sorted: Vec<f64> = samples.into_iter().collect();
         sorted.sort_by(f64::total_cmp);
-        let (&min, &max) = (sorted.first()?, sorted.last()?);
-        let count = sorted.len() as f64;
-        let percentile = |percent: f64| {
-            let rank = percent / 100.0 * (count - 1.0);
-            let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
-            below + (above - below) * rank.fract()
-        };
-        let mean = (sorted.iter().sum::<f64>() / count).max(min).min(max);
-        let squares: f64 = sorted.iter().map(|sample| (sample - mean).powi(2)).sum();
-        let stddev = (squares / (count - 1.0).max(1.0)).sqrt();
+        let min = *sorted.first()?;
+        let max = *sorted.last()?;
+        // Rounding could put the mean of equal samples outside their range.
+        let mean = (sorted.iter().sum::<f64>() / sorted.len() as f64).max(min).min(max);
         Some(Self {
             mean,
-            p50: percentile(50.0),
-            p95: percentile(95.0),
-            p99: percentile(99.0),
+            p50: percentile(&sorted, 50.0),
+            p95: percentile(&sorted, 95.0),
+            p99: percentile(&sorted, 99.0),
             min,
             max,
-            stddev,
+            stddev: standard_deviation(&sorted, mean),
         })
     }
 
@@ -53,12 +55,32 @@ impl Stat {
     /// It needs only the percentiles, so it is the same for every result file.
     pub fn noise(&self, frames: u32) -> f64 {
         // Spikes on one side do not move a median, so the narrower side gives the width.
-        let sigma = (self.p95 - self.p50).min(self.p50 - self.min).max(0.0) / 1.645;
+        let spread = (self.p95 - self.p50).min(self.p50 - self.min).max(0.0);
+        let sigma = spread / Z_SCORE_OF_P95;
         // Neighbouring frames share their disturbances: as with batch means, √n are independent.
-        let independent = f64::from(frames.max(1)).sqrt();
-        // A median's standard error is 1.253 times a mean's.
-        1.96 * 1.253 * sigma / independent.sqrt()
+        let independent_frames = f64::from(frames.max(1)).sqrt();
+        let standard_error = MEDIAN_ERROR_FACTOR * sigma / independent_frames.sqrt();
+        Z_SCORE_OF_95_PERCENT_INTERVAL * standard_error
     }
+}
+
+/// `sorted` is not empty.
+fn percentile(sorted: &[f64], percent: f64) -> f64 {
+    let rank = percent / 100.0 * (sorted.len() - 1) as f64;
+    let below = sorted[rank.floor() as usize];
+    let above = sorted[rank.ceil() as usize];
+    below + (above - below) * rank.fract()
+}
+
+/// With Bessel's correction.
+fn standard_deviation(samples: &[f64], mean: f64) -> f64 {
+    let squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+    let degrees_of_freedom = samples.len().saturating_sub(1).max(1);
+    (squares / degrees_of_freedom as f64).sqrt()
+}
+
+pub(super) fn milliseconds(duration: Duration) -> f64 {
+    duration.div_duration_f64(Duration::from_millis(1))
 }
 
 #[cfg(test)]

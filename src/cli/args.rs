@@ -29,9 +29,10 @@ pub struct SceneArgs {
 impl SceneArgs {
     /// Every override as `KEY=VALUE`, for [`Scene::load`].
     pub fn overrides(&self) -> Vec<String> {
-        let city = [("buildings", self.buildings), ("seed", self.seed)];
-        let city = city.into_iter().filter_map(|(key, value)| Some(format!("city.{key}={}", value?)));
-        self.sets.iter().cloned().chain(city).collect()
+        let mut overrides = self.sets.clone();
+        overrides.extend(self.buildings.map(|buildings| format!("city.buildings={buildings}")));
+        overrides.extend(self.seed.map(|seed| format!("city.seed={seed}")));
+        overrides
     }
 
     pub fn load(&self) -> Result<Scene> {
@@ -41,7 +42,7 @@ impl SceneArgs {
 
 /// One camera on one scene: all that `render` and `view` have in common.
 #[derive(Args)]
-pub struct ShotArgs {
+pub struct DrawArgs {
     #[command(flatten)]
     pub scene: SceneArgs,
     /// A camera of the scene [default: its first, else one that frames the scene]
@@ -80,9 +81,11 @@ impl ViewArgs {
         if (target - eye).try_normalize().is_none() {
             return Err(Error::Input("--eye and --target give no direction to look in".into()));
         }
-        let camera = Camera::look_at(eye, target);
-        let projection = self.fov.map_or(camera.projection, |fov| Projection::Perspective { fov });
-        Ok(Some(Camera { projection, ..camera }))
+        let mut camera = Camera::look_at(eye, target);
+        if let Some(fov) = self.fov {
+            camera.projection = Projection::Perspective { fov };
+        }
+        Ok(Some(camera))
     }
 }
 
@@ -121,19 +124,20 @@ enum Optimization {
 
 impl PictureArgs {
     pub fn aspect(&self) -> f64 {
-        f64::from(self.size[0]) / f64::from(self.size[1])
+        let [width, height] = self.size.map(f64::from);
+        width / height
     }
 
     pub fn options(&self) -> RenderOptions {
         let mut optimizations = if self.exact { Optimizations::EXACT } else { Optimizations::default() };
         for disabled in &self.disable {
-            *match disabled {
-                Optimization::FrustumCulling => &mut optimizations.frustum_culling,
-                Optimization::OcclusionCulling => &mut optimizations.occlusion_culling,
-                Optimization::Lod => &mut optimizations.lod,
-                Optimization::Impostors => &mut optimizations.impostors,
-                Optimization::MapCache => &mut optimizations.map_cache,
-            } = false;
+            match disabled {
+                Optimization::FrustumCulling => optimizations.frustum_culling = false,
+                Optimization::OcclusionCulling => optimizations.occlusion_culling = false,
+                Optimization::Lod => optimizations.lod = false,
+                Optimization::Impostors => optimizations.impostors = false,
+                Optimization::MapCache => optimizations.map_cache = false,
+            }
         }
         let Self { size, shading, show, raster, .. } = *self;
         RenderOptions { size, shading, show, raster, optimizations, ..RenderOptions::default() }

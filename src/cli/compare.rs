@@ -13,6 +13,9 @@ Example:
 
 Exit status: 0 no regression, 1 a regression, 2 the results are unreadable or not comparable.";
 
+const COLUMNS: [&str; 7] = ["camera", "time or pass", "old ms", "new ms", "change", "noise", "verdict"];
+const TEXT_COLUMNS: usize = 2;
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -32,44 +35,60 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let comparison = Comparison::new(&Results::read(&args.old)?, &Results::read(&args.new)?, args.threshold);
-    let judged = comparison.conflicts.is_empty() || (args.force && !comparison.runs.is_empty());
-    if !comparison.runs.is_empty() {
-        let header = ["camera", "time or pass", "old ms", "new ms", "change", "noise", "verdict"];
-        let table = tables::table(header, comparison.runs.iter().flat_map(|run| rows(run, judged)), 2);
+    let old = Results::read(&args.old)?;
+    let new = Results::read(&args.new)?;
+    let comparison = Comparison::new(&old, &new, args.threshold);
+    let has_runs = !comparison.runs.is_empty();
+    let is_judged = comparison.conflicts.is_empty() || (args.force && has_runs);
+    if has_runs {
+        let rows = comparison.runs.iter().flat_map(|run| rows(run, is_judged));
+        let table = tables::table(COLUMNS, rows, TEXT_COLUMNS);
         terminal::print(|out| out.write_all(table.as_bytes()))?;
     }
-    for note in comparison.notes.iter().chain(comparison.conflicts.iter().filter(|_| judged)) {
+    for note in &comparison.notes {
         terminal::say("note", &printable(note));
     }
-    if !judged {
-        let (old, new, why) = (args.old.display(), args.new.display(), comparison.conflicts.join("; "));
-        let hint = if comparison.runs.is_empty() { "" } else { ". --force judges them all the same" };
-        return Err(Error::Input(format!("{old} and {new} are not comparable: {why}{hint}")));
+    if !is_judged {
+        let files = format!("{} and {}", args.old.display(), args.new.display());
+        let why = comparison.conflicts.join("; ");
+        let hint = if has_runs { ". --force judges them all the same" } else { "" };
+        return Err(Error::Input(format!("{files} are not comparable: {why}{hint}")));
     }
-    let slower: Vec<String> = comparison.regressions().map(|run| run.case.label()).collect();
-    let limit = format!("by more than {}% and the noise", args.threshold);
-    if slower.is_empty() {
-        terminal::say("passed", &format!("no run is slower {limit}"));
-        return Ok(ExitCode::SUCCESS);
+    for conflict in &comparison.conflicts {
+        terminal::say("note", &printable(conflict));
     }
-    terminal::say("regression", &format!("slower {limit}: {}", slower.join(", ")));
-    Ok(ExitCode::FAILURE)
+    Ok(announce_verdict(&comparison, args.threshold))
 }
 
-fn rows(run: &RunChange, judged: bool) -> Vec<Vec<String>> {
-    let row = |camera: String, change: &Change| {
-        let percent = change.percent().map_or("-".into(), |percent| format!("{percent:+.1}%"));
-        vec![camera, change.name.clone(), tables::time(change.old_ms), tables::time(change.new_ms), percent]
-    };
+fn announce_verdict(comparison: &Comparison, threshold_percent: f64) -> ExitCode {
+    let slower: Vec<String> = comparison.regressions().map(|run| run.case.label()).collect();
+    let limit = format!("by more than {threshold_percent}% and the noise");
+    if slower.is_empty() {
+        terminal::say("passed", &format!("no run is slower {limit}"));
+        return ExitCode::SUCCESS;
+    }
+    terminal::say("regression", &format!("slower {limit}: {}", slower.join(", ")));
+    ExitCode::FAILURE
+}
+
+/// The median frame with its verdict, and below it the details.
+fn rows(run: &RunChange, is_judged: bool) -> Vec<Vec<String>> {
     let verdict = match run.verdict {
-        _ if !judged => "not comparable",
+        _ if !is_judged => "not comparable",
         Verdict::Same => "same",
         Verdict::Noisy => "within noise",
         Verdict::Faster => "faster",
         Verdict::Slower => "SLOWER",
     };
     let mut first = row(run.case.label(), &run.frame);
-    first.extend([format!("{:.1}%", run.noise_percent), verdict.into()]);
-    [first].into_iter().chain(run.details.iter().map(|change| row(String::new(), change))).collect()
+    first.push(format!("{:.1}%", run.noise_percent));
+    first.push(verdict.into());
+    let mut rows = vec![first];
+    rows.extend(run.details.iter().map(|change| row(String::new(), change)));
+    rows
+}
+
+fn row(camera: String, change: &Change) -> Vec<String> {
+    let percent = change.percent().map_or("-".into(), |percent| format!("{percent:+.1}%"));
+    vec![camera, change.name.clone(), tables::time(change.old_ms), tables::time(change.new_ms), percent]
 }

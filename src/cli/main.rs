@@ -6,8 +6,11 @@ mod args;
 mod bench;
 mod compare;
 mod devices;
+mod gpu;
+mod output_file;
 mod render;
-mod session;
+#[cfg(unix)]
+mod signals;
 mod tables;
 mod terminal;
 mod values;
@@ -16,6 +19,7 @@ mod view;
 
 use args::SceneArgs;
 use clap::{CommandFactory, Parser, Subcommand};
+use output_file::OutputFile;
 use snowcity::{Error, Result, output};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -77,16 +81,24 @@ enum Command {
 
 fn main() -> ExitCode {
     let started = Instant::now();
+    #[cfg(unix)]
+    signals::defer_during_writes();
     let command = Cli::parse().command;
     terminal::show_warnings();
     run(command, started).unwrap_or_else(|error| {
         terminal::say("error", &error.to_string());
-        ExitCode::from(match error {
-            Error::Input(_) => 2,
-            Error::Validation(_) => 3,
-            _ => 1,
-        })
+        exit_code(&error)
     })
+}
+
+fn exit_code(error: &Error) -> ExitCode {
+    const BAD_INPUT: u8 = 2;
+    const VALIDATION_MESSAGE: u8 = 3;
+    match error {
+        Error::Input(_) => BAD_INPUT.into(),
+        Error::Validation(_) => VALIDATION_MESSAGE.into(),
+        _ => ExitCode::FAILURE,
+    }
 }
 
 fn run(command: Command, started: Instant) -> Result<ExitCode> {
@@ -105,10 +117,11 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
 }
 
 fn export(scene: &SceneArgs, path: &Path) -> Result<()> {
-    session::require_extension(path, "glb")?;
+    output_file::check_extension(path, &["glb"])?;
     output::check_writable(path)?;
     let scene = scene.load()?;
-    session::protect_sources(&scene, [path])?;
+    let file = OutputFile { path: path.into(), kind: output::GLB };
+    output_file::check_nothing_is_lost(&scene, [&file])?;
     scene.export(path)
 }
 

@@ -1,12 +1,12 @@
 //! `snowcity render`.
 
-use crate::args::ShotArgs;
-use crate::{session, terminal, values};
-use snowcity::scene::Image;
-use snowcity::{Camera, Error, RenderOptions, Renderer, Result, output};
+use crate::args::DrawArgs;
+use crate::output_file::{self, OutputFile};
+use crate::{gpu, terminal, values};
+use snowcity::{Camera, Error, Image, RenderOptions, Renderer, Result, Scene, output};
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 use std::time::Instant;
 
@@ -18,8 +18,8 @@ Examples:
   ffmpeg -framerate 30 -i fly-%04d.png -pix_fmt yuv420p fly.mp4";
 
 /// The most memory that frames waiting to be encoded may hold.
-const ENCODING_BYTES: usize = 256 << 20;
-const MOST_FRAMES: usize = 1_000_000;
+const MAX_ENCODING_BYTES: usize = 256 << 20;
+const MAX_FRAMES: usize = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -29,7 +29,7 @@ pub struct Args {
     output: PathBuf,
     /// Anti-aliasing samples of a `full` image
     #[arg(long, value_name = "N", default_value_t = RenderOptions::default().samples)]
-    #[arg(allow_negative_numbers = true)]
+    #[arg(value_parser = values::samples, allow_negative_numbers = true)]
     samples: u32,
     /// Draw frames A to B-1, at --time + frame / fps, as OUT-0007.png
     #[arg(long, value_name = "A..B", value_parser = values::frame_range, allow_hyphen_values = true)]
@@ -38,57 +38,72 @@ pub struct Args {
     #[arg(long, value_parser = values::frame_rate, allow_negative_numbers = true, default_value_t = 30.0)]
     fps: f64,
     #[command(flatten)]
-    shot: ShotArgs,
+    draw: DrawArgs,
+}
+
+/// One picture to draw.
+struct Frame {
+    time: f64,
+    file: OutputFile,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let shot = &args.shot;
-    let options = RenderOptions { samples: args.samples, ..shot.picture.options() };
-    options.check()?;
-    let free_camera = shot.view.free_camera()?;
-    let files = args.files()?;
-    // For a sequence, the second check refuses a folder: its frames would land beside it.
-    files.iter().take(1).chain([&args.output]).try_for_each(|file| terminal::check_writable(file))?;
+    let options = RenderOptions { samples: args.samples, ..args.draw.picture.options() };
+    let free_camera = args.draw.view.free_camera()?;
+    let frames = args.plan_frames()?;
+    frames[0].file.check_writable()?;
+    // For a sequence, this refuses a folder: the frames would land beside it.
+    args.output_file().check_writable()?;
 
-    let load = || {
-        let scene = shot.scene.load()?;
-        session::protect_sources(&scene, &files)?;
-        let camera = free_camera
-            .map_or_else(|| scene.camera_for(shot.camera.as_deref(), shot.picture.aspect()), Ok)?;
-        Ok((scene, camera))
-    };
-    session::with_gpu(&shot.device.options(), load, |gpu, (scene, camera)| {
-        let mut renderer = Renderer::new(gpu, scene, options.clone())?;
-        if let Some(frames) = args.frames.clone() {
-            let times = frames.map(|frame| shot.view.time + f64::from(frame) / args.fps);
-            return write_sequence(&mut renderer, &camera, times, &files);
+    let load = || args.load(free_camera, &frames);
+    gpu::with_gpu(&args.draw.device.options(), load, |gpu, (scene, camera)| {
+        let mut renderer = Renderer::new(gpu, scene, options)?;
+        if args.frames.is_some() {
+            return write_sequence(&mut renderer, &camera, &frames);
         }
-        let image = still(&mut renderer, &camera, shot.view.time)?;
-        terminal::write_to(&args.output, |writer| output::encode_png(&image, writer))
+        let image = still(&mut renderer, &camera, frames[0].time)?;
+        frames[0].file.write(|writer| output::encode_png(&image, writer))
     })
 }
 
 impl Args {
-    /// Every file that will be written.
-    fn files(&self) -> Result<Vec<PathBuf>> {
-        session::require_extension(&self.output, "png")?;
-        match self.frames.clone() {
-            None => Ok(vec![self.output.clone()]),
-            Some(_) if terminal::is_stdout(&self.output) => {
-                Err(Error::Input("--frames writes one file a frame, so --output cannot be -".into()))
-            }
-            Some(frames) if frames.len() > MOST_FRAMES => {
-                Err(Error::Input(format!("--frames: a sequence has at most {MOST_FRAMES} frames")))
-            }
-            Some(frames) => Ok(frames.map(|frame| numbered(&self.output, frame)).collect()),
+    fn output_file(&self) -> OutputFile {
+        OutputFile { path: self.output.clone(), kind: output::PNG }
+    }
+
+    /// The still, or each frame of the sequence. There is at least one.
+    fn plan_frames(&self) -> Result<Vec<Frame>> {
+        output_file::check_extension(&self.output, &["png"])?;
+        let Some(numbers) = self.frames.clone() else {
+            return Ok(vec![Frame { time: self.draw.view.time, file: self.output_file() }]);
+        };
+        if self.output_file().is_stdout() {
+            return Err(Error::Input("--frames writes one file a frame, so --output cannot be -".into()));
+        }
+        if numbers.len() > MAX_FRAMES {
+            return Err(Error::Input(format!("--frames: a sequence has at most {MAX_FRAMES} frames")));
+        }
+        Ok(numbers.map(|number| self.numbered_frame(number)).collect())
+    }
+
+    fn numbered_frame(&self, number: u32) -> Frame {
+        let mut name = self.output.with_extension("").into_os_string();
+        name.push(format!("-{number:04}.png"));
+        Frame {
+            time: self.draw.view.time + f64::from(number) / self.fps,
+            file: OutputFile { path: name.into(), ..self.output_file() },
         }
     }
-}
 
-fn numbered(output: &Path, frame: u32) -> PathBuf {
-    let mut name = output.with_extension("").into_os_string();
-    name.push(format!("-{frame:04}.png"));
-    name.into()
+    fn load(&self, free_camera: Option<Camera>, frames: &[Frame]) -> Result<(Scene, Camera)> {
+        let scene = self.draw.scene.load()?;
+        let camera = match free_camera {
+            Some(camera) => camera,
+            None => scene.camera_for(self.draw.camera.as_deref(), self.draw.picture.aspect())?,
+        };
+        output_file::check_nothing_is_lost(&scene, frames.iter().map(|frame| &frame.file))?;
+        Ok((scene, camera))
+    }
 }
 
 /// The picture from where `camera` is at `time`.
@@ -98,30 +113,30 @@ pub fn still(renderer: &mut Renderer, camera: &Camera, time: f64) -> Result<Imag
 }
 
 /// Draws on this thread while earlier frames are encoded on others.
-fn write_sequence(
-    renderer: &mut Renderer,
-    camera: &Camera,
-    times: impl Iterator<Item = f64>,
-    files: &[PathBuf],
-) -> Result<()> {
+fn write_sequence(renderer: &mut Renderer, camera: &Camera, frames: &[Frame]) -> Result<()> {
     let started = Instant::now();
-    let progress = terminal::progress_bar(files.len() as u64);
+    let progress = terminal::progress_bar(frames.len() as u64);
     let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
         let mut encoders = VecDeque::new();
-        for (time, file) in times.zip(files) {
-            let image = still(renderer, camera, time)?;
-            let most_encoders = (ENCODING_BYTES / image.len()).clamp(1, cores);
-            if encoders.len() >= most_encoders {
-                encoders.pop_front().map_or(Ok(()), session::join)?;
+        for frame in frames {
+            let image = still(renderer, camera, frame.time)?;
+            let max_encoders = (MAX_ENCODING_BYTES / image.len()).clamp(1, cores);
+            if encoders.len() >= max_encoders
+                && let Some(oldest) = encoders.pop_front()
+            {
+                gpu::join(oldest)?;
             }
-            encoders.push_back(scope.spawn(move || output::write_png(file, &image)));
+            let encode = move || frame.file.write(|writer| output::encode_png(&image, writer));
+            encoders.push_back(scope.spawn(encode));
             progress.inc(1);
         }
-        encoders.into_iter().try_for_each(session::join)
+        encoders.into_iter().try_for_each(gpu::join)
     })?;
     progress.finish_and_clear();
-    let (count, seconds) = (files.len(), started.elapsed().as_secs_f64());
+
+    let count = frames.len();
+    let seconds = started.elapsed().as_secs_f64();
     let rate = count as f64 / seconds;
     terminal::print_aside(&format!("wrote {count} frames in {seconds:.1} s, {rate:.1} a second\n"));
     Ok(())

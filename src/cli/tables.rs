@@ -3,6 +3,8 @@
 use comfy_table::{CellAlignment, Table, TableComponent, presets};
 use snowcity::output::printable;
 
+const COLUMN_GAP: u16 = 2;
+
 /// A table whose first `text_columns` are aligned left, and the others right.
 pub fn table(
     header: impl IntoIterator<Item = impl AsRef<str>>,
@@ -14,12 +16,10 @@ pub fn table(
     table.set_header(header.into_iter().map(|title| printable(title.as_ref())));
     table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell))));
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        column.set_cell_alignment(if index < text_columns {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        let left_padding = if index == 0 { 0 } else { COLUMN_GAP };
+        let alignment = if index < text_columns { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((left_padding, 0));
+        column.set_cell_alignment(alignment);
     }
     table.trim_fmt() + "\n"
 }

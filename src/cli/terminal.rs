@@ -1,10 +1,9 @@
 //! Standard output, messages and progress. None of it panics when a pipe closes.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use snowcity::output::{self, printable};
+use snowcity::output::printable;
 use snowcity::{Error, Result};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
@@ -23,19 +22,12 @@ pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> 
     }
 }
 
-/// Whether `path` is `-`, which stands for standard output.
-pub fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// Lets `fill` write to `path` atomically, or to standard output for `-`.
-pub fn write_to(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if is_stdout(path) { print(fill) } else { output::write_atomically(path, fill) }
-}
-
-/// Fails now if [`write_to`] could not create `path`.
-pub fn check_writable(path: &Path) -> Result<()> {
-    if is_stdout(path) { Ok(()) } else { output::check_writable(path) }
+/// Puts the name of an option before a complaint about its value, since the library knows no options.
+pub fn blame(option: &str, error: Error) -> Error {
+    match error {
+        Error::Input(message) => Error::Input(format!("{option}: {message}")),
+        other => other,
+    }
 }
 
 /// Writes `text` to standard error as it is.
@@ -50,7 +42,8 @@ pub fn say(kind: &str, message: &str) {
 }
 
 fn labelled(kind: &str, message: &str) -> String {
-    format!("{kind}: {}\n", message.lines().map(printable).collect::<Vec<_>>().join("\n"))
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    format!("{kind}: {}\n", lines.join("\n"))
 }
 
 /// A progress bar on standard error, if that is a terminal.

@@ -1,13 +1,20 @@
 //! Parsers of option values. clap puts the option's name and the bad value before their messages.
 
+use snowcity::RenderOptions;
 use snowcity::glam::DVec3;
 use std::ops::Range;
 
 type Parsed<T> = Result<T, String>;
 
-fn number(text: &str, allowed: impl Fn(f64) -> bool, expected: &str) -> Parsed<f64> {
-    let number = text.trim().parse().ok().filter(|&number: &f64| number.is_finite() && allowed(number));
-    number.ok_or_else(|| format!("expected {expected}"))
+/// In metres, as in scene files.
+const MAX_COORDINATE: f64 = 1e10;
+const MIN_FRAME_RATE: f64 = 1e-6;
+
+fn number(text: &str, is_allowed: impl Fn(f64) -> bool, expected: &str) -> Parsed<f64> {
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() && is_allowed(number) => Ok(number),
+        _ => Err(format!("expected {expected}")),
+    }
 }
 
 pub fn finite(text: &str) -> Parsed<f64> {
@@ -15,7 +22,7 @@ pub fn finite(text: &str) -> Parsed<f64> {
 }
 
 pub fn frame_rate(text: &str) -> Parsed<f64> {
-    number(text, |rate| rate >= 1e-6, "a number above 0")
+    number(text, |rate| rate >= MIN_FRAME_RATE, "a number above 0")
 }
 
 pub fn percent(text: &str) -> Parsed<f64> {
@@ -27,21 +34,45 @@ pub fn field_of_view(text: &str) -> Parsed<f64> {
 }
 
 pub fn point(text: &str) -> Parsed<DVec3> {
-    match text.split(',').map(finite).collect::<Parsed<Vec<_>>>().as_deref() {
-        Ok(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
-        _ => Err("expected three finite numbers, such as -10,1.7,30".into()),
+    let coordinates: Parsed<Vec<f64>> = text.split(',').map(finite).collect();
+    let Ok(&[x, y, z]) = coordinates.as_deref() else {
+        return Err("expected three finite numbers, such as -10,1.7,30".into());
+    };
+    let point = DVec3::new(x, y, z);
+    if point.abs().max_element() > MAX_COORDINATE {
+        return Err(format!("expected a point within {MAX_COORDINATE:e} metres of zero"));
     }
+    Ok(point)
 }
 
 pub fn size(text: &str) -> Parsed<[u32; 2]> {
-    let sides = text.split_once(['x', 'X']);
-    let size = sides.and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
-    size.ok_or("expected WIDTHxHEIGHT, such as 1920x1080".into())
+    let (width, height) =
+        pair(&text.to_lowercase(), "x").ok_or("expected WIDTHxHEIGHT, such as 1920x1080")?;
+    let size = [width, height];
+    check(&RenderOptions { size, ..RenderOptions::default() })?;
+    Ok(size)
+}
+
+pub fn samples(text: &str) -> Parsed<u32> {
+    let samples = text.parse().map_err(|_| "expected a whole number above 0")?;
+    check(&RenderOptions { samples, ..RenderOptions::default() })?;
+    Ok(samples)
 }
 
 pub fn frame_range(text: &str) -> Parsed<Range<u32>> {
-    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-    range
-        .filter(|range: &Range<u32>| !range.is_empty())
-        .ok_or("expected A..B with 0 <= A < B, such as 0..300".into())
+    match pair(text, "..") {
+        Some((start, end)) if start < end => Ok(start..end),
+        _ => Err("expected A..B with 0 <= A < B, such as 0..300".into()),
+    }
+}
+
+/// Two whole numbers with `separator` between them.
+fn pair(text: &str, separator: &str) -> Option<(u32, u32)> {
+    let (first, second) = text.split_once(separator)?;
+    Some((first.parse().ok()?, second.parse().ok()?))
+}
+
+/// The library knows the ranges of its options.
+fn check(options: &RenderOptions) -> Parsed<()> {
+    options.check().map_err(|error| error.to_string())
 }

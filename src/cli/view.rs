@@ -1,7 +1,7 @@
 //! `snowcity view`.
 
-use crate::args::ShotArgs;
-use crate::session;
+use crate::args::DrawArgs;
+use crate::gpu;
 use snowcity::scene::Recipe;
 use snowcity::viewer::{self, Start, ViewerOptions};
 use snowcity::{Error, GpuOptions, Result};
@@ -23,25 +23,28 @@ pub struct Args {
     #[arg(long)]
     no_panel: bool,
     #[command(flatten)]
-    shot: ShotArgs,
+    draw: DrawArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let shot = &args.shot;
+    let draw = &args.draw;
+    let camera = match draw.view.free_camera()? {
+        Some(camera) => Start::Free(camera),
+        None => Start::Named(draw.camera.clone()),
+    };
     let options = ViewerOptions {
-        render: shot.picture.options(),
-        camera: shot.view.free_camera()?.map_or_else(|| Start::Named(shot.camera.clone()), Start::Free),
-        time: shot.view.time,
+        render: draw.picture.options(),
+        camera,
+        time: draw.view.time,
         vsync: !args.no_vsync,
         panel: !args.no_panel,
     };
-    options.render.check()?;
-    let recipe = Recipe { path: shot.scene.path.clone(), sets: shot.scene.overrides() };
-    let device = GpuOptions { windowed: true, ..shot.device.options() };
-    let shown = session::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
+    let recipe = Recipe { path: draw.scene.path.clone(), sets: draw.scene.overrides() };
+    let device = GpuOptions { windowed: true, ..draw.device.options() };
+    let shown = gpu::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
     // The window loads the scene. Without a device or a display, bad input is still reported first.
     if let Err(Error::Device(_)) = shown {
-        shot.scene.load()?.camera(shot.camera.as_deref())?;
+        draw.scene.load()?.camera(draw.camera.as_deref())?;
     }
     shown
 }

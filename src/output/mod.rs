@@ -12,6 +12,7 @@ mod text;
 pub(crate) use atomic::write_under_free_name;
 pub use atomic::{between_writes, check_writable, create_folder, destination, write_atomically};
 pub use exr::{EXR, encode_exr, write_exr};
+pub(crate) use file_kind::head;
 pub use file_kind::{FileKind, GLB};
 pub use linear_image::{LinearImage, LinearPixel};
 pub use png::{PNG, encode_png, encode_rgba_png, write_png};

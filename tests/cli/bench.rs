@@ -35,8 +35,6 @@ fn the_result_the_csv_and_the_trace_tell_of_the_same_frames() {
     let run = &result["runs"][0];
     assert_eq!([&run["frames"], &run["warmup"]], [5, 2]);
     assert_eq!([&run["survivors"]["instances"], &result["runs"][1]["survivors"]["instances"]], [1, 0]);
-    let passes: f64 = list(&run["passes"]).iter().map(|pass| number(&pass["gpu_ms"]["mean"])).sum();
-    assert!((0.9..1.0001).contains(&(passes / number(&run["gpu_ms"]["mean"]))));
 
     let mut csv = csv::Reader::from_path(folder.path("frames.csv")).unwrap();
     let header = csv.headers().unwrap().clone();
@@ -74,6 +72,23 @@ fn the_result_the_csv_and_the_trace_tell_of_the_same_frames() {
     folder.run("compare result.json result.json", 0);
     folder.write("lambert.json", &outcome.text().replace("unlit", "lambert"));
     folder.run("compare result.json lambert.json", 2).says("shading");
+}
+
+#[test]
+fn the_passes_add_up_to_the_frames_on_the_cpus_clock() {
+    let runs = "--camera street,street,street --frames 8 --warmup 2";
+    let outcome = Folder::new().run(&format!("bench --buildings 20 --size 320x180 {runs} --json -"), 0);
+    let result = outcome.says("passes account for").json();
+    let mut best_share = 0.0_f64;
+    for run in list(&result["runs"]) {
+        let passes_ms: f64 = list(&run["passes"]).iter().map(|pass| number(&pass["gpu_ms"]["mean"])).sum();
+        let share = passes_ms / number(&run["frame_ms"]["mean"]);
+        assert!((share - number(&run["pass_share"])).abs() < 1e-6, "{run}");
+        assert!(share <= 1.02, "the passes take longer than their frames: {run}");
+        best_share = best_share.max(share);
+    }
+    // A busy machine can hold up the CPU in one run. Work outside the passes would show in all.
+    assert!(best_share >= 0.9, "the passes account for only {best_share}");
 }
 
 #[test]

@@ -4,7 +4,11 @@
 
 mod bench;
 mod compare;
+mod headers;
 mod refusals;
 mod render;
+mod replacing;
+#[cfg(unix)]
+mod signals;
 mod support;
 mod utilities;

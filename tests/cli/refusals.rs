@@ -20,6 +20,7 @@ fn bad_input_is_named_and_leaves_the_output_as_it_was() {
         ("--set snow.direction=[0,0,0]", "snow.direction"),
         ("--eye 1,2,3", "--target"),
         ("--eye 1,2,3 --target 1,2,3", "--eye"),
+        ("--eye 1e30,2,3 --target 0,0,0", "--eye"),
         ("--eye nan,2,3 --target 0,0,0", "--eye"),
         ("--eye 1,2,3 --target 0,0,0 --fov 180", "--fov"),
         ("--eye 1,2,3 --target 0,0,0 --camera street", "--camera"),
@@ -75,6 +76,11 @@ fn a_missing_driver_is_named() {
         folder.run_without_driver(arguments, 1).says("Vulkan");
     }
     assert_eq!(folder.list("."), ["tile.glb"]);
+}
+
+#[test]
+fn an_unknown_device_is_named_with_its_option() {
+    Folder::new().run("render tile.glb -o out.png --device abacus", 2).says("--device").says("abacus");
 }
 
 #[test]

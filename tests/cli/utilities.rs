@@ -1,4 +1,4 @@
-//! `export`, `devices`, `headers`, `completions` and the help.
+//! `export`, `devices`, `completions` and the help.
 
 use crate::support::{Folder, expect};
 use snowcity::Scene;
@@ -18,13 +18,6 @@ fn devices_lists_what_the_library_finds() {
     for device in snowcity::devices().unwrap() {
         assert!(outcome.text().contains(&device.name), "{}", outcome.text());
     }
-}
-
-#[test]
-fn headers_are_written_to_a_new_folder() {
-    let folder = Folder::new();
-    assert!(folder.run("headers my/include", 0).text().contains("snow.glsl"));
-    assert!(folder.text("my/include/snow.glsl").starts_with(include_str!("../../glsl/include/snow.glsl")));
 }
 
 #[test]

@@ -1,15 +1,16 @@
 //! The files that a benchmark writes.
 
 use super::report;
-use crate::{render, session, terminal};
+use crate::output_file::OutputFile;
+use crate::terminal;
 use snowcity::bench::{self, Case, Recording, Results};
-use snowcity::{Camera, Error, Renderer, Result, output};
+use snowcity::{Result, output};
 use std::collections::HashSet;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-const LONGEST_NAME: usize = 48;
+/// How many characters of a camera's name go into a file's.
+const MAX_NAME_LENGTH: usize = 48;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output (a FILE may be - for standard output)")]
@@ -31,73 +32,89 @@ pub struct Outputs {
     png: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Csv,
+    Trace,
+    Svg,
+}
+
 impl Outputs {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.json, &self.csv, &self.trace, &self.svg].into_iter().flatten()
+    fn requested(&self) -> impl Iterator<Item = (Format, OutputFile)> {
+        let options = [
+            (Format::Json, &self.json, bench::RESULT_FILE),
+            (Format::Csv, &self.csv, bench::CSV_FILE),
+            (Format::Trace, &self.trace, bench::TRACE_FILE),
+            (Format::Svg, &self.svg, bench::SVG_FILE),
+        ];
+        options.into_iter().filter_map(|(format, path, kind)| {
+            let path = path.clone()?;
+            Some((format, OutputFile { path, kind }))
+        })
     }
 
-    /// Refuses outputs that clash or cannot be written, before anything is timed.
-    pub fn check(&self) -> Result<()> {
-        let mut seen = HashSet::new();
-        if let Some(file) = self.files().find(|file| !seen.insert(std::path::absolute(file).ok())) {
-            let options = "--json, --csv, --trace and --svg";
-            return Err(Error::Input(format!("only one of {options} can be written to {}", file.display())));
-        }
+    /// Every file but the pictures.
+    pub fn files(&self) -> impl Iterator<Item = OutputFile> {
+        self.requested().map(|(_, file)| file)
+    }
+
+    /// Makes the pictures' folder, and refuses outputs that cannot be written.
+    pub fn prepare(&self) -> Result<()> {
         if let Some(folder) = &self.png {
             output::create_folder(folder)?;
             output::check_writable(&folder.join("camera.png"))?;
         }
-        self.files().try_for_each(|file| terminal::check_writable(file))
+        self.files().try_for_each(|file| file.check_writable())
     }
 
     /// Prints the tables and writes the files. One that fails does not keep the others from being written.
     pub fn write(&self, results: &Results, recordings: &[Recording], started: Instant) -> Result<()> {
-        let report = report::describe(results);
-        let printed = if self.files().any(|file| terminal::is_stdout(file)) {
-            terminal::print_aside(&report);
-            Ok(())
-        } else {
-            terminal::print(|out| out.write_all(report.as_bytes()))
-        };
-        let write = |file: &Option<PathBuf>, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-            file.as_ref().map_or(Ok(()), |file| terminal::write_to(file, fill))
-        };
-        printed
-            .and(write(&self.json, &|out| results.write(out)))
-            .and(write(&self.csv, &|out| bench::write_csv(recordings, out)))
-            .and(write(&self.trace, &|out| bench::write_trace(recordings, started, out)))
-            .and(write(&self.svg, &|out| bench::write_svg(results, recordings, out)))
+        let mut outcome = self.print_report(&report::describe(results));
+        for (format, file) in self.requested() {
+            let written = file.write(|writer| match format {
+                Format::Json => results.write(writer),
+                Format::Csv => bench::write_csv(recordings, writer),
+                Format::Trace => bench::write_trace(recordings, started, writer),
+                Format::Svg => bench::write_svg(results, recordings, writer),
+            });
+            outcome = outcome.and(written);
+        }
+        outcome
     }
 
-    pub fn pictures(&self) -> Pictures<'_> {
-        Pictures { folder: self.png.as_deref(), taken: HashSet::new() }
+    fn print_report(&self, report: &str) -> Result<()> {
+        if self.files().any(|file| file.is_stdout()) {
+            terminal::print_aside(report);
+            return Ok(());
+        }
+        terminal::print(|out| out.write_all(report.as_bytes()))
+    }
+
+    /// `None` without `--png`.
+    pub fn picture_names(&self) -> Option<PictureNames> {
+        Some(PictureNames { folder: self.png.clone()?, taken: HashSet::new() })
     }
 }
 
-/// Writes the pictures of `--png`, each under a name of its own.
-pub struct Pictures<'a> {
-    folder: Option<&'a Path>,
+/// Gives each picture of `--png` a name of its own.
+pub struct PictureNames {
+    folder: PathBuf,
     taken: HashSet<String>,
 }
 
-impl Pictures<'_> {
-    pub fn write(&mut self, renderer: &mut Renderer, camera: &Camera, time: f64, case: &Case) -> Result<()> {
-        let Some(folder) = self.folder else { return Ok(()) };
-        let file = folder.join(self.name(case) + ".png");
-        session::protect_sources(renderer.scene(), [&file])?;
-        output::write_png(&file, &render::still(renderer, camera, time)?)
-    }
-
+impl PictureNames {
     /// Camera names come from users' files: they may be long, hold slashes, or differ only in case.
-    fn name(&mut self, case: &Case) -> String {
-        let short = Case { camera: case.camera.chars().take(LONGEST_NAME).collect(), ..case.clone() };
-        let plain = short.label().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    pub fn file_for(&mut self, case: &Case) -> OutputFile {
+        let camera = case.camera.chars().take(MAX_NAME_LENGTH).collect();
+        let label = Case { camera, ..case.clone() }.label();
+        let plain = label.replace(|character: char| !character.is_alphanumeric() && character != '_', "-");
         let mut name = plain.clone();
         let mut copy = 1;
         while !self.taken.insert(name.to_lowercase()) {
             copy += 1;
             name = format!("{plain}-{copy}");
         }
-        name
+        OutputFile { path: self.folder.join(name + ".png"), kind: output::PNG }
     }
 }

@@ -22,8 +22,9 @@ pub struct Sweep {
 }
 
 fn snow_model() -> impl TypedValueParser<Value = SnowModel> {
-    PossibleValuesParser::new(SnowModel::ALL.map(SnowModel::name))
-        .try_map(|name| SnowModel::ALL.into_iter().find(|model| model.name() == name).ok_or("no such model"))
+    let named = |name: String| SnowModel::ALL.into_iter().find(|model| model.name() == name);
+    let names = PossibleValuesParser::new(SnowModel::ALL.map(SnowModel::name));
+    names.try_map(move |name| named(name).ok_or("no such model"))
 }
 
 impl Sweep {

@@ -23,6 +23,6 @@ impl Scene {
         materials::add(&mut glb, self, &palette).map_err(refuse)?;
         nodes::add(&mut glb, self, &palette).map_err(refuse)?;
         let parts = glb.finish().map_err(refuse)?;
-        output::write_atomically(path, |file| parts.iter().try_for_each(|part| file.write_all(part)))
+        output::GLB.write(path, |file| parts.iter().try_for_each(|part| file.write_all(part)))
     }
 }

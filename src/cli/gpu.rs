@@ -1,0 +1,41 @@
+//! Opens and closes the device around a command's work.
+
+use crate::terminal;
+use snowcity::{DeviceKind, Gpu, GpuOptions, Result};
+use std::thread::{self, ScopedJoinHandle};
+
+/// Runs `load` while the device opens, then `work`, then closes the device.
+///
+/// Bad input is reported ahead of a missing device. `work` must drop its renderers, so that the
+/// validation layer also judges their teardown.
+pub fn with_gpu<Loaded>(
+    options: &GpuOptions,
+    load: impl FnOnce() -> Result<Loaded>,
+    work: impl FnOnce(&Gpu, Loaded) -> Result<()>,
+) -> Result<()> {
+    let (loaded, opened) = thread::scope(|scope| {
+        let opening = scope.spawn(|| Gpu::new(options));
+        (load(), join(opening))
+    });
+    let loaded = loaded?;
+    let gpu = opened.map_err(|error| terminal::blame("--device", error))?;
+    if gpu.info().kind == DeviceKind::Software && options.device.is_none() {
+        let name = &gpu.info().name;
+        terminal::say("note", &format!("no usable GPU was found; drawing with the software driver {name}"));
+    }
+    let worked = work(&gpu, loaded);
+    let closed = gpu.close();
+    last_failure(worked, closed)
+}
+
+/// If both failed, the first is printed, and the second decides the exit status.
+fn last_failure(first: Result<()>, second: Result<()>) -> Result<()> {
+    if let (Err(error), Err(_)) = (&first, &second) {
+        terminal::say("error", &error.to_string());
+    }
+    second.and(first)
+}
+
+pub fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
