@@ -3,6 +3,9 @@
 use crate::Error;
 use crate::output::printable;
 
+const MAX_QUOTED_CHARS: usize = 60;
+const MAX_LISTED_CHOICES: usize = 16;
+
 /// An input error that is safe to print: control characters from the user's files are escaped.
 pub(crate) fn refusal(message: String) -> Error {
     Error::Input(printable(&message))
@@ -10,7 +13,10 @@ pub(crate) fn refusal(message: String) -> Error {
 
 /// The start of `text`, if all of it would flood a message.
 pub(crate) fn shortened(text: &str) -> String {
-    text.char_indices().nth(60).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+    match text.char_indices().nth(MAX_QUOTED_CHARS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
 }
 
 /// Names the choice nearest to `given`, and the others if they are few.
@@ -20,9 +26,12 @@ pub(crate) fn suggestion<'a>(given: &str, choices: impl IntoIterator<Item = &'a 
     choices.dedup();
     let given = shortened(given).to_lowercase();
     let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&given, &choice.to_lowercase());
-    match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        None => "the scene has none with a name".into(),
-        Some(nearest) if choices.len() == 1 || choices.len() > 16 => format!("did you mean `{nearest}`?"),
-        Some(nearest) => format!("did you mean `{nearest}`? The choices are {}", choices.join(", ")),
+    let Some(nearest) = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
+        return "the scene has none with a name".into();
+    };
+    if (2..=MAX_LISTED_CHOICES).contains(&choices.len()) {
+        format!("did you mean `{nearest}`? The choices are {}", choices.join(", "))
+    } else {
+        format!("did you mean `{nearest}`?")
     }
 }

@@ -3,7 +3,7 @@
 use super::catalogue::{Buildings, Design, LOT_DEPTH};
 use crate::Result;
 use crate::messages::refusal;
-use crate::scene::{Mesh, Primitive, Scene};
+use crate::scene::{Merger, Mesh, Primitive, Scene};
 use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 use std::path::Path;
 
@@ -14,6 +14,7 @@ const MAX_TRIANGLES: u64 = 20_000_000;
 /// Adds each model to `scene` as one mesh that stands on a lot, and offers them all for every use.
 pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Buildings> {
     let mut designs = Vec::new();
+    let mut merger = Merger::default();
     for (path, mut model) in kit {
         let failed = |cause| refusal(format!("city.kit: {} {cause}", path.display()));
         if model.triangle_count() > MAX_TRIANGLES {
@@ -33,7 +34,7 @@ pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Building
         model.meshes = vec![Mesh { name: name.to_string_lossy().into(), ..mesh }];
         model.sources.push(path.into());
         designs.push(Design {
-            mesh: scene.adopt_meshes(&mut model),
+            mesh: merger.adopt_meshes(scene, &mut model),
             size: (size.xz() * scale).max(Vec2::splat(4.0)),
         });
     }

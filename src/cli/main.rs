@@ -60,6 +60,9 @@ enum Command {
         /// The .glb file to write
         #[arg(short, long, value_name = "OUT.glb")]
         output: PathBuf,
+        /// Let models embed files from this folder too, not only from their own and the scene file's; repeatable
+        #[arg(long, value_name = "DIR")]
+        allow_folder: Vec<PathBuf>,
         #[command(flatten)]
         scene: SceneArgs,
     },
@@ -108,7 +111,7 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
         #[cfg(feature = "window")]
         Command::View(args) => view::run(&args)?,
         Command::Compare(args) => return compare::run(&args),
-        Command::Export { output, scene } => export(&scene, &output)?,
+        Command::Export { output, allow_folder, scene } => export(&scene, &output, &allow_folder)?,
         Command::Devices => devices::run()?,
         Command::Headers { folder } => write_headers(&folder)?,
         Command::Completions { shell } => print_completions(shell)?,
@@ -116,10 +119,16 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn export(scene: &SceneArgs, path: &Path) -> Result<()> {
+fn export(scene: &SceneArgs, path: &Path, allowed_folders: &[PathBuf]) -> Result<()> {
     output_file::check_extension(path, &["glb"])?;
     output::check_writable(path)?;
-    let scene = scene.load()?;
+    let mut scene = scene.load()?;
+    for folder in allowed_folders {
+        scene.allow_folder(folder)?;
+    }
+    let with_option =
+        |error| snowcity::Error::Input(format!("{error}; if you trust the model, add --allow-folder DIR"));
+    scene.check_outside_files().map_err(with_option)?;
     let file = OutputFile { path: path.into(), kind: output::GLB };
     output_file::check_nothing_is_lost(&scene, [&file])?;
     scene.export(path)

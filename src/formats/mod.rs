@@ -2,4 +2,6 @@
 
 mod export;
 mod gltf;
+mod outside;
 mod scene_file;
+mod srgb;

@@ -20,7 +20,7 @@ pub enum Projection {
 /// A point of view, in absolute coordinates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// What `--camera` calls it.
+    /// What [`Scene::camera`](super::Scene::camera) finds it by.
     pub name: String,
     /// A second name: a glTF camera has its own beside its node's.
     pub alias: Option<String>,
@@ -33,6 +33,11 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// Width over height, where no picture says otherwise.
+    pub(crate) const DEFAULT_ASPECT: f64 = 16.0 / 9.0;
+    /// In degrees.
+    const DEFAULT_FOV: f64 = 60.0;
+
     /// An upright camera with a vertical angle of 60 degrees. Looking straight down, -Z is up.
     pub fn look_at(eye: impl Into<DVec3>, target: impl Into<DVec3>) -> Self {
         let eye = eye.into();
@@ -44,7 +49,7 @@ impl Camera {
             alias: None,
             eye,
             rotation,
-            projection: Projection::Perspective { fov: 60.0 },
+            projection: Projection::Perspective { fov: Self::DEFAULT_FOV },
         }
     }
 

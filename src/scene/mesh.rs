@@ -1,6 +1,6 @@
 //! Triangle meshes.
 
-use super::Bounds;
+use super::bounds::Bounds;
 use glam::{Vec2, Vec3, Vec4};
 
 /// Indexed triangles of one material. Each optional attribute is empty, or as long as `positions`.
@@ -24,6 +24,13 @@ pub struct Primitive {
     pub material: u32,
 }
 
+impl Primitive {
+    /// The position of each corner of each triangle.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.indices.iter().filter_map(|&index| self.positions.get(index as usize).copied())
+    }
+}
+
 /// A shape that instances place.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
@@ -41,8 +48,6 @@ impl Mesh {
 
     /// A box around the vertices that triangles use.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.primitives.iter().flat_map(|primitive| {
-            primitive.indices.iter().filter_map(|&index| primitive.positions.get(index as usize).copied())
-        }))
+        Bounds::around(self.primitives.iter().flat_map(Primitive::corners))
     }
 }

@@ -1,81 +1,25 @@
-//! What is drawn: meshes, materials, instances and cameras. Nothing here knows Vulkan.
+//! What is drawn: meshes, materials, instances and cameras. Nothing here knows Vulkan or a file format.
 
 mod backdrop;
 mod bounds;
 mod camera;
+mod camera_path;
+mod contents;
+mod framing;
 mod material;
 mod merge;
 mod mesh;
-mod recipe;
+mod provenance;
+pub(crate) mod strays;
 mod views;
+mod world_bounds;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use camera_path::CameraPath;
+pub use contents::{Instance, MAX_BUILDINGS, MAX_INSTANCES, Scene};
 pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
+pub(crate) use merge::Merger;
 pub use mesh::{Mesh, Primitive};
-pub use recipe::Recipe;
-pub use views::CameraPath;
-
-use crate::Settings;
-use glam::{Affine3, DVec3};
-use rayon::prelude::*;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-
-/// The most instances that a scene may hold.
-pub const MAX_INSTANCES: usize = 32_000_000;
-
-/// The most buildings that a city may have: with its trees and lamps, that about fills a scene.
-pub const MAX_BUILDINGS: usize = 16_000_000;
-
-/// One placed mesh.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Instance {
-    /// Places the mesh, relative to [`Scene::origin`]. It may stretch, shear and mirror.
-    pub scene_from_mesh: Affine3,
-    /// An index into [`Scene::meshes`].
-    pub mesh: u32,
-}
-
-/// Everything that a picture depends on.
-#[derive(Clone, Debug, Default)]
-pub struct Scene {
-    /// The shapes that instances place.
-    pub meshes: Vec<Mesh>,
-    /// The materials that primitives name.
-    pub materials: Vec<Material>,
-    /// The images that textures name.
-    pub images: Vec<Arc<Image>>,
-    /// The placed meshes.
-    pub instances: Vec<Instance>,
-    /// The cameras, in absolute coordinates. The first is the default.
-    pub cameras: Vec<Camera>,
-    /// How cameras move, by camera name.
-    pub camera_paths: BTreeMap<String, CameraPath>,
-    /// The absolute position that instances are relative to, so that `f32` is enough far from zero.
-    pub origin: DVec3,
-    /// Snow and light.
-    pub settings: Settings,
-    /// Every file that was read, for a program that reloads the scene when one changes.
-    pub sources: Vec<PathBuf>,
-    /// What the scene was loaded from, for [`Scene::save_settings`].
-    pub recipe: Recipe,
-}
-
-impl Scene {
-    /// The triangles of the whole scene at full detail, every instance counted.
-    pub fn triangle_count(&self) -> u64 {
-        let counts: Vec<u64> = self.meshes.iter().map(|mesh| mesh.triangle_count() as u64).collect();
-        self.instances.par_iter().filter_map(|instance| counts.get(instance.mesh as usize)).sum()
-    }
-
-    /// A box around every instance, relative to [`Scene::origin`].
-    pub fn bounds(&self) -> Bounds {
-        let boxes: Vec<Bounds> = self.meshes.par_iter().map(Mesh::bounds).collect();
-        let placed = |instance: &Instance| {
-            Some(boxes.get(instance.mesh as usize)?.transformed(&instance.scene_from_mesh))
-        };
-        self.instances.par_iter().filter_map(placed).reduce(|| Bounds::EMPTY, Bounds::union)
-    }
-}
+pub use provenance::{OutsideFile, Recipe};
+pub(crate) use world_bounds::WorldBounds;

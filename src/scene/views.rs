@@ -1,59 +1,15 @@
-//! Chooses a scene's cameras and moves them.
+//! Chooses among a scene's cameras.
 
-use super::{Camera, Projection, Scene};
+use super::camera::Camera;
+use super::camera_path::CameraPath;
+use super::contents::Scene;
 use crate::Result;
 use crate::messages::{refusal, suggestion};
-use crate::settings::Track;
-use glam::{DQuat, DVec3};
-use std::f64::consts::TAU;
-
-/// How a camera moves with time.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct CameraPath {
-    pub(crate) eye: Track<DVec3>,
-    pub(crate) target: Track<DVec3>,
-    pub(crate) fov: Track<f64>,
-    /// What the camera keeps looking at while only its eye moves. Without it, it keeps its direction.
-    pub(crate) own_target: Option<DVec3>,
-    /// A point on the upright axis that it circles, and the seconds for one turn.
-    pub(crate) orbit: Option<(DVec3, f64)>,
-}
-
-impl CameraPath {
-    /// Circles the upright axis through `center` once in `period` seconds.
-    pub fn orbit(center: DVec3, period: f64) -> Self {
-        Self { orbit: Some((center, period)), ..Self::default() }
-    }
-
-    /// The time of the last keyframe, or of one whole turn.
-    pub fn end(&self) -> f64 {
-        let last = [self.eye.keys().last(), self.target.keys().last()].map(|key| key.map(|key| key.0));
-        let others = [self.fov.keys().last().map(|key| key.0), self.orbit.map(|orbit| orbit.1)];
-        last.into_iter().chain(others).flatten().fold(0.0, f64::max)
-    }
-
-    fn apply(&self, start: &Camera, time: f64) -> Camera {
-        let mut camera = Camera { eye: self.eye.at(time, start.eye), ..start.clone() };
-        let ahead = |key: &(f64, DVec3)| start.eye + start.forward() * start.eye.distance(key.1);
-        if let Some(target) = self.own_target.or(self.target.keys().first().map(ahead)) {
-            camera.rotation = Camera::look_at(camera.eye, self.target.at(time, target)).rotation;
-        }
-        if let Projection::Perspective { fov } = &mut camera.projection {
-            *fov = self.fov.at(time, *fov);
-        }
-        if let Some((center, period)) = self.orbit {
-            let turn = DQuat::from_rotation_y(TAU * (time / period).fract());
-            camera.eye = center + turn * (camera.eye - center);
-            camera.rotation = turn * camera.rotation;
-        }
-        camera
-    }
-}
 
 impl Scene {
     /// The camera with this name. With no name: the first, or else an [overview](Self::overview) for 16:9.
     pub fn camera(&self, name: Option<&str>) -> Result<Camera> {
-        self.camera_for(name, 16.0 / 9.0)
+        self.camera_for(name, Camera::DEFAULT_ASPECT)
     }
 
     /// As [`camera`](Self::camera), for a picture `aspect` times as wide as high.
@@ -90,25 +46,5 @@ impl Scene {
     /// The seconds until the last keyframe has passed and every circling camera is back.
     pub fn duration(&self) -> f64 {
         self.camera_paths.values().map(CameraPath::end).fold(self.settings.keyframes.end(), f64::max)
-    }
-
-    /// A camera that frames the whole scene from above and +Z, in a picture `aspect` times as wide as high.
-    pub fn overview(&self, aspect: f64) -> Camera {
-        const FOV: f64 = 45.0;
-        const FILL: f64 = 0.9;
-        let bounds = self.bounds();
-        let (center, half_size) = (self.origin + bounds.center().as_dvec3(), bounds.half_size().as_dvec3());
-        let (back, up) = (DVec3::new(0.0, 0.6, 0.8), DVec3::new(0.0, 0.8, -0.6));
-        let slope = (FOV / 2.0).to_radians().tan() * FILL;
-        // Each side of the view is a plane; back off until it clears the box's farthest corner.
-        let sides = [up / slope, -up / slope, DVec3::X / (slope * aspect)];
-        let distance = sides.map(|side| (back + side).abs().dot(half_size)).into_iter().fold(0.0, f64::max);
-        let distance = if distance > 0.0 && distance.is_finite() { distance } else { 10.0 };
-        Camera {
-            name: "overview".into(),
-            eye: center + back * distance,
-            projection: Projection::Perspective { fov: FOV },
-            ..Camera::look_at(back, DVec3::ZERO)
-        }
     }
 }

@@ -31,6 +31,30 @@ fn meshopt_views_are_decoded_and_filtered() {
 }
 
 #[test]
+fn meshopt_strides_reach_256_bytes() {
+    fn check<const WORDS: usize>() {
+        let vertices =
+            TRIANGLE.map(|position| std::array::from_fn::<f32, WORDS, _>(|word| position[word % 3]));
+        let encoded = meshopt::encode_vertex_buffer(&vertices).unwrap();
+        let mut file = File::triangle();
+        let packed = file.view(&encoded);
+        let mut extension = file.json["bufferViews"][packed].clone();
+        extension["byteStride"] = json!(4 * WORDS);
+        extension["count"] = json!(3);
+        extension["mode"] = json!("ATTRIBUTES");
+        file.json["bufferViews"][0] = json!({
+            "buffer": 0,
+            "byteLength": 12 * WORDS,
+            "byteStride": 4 * WORDS,
+            "extensions": { "EXT_meshopt_compression": extension },
+        });
+        assert_eq!(first(&file.load()).positions, TRIANGLE.map(Vec3::from));
+    }
+    check::<33>();
+    check::<64>();
+}
+
+#[test]
 fn draco_primitives_are_decoded() {
     let scene = samples::draco().load();
     assert_is_ramp(&scene);

@@ -5,7 +5,7 @@ use crate::samples;
 use crate::support::*;
 use proptest::prelude::*;
 use snowcity::glam::{Affine2, Affine3, DVec3, Mat3, Quat, Vec2, Vec3, Vec4};
-use snowcity::scene::{Image, Material, Shader};
+use snowcity::scene::{Image, Material, MinFilter, Shader};
 use snowcity::{Error, Instance, Scene};
 
 fn export(scene: &Scene) -> Vec<u8> {
@@ -48,6 +48,8 @@ fn everything_survives_a_round_trip_far_from_zero() {
     scene.cameras.iter_mut().for_each(|camera| camera.eye += scene.origin);
     scene.materials[1].shader = Shader::Ground;
     scene.materials[1].snow.amount = 0.0;
+    scene.materials[1].backdrop = Some(false);
+    scene.materials[0].occlusion_texture.as_mut().unwrap().min_filter = MinFilter::Linear;
     let mut back = round_trip(&scene);
 
     assert_same_triangles(&scene, &back);
@@ -111,6 +113,66 @@ fn flat_vertex_colours_become_a_palette_and_gradients_stay() {
     scene.meshes[0].primitives[0].colors[0] = Vec4::ONE;
     let back = round_trip(&scene);
     assert_eq!((&first(&back).colors, back.images.len()), (&first(&scene).colors, 0));
+}
+
+#[test]
+fn mirrored_instances_have_a_mirrored_node_of_their_own() {
+    let mut scene = File::triangle().load();
+    let scales = [[1.0, 1.0, 1.0], [-1.0, 1.0, 2.0], [-1.0, -1.0, 1.0], [1.0, 3.0, -1.0], [2.0, 2.0, 2.0]];
+    let place = |scale: [f32; 3]| {
+        let turn = Quat::from_rotation_y(0.7);
+        Instance {
+            scene_from_mesh: Affine3::from_scale_rotation_translation(scale.into(), turn, Vec3::ONE),
+            mesh: 0,
+        }
+    };
+    scene.instances = scales.map(place).into();
+    assert_same_triangles(&scene, &round_trip(&scene));
+
+    let file = gltf::Gltf::from_slice_without_validation(&export(&scene)).unwrap();
+    let mut found = Vec::new();
+    for node in file.nodes() {
+        let Some(instancing) = node.extension_value("EXT_mesh_gpu_instancing") else { continue };
+        let accessor =
+            file.accessors().nth(instancing["attributes"]["SCALE"].as_u64().unwrap() as usize).unwrap();
+        let scales =
+            gltf::accessor::Iter::<[f32; 3]>::new(accessor.clone(), |_| file.blob.as_deref()).unwrap();
+        assert!(scales.map(Vec3::from).all(|scale| scale.element_product() > 0.0));
+        let (_, _, node_scale) = node.transform().decomposed();
+        found.push((Vec3::from(node_scale).element_product(), accessor.count()));
+    }
+    assert_eq!(found, [(1.0, 3), (-1.0, 2)]);
+}
+
+#[test]
+fn texture_transforms_survive_zero_and_negative_scales() {
+    let mut scene = File::textured(&png(&[[0; 4]])).load();
+    for scale in [[2.0, 0.0], [0.0, 3.0], [0.0, -3.0], [0.0, 0.0], [-2.0, 3.0], [-2.0, -3.0]] {
+        let transform = Affine2::from_scale_angle_translation(scale.into(), 0.8, Vec2::new(0.1, 0.3));
+        scene.materials[0].base_color_texture.as_mut().unwrap().transform = transform;
+        let back = round_trip(&scene).materials[0].base_color_texture.unwrap().transform;
+        assert!(back.abs_diff_eq(transform, 1e-6), "{back} is not {transform}");
+    }
+}
+
+#[test]
+fn every_uv_set_that_a_texture_reads_is_written() {
+    let mut scene = File::textured(&png(&[[0; 4]])).load();
+    scene.materials[0].base_color_texture.as_mut().unwrap().uv_set = 1;
+    assert_eq!(first(&round_trip(&scene)).uv1, first(&scene).uv0);
+    scene.meshes[0].primitives[0].uv0.clear();
+    assert_eq!(first(&round_trip(&scene)).uv0, [Vec2::ZERO; 3]);
+}
+
+#[test]
+fn hidden_triangles_are_left_out() {
+    let mut scene = File::triangle().load();
+    scene.materials.push(Material { hidden: true, ..Material::default() });
+    let hidden = snowcity::scene::Primitive { material: 1, ..first(&scene).clone() };
+    scene.meshes[0].primitives.push(hidden);
+    assert_eq!(round_trip(&scene).triangle_count(), 1);
+    scene.materials[0].hidden = true;
+    assert!(round_trip(&scene).instances.is_empty());
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod builder;
 mod compression;
 mod export;
 mod geometry;
+mod glass;
 mod materials;
 mod mutation;
 mod nodes;

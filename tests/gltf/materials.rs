@@ -102,15 +102,11 @@ fn higher_uv_sets_take_a_free_place_or_warn() {
 
 #[test]
 fn glass_is_see_through_where_it_transmits() {
-    let glass =
-        convert(json!({ "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } } }));
-    assert_eq!((glass.alpha, glass.base_color.w), (AlphaMode::Blend, 0.25));
-    assert_eq!(
-        convert(json!({ "extensions": { "KHR_materials_transmission": {} } })).alpha,
-        AlphaMode::Opaque
-    );
-
     let mut file = File::textured(&png(&[RED]));
+    file.json["materials"][0]["pbrMetallicRoughness"]["metallicFactor"] = json!(0);
+    file.json["materials"][0]["extensions"]["KHR_materials_transmission"] = json!({});
+    assert_eq!(file.load().materials[0].alpha, AlphaMode::Opaque);
+
     let wall_then_window = file.texture(&png(&[[0, 0, 0, 255], RED]));
     file.json["materials"][0]["extensions"]["KHR_materials_transmission"] =
         json!({ "transmissionFactor": 1, "transmissionTexture": { "index": wall_then_window } });
@@ -120,11 +116,21 @@ fn glass_is_see_through_where_it_transmits() {
 }
 
 #[test]
-fn thick_glass_takes_its_volumes_colour() {
-    let volume = json!({ "thicknessFactor": 4, "attenuationDistance": 2, "attenuationColor": [0, 0.5, 1] });
-    let extensions =
-        json!({ "KHR_materials_transmission": { "transmissionFactor": 1 }, "KHR_materials_volume": volume });
-    assert_eq!(convert(json!({ "extensions": extensions })).base_color, Vec4::new(0.0, 0.25, 1.0, 0.625));
+fn min_filters_are_read() {
+    use snowcity::scene::MinFilter::*;
+    let filters = [
+        (9728, Nearest),
+        (9729, Linear),
+        (9984, NearestMipmapNearest),
+        (9985, LinearMipmapNearest),
+        (9986, NearestMipmapLinear),
+        (9987, LinearMipmapLinear),
+    ];
+    for (code, filter) in filters {
+        let mut file = File::textured(&png(&[RED]));
+        file.json["textures"][0]["sampler"] = json!(file.add("samplers", json!({ "minFilter": code })));
+        assert_eq!(file.load().materials[0].base_color_texture.unwrap().min_filter, filter);
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn with(file: &File, pointer: &str, value: Value) -> File {
 fn a_wrong_value_names_its_part() {
     let cases: &[(&str, Value, &[&str])] = &[
         ("/asset/version", json!("1.0"), &["version \"1.0\""]),
+        ("/asset/minVersion", json!("2.1"), &["minVersion \"2.1\""]),
         ("/extensionsRequired", json!(["VENDOR_magic"]), &["required extension", "VENDOR_magic"]),
         ("/scene", json!(3), &["scene 3 does not exist"]),
         ("/scenes/0/nodes", json!([77]), &["node 77 does not exist"]),

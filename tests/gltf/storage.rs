@@ -5,6 +5,7 @@ use crate::support::*;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use serde_json::json;
+use snowcity::Scene;
 
 const CORNERS: [[f64; 3]; 3] = [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.]];
 
@@ -51,6 +52,7 @@ fn every_file_that_was_read_is_listed() {
 #[test]
 fn quirks_of_the_json_text_change_nothing() {
     let mut file = File::triangle();
+    file.json["asset"] = json!({ "version": "2.1", "minVersion": "2.0" });
     file.json["extensionsUsed"] = json!(["VENDOR_unknown"]);
     file.json["extensionsRequired"] = json!(["KHR_lights_punctual"]);
     file.json["nodes"][0]["extensions"] = json!({ "VENDOR_unknown": [1, { "mesh": "x" }] });
@@ -65,4 +67,28 @@ fn quirks_of_the_json_text_change_nothing() {
     for text in quirks {
         assert_corners(&load_with(&glb(text.as_bytes(), &file.binary), &[]).unwrap(), &CORNERS);
     }
+}
+
+#[test]
+fn a_model_in_memory_is_the_same_and_reads_no_file() {
+    let mut file = crate::samples::everything();
+    let from_disk = file.load();
+    let glb = file.glb();
+    file.json["buffers"][0]["uri"] = json!(format!("data:;base64,{}", STANDARD.encode(&file.binary)));
+    for bytes in [glb, file.json.to_string().into_bytes()] {
+        let scene = Scene::from_gltf_bytes(&bytes).unwrap();
+        assert_eq!((&scene.meshes, &scene.instances), (&from_disk.meshes, &from_disk.instances));
+        assert_eq!((&scene.materials, &scene.images), (&from_disk.materials, &from_disk.images));
+        assert!(scene.sources.is_empty());
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("there.bin");
+    std::fs::write(&path, &file.binary).unwrap();
+    file.json["buffers"][0]["uri"] = json!(path);
+    let message = Scene::from_gltf_bytes(&file.glb()).unwrap_err().to_string();
+    assert!(
+        ["in memory", "buffer 0", "there.bin", "another file"].iter().all(|part| message.contains(part)),
+        "{message}"
+    );
 }

@@ -3,9 +3,11 @@
 mod cameras;
 mod city;
 mod folder;
+mod framing;
 mod manual;
 mod models;
 mod mutation;
+mod outside;
 mod placements;
 mod refusals;
 mod saving;

@@ -59,6 +59,26 @@ fn models_share_files_and_equal_images() {
 }
 
 #[test]
+fn joined_models_keep_their_own_materials_and_pixels() {
+    let folder = Folder::new();
+    let mut toml = String::new();
+    for (index, shade) in [10, 20, 10, 30, 20].into_iter().enumerate() {
+        snowcity::Image::from_pixel(1, 1, [shade; 4].into())
+            .save(folder.path(&format!("{index}.png")))
+            .unwrap();
+        folder.write(&format!("{index}.gltf"), folder.read("sail.gltf").replace("paint", &index.to_string()));
+        toml += &format!("[[model]]\nfile = '{index}.gltf'\n");
+    }
+    let scene = folder.load(toml, &[]).unwrap();
+    assert_eq!([scene.materials.len(), scene.images.len()], [3, 3]);
+    let shade_of = |mesh: &snowcity::scene::Mesh| {
+        let texture = scene.materials[mesh.primitives[0].material as usize].base_color_texture.unwrap();
+        scene.images[texture.image as usize].as_raw()[0]
+    };
+    assert_eq!(scene.meshes.iter().map(shade_of).collect::<Vec<_>>(), [10, 20, 10, 30, 20]);
+}
+
+#[test]
 fn a_file_from_windows_gives_the_same_scene() {
     let folder = Folder::new();
     folder.model("módulos/sail.gltf", json!({ "mesh": 0 }));

@@ -44,9 +44,47 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
         ("x,y,z\n1e300,2,3", &["1e300"]),
         ("x,y,z\n\u{1B}[2J,2,3", &["\\u{1b}"]),
         ("x,y,z,scale\n1,2,3,0", &["scale must not be 0"]),
+        ("x,y,z,name\n0,0,0,\"Old mill\n20,0,0,Bakery\n", &["lots.csv:2:", "quote"]),
+        ("x,y,z,name,yaw\n0,0,0,Mill,0\r\n20,0,0,\"Inn,90", &["lots.csv:3:", "quote"]),
+        ("x,y,z,name\n0,0,0,\"Mill\n20,0,0,Inn\"\n40,0,0,School", &["lots.csv:2:", "quote"]),
+        ("name;x;y;z\n\"Mill;0,5;0;0\n\"Inn;20,5;0;0", &["lots.csv:2:", "quote"]),
+        ("x,y,z,\"name\n0,0,0,Mill", &["lots.csv:1:", "quote"]),
+        (
+            "X,Y,Z\n500000,5400000,312\n500025,5400025,312\n0,0,0",
+            &["5400 km", "y is up", "instances_up = \"z\""],
+        ),
         ("PK\u{3}\u{4}\0\0", &["lots.csv", "not plain text"]),
     ] {
         folder.write("lots.csv", csv);
         assert_refused(folder.load(PLACED, &[]), parts);
+    }
+}
+
+#[test]
+fn a_quote_within_a_cell_is_text() {
+    let folder = Folder::new();
+    folder.write("lots.csv", "x,y,z,name\n0,0,0,5\" pipe\n1,0,0,\"Old\" mill\n2,0,0,\"The \"\"Inn\"\"\"");
+    assert_eq!(folder.load(PLACED, &[]).unwrap().instances.len(), 3);
+}
+
+#[test]
+fn a_table_says_which_way_is_up() {
+    let folder = Folder::new();
+    folder.write("lots.csv", "X,Y,Z,yaw\n500000,5400000,312,90");
+    // The model's east corner turns to the north, which is -z.
+    let z_up = folder.load(format!("{PLACED}instances_up = 'z'"), &[]).unwrap();
+    assert_near(corners(&z_up, 0)[0], [500_000.0, 312.0, -5_400_001.0]);
+    let y_up = folder.load(PLACED, &["model.instances_up=y"]).unwrap();
+    assert_near(corners(&y_up, 0)[0], [500_000.0, 5_400_000.0, 311.0]);
+}
+
+#[test]
+fn a_stray_row_is_placed_but_spoils_neither_precision_nor_framing() {
+    let folder = Folder::new();
+    for stray in ["0,0,0", "500003,0,540000"] {
+        folder.write("lots.csv", format!("x,y,z\n500000.37,0,5400000.13\n{stray}\n500006.77,0,5400000.13"));
+        let scene = folder.load(PLACED, &[]).unwrap();
+        assert_near(corners(&scene, 2)[0], [500_007.77, 0.0, 5_400_000.13]);
+        assert_near(scene.subject_bounds().half_size().as_dvec3(), [3.7, 1.0, 1.5]);
     }
 }

@@ -1,9 +1,15 @@
 //! Collects the JSON and the bytes of a `.glb`. Vertex data is borrowed from the scene, not copied.
 
+use crate::formats::gltf::codes::{
+    self, BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK,
+};
 use crate::formats::gltf::limits;
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Chunks and buffer views begin at multiples of this.
+const ALIGNMENT: usize = 4;
 
 /// What a buffer view holds.
 #[derive(Clone, Copy)]
@@ -18,6 +24,7 @@ pub struct Glb<'a> {
     /// The top-level arrays, by name.
     lists: BTreeMap<&'static str, Vec<Value>>,
     extensions: BTreeSet<&'static str>,
+    required_extensions: BTreeSet<&'static str>,
     binary: Vec<Cow<'a, [u8]>>,
     binary_length: usize,
 }
@@ -37,14 +44,20 @@ impl<'a> Glb<'a> {
         owner["extensions"][name] = value;
     }
 
+    /// Says that the file is wrong without the extension `name`.
+    pub fn require(&mut self, name: &'static str) {
+        self.required_extensions.insert(name);
+    }
+
     pub fn view(&mut self, bytes: Cow<'a, [u8]>, usage: Usage) -> usize {
-        let (offset, length) = (self.binary_length, bytes.len());
-        let padding = &[0; 3][..length.next_multiple_of(4) - length];
+        let offset = self.binary_length;
+        let length = bytes.len();
+        let padding = &[0; ALIGNMENT][..length.next_multiple_of(ALIGNMENT) - length];
         self.binary.extend([bytes, padding.into()]);
         self.binary_length += length + padding.len();
         let target = match usage {
-            Usage::Vertices => Some(34962),
-            Usage::Indices => Some(34963),
+            Usage::Vertices => Some(codes::ARRAY_BUFFER),
+            Usage::Indices => Some(codes::ELEMENT_ARRAY_BUFFER),
             Usage::Other => None,
         };
         self.add(
@@ -61,10 +74,11 @@ impl<'a> Glb<'a> {
             Cow::Owned(items) => Cow::from(bytemuck::cast_slice(&items).to_vec()),
         };
         let (component, shape) = match usage {
-            Usage::Indices => (5125, "SCALAR".into()),
-            _ => (5126, format!("VEC{}", size_of::<T>() / 4)),
+            Usage::Indices => (codes::UNSIGNED_INT, "SCALAR".into()),
+            _ => (codes::FLOAT, format!("VEC{}", size_of::<T>() / size_of::<f32>())),
         };
-        json!({ "bufferView": self.view(bytes, usage), "componentType": component, "type": shape, "count": count })
+        let view = self.view(bytes, usage);
+        json!({ "bufferView": view, "componentType": component, "type": shape, "count": count })
     }
 
     /// Adds an accessor for `items`, if there are any.
@@ -77,36 +91,44 @@ impl<'a> Glb<'a> {
 
     /// The file, in parts to write one after another.
     pub fn finish(mut self) -> Result<Vec<Cow<'a, [u8]>>, String> {
-        let binary_length = self.binary_length;
-        if binary_length > 0 {
-            self.add("buffers", json!({ "byteLength": binary_length }));
+        let text = self.take_json()?;
+        let binary_chunk = if self.binary_length > 0 { CHUNK_HEADER_BYTES + self.binary_length } else { 0 };
+        let total = GLB_HEADER_BYTES + CHUNK_HEADER_BYTES + text.len() + binary_chunk;
+        let total = u32::try_from(total).map_err(|_| "the scene is more than the 4 GiB that a .glb holds")?;
+
+        let header = [GLB_MAGIC, GLB_VERSION.to_le_bytes(), total.to_le_bytes()].concat();
+        let mut parts = vec![header.into(), chunk_header(text.len(), JSON_CHUNK).into(), text.into()];
+        if self.binary_length > 0 {
+            parts.push(chunk_header(self.binary_length, BINARY_CHUNK).into());
+            parts.extend(self.binary);
         }
-        let mut document = Value::from_iter(self.lists);
-        document["asset"] =
-            json!({ "version": "2.0", "generator": concat!("snowcity ", env!("CARGO_PKG_VERSION")) });
+        Ok(parts)
+    }
+
+    /// The text of the JSON chunk, padded.
+    fn take_json(&mut self) -> Result<Vec<u8>, String> {
+        if self.binary_length > 0 {
+            self.add("buffers", json!({ "byteLength": self.binary_length }));
+        }
+        let mut document = Value::from_iter(std::mem::take(&mut self.lists));
+        let generator = concat!("snowcity ", env!("CARGO_PKG_VERSION"));
+        document["asset"] = json!({ "version": "2.0", "generator": generator });
         document["scene"] = json!(0);
-        if self.extensions.contains(super::nodes::INSTANCING) {
-            document["extensionsRequired"] = json!([super::nodes::INSTANCING]);
+        if !self.required_extensions.is_empty() {
+            document["extensionsRequired"] = json!(self.required_extensions);
         }
         if !self.extensions.is_empty() {
             document["extensionsUsed"] = json!(self.extensions);
         }
         let mut text = document.to_string().into_bytes();
         limits::check_json(&text)?;
-        text.resize(text.len().next_multiple_of(4), b' ');
-
-        let chunks = 8 + text.len() + if binary_length > 0 { 8 + binary_length } else { 0 };
-        let total =
-            u32::try_from(12 + chunks).map_err(|_| "the scene is more than the 4 GiB that a .glb holds")?;
-        let word = |number: usize| (number as u32).to_le_bytes();
-        let header = [*b"glTF", word(2), total.to_le_bytes(), word(text.len()), *b"JSON"];
-        let mut parts = vec![header.concat().into(), text.into()];
-        if binary_length > 0 {
-            parts.push([word(binary_length), *b"BIN\0"].concat().into());
-            parts.extend(self.binary);
-        }
-        Ok(parts)
+        text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
+        Ok(text)
     }
+}
+
+fn chunk_header(length: usize, kind: [u8; 4]) -> Vec<u8> {
+    [(length as u32).to_le_bytes(), kind].concat()
 }
 
 fn drop_nulls(value: &mut Value) {

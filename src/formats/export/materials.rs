@@ -1,8 +1,10 @@
 //! Writes materials, textures and images. Each keeps its index.
 
+use super::decompose::scale_and_angle;
 use super::glb::{Glb, Usage};
 use super::palette::Palette;
-use crate::scene::{AlphaMode, Image, Material, Scene, Shader, Texture, Wrap};
+use crate::formats::gltf::codes;
+use crate::scene::{AlphaMode, Image, Material, MinFilter, Scene, Shader, Texture, Wrap};
 use glam::Affine2;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -12,29 +14,52 @@ use std::io::Cursor;
 pub fn add(glb: &mut Glb, scene: &Scene, palette: &Palette) -> Result<(), String> {
     let palette_image = palette.image();
     let images: Vec<&Image> = scene.images.iter().map(|image| &**image).chain(&palette_image).collect();
-    let encode = |image: &&Image| {
-        let mut png = Vec::new();
-        let written = image.write_to(&mut Cursor::new(&mut png), image::ImageFormat::Png);
-        written.map(|()| png).map_err(|error| error.to_string())
-    };
-    for png in images.par_iter().map(encode).collect::<Result<Vec<_>, _>>()? {
+    let encoded: Vec<Vec<u8>> = images.par_iter().copied().map(encode_png).collect::<Result<_, _>>()?;
+    for png in encoded {
         let view = glb.view(png.into(), Usage::Other);
         glb.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
     }
-    let mut writer = Writer { glb, images: images.len(), textures: HashMap::new() };
-    scene.materials.iter().zip(0..).try_for_each(|(material, index)| {
-        let base_color_texture =
-            palette.texture(index, scene.images.len() as u32).or(material.base_color_texture);
-        let written = writer.material(&Material { base_color_texture, ..material.clone() });
-        written.map_err(|cause| format!("material {:?}: {cause}", material.name))
-    })
+    let mut writer = Writer { glb, image_count: images.len(), textures: HashMap::new() };
+    for (index, material) in (0..).zip(&scene.materials) {
+        let mut material = material.clone();
+        if let Some(texture) = palette.texture(index, scene.images.len() as u32) {
+            material.base_color_texture = Some(texture);
+        }
+        writer.material(&material).map_err(|cause| format!("material {:?}: {cause}", material.name))?;
+    }
+    Ok(())
+}
+
+fn encode_png(image: &Image) -> Result<Vec<u8>, String> {
+    let mut png = Vec::new();
+    image.write_to(&mut Cursor::new(&mut png), image::ImageFormat::Png).map_err(|error| error.to_string())?;
+    Ok(png)
 }
 
 struct Writer<'a, 'b> {
     glb: &'b mut Glb<'a>,
-    images: usize,
+    image_count: usize,
     /// The file's textures, by image and sampler.
-    textures: HashMap<(u32, [Wrap; 2], bool), usize>,
+    textures: HashMap<(u32, Sampler), usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sampler {
+    wrap: [Wrap; 2],
+    nearest: bool,
+    min_filter: MinFilter,
+}
+
+impl Sampler {
+    fn to_json(self) -> Value {
+        let [wrap_s, wrap_t] = self.wrap.map(|wrap| codes::code(codes::WRAPS, wrap));
+        json!({
+            "magFilter": if self.nearest { codes::NEAREST } else { codes::LINEAR },
+            "minFilter": codes::code(codes::MIN_FILTERS, self.min_filter),
+            "wrapS": wrap_s,
+            "wrapT": wrap_t,
+        })
+    }
 }
 
 impl Writer<'_, '_> {
@@ -42,7 +67,7 @@ impl Writer<'_, '_> {
         let strength = material.emissive.max_element().max(1.0);
         let (alpha_mode, cutoff) = match material.alpha {
             AlphaMode::Opaque => ("OPAQUE", None),
-            AlphaMode::Mask(cutoff) => ("MASK", Some(cutoff)),
+            AlphaMode::Mask(cutoff) => ("MASK", Some(cutoff.max(0.0))),
             AlphaMode::Blend => ("BLEND", None),
         };
         let occlusion = ("strength", material.occlusion_strength);
@@ -78,31 +103,23 @@ impl Writer<'_, '_> {
             Shader::Foliage => "foliage",
             Shader::Building | Shader::File(_) | Shader::Source { .. } => "building",
         };
-        self.glb.extend(
-            &mut json,
-            "SNOWCITY_material",
-            json!({ "shader": shader, "snow": material.snow.amount }),
-        );
+        let ours = json!({ "shader": shader, "snow": material.snow.amount, "backdrop": material.backdrop });
+        self.glb.extend(&mut json, "SNOWCITY_material", ours);
         self.glb.add("materials", json);
         Ok(())
     }
 
     /// Null if there is no texture. `factor` is a further member that goes with it.
     fn texture(&mut self, texture: Option<Texture>, factor: Option<(&str, f32)>) -> Result<Value, String> {
-        let Some(Texture { image, uv_set, transform, wrap, nearest, .. }) = texture else {
+        let Some(Texture { image, uv_set, transform, wrap, nearest, min_filter }) = texture else {
             return Ok(Value::Null);
         };
-        if image as usize >= self.images {
+        if image as usize >= self.image_count {
             return Err(format!("image {image} does not exist"));
         }
-        let index = *self.textures.entry((image, wrap, nearest)).or_insert_with(|| {
-            let [s, t] = wrap.map(|wrap| match wrap {
-                Wrap::Repeat => 10497,
-                Wrap::Clamp => 33071,
-                Wrap::Mirror => 33648,
-            });
-            let filter = if nearest { 9728 } else { 9729 };
-            let sampler = self.glb.add("samplers", json!({ "magFilter": filter, "wrapS": s, "wrapT": t }));
+        let sampler = Sampler { wrap, nearest, min_filter };
+        let index = *self.textures.entry((image, sampler)).or_insert_with(|| {
+            let sampler = self.glb.add("samplers", sampler.to_json());
             self.glb.add("textures", json!({ "source": image, "sampler": sampler }))
         });
         let mut json = json!({ "index": index, "texCoord": uv_set });
@@ -110,7 +127,8 @@ impl Writer<'_, '_> {
             json[name] = json!(value);
         }
         if transform != Affine2::IDENTITY {
-            let (scale, angle, offset) = transform.to_scale_angle_translation();
+            let (scale, angle) = scale_and_angle(transform.matrix2);
+            let offset = transform.translation;
             let moved = json!({ "offset": offset.to_array(), "rotation": -angle, "scale": scale.to_array() });
             self.glb.extend(&mut json, "KHR_texture_transform", moved);
         }

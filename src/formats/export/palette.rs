@@ -1,41 +1,49 @@
 //! Turns flat vertex colours into a palette texture, because many programs ignore `COLOR_0`.
 
-use crate::formats::gltf::to_texel;
-use crate::scene::{Image, Material, Primitive, Scene, Texture};
+use crate::formats::srgb::{Texel, to_texel};
+use crate::scene::{Image, Primitive, Scene, Texture};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeSet;
 
-const WIDTH: usize = 64;
-const MOST_COLORS: usize = WIDTH * WIDTH;
+/// The palette is a square of this many texels.
+const SIDE: u32 = 64;
+const MAX_COLORS: usize = (SIDE * SIDE) as usize;
+const UNUSED: Texel = [255; 4];
 
 #[derive(Default)]
 pub struct Palette {
     /// Whether each material reads the palette.
     materials: Vec<bool>,
-    /// Sorted sRGB texels.
-    colors: Vec<[u8; 4]>,
+    /// Sorted.
+    colors: Vec<Texel>,
 }
 
 impl Palette {
     /// Takes in each material that has no textures, if its triangles have one colour each and no UVs.
     pub fn new(scene: &Scene) -> Self {
-        let mut flat = vec![None; scene.materials.len()];
-        let primitives =
-            || scene.meshes.iter().flat_map(|mesh| &mesh.primitives).filter(|part| part.indices.len() >= 3);
-        for primitive in primitives() {
-            if let Some(flat) = flat.get_mut(primitive.material as usize) {
-                *flat = Some(flat.unwrap_or(true) && has_flat_colors(primitive));
+        let mut users: Vec<Vec<&Primitive>> = vec![Vec::new(); scene.materials.len()];
+        for primitive in scene.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+            if let Some(users) =
+                users.get_mut(primitive.material as usize).filter(|_| primitive.indices.len() >= 3)
+            {
+                users.push(primitive);
             }
         }
-        let takes_in =
-            |(flat, material): (_, &Material)| flat == Some(true) && material.textures().next().is_none();
-        let mut palette = Self {
-            materials: flat.into_iter().zip(&scene.materials).map(takes_in).collect(),
-            colors: Vec::new(),
-        };
-        let colors = primitives().filter(|part| palette.serves(part.material)).flat_map(|part| &part.colors);
-        palette.colors = colors.map(|&color| to_texel(color)).collect::<BTreeSet<_>>().into_iter().collect();
-        if palette.colors.len() > MOST_COLORS { Self::default() } else { palette }
+        let mut materials = Vec::new();
+        let mut colors = BTreeSet::new();
+        for (material, users) in scene.materials.iter().zip(users) {
+            let is_untextured = material.textures().next().is_none();
+            let is_served = is_untextured && !users.is_empty() && users.iter().copied().all(has_flat_colors);
+            if is_served {
+                colors.extend(users.iter().flat_map(|primitive| &primitive.colors).copied().map(to_texel));
+            }
+            materials.push(is_served);
+        }
+        if colors.len() > MAX_COLORS {
+            Self::default()
+        } else {
+            Self { materials, colors: Vec::from_iter(colors) }
+        }
     }
 
     fn serves(&self, material: u32) -> bool {
@@ -45,8 +53,8 @@ impl Palette {
     /// The image, if any material reads it.
     pub fn image(&self) -> Option<Image> {
         let texel =
-            |x, y| self.colors.get(y as usize * WIDTH + x as usize).copied().unwrap_or([255; 4]).into();
-        (!self.colors.is_empty()).then(|| Image::from_fn(WIDTH as u32, WIDTH as u32, texel))
+            |x: u32, y: u32| self.colors.get((y * SIDE + x) as usize).copied().unwrap_or(UNUSED).into();
+        (!self.colors.is_empty()).then(|| Image::from_fn(SIDE, SIDE, texel))
     }
 
     /// The base colour texture of a material that reads the palette, which is image number `image`.
@@ -57,8 +65,9 @@ impl Palette {
     /// The UVs that replace a primitive's colours.
     pub fn uvs(&self, primitive: &Primitive) -> Option<Vec<Vec2>> {
         let uv = |&color| {
-            let cell = self.colors.binary_search(&to_texel(color)).unwrap_or_default();
-            (UVec2::new((cell % WIDTH) as u32, (cell / WIDTH) as u32).as_vec2() + 0.5) / WIDTH as f32
+            let cell = self.colors.binary_search(&to_texel(color)).unwrap_or_default() as u32;
+            let center = UVec2::new(cell % SIDE, cell / SIDE).as_vec2() + 0.5;
+            center / SIDE as f32
         };
         self.serves(primitive.material).then(|| primitive.colors.iter().map(uv).collect())
     }

@@ -1,6 +1,6 @@
 //! Reads numbers of any component type from strided bytes.
 
-use super::Checked;
+use super::report::Checked;
 use super::schema::{self, Component};
 use bytemuck::{Pod, pod_read_unaligned};
 
@@ -17,9 +17,14 @@ pub struct Accessor<'a> {
 
 impl<'a> Accessor<'a> {
     pub fn new(accessor: &schema::Accessor, bytes: &'a [u8], stride: usize) -> Self {
-        let (count, width) = (accessor.count.0, accessor.shape.components());
-        let normalized = accessor.normalized;
-        Self { count, width, component: accessor.component_type, normalized, bytes, stride }
+        Self {
+            count: accessor.count.0,
+            width: accessor.shape.components(),
+            component: accessor.component_type,
+            normalized: accessor.normalized,
+            bytes,
+            stride,
+        }
     }
 
     /// Elements of `width` components with no gaps between them.

@@ -1,96 +1,105 @@
-//! Turns specular-glossiness and transmission into metallic-roughness and alpha.
+//! Makes one image from several of the file's, by a rule.
 
-use crate::scene::Image;
-use glam::{Vec3, Vec4};
+use super::chart::{Chart, Coverage};
+use super::texel_rules::{MAX_INPUTS, Rule};
+use crate::formats::srgb::Texel;
+use crate::scene::{Image, Texture, Wrap};
+use glam::{I64Vec2, UVec2, Vec2, Vec4};
 use rayon::prelude::*;
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-/// The share of light that clear glass lets through. The rest keeps it visible, as reflections would.
-const CLEAR_GLASS: f32 = 0.75;
+const WHITE: Texel = [255; 4];
 
-/// The factor on alpha that stands for `transmission`.
-pub fn glass_alpha(transmission: f32) -> f32 {
-    1.0 - CLEAR_GLASS * transmission
-}
-
-/// Base colour and metalness. Only a surface that reflects strongly and scatters little is a metal, as
-/// many exporters leave a white specular colour on plaster.
-pub fn to_metallic(diffuse: Vec4, specular: Vec3) -> (Vec4, f32) {
-    let shine = (specular.max_element() - 0.04).max(1e-6);
-    let metallic = (1.0 - 4.0 * diffuse.truncate().max_element() / shine).max(0.0) * (shine / 0.2).min(1.0);
-    let metallic = if shine > 1e-6 { metallic } else { 0.0 };
-    (diffuse.truncate().lerp(specular, metallic).extend(diffuse.w), metallic)
-}
-
-/// How to make a texel from a colour texture and a second one.
+/// A rule and the textures that it reads.
 #[derive(Clone, Copy, Debug)]
-pub enum Rule {
-    /// Base colour, from these factors and the diffuse and specular-glossiness textures.
-    BaseColor { diffuse: Vec4, specular_glossiness: Vec4 },
-    /// Metalness and roughness, from the same.
-    MetallicRoughness { diffuse: Vec4, specular_glossiness: Vec4 },
-    /// Base colour with alpha, from this factor and the transmission texture.
-    Glass { transmission: f32 },
+pub struct Bake {
+    pub rule: Rule,
+    /// Here, a texture's `image` is the number of one of the model's image files.
+    pub inputs: [Option<Texture>; MAX_INPUTS],
 }
 
-impl Rule {
-    fn texel(self, color: [u8; 4], second: [u8; 4]) -> [u8; 4] {
-        let convert = |diffuse: Vec4, specular_glossiness: Vec4| {
-            let specular = specular_glossiness * to_linear(second);
-            (to_metallic(diffuse * to_linear(color), specular.truncate()), 1.0 - specular.w)
-        };
-        match self {
-            Self::BaseColor { diffuse, specular_glossiness } => {
-                let ((base, _), _) = convert(diffuse, specular_glossiness);
-                to_texel(base)
-            }
-            Self::MetallicRoughness { diffuse, specular_glossiness } => {
-                let ((_, metallic), roughness) = convert(diffuse, specular_glossiness);
-                [1.0, roughness, metallic, 1.0].map(to_byte)
-            }
-            Self::Glass { transmission } => {
-                let alpha = glass_alpha(transmission * f32::from(second[0]) / 255.0);
-                [color[0], color[1], color[2], to_byte(alpha * to_linear(color).w)]
-            }
-        }
+impl Bake {
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.inputs.iter().flatten()
     }
 
-    /// An image of `size`. Unless `second` is `aligned` with `color`, its mean stands in for it.
-    pub fn bake(self, size: [u32; 2], color: Option<&Image>, second: &Image, aligned: bool) -> Image {
-        let mean = (!aligned).then(|| image::imageops::thumbnail(second, 1, 1));
-        let second = mean.as_ref().unwrap_or(second);
-        let [width, height] = size;
-        let mut baked = Image::new(width, height);
-        baked.par_chunks_exact_mut(width as usize * 4).enumerate().for_each(|(y, row)| {
-            for (x, texel) in (0..).zip(row.as_chunks_mut().0) {
-                let read =
-                    |from: &Image| from[(x * from.width() / width, y as u32 * from.height() / height)].0;
-                *texel = self.texel(color.map_or([255; 4], read), read(second));
-            }
-        });
-        baked
+    /// Whether all inputs lie on the surface in the same way.
+    pub fn is_aligned(&self) -> bool {
+        let placement = |texture: &Texture| (texture.uv_set, texture.transform, texture.wrap);
+        let first = self.textures().next().map(placement);
+        self.textures().all(|texture| Some(placement(texture)) == first)
     }
-}
 
-fn to_linear([r, g, b, a]: [u8; 4]) -> Vec4 {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|byte| match byte as f32 / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
+    /// The width of the widest input and the height of the highest.
+    pub fn largest_size(&self, size_of: impl Fn(&Texture) -> UVec2) -> UVec2 {
+        self.textures().map(size_of).fold(UVec2::ONE, UVec2::max)
+    }
+
+    /// An image of `size` from aligned inputs, each stretched over all of it.
+    pub fn aligned(&self, size: UVec2, files: &[Arc<Image>]) -> Image {
+        fill(size, |texel| {
+            let read = |texture: Texture| {
+                let image = &files[texture.image as usize];
+                let source = texel * UVec2::from(image.dimensions()) / size;
+                image[(source.x, source.y)].0
+            };
+            self.rule.texel(self.inputs.map(|input| input.map_or(WHITE, read)))
         })
+    }
+
+    /// The image of a chart. Each input is read through its own UV set and transform.
+    pub fn charted(&self, chart: &Chart, files: &[Arc<Image>]) -> Image {
+        let coverage = Coverage::new(chart);
+        fill(chart.size, |texel| {
+            let uvs = coverage.uvs_at(texel);
+            let read = |texture: Texture| {
+                sample(&files[texture.image as usize], &texture, uvs[texture.uv_set as usize])
+            };
+            self.rule.texel(self.inputs.map(|input| input.map_or(WHITE, read)))
+        })
+    }
+}
+
+fn fill(size: UVec2, texel_at: impl Fn(UVec2) -> Texel + Sync) -> Image {
+    let mut image = Image::new(size.x, size.y);
+    let (texels, _) = image.as_chunks_mut();
+    texels.par_chunks_exact_mut(size.x as usize).enumerate().for_each(|(y, row)| {
+        for (x, texel) in row.iter_mut().enumerate() {
+            *texel = texel_at(UVec2::new(x as u32, y as u32));
+        }
     });
-    Vec3::from([r, g, b].map(|byte| LINEAR[usize::from(byte)])).extend(f32::from(a) / 255.0)
+    image
 }
 
-/// A linear colour as sRGB bytes, with linear alpha.
-pub fn to_texel(color: Vec4) -> [u8; 4] {
-    [to_srgb(color.x), to_srgb(color.y), to_srgb(color.z), color.w].map(to_byte)
+/// Reads `image` as a GPU magnifies it.
+fn sample(image: &Image, texture: &Texture, uv: Vec2) -> Texel {
+    let fetch = |texel: I64Vec2| {
+        let [wrap_u, wrap_v] = texture.wrap;
+        image[(wrap(texel.x, image.width(), wrap_u), wrap(texel.y, image.height(), wrap_v))].0
+    };
+    let position = texture.transform.transform_point2(uv) * UVec2::from(image.dimensions()).as_vec2();
+    if texture.nearest {
+        return fetch(position.floor().as_i64vec2());
+    }
+    let from_centers = position - 0.5;
+    let corner = from_centers.floor().as_i64vec2();
+    let weight = from_centers - from_centers.floor();
+    let value = |x, y| Vec4::from(fetch(corner.saturating_add(I64Vec2::new(x, y))).map(f32::from));
+    let top = value(0, 0).lerp(value(1, 0), weight.x);
+    let bottom = value(0, 1).lerp(value(1, 1), weight.x);
+    top.lerp(bottom, weight.y).to_array().map(|channel| channel.round() as u8)
 }
 
-fn to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
-
-fn to_byte(value: f32) -> u8 {
-    (value * 255.0).round() as u8
+/// The texel that stands at `index` of an endless row of copies of `length` texels.
+fn wrap(index: i64, length: u32, mode: Wrap) -> u32 {
+    let length = i64::from(length);
+    let wrapped = match mode {
+        Wrap::Repeat => index.rem_euclid(length),
+        Wrap::Clamp => index.clamp(0, length - 1),
+        Wrap::Mirror => {
+            let within_pair = index.rem_euclid(2 * length);
+            within_pair.min(2 * length - 1 - within_pair)
+        }
+    };
+    wrapped as u32
 }

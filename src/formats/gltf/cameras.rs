@@ -1,26 +1,33 @@
 //! Converts the scene's cameras.
 
 use super::data::Data;
-use super::{Checked, Within, label, limits, name_of, schema, warn_once};
+use super::report::{Checked, Within, label, name_of, warn_once};
+use super::{limits, schema};
 use crate::scene::{Camera, Projection};
 use glam::{DAffine3, DMat3, DQuat};
 use std::collections::BTreeMap;
 
+/// In degrees.
+const MIN_FOV: f64 = 1e-6;
+/// In metres.
+const MIN_HALF_HEIGHT: f64 = 1e-12;
+
 /// The cameras in the order of their nodes. One that cannot see is left out, with a warning.
 pub fn convert(data: &Data, nodes: &BTreeMap<usize, DAffine3>) -> Checked<Vec<Camera>> {
-    limits::check_count(nodes.len() as u64, limits::CAMERAS, "cameras")?;
-    let (mut cameras, mut blind) = (Vec::new(), Vec::new());
+    limits::check_count(nodes.len() as u64, limits::MAX_CAMERAS, "cameras")?;
+    let mut cameras = Vec::new();
+    let mut warnings = Vec::new();
     for (&index, world_from_node) in nodes {
         let node = &data.document.nodes[index];
         let part = || label("node", index, &node.name);
         let Some(number) = node.camera else { continue };
         let camera = number.pick(&data.document.cameras, "camera").within(part)?;
         let eye = world_from_node.translation;
-        let in_range = eye.abs().max_element() <= limits::COORDINATE.into();
-        let (Some(projection), Some(rotation), true) =
-            (projection(camera), rotation(world_from_node), in_range)
-        else {
-            blind.push(format!("{}: its camera's lens or transform is unusable, so it is left out", part()));
+        let in_range = eye.abs().max_element() <= limits::MAX_COORDINATE.into();
+        let view = projection(camera).zip(rotation(world_from_node)).filter(|_| in_range);
+        let Some((projection, rotation)) = view else {
+            warnings
+                .push(format!("{}: its camera's lens or transform is unusable, so it is left out", part()));
             continue;
         };
         let mut names = [&node.name, &camera.name].map(name_of).into_iter().filter(|name| !name.is_empty());
@@ -28,17 +35,17 @@ pub fn convert(data: &Data, nodes: &BTreeMap<usize, DAffine3>) -> Checked<Vec<Ca
         let alias = names.find(|other| *other != name);
         cameras.push(Camera { name, alias, eye, rotation, projection });
     }
-    warn_once(data.path, blind);
+    warn_once(data.path, warnings);
     Ok(cameras)
 }
 
 fn projection(camera: &schema::Camera) -> Option<Projection> {
     if let Some(lens) = &camera.perspective {
         let fov = lens.yfov.to_degrees();
-        return (fov > 1e-6 && fov < 180.0).then_some(Projection::Perspective { fov });
+        return (fov > MIN_FOV && fov < 180.0).then_some(Projection::Perspective { fov });
     }
     let half_height = camera.orthographic.as_ref()?.ymag.abs();
-    (1e-12..=limits::COORDINATE.into())
+    (MIN_HALF_HEIGHT..=limits::MAX_COORDINATE.into())
         .contains(&half_height)
         .then_some(Projection::Orthographic { half_height })
 }

@@ -1,7 +1,9 @@
 //! Finds and parses the JSON of a `.gltf` or `.glb`, and checks that we can draw what it requires.
 
-use super::schema::Document;
-use super::{Checked, limits};
+use super::codes::{BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK};
+use super::limits;
+use super::report::Checked;
+use super::schema::{Asset, Document};
 
 /// Extensions that a file may require.
 const SUPPORTED: &[&str] = &[
@@ -38,12 +40,9 @@ const HARMLESS: &[&str] = &[
 
 /// The document, and the binary chunk if the file has one.
 pub fn parse(bytes: &[u8]) -> Checked<(Document, Option<&[u8]>)> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let (json, binary) = if bytes.starts_with(&GLB_MAGIC) { split_glb(bytes)? } else { (bytes, None) };
     let document = parse_json(json)?;
-    let version = &document.asset.as_ref().ok_or("this is not glTF: `asset` is missing")?.version;
-    if version.split('.').next() != Some("2") {
-        return Err(format!("glTF version {version:?} is not supported; export it as glTF 2.0"));
-    }
+    check_version(document.asset.as_ref().ok_or("this is not glTF: `asset` is missing")?)?;
     let known = |name: &&String| SUPPORTED.contains(&name.as_str()) || HARMLESS.contains(&name.as_str());
     match document.extensions_required.iter().find(|name| !known(name)) {
         Some(name) => Err(format!("the required extension {name:?} is not supported")),
@@ -51,10 +50,28 @@ pub fn parse(bytes: &[u8]) -> Checked<(Document, Option<&[u8]>)> {
     }
 }
 
+/// Any 2.x file can be read as 2.0, unless its `minVersion` says that it cannot.
+fn check_version(asset: &Asset) -> Checked<()> {
+    if asset.version.split('.').next() != Some("2") {
+        return Err(format!("glTF version {:?} is not supported; export it as glTF 2.0", asset.version));
+    }
+    let Some(needed) = &asset.min_version else { return Ok(()) };
+    match major_and_minor(needed) {
+        Some(version) if version <= (2, 0) => Ok(()),
+        _ => Err(format!("its minVersion {needed:?} is not supported; export it as glTF 2.0")),
+    }
+}
+
+fn major_and_minor(version: &str) -> Option<(u32, u32)> {
+    let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
 fn parse_json(json: &[u8]) -> Checked<Document> {
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     // Some exporters pad the JSON chunk with zeros.
-    let json = &json[..json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let length = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let json = &json[..length];
     match json.trim_ascii_start() {
         [] => return Err("the file is empty".into()),
         [b'{', ..] => {}
@@ -73,24 +90,26 @@ fn parse_json(json: &[u8]) -> Checked<Document> {
 }
 
 fn split_glb(bytes: &[u8]) -> Checked<(&[u8], Option<&[u8]>)> {
-    let (header, _) = bytes.split_first_chunk::<12>().ok_or("the file is truncated in its GLB header")?;
+    let (header, _) =
+        bytes.split_first_chunk::<GLB_HEADER_BYTES>().ok_or("the file is truncated in its GLB header")?;
     let [_, version, length] = bytemuck::cast::<_, [u32; 3]>(*header).map(u32::from_le);
-    if version != 2 {
+    if version != GLB_VERSION {
         return Err(format!("GLB version {version} is not supported; export it as glTF 2.0"));
     }
     let mut rest = bytes.get(header.len()..length as usize).ok_or_else(|| {
         format!("the file is truncated: its GLB header says {length} bytes, and it has {}", bytes.len())
     })?;
-    let (mut json, mut binary) = (None, None);
-    while let Some((header, body)) = rest.split_first_chunk::<8>() {
+    let mut json = None;
+    let mut binary = None;
+    while let Some((header, body)) = rest.split_first_chunk::<CHUNK_HEADER_BYTES>() {
         let [length, kind] = bytemuck::cast::<_, [[u8; 4]; 2]>(*header);
         let chunk;
         (chunk, rest) = body
             .split_at_checked(u32::from_le_bytes(length) as usize)
             .ok_or("the file is truncated: a GLB chunk runs past its end")?;
-        match &kind {
-            b"JSON" => json = json.or(Some(chunk)),
-            b"BIN\0" => binary = binary.or(Some(chunk)),
+        match kind {
+            JSON_CHUNK => json = json.or(Some(chunk)),
+            BINARY_CHUNK => binary = binary.or(Some(chunk)),
             _ => {}
         }
     }

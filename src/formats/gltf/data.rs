@@ -1,11 +1,15 @@
 //! Buffers, buffer views and accessors. Each is read and checked once, when first needed.
 
 use super::accessor::Accessor;
+use super::report::{Checked, Within};
 use super::schema::{self, Document, Int};
 use super::uri::Location;
-use super::{Checked, Within, limits, meshopt};
+use super::{limits, meshopt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+/// Every element of an accessor without a buffer view. The largest is a 4x4 matrix of floats.
+const ZERO_ELEMENT: [u8; 64] = [0; 64];
 
 /// Bytes that the first thread to want them makes.
 type Lazy = OnceLock<Checked<Vec<u8>>>;
@@ -22,8 +26,8 @@ fn slice(bytes: &[u8], offset: usize, length: usize) -> Checked<&[u8]> {
 /// A document and the bytes that it names.
 pub struct Data<'a> {
     pub document: &'a Document,
-    /// The `.gltf` or `.glb` file.
-    pub path: &'a Path,
+    /// The `.gltf` or `.glb` file; `None` for a model in memory.
+    pub path: Option<&'a Path>,
     binary: Option<&'a [u8]>,
     buffers: Vec<Lazy>,
     unpacked_views: Vec<Lazy>,
@@ -31,19 +35,8 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(document: &'a Document, binary: Option<&'a [u8]>, path: &'a Path) -> Checked<Self> {
-        let external = document.buffers.iter().filter(|buffer| buffer.uri.is_some());
-        let buffer_bytes = limits::total(external.map(|buffer| buffer.byte_length.0 as u64));
-        limits::check_bytes(buffer_bytes, limits::FILE_BYTES, "the buffers")?;
-
-        let packed = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
-        let sparse = document.accessors.iter().filter(|accessor| accessor.sparse.is_some());
-        let sizes = packed
-            .map(|view| view.count.0 as u64 * view.byte_stride.0 as u64)
-            .chain(sparse.map(|accessor| accessor.count.0 as u64 * element_bytes(accessor) as u64));
-        let what = "the compressed buffer views and sparse accessors";
-        limits::check_bytes(limits::total(sizes), limits::UNPACKED_BYTES, what)?;
-
+    pub fn new(document: &'a Document, binary: Option<&'a [u8]>, path: Option<&'a Path>) -> Checked<Self> {
+        check_sizes(document)?;
         let cells = |count| vec![Lazy::new(); count];
         Ok(Self {
             document,
@@ -62,7 +55,8 @@ impl<'a> Data<'a> {
             return binary.ok_or_else(|| format!("buffer {} has no URI and no GLB chunk", index.0));
         };
         let read = || {
-            let (location, length) = (Location::of(uri, self.path)?, buffer.byte_length.0);
+            let location = Location::of(uri, self.path)?;
+            let length = buffer.byte_length.0;
             let bytes = location.read(Some(length as u64))?;
             if bytes.len() >= length {
                 return Ok(bytes);
@@ -98,16 +92,21 @@ impl<'a> Data<'a> {
         match &accessor.sparse {
             None => self.dense(accessor),
             Some(sparse) => once(&self.unpacked_accessors[index.0], || self.substitute(accessor, sparse))
-                .map(|bytes| Accessor::new(accessor, bytes, element_bytes(accessor))),
+                .map(|bytes| Accessor::new(accessor, bytes, accessor.element_bytes())),
         }
         .within(|| format!("accessor {}", index.0))
     }
 
     fn dense(&self, accessor: &schema::Accessor) -> Checked<Accessor<'_>> {
-        let (count, size) = (accessor.count.0, element_bytes(accessor));
+        let count = accessor.count.0;
+        let size = accessor.element_bytes();
         let Some(view) = accessor.buffer_view else {
-            limits::check_count(count as u64, limits::IMPLICIT_ELEMENTS, "elements without a buffer view")?;
-            return Ok(Accessor::new(accessor, &[0; 64], 0));
+            limits::check_count(
+                count as u64,
+                limits::MAX_IMPLICIT_ELEMENTS,
+                "elements without a buffer view",
+            )?;
+            return Ok(Accessor::new(accessor, &ZERO_ELEMENT, 0));
         };
         let bytes = self.view(view)?;
         let stride = match self.document.buffer_views[view.0].byte_stride.0 {
@@ -125,7 +124,7 @@ impl<'a> Data<'a> {
             slice(self.view(part.buffer_view)?, part.byte_offset.0, sparse.count.0.saturating_mul(size))
         };
         limits::check_count(sparse.count.0 as u64, accessor.count.0 as u64, "sparse values")?;
-        let size = element_bytes(accessor);
+        let size = accessor.element_bytes();
         let component = sparse.indices.component_type.ok_or("its sparse indices have no component type")?;
         let indices = part(&sparse.indices, component.bytes()).within(|| "sparse indices")?;
         let indices = Accessor::packed(indices, component, 1).indices()?;
@@ -140,6 +139,15 @@ impl<'a> Data<'a> {
     }
 }
 
-fn element_bytes(accessor: &schema::Accessor) -> usize {
-    accessor.component_type.bytes() * accessor.shape.components()
+fn check_sizes(document: &Document) -> Checked<()> {
+    let external = document.buffers.iter().filter(|buffer| buffer.uri.is_some());
+    let buffer_bytes = limits::total(external.map(|buffer| buffer.byte_length.0 as u64));
+    limits::check_bytes(buffer_bytes, limits::MAX_FILE_BYTES, "the buffers")?;
+
+    let packed = document.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
+    let packed_bytes = packed.map(|view| view.count.0 as u64 * view.byte_stride.0 as u64);
+    let sparse = document.accessors.iter().filter(|accessor| accessor.sparse.is_some());
+    let sparse_bytes = sparse.map(|accessor| accessor.count.0 as u64 * accessor.element_bytes() as u64);
+    let what = "the compressed buffer views and sparse accessors";
+    limits::check_bytes(limits::total(packed_bytes.chain(sparse_bytes)), limits::MAX_UNPACKED_BYTES, what)
 }

@@ -2,11 +2,16 @@
 
 use super::accessor::Accessor;
 use super::data::Data;
+use super::report::{Checked, Within, contain_panics};
 use super::schema::{self, Component};
-use super::{Checked, Within, contain_panics};
 use draco_core::decode_limits::DecodeLimits;
 use draco_core::{DecoderBuffer, MeshDecoder};
 use std::collections::BTreeMap;
+
+/// Encoders add vertices at seams, so there may be this many for each that is declared, and some spare.
+const MAX_VERTEX_GROWTH: u64 = 4;
+const SPARE_VERTICES: u64 = 64;
+const MAX_VERTEX_BYTES: u64 = 256;
 
 /// A decoded primitive.
 pub struct Decoded<'a> {
@@ -16,26 +21,22 @@ pub struct Decoded<'a> {
 }
 
 impl<'a> Decoded<'a> {
-    /// Decodes little more than the `vertices` and `corners` that the accessors declare. Encoders add
-    /// vertices at seams, so the declared number may be somewhat low.
-    pub fn new(
-        data: &Data,
-        primitive: &schema::Primitive,
-        draco: &'a schema::Draco,
-        (vertices, corners): (u64, u64),
-    ) -> Checked<Self> {
-        let most_vertices = 4 * vertices.min(corners) + 64;
+    /// Decodes little more than the primitive's accessors declare.
+    pub fn new(data: &Data, primitive: &schema::Primitive, draco: &'a schema::Draco) -> Checked<Self> {
+        let indices = primitive.declared_indices(&data.document.accessors);
+        let vertices = primitive.declared_vertices(&data.document.accessors).min(indices);
+        let max_vertices = MAX_VERTEX_GROWTH * vertices + SPARE_VERTICES;
         let limits = DecodeLimits::default()
-            .with_max_faces(corners)
-            .with_max_points(most_vertices)
-            .with_max_decoded_bytes(most_vertices * 256);
+            .with_max_faces(indices)
+            .with_max_points(max_vertices)
+            .with_max_decoded_bytes(max_vertices * MAX_VERTEX_BYTES);
         let mut input = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         contain_panics(|| {
             let decoded = MeshDecoder::new().decode(&mut input, &mut mesh);
             decoded.map_err(|error| format!("its Draco data is corrupt: {error}"))
         })?;
-        if mesh.num_points() as u64 > most_vertices {
+        if mesh.num_points() as u64 > max_vertices {
             return Err("its Draco data holds more vertices than its accessors declare".into());
         }
 
@@ -52,7 +53,9 @@ impl<'a> Decoded<'a> {
         };
         let mut attributes = BTreeMap::new();
         for (name, &id) in draco.attributes.iter().filter(|(name, _)| !name.starts_with('_')) {
-            attributes.extend(read(name, id).within(|| name)?.map(|values| (name.as_str(), values)));
+            if let Some(values) = read(name, id).within(|| name)? {
+                attributes.insert(name.as_str(), values);
+            }
         }
         Ok(Self { indices: mesh.faces().iter().flatten().map(|point| point.0).collect(), attributes })
     }

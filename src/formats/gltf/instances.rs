@@ -2,12 +2,13 @@
 
 use super::accessor::Accessor;
 use super::data::Data;
+use super::limits;
 use super::meshes::Anchor;
 use super::nodes::{Placement, compose};
-use super::schema::{Document, Node};
-use super::{Checked, Within, label, limits};
-use crate::scene::{Instance, MAX_INSTANCES};
-use glam::{Affine3, DAffine3, DVec3, DVec4};
+use super::report::{Checked, Within, label};
+use super::schema::{Attributes, Document, Node};
+use crate::scene::{Instance, MAX_INSTANCES, WorldBounds, strays};
+use glam::{DAffine3, DVec3, DVec4, Vec3, Vec4};
 use rayon::prelude::*;
 
 /// A scene whose middle is within this many metres of zero keeps zero as its origin.
@@ -25,7 +26,8 @@ pub fn check_count(document: &Document, placements: &[Placement]) -> Checked<()>
 }
 
 fn count(document: &Document, node: &Node) -> usize {
-    let first = node.extensions.instancing.as_ref().and_then(|of| of.attributes.values().next());
+    let first =
+        node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.values().next());
     first.and_then(|index| document.accessors.get(index.0)).map_or(1, |accessor| accessor.count.0)
 }
 
@@ -34,29 +36,52 @@ struct Group<'a> {
     placement: &'a Placement,
     anchor: &'a Anchor,
     count: usize,
-    /// Translation, rotation and scale, where the node has `EXT_mesh_gpu_instancing`.
-    attributes: Option<Box<[Option<Accessor<'a>>; 3]>>,
+    /// Boxed, as most nodes have none.
+    instancing: Option<Box<Instancing<'a>>>,
+}
+
+/// The attributes of `EXT_mesh_gpu_instancing`.
+struct Instancing<'a> {
+    translations: Option<Accessor<'a>>,
+    rotations: Option<Accessor<'a>>,
+    scales: Option<Accessor<'a>>,
+}
+
+impl<'a> Instancing<'a> {
+    fn new(data: &'a Data, attributes: &Attributes, count: usize) -> Checked<Self> {
+        let read = |name: &str, width: usize| {
+            let accessor = attributes.get(name).map(|&index| data.accessor(index)?.shaped(count, &[width]));
+            accessor.transpose().within(|| format!("instance {name}"))
+        };
+        Ok(Self {
+            translations: read("TRANSLATION", 3)?,
+            rotations: read("ROTATION", 4)?,
+            scales: read("SCALE", 3)?,
+        })
+    }
+
+    #[inline]
+    fn node_from_instance(&self, index: usize) -> DAffine3 {
+        let translation = self.translations.map_or(DVec3::ZERO, |all| Vec3::from(all.get(index)).as_dvec3());
+        let rotation = self.rotations.map_or(DVec4::W, |all| Vec4::from(all.get(index)).as_dvec4());
+        let scale = self.scales.map_or(DVec3::ONE, |all| Vec3::from(all.get(index)).as_dvec3());
+        compose(translation, rotation, scale)
+    }
 }
 
 impl<'a> Group<'a> {
     fn new(data: &'a Data, placement: &'a Placement, anchor: &'a Anchor) -> Checked<Self> {
         let node = &data.document.nodes[placement.node];
         let count = count(data.document, node);
-        let mut group = Self { placement, anchor, count, attributes: None };
-        if let Some(instancing) = &node.extensions.instancing {
-            let read = |name: &str, width: usize| {
-                let accessor = |&index| data.accessor(index)?.shaped(count, &[width]);
-                instancing
-                    .attributes
-                    .get(name)
-                    .map(accessor)
-                    .transpose()
-                    .within(|| format!("instance {name}"))
-            };
-            group.attributes =
-                Some(Box::new([read("TRANSLATION", 3)?, read("ROTATION", 4)?, read("SCALE", 3)?]));
-        }
-        Ok(group)
+        let instancing = match &node.extensions.instancing {
+            Some(source) => Some(Box::new(Instancing::new(data, &source.attributes, count)?)),
+            None => None,
+        };
+        Ok(Self { placement, anchor, count, instancing })
+    }
+
+    fn indices(&self) -> impl IndexedParallelIterator<Item = usize> {
+        (0..self.count).into_par_iter().with_min_len(BATCH)
     }
 
     #[inline]
@@ -64,40 +89,44 @@ impl<'a> Group<'a> {
         // A skinned mesh follows its joints, not its node.
         let mut transform =
             if self.anchor.skinned { DAffine3::IDENTITY } else { self.placement.world_from_node };
-        if let Some([translation, rotation, scale]) = self.attributes.as_deref() {
-            transform *= compose(
-                translation.map_or(DVec3::ZERO, |all| all.get(index).map(f64::from).into()),
-                rotation.map_or(DVec4::W, |all| all.get(index).map(f64::from).into()),
-                scale.map_or(DVec3::ONE, |all| all.get(index).map(f64::from).into()),
-            );
+        if let Some(instancing) = &self.instancing {
+            transform *= instancing.node_from_instance(index);
         }
         transform.translation = transform.transform_point3(self.anchor.shift);
         transform
     }
 
-    /// The lowest and highest corner of a box around the instances. Refuses those that are out of range.
-    fn bounds(&self) -> Checked<[DVec3; 2]> {
-        let (center, half_size) =
-            (self.anchor.bounds.center().as_dvec3(), self.anchor.bounds.half_size().as_dvec3());
-        let bounds = |index| {
-            let transform = self.world_from_mesh(index);
-            let (middle, stretch) = (transform.transform_point3(center), transform.matrix3.abs());
-            let reach = stretch * half_size;
-            let largest = middle.abs() + reach + stretch * DVec3::ONE;
-            if largest.cmple(DVec3::splat(limits::COORDINATE.into())).all() {
-                return Ok([middle - reach, middle + reach]);
-            }
-            let which = self.attributes.as_ref().map_or("its".into(), |_| format!("instance {index}'s"));
-            Err(format!("{which} transform is NaN, infinite or reaches past {:e}", limits::COORDINATE))
+    /// The box of one instance. Refuses one that is out of range.
+    #[inline]
+    fn instance_bounds(&self, index: usize) -> Checked<WorldBounds> {
+        let transform = self.world_from_mesh(index);
+        let bounds = WorldBounds::placed(&self.anchor.bounds, &transform);
+        // The stretch counts too, so that a huge scale on a tiny mesh does not pass.
+        let stretch = transform.matrix3.abs() * DVec3::ONE;
+        let largest = bounds.center().abs() + bounds.size() / 2.0 + stretch;
+        if largest.cmple(DVec3::splat(limits::MAX_COORDINATE.into())).all() {
+            return Ok(bounds);
+        }
+        let whose = if self.instancing.is_some() { format!("instance {index}'s") } else { "its".into() };
+        Err(format!("{whose} transform is NaN, infinite or reaches past {:e}", limits::MAX_COORDINATE))
+    }
+
+    fn add_instances(&self, instances: &mut Vec<Instance>, origin: DVec3) {
+        let instance = |index| {
+            let mut transform = self.world_from_mesh(index);
+            transform.translation -= origin;
+            Instance { scene_from_mesh: transform.as_affine3(), mesh: self.anchor.mesh }
         };
-        (0..self.count).into_par_iter().with_min_len(BATCH).map(bounds).try_reduce(|| NOWHERE, union)
+        if self.count < BATCH {
+            instances.extend((0..self.count).map(instance));
+        } else {
+            instances.par_extend(self.indices().map(instance));
+        }
     }
 }
 
-const NOWHERE: [DVec3; 2] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-
-fn union(a: [DVec3; 2], b: [DVec3; 2]) -> Checked<[DVec3; 2]> {
-    Ok([a[0].min(b[0]), a[1].max(b[1])])
+fn try_union(boxes: impl ParallelIterator<Item = Checked<WorldBounds>>) -> Checked<WorldBounds> {
+    boxes.try_reduce(|| WorldBounds::EMPTY, |first, second| Ok(first.union(second)))
 }
 
 /// The instances in the scene's order, and their origin. `anchors` has one entry for each shape.
@@ -110,29 +139,28 @@ pub fn place(
 ) -> Checked<(Vec<Instance>, DVec3)> {
     let part =
         |placement: &Placement| label("node", placement.node, &data.document.nodes[placement.node].name);
-    let groups = placements
-        .iter()
-        .filter_map(|at| Some(Group::new(data, at, anchors[at.shape].as_ref()?).within(|| part(at))))
-        .collect::<Checked<Vec<_>>>()?;
+    let mut groups = Vec::new();
+    for placement in placements {
+        if let Some(anchor) = &anchors[placement.shape] {
+            groups.push(Group::new(data, placement, anchor).within(|| part(placement))?);
+        }
+    }
 
-    let bounds = groups.par_iter().map(|group| group.bounds().within(|| part(group.placement)));
-    let [low, high] = bounds.try_reduce(|| NOWHERE, union)?;
-    let middle = (low + high) / 2.0;
+    let group_bounds = |group: &Group| {
+        try_union(group.indices().map(|index| group.instance_bounds(index))).within(|| part(group.placement))
+    };
+    let all = try_union(groups.par_iter().map(group_bounds))?;
+    let boxes = || {
+        groups
+            .par_iter()
+            .flat_map(|group| group.indices().flat_map_iter(|index| group.instance_bounds(index)))
+    };
+    let middle = strays::middle(all, boxes);
     let origin = if middle.length() > NEAR_ZERO { middle.round() } else { DVec3::ZERO };
 
     let mut instances = Vec::with_capacity(groups.iter().map(|group| group.count).sum());
     for group in &groups {
-        let instance = |index| {
-            let mut transform = group.world_from_mesh(index);
-            transform.translation -= origin;
-            let scene_from_mesh: Affine3 = transform.as_affine3();
-            Instance { scene_from_mesh, mesh: group.anchor.mesh }
-        };
-        if group.count < BATCH {
-            instances.extend((0..group.count).map(instance));
-        } else {
-            instances.par_extend((0..group.count).into_par_iter().with_min_len(BATCH).map(instance));
-        }
+        group.add_instances(&mut instances, origin);
     }
     Ok((instances, origin))
 }

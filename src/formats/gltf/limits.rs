@@ -1,33 +1,31 @@
 //! How much a file may ask for. docs/gltf.md lists these.
 
-use super::Checked;
+use super::report::Checked;
 
 const GIB: u64 = 1 << 30;
 
 /// One file, and the sum of a model's buffers.
-pub const FILE_BYTES: u64 = 4 * GIB;
+pub const MAX_FILE_BYTES: u64 = 4 * GIB;
 /// Objects and arrays in the JSON.
-const JSON_OBJECTS: u64 = 16_000_000;
+const MAX_JSON_OBJECTS: u64 = 16_000_000;
 /// Nodes reached from the scene; one with several parents counts once for each path to it.
-pub const NODE_VISITS: u64 = 8_000_000;
+pub const MAX_NODE_VISITS: u64 = 8_000_000;
 /// Cameras in the scene.
-pub const CAMERAS: u64 = 100_000;
-/// Longer names are cut.
-pub const NAME_CHARS: usize = 1024;
+pub const MAX_CAMERAS: u64 = 100_000;
 /// Primitives of all meshes; a mesh counts once for each pose.
-pub const PRIMITIVES: u64 = 4_000_000;
+pub const MAX_PRIMITIVES: u64 = 4_000_000;
 /// Decoded vertices and indices.
-pub const GEOMETRY_BYTES: u64 = 4 * GIB;
+pub const MAX_GEOMETRY_BYTES: u64 = 4 * GIB;
 /// Compressed buffer views and sparse accessors, once unpacked.
-pub const UNPACKED_BYTES: u64 = 2 * GIB;
+pub const MAX_UNPACKED_BYTES: u64 = 2 * GIB;
 /// Elements of an accessor that has no bytes behind it.
-pub const IMPLICIT_ELEMENTS: u64 = 32_000_000;
+pub const MAX_IMPLICIT_ELEMENTS: u64 = 32_000_000;
 /// A side of an image, in pixels.
-pub const IMAGE_SIDE: u32 = 16_384;
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
 /// Decoded images, at four bytes a pixel.
-pub const IMAGE_BYTES: u64 = 8 * GIB;
+pub const MAX_IMAGE_BYTES: u64 = 8 * GIB;
 /// Any coordinate or scale. Products of three such lengths still fit an `f32`.
-pub const COORDINATE: f32 = 1e12;
+pub const MAX_COORDINATE: f32 = 1e12;
 
 /// A sum that cannot wrap round to a small number.
 pub fn total(amounts: impl IntoIterator<Item = u64>) -> u64 {
@@ -45,7 +43,7 @@ pub fn check_count(count: u64, limit: u64, things: &str) -> Checked<()> {
 /// Refuses JSON with too many parts: three bytes of text can stand for hundreds in memory.
 pub fn check_json(json: &[u8]) -> Checked<()> {
     let objects = json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count();
-    check_count(objects as u64, JSON_OBJECTS, "JSON objects and arrays")
+    check_count(objects as u64, MAX_JSON_OBJECTS, "JSON objects and arrays")
 }
 
 /// Refuses `bytes` if they are past `limit`, or more than this process can allocate.

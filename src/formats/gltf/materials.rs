@@ -1,28 +1,42 @@
 //! Gathers the materials that the scene uses, and fits their UV sets into our two.
 
+use super::bake::Bake;
+use super::chart::{Chart, Layer};
 use super::data::Data;
-use super::material::Reader;
+use super::images::pixel_bytes;
+use super::limits;
+use super::material::{self, Converted};
 use super::nodes::Shape;
-use super::schema::{self, Int};
-use super::textures::Textures;
-use super::{Checked, Within, label, limits, primitive, warn_once};
-use crate::scene::Material;
+use super::report::{Checked, Within, label, warn_once};
+use super::schema::{self, Document, Int};
+use super::textures::{ImageFiles, Textures};
+use crate::scene::{Material, Mesh, Primitive, Texture, Wrap};
 use std::collections::{BTreeSet, HashMap};
 
+/// A chart that misreads a larger share of its triangles gets a warning.
+const MAX_MISREAD_SHARE: f32 = 0.02;
+
+/// The `TEXCOORD_n` that a material's textures read through each of our two UV sets.
+pub type UvSets = [Option<usize>; 2];
+
 /// What a primitive needs to know of its material.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Binding {
     /// An index into [`Materials::list`].
     pub material: u32,
-    /// The `TEXCOORD_n` that its textures read through each of our two UV sets.
-    pub uv_sets: [Option<usize>; 2],
+    pub uv_sets: UvSets,
+    /// See [`Converted::vertex_cutoff`].
+    pub vertex_cutoff: Option<f32>,
 }
 
 #[derive(Default)]
 pub struct Materials<'a> {
     pub list: Vec<Material>,
     pub textures: Textures<'a>,
+    /// By the file's index.
     bindings: HashMap<Option<usize>, Binding>,
+    /// The textures that are still to be made, each with its material's index in `list`.
+    unaligned: Vec<(usize, Bake)>,
 }
 
 impl Materials<'_> {
@@ -30,55 +44,104 @@ impl Materials<'_> {
     pub fn binding(&self, material: Option<Int>) -> Binding {
         self.bindings[&material.map(|index| index.0)]
     }
+
+    /// Gives materials the textures whose inputs lie differently on their triangles, which are in `meshes`.
+    pub fn chart_unaligned(&mut self, data: &Data, meshes: &[Mesh], files: &ImageFiles) -> Checked<()> {
+        let mut users: Vec<Vec<&Primitive>> = vec![Vec::new(); self.list.len()];
+        for primitive in meshes.iter().flat_map(|mesh| &mesh.primitives) {
+            users[primitive.material as usize].push(primitive);
+        }
+        let mut warnings = Vec::new();
+        let mut bytes = 0;
+        for &(index, bake) in &self.unaligned {
+            let layers: Vec<Layer> =
+                bake.textures().map(|&texture| Layer { texture, size: files.size(&texture) }).collect();
+            let chart = Chart::best(&layers, &users[index]);
+            bytes += pixel_bytes(chart.size);
+            limits::check_bytes(bytes, limits::MAX_IMAGE_BYTES, "the converted textures")?;
+
+            let material = &mut self.list[index];
+            if chart.misread_share > MAX_MISREAD_SHARE {
+                let cause =
+                    "both of its UV sets overlap, so some triangles misread a specular or glass texture";
+                warnings.push(format!("material {:?}: {cause}", material.name));
+            }
+            *bake.rule.slot(material) = Some(Texture {
+                uv_set: chart.uv_set,
+                transform: chart.image_from_uv(),
+                wrap: [Wrap::Clamp; 2],
+                image: self.textures.charted(bake, chart),
+                ..layers[0].texture
+            });
+        }
+        warnings.dedup();
+        warn_once(data.path, warnings);
+        Ok(())
+    }
 }
 
 /// The materials of the `shapes`' triangles, in the file's order.
 pub fn convert<'a>(data: &Data<'a>, shapes: &[Shape]) -> Checked<Materials<'a>> {
     let document = data.document;
-    let count = limits::total(shapes.iter().map(|shape| document.meshes[shape.mesh].primitives.len() as u64));
-    limits::check_count(count, limits::PRIMITIVES, "primitives")?;
-    let mut used = BTreeSet::new();
-    for shape in shapes {
-        let mesh = &document.meshes[shape.mesh];
-        for primitive in mesh.primitives.iter().filter(|part| primitive::is_drawn(part)) {
-            let exists = primitive.material.map(|index| index.pick(&document.materials, "material"));
-            exists.transpose().within(|| label("mesh", shape.mesh, &mesh.name))?;
-            used.insert(primitive.material.map(|index| index.0));
-        }
-    }
-
-    let (mut materials, mut notes, default) = (Materials::default(), Vec::new(), schema::Material::default());
-    for index in used {
+    let default = schema::Material::default();
+    let mut materials = Materials::default();
+    let mut warnings = Vec::new();
+    for index in used_materials(document, shapes)? {
         let source = index.map_or(&default, |index| &document.materials[index]);
         let part = || label("material", index.unwrap_or(0), &source.name);
-        let mut material =
-            Reader { document, textures: &mut materials.textures }.material(source).within(part)?;
-        let (uv_sets, fit) = assign_uv_sets(&mut material);
-        if !fit {
-            notes.push(format!(
+        let mut converted = material::convert(document, source, &mut materials.textures).within(part)?;
+        let (uv_sets, all_fit) = assign_uv_sets(&mut converted);
+        if !all_fit {
+            warnings.push(format!(
                 "{}: its textures use more than two UV sets; the extra ones read set 0",
                 part()
             ));
         }
-        materials.bindings.insert(index, Binding { material: materials.list.len() as u32, uv_sets });
+        let Converted { material, unaligned, vertex_cutoff } = converted;
+        let position = materials.list.len();
+        materials.bindings.insert(index, Binding { material: position as u32, uv_sets, vertex_cutoff });
+        materials.unaligned.extend(unaligned.into_iter().map(|bake| (position, bake)));
         materials.list.push(material);
     }
-    warn_once(data.path, notes);
+    warn_once(data.path, warnings);
     Ok(materials)
 }
 
+/// Their indices in the file; `None` is the default material.
+fn used_materials(document: &Document, shapes: &[Shape]) -> Checked<BTreeSet<Option<usize>>> {
+    let counts = shapes.iter().map(|shape| document.meshes[shape.mesh].primitives.len() as u64);
+    limits::check_count(limits::total(counts), limits::MAX_PRIMITIVES, "primitives")?;
+    let mut used = BTreeSet::new();
+    for shape in shapes {
+        let mesh = &document.meshes[shape.mesh];
+        for primitive in mesh.primitives.iter().filter(|primitive| primitive.is_drawn()) {
+            if let Some(index) = primitive.material {
+                index
+                    .pick(&document.materials, "material")
+                    .within(|| label("mesh", shape.mesh, &mesh.name))?;
+            }
+            used.insert(primitive.material.map(|index| index.0));
+        }
+    }
+    Ok(used)
+}
+
 /// Fits the file's UV sets into our two. Sets 0 and 1 keep their places. Also says whether all fitted.
-fn assign_uv_sets(material: &mut Material) -> ([Option<usize>; 2], bool) {
-    let named = |set: usize| material.textures().any(|texture| texture.uv_set as usize == set);
-    let (mut sets, mut fit) = ([0, 1].map(|set| named(set).then_some(set)), true);
-    for texture in material.textures_mut() {
+fn assign_uv_sets(converted: &mut Converted) -> (UvSets, bool) {
+    let inputs = converted.unaligned.iter_mut().flat_map(|bake| bake.inputs.iter_mut().flatten());
+    let textures: Vec<&mut Texture> = inputs.chain(converted.material.textures_mut()).collect();
+    let is_named = |set: usize| textures.iter().any(|texture| texture.uv_set as usize == set);
+    let mut sets = [0, 1].map(|set| is_named(set).then_some(set));
+    let mut all_fit = true;
+    for texture in textures {
         let set = Some(texture.uv_set as usize);
-        let place = [set, None].iter().find_map(|wanted| sets.iter().position(|held| held == wanted));
+        let own_place = sets.iter().position(|held| *held == set);
+        let place = own_place.or(sets.iter().position(Option::is_none));
         match place {
             Some(place) => sets[place] = set,
-            None => fit = false,
+            None => all_fit = false,
         }
         texture.uv_set = place.unwrap_or(0) as u32;
     }
-    (sets, fit)
+    (sets, all_fit)
 }

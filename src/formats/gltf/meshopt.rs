@@ -1,14 +1,17 @@
 //! Decodes buffer views that meshoptimizer compressed.
 
-use super::Checked;
+use super::report::Checked;
 use super::schema::{Meshopt, MeshoptFilter as Filter, MeshoptMode as Mode};
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 
+/// At its best the codec spends two bits on 1,024 bytes.
+const MAX_COMPRESSION: usize = 4096;
+
 /// The bytes that `encoded` stands for. The library asserts its preconditions, so they are checked here.
 pub fn decode(view: &Meshopt, encoded: &[u8]) -> Checked<Vec<u8>> {
-    let (count, stride) = (view.count.0, view.byte_stride.0);
-    // At its best the codec spends two bits on 1,024 bytes.
-    if count.saturating_mul(stride) / 4096 > encoded.len() {
+    let count = view.count.0;
+    let stride = view.byte_stride.0;
+    if count.saturating_mul(stride) / MAX_COMPRESSION > encoded.len() {
         return Err(format!("{} bytes of meshopt data cannot hold {count} elements", encoded.len()));
     }
     let whole_triangles = count.is_multiple_of(3);
@@ -29,7 +32,11 @@ pub fn decode(view: &Meshopt, encoded: &[u8]) -> Checked<Vec<u8>> {
             format!("meshopt mode {:?} cannot hold {count} elements of {stride} bytes", view.mode)
         })?
         .map_err(|_| "its meshopt data is corrupt")?;
-    Ok(match (view.filter, stride) {
+    unfilter(decoded, view.filter, stride)
+}
+
+fn unfilter(decoded: Vec<u8>, kind: Filter, stride: usize) -> Checked<Vec<u8>> {
+    Ok(match (kind, stride) {
         (Filter::None, _) => decoded,
         (Filter::Octahedral, 4) => filter(decoded, meshopt::decode_filter_oct::<i8>),
         (Filter::Octahedral, 8) => filter(decoded, meshopt::decode_filter_oct::<i16>),
@@ -51,18 +58,35 @@ fn filter<T: Pod>(decoded: Vec<u8>, apply: fn(&mut [T])) -> Vec<u8> {
     bytes(elements)
 }
 
-/// The safe binding takes the stride as a type, so each stride up to 128 bytes gets its own call.
+/// A vertex of `N` words. The library wants a default, which long arrays do not have.
+#[derive(Clone)]
+#[repr(transparent)]
+struct Vertex<const N: usize>([u32; N]);
+
+impl<const N: usize> Default for Vertex<N> {
+    fn default() -> Self {
+        Self([0; N])
+    }
+}
+
+fn vertices_of<const N: usize>(encoded: &[u8], count: usize) -> meshopt::Result<Vec<u8>> {
+    let vertices = meshopt::decode_vertex_buffer::<Vertex<N>>(encoded, count)?;
+    let words: Vec<[u32; N]> = vertices.into_iter().map(|Vertex(words)| words).collect();
+    Ok(bytes(words.into_flattened()))
+}
+
+/// The safe binding takes the stride as a type, so each stride up to glTF's 256 bytes gets its own call.
 fn vertices(encoded: &[u8], count: usize, stride: usize) -> Option<meshopt::Result<Vec<u8>>> {
     macro_rules! by_words {
         ($($words:literal)*) => {
             match (stride / 4, stride % 4) {
-                $(($words, 0) => Some(
-                    meshopt::decode_vertex_buffer::<[u32; $words]>(encoded, count)
-                        .map(|vertices| bytes(vertices.into_flattened())),
-                ),)*
+                $(($words, 0) => Some(vertices_of::<$words>(encoded, count)),)*
                 _ => None,
             }
         };
     }
-    by_words!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32)
+    by_words!(
+        1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+        33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64
+    )
 }

@@ -1,7 +1,8 @@
 //! Walks the node hierarchy in `f64`, without recursion.
 
+use super::limits;
+use super::report::{Checked, Within, label};
 use super::schema::{Document, Int, Node};
-use super::{Checked, Within, label, limits};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use std::collections::{BTreeMap, HashMap};
 
@@ -32,59 +33,85 @@ pub struct Walk<'a> {
     pub joints: Vec<DAffine3>,
 }
 
+/// A node that the walk has still to visit.
+struct Visit {
+    node: usize,
+    world_from_parent: DAffine3,
+    is_parent_visible: bool,
+}
+
+/// What makes two nodes draw the same shape: mesh, skin, and the bits of their own morph weights.
+type ShapeKey<'a> = (Int, Option<Int>, Option<&'a [u32]>);
+
 pub fn walk(document: &Document) -> Checked<Walk<'_>> {
     let nodes = &document.nodes;
     let (order, parentless) = parents_first(nodes)?;
-    let roots = match document.scene.or((!document.scenes.is_empty()).then_some(Int(0))) {
+    let first_scene = (!document.scenes.is_empty()).then_some(Int(0));
+    let roots = match document.scene.or(first_scene) {
         Some(scene) => scene.pick(&document.scenes, "scene")?.nodes.clone(),
         None => order[..parentless].iter().copied().map(Int).collect(),
     };
     check_visits(nodes, &roots, &order)?;
 
-    // The centre is given with Z up, as on the globe, and the file has Y up.
-    let center = document.extensions.relative_to.as_ref().map_or([0.0; 3], |offset| offset.center);
-    let world_from_root = DAffine3::from_translation(DVec3::new(center[0], center[2], -center[1]));
-
+    let world_from_root = world_from_root(document);
     let mut walk = Walk::default();
-    let (mut known_shapes, mut shape_of_node) = (HashMap::new(), vec![None; nodes.len()]);
-    let mut stack: Vec<_> = roots.iter().rev().map(|root| (root.0, world_from_root, true)).collect();
-    while let Some((index, world_from_parent, visible)) = stack.pop() {
+    let mut known_shapes = HashMap::new();
+    // This spares hashing a node's weights on each path to it.
+    let mut shape_of_node = vec![None; nodes.len()];
+    let mut stack = Vec::new();
+    push_visits(&mut stack, &roots, world_from_root, true);
+    while let Some(Visit { node: index, world_from_parent, is_parent_visible }) = stack.pop() {
         let node = &nodes[index];
         let part = || label("node", index, &node.name);
         let world_from_node = world_from_parent * parent_from_node(node);
         if !world_from_node.is_finite() {
             return Err("its transform is not finite".into()).within(part);
         }
-        let visible = visible && node.extensions.visibility.as_ref().and_then(|of| of.visible) != Some(false);
-        stack.extend(node.children.iter().rev().map(|child| (child.0, world_from_node, visible)));
+        let is_visible = is_parent_visible && node.is_visible();
+        push_visits(&mut stack, &node.children, world_from_node, is_visible);
         if node.camera.is_some() {
             walk.cameras.entry(index).or_insert(world_from_node);
         }
-        if let Some(mesh) = node.mesh.filter(|_| visible) {
-            let defaults = &mesh.pick(&document.meshes, "mesh").within(part)?.weights;
-            let shape = *shape_of_node[index].get_or_insert_with(|| {
-                let own_pose = node.weights.as_deref().map(bytemuck::cast_slice::<f32, u32>);
-                *known_shapes.entry((mesh, node.skin, own_pose)).or_insert_with(|| {
-                    let weights = node.weights.as_ref().unwrap_or(defaults);
-                    walk.shapes.push(Shape { mesh: mesh.0, skin: node.skin, weights });
-                    walk.shapes.len() - 1
-                })
-            });
+        if let Some(mesh) = node.mesh.filter(|_| is_visible) {
+            let default_weights = &mesh.pick(&document.meshes, "mesh").within(part)?.weights;
+            let weights = node.weights.as_ref().unwrap_or(default_weights);
+            let key: ShapeKey = (mesh, node.skin, node.weights.as_deref().map(bytemuck::cast_slice));
+            let add_shape = || {
+                walk.shapes.push(Shape { mesh: mesh.0, skin: node.skin, weights });
+                walk.shapes.len() - 1
+            };
+            let shape = *shape_of_node[index]
+                .get_or_insert_with(|| *known_shapes.entry(key).or_insert_with(add_shape));
             walk.placements.push(Placement { node: index, shape, world_from_node });
         }
     }
-
     if !document.skins.is_empty() {
-        // Joints need not be part of the scene.
-        walk.joints = vec![world_from_root; nodes.len()];
-        for index in order {
-            walk.joints[index] *= parent_from_node(&nodes[index]);
-            for child in &nodes[index].children {
-                walk.joints[child.0] = walk.joints[index];
-            }
-        }
+        walk.joints = all_transforms(nodes, &order, world_from_root);
     }
     Ok(walk)
+}
+
+/// Pushes `nodes` so that the first is popped first.
+fn push_visits(stack: &mut Vec<Visit>, nodes: &[Int], world_from_parent: DAffine3, is_parent_visible: bool) {
+    stack.extend(nodes.iter().rev().map(|node| Visit { node: node.0, world_from_parent, is_parent_visible }));
+}
+
+/// `CESIUM_RTC` gives a centre with Z up, as on the globe, and the file has Y up.
+fn world_from_root(document: &Document) -> DAffine3 {
+    let [x, y, z] = document.extensions.relative_to.as_ref().map_or([0.0; 3], |offset| offset.center);
+    DAffine3::from_translation(DVec3::new(x, z, -y))
+}
+
+/// The transform of every node, since joints need not be part of the scene. `order` has parents first.
+fn all_transforms(nodes: &[Node], order: &[usize], world_from_root: DAffine3) -> Vec<DAffine3> {
+    let mut transforms = vec![world_from_root; nodes.len()];
+    for &index in order {
+        transforms[index] *= parent_from_node(&nodes[index]);
+        for child in &nodes[index].children {
+            transforms[child.0] = transforms[index];
+        }
+    }
+    transforms
 }
 
 /// Sorts the nodes so that parents come before children, and counts those without a parent, which lead.
@@ -97,7 +124,8 @@ fn parents_first(nodes: &[Node]) -> Checked<(Vec<usize>, usize)> {
         }
     }
     let mut order: Vec<usize> = (0..nodes.len()).filter(|&index| parents[index] == 0).collect();
-    let (parentless, mut done) = (order.len(), 0);
+    let parentless = order.len();
+    let mut done = 0;
     while let Some(&index) = order.get(done) {
         for child in &nodes[index].children {
             parents[child.0] -= 1;
@@ -127,7 +155,7 @@ fn check_visits(nodes: &[Node], roots: &[Int], order: &[usize]) -> Checked<()> {
             paths[child.0] = paths[child.0].saturating_add(paths[index]);
         }
     }
-    limits::check_count(limits::total(paths), limits::NODE_VISITS, "paths to nodes")
+    limits::check_count(limits::total(paths), limits::MAX_NODE_VISITS, "paths to nodes")
 }
 
 fn parent_from_node(node: &Node) -> DAffine3 {

@@ -2,9 +2,9 @@
 
 use super::data::Data;
 use super::nodes::affine;
-use super::primitive::Vertices;
-use super::schema::Int;
-use super::{Checked, Within};
+use super::report::{Checked, Within};
+use super::schema::{Attributes, Int};
+use super::vertices::Vertices;
 use crate::scene::Primitive;
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3};
 
@@ -19,15 +19,17 @@ impl Skin {
     /// `world_from_nodes` has the transform of every node.
     pub fn new(data: &Data, index: Int, world_from_nodes: &[DAffine3]) -> Checked<Self> {
         let skin = index.pick(&data.document.skins, "skin")?;
-        let read =
-            |index| data.accessor(index).and_then(|all| all.shaped(all.count.max(skin.joints.len()), &[16]));
+        let read = |index| {
+            let matrices = data.accessor(index)?;
+            matrices.shaped(matrices.count.max(skin.joints.len()), &[16])
+        };
         let inverse_binds =
             skin.inverse_bind_matrices.map(read).transpose().within(|| "inverse bind matrices")?;
-        let origin =
-            skin.joints.first().ok_or("it has no joints")?.pick(world_from_nodes, "node")?.translation;
+        let first_joint = skin.joints.first().ok_or("it has no joints")?;
+        let origin = first_joint.pick(world_from_nodes, "node")?.translation;
         let joint = |(number, node): (usize, &Int)| {
-            let joint_from_mesh =
-                inverse_binds.map_or(DAffine3::IDENTITY, |all| affine(&all.get(number).map(f64::from)));
+            let joint_from_mesh = inverse_binds
+                .map_or(DAffine3::IDENTITY, |matrices| affine(&matrices.get(number).map(f64::from)));
             let mut posed_from_mesh = *node.pick(world_from_nodes, "node")? * joint_from_mesh;
             posed_from_mesh.translation -= origin;
             Ok(posed_from_mesh.as_affine3().into())
@@ -44,7 +46,8 @@ impl Skin {
         for set in 0.. {
             let joints = vertices.attribute(&format!("JOINTS_{set}"), &[4])?;
             let weights = vertices.attribute(&format!("WEIGHTS_{set}"), &[4])?;
-            let (Some(joints), Some(weights)) = (joints, weights.map(|all| all.normalized())) else { break };
+            let (Some(joints), Some(weights)) = (joints, weights) else { break };
+            let weights = weights.normalized();
             for (sum, &vertex) in sums.iter_mut().zip(&vertices.used) {
                 let pairs =
                     joints.get::<4>(vertex as usize).into_iter().zip(weights.get::<4>(vertex as usize));
@@ -88,22 +91,29 @@ pub struct Pose<'a> {
 
 impl Pose<'_> {
     pub fn apply(&self, vertices: &Vertices, primitive: &mut Primitive) -> Checked<()> {
-        let targets = vertices.source.targets.iter().zip(self.weights).enumerate();
-        for (number, (target, &weight)) in targets.filter(|(_, (_, weight))| **weight != 0.0) {
-            let offsets = |name: &str| {
-                let all = target.get(name).map(|&index| vertices.offsets(index)).transpose();
-                let all = all.within(|| format!("morph target {number}: {name}"))?;
-                let offset = move |&vertex: &u32| Some(Vec3::from(all?.get(vertex as usize)) * weight);
-                Checked::Ok(vertices.used.iter().map_while(offset))
-            };
-            primitive.positions.iter_mut().zip(offsets("POSITION")?).for_each(|(value, by)| *value += by);
-            primitive.normals.iter_mut().zip(offsets("NORMAL")?).for_each(|(value, by)| *value += by);
-            primitive
-                .tangents
-                .iter_mut()
-                .zip(offsets("TANGENT")?)
-                .for_each(|(value, by)| *value += by.extend(0.0));
+        for (number, (target, &weight)) in vertices.source.targets.iter().zip(self.weights).enumerate() {
+            if weight != 0.0 {
+                morph(vertices, target, weight, primitive).within(|| format!("morph target {number}"))?;
+            }
         }
         self.skin.map_or(Ok(()), |skin| skin.apply(vertices, primitive))
     }
+}
+
+/// Adds a morph target's offsets, times `weight`.
+fn morph(vertices: &Vertices, target: &Attributes, weight: f32, primitive: &mut Primitive) -> Checked<()> {
+    let offsets = |name: &str| -> Checked<Vec<Vec3>> {
+        let accessor = target.get(name).map(|&index| vertices.offsets(index)).transpose().within(|| name)?;
+        Ok(vertices.gather(accessor))
+    };
+    for (position, offset) in primitive.positions.iter_mut().zip(offsets("POSITION")?) {
+        *position += offset * weight;
+    }
+    for (normal, offset) in primitive.normals.iter_mut().zip(offsets("NORMAL")?) {
+        *normal += offset * weight;
+    }
+    for (tangent, offset) in primitive.tangents.iter_mut().zip(offsets("TANGENT")?) {
+        *tangent += (offset * weight).extend(0.0);
+    }
+    Ok(())
 }

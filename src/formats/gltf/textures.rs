@@ -1,139 +1,170 @@
 //! Collects the images that materials need, then decodes each once, in parallel.
 
-use super::bake::Rule;
+use super::bake::Bake;
+use super::chart::Chart;
 use super::data::Data;
-use super::images::{decode_image, image_size, pixel_bytes};
+use super::image_cache::ImageCache;
+use super::images::{image_size, pixel_bytes};
+use super::limits;
+use super::report::{Checked, Within};
 use super::schema::{Document, Int};
 use super::uri::Location;
-use super::{Checked, Within, limits};
-use crate::scene::Image;
+use crate::scene::{Image, Texture};
+use glam::UVec2;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-/// How one of the scene's images is made. Its numbers are indices into [`Textures::files`].
-#[derive(Clone, Copy, Debug)]
-pub enum Recipe {
-    Plain(usize),
-    Baked { rule: Rule, color: Option<usize>, second: usize, aligned: bool },
+/// How one of the scene's images is made.
+enum Recipe {
+    /// It is the file with this number.
+    Plain(u32),
+    Aligned(Box<Bake>),
+    Charted(Box<Bake>, Chart),
 }
 
 /// The images that the scene will have.
 #[derive(Default)]
 pub struct Textures<'a> {
-    /// The file's images that recipes read. Those with one URI or buffer view are listed once.
+    /// The index in the document of each file. Images with one URI or buffer view are one file.
     files: Vec<usize>,
-    known_files: HashMap<(Option<&'a str>, Option<Int>), usize>,
-    known_images: HashMap<Int, usize>,
+    file_by_location: HashMap<(Option<&'a str>, Option<Int>), u32>,
+    /// This spares hashing a long data URI for every texture that uses it.
+    file_by_image: HashMap<Int, u32>,
     recipes: Vec<Recipe>,
+    /// By a text that describes the recipe, since its floats have no hash.
     known_recipes: HashMap<String, u32>,
 }
 
 impl<'a> Textures<'a> {
-    /// The number by which a recipe names one of the file's images.
-    pub fn file(&mut self, document: &'a Document, index: Int) -> Checked<usize> {
+    /// The number of the file behind one of the document's images.
+    pub fn file(&mut self, document: &'a Document, index: Int) -> Checked<u32> {
+        if let Some(&file) = self.file_by_image.get(&index) {
+            return Ok(file);
+        }
         let image = index.pick(&document.images, "image")?;
-        // The outer map spares hashing a long data URI for every texture that uses it.
-        Ok(*self.known_images.entry(index).or_insert_with(|| {
-            *self.known_files.entry((image.uri.as_deref(), image.buffer_view)).or_insert_with(|| {
+        let file =
+            *self.file_by_location.entry((image.uri.as_deref(), image.buffer_view)).or_insert_with(|| {
                 self.files.push(index.0);
-                self.files.len() - 1
-            })
-        }))
+                self.files.len() as u32 - 1
+            });
+        self.file_by_image.insert(index, file);
+        Ok(file)
     }
 
-    /// The index into `Scene::images` that the recipe's image will have.
-    pub fn image(&mut self, recipe: Recipe) -> u32 {
-        // A recipe holds floats, so its text is the key.
-        *self.known_recipes.entry(format!("{recipe:?}")).or_insert_with(|| {
+    /// The index into `Scene::images` that a file will have.
+    pub fn plain(&mut self, file: u32) -> u32 {
+        self.add_once(file.to_string(), Recipe::Plain(file))
+    }
+
+    /// The same for a bake whose inputs are aligned.
+    pub fn aligned(&mut self, bake: Bake) -> u32 {
+        let files = bake.inputs.map(|input| input.map(|texture| texture.image));
+        self.add_once(format!("{:?} {files:?}", bake.rule), Recipe::Aligned(Box::new(bake)))
+    }
+
+    /// The same for any bake.
+    pub fn charted(&mut self, bake: Bake, chart: Chart) -> u32 {
+        self.recipes.push(Recipe::Charted(Box::new(bake), chart));
+        self.recipes.len() as u32 - 1
+    }
+
+    fn add_once(&mut self, key: String, recipe: Recipe) -> u32 {
+        *self.known_recipes.entry(key).or_insert_with(|| {
             self.recipes.push(recipe);
             self.recipes.len() as u32 - 1
         })
     }
 
-    /// Reads the images' files and checks their sizes, so that a refusal does not wait for decoding.
-    pub fn open<'b>(&self, data: &'b Data) -> Checked<Opened<'b>> {
-        let images = &data.document.images;
-        let file_bytes = |&index: &usize| {
-            let path = Location::of(images[index].uri.as_ref()?, data.path).ok()?.into_path()?;
+    /// Reads the files and checks their sizes, so that a refusal does not wait for decoding.
+    pub fn open<'b>(&self, data: &'b Data) -> Checked<ImageFiles<'b>> {
+        let bytes_on_disk = |&index: &usize| {
+            let uri = data.document.images[index].uri.as_ref()?;
+            let path = Location::of(uri, data.path).ok()?.into_path()?;
             Some(path.metadata().ok()?.len())
         };
-        let on_disk = limits::total(self.files.iter().filter_map(file_bytes));
-        limits::check_bytes(on_disk, limits::FILE_BYTES, "the image files")?;
+        let on_disk = limits::total(self.files.iter().filter_map(bytes_on_disk));
+        limits::check_bytes(on_disk, limits::MAX_FILE_BYTES, "the image files")?;
 
-        let files =
-            self.files.par_iter().map(|&index| File::open(data, index)).collect::<Checked<Vec<_>>>()?;
-        let opened = Opened { files, recipes: self.recipes.clone() };
-        let baked = opened.recipes.iter().filter(|recipe| matches!(recipe, Recipe::Baked { .. }));
-        let sizes = opened.files.iter().map(|file| file.size).chain(baked.map(|recipe| opened.size(recipe)));
+        let opened = self.files.par_iter().map(|&index| ImageFile::open(data, index));
+        let files = ImageFiles(opened.collect::<Checked<_>>()?);
+        self.check_size(&files)?;
+        Ok(files)
+    }
+
+    fn check_size(&self, files: &ImageFiles) -> Checked<()> {
+        let baked_size = |recipe: &Recipe| match recipe {
+            Recipe::Plain(_) => None,
+            Recipe::Aligned(bake) => Some(bake.largest_size(|input| files.size(input))),
+            Recipe::Charted(_, chart) => Some(chart.size),
+        };
+        let sizes = files.0.iter().map(|file| file.size).chain(self.recipes.iter().filter_map(baked_size));
         limits::check_bytes(
             limits::total(sizes.map(pixel_bytes)),
-            limits::IMAGE_BYTES,
+            limits::MAX_IMAGE_BYTES,
             "the decoded images",
-        )?;
-        Ok(opened)
+        )
+    }
+
+    /// The scene's images. Each file's bytes are freed as soon as it is decoded.
+    pub fn decode(&self, files: ImageFiles, cache: &ImageCache) -> Checked<Vec<Arc<Image>>> {
+        self.check_size(&files)?;
+        let decode = |file: ImageFile| cache.decode(&file.bytes).within(|| &file.label);
+        let decoded: Vec<Arc<Image>> =
+            files.0.into_par_iter().with_max_len(1).map(decode).collect::<Checked<_>>()?;
+
+        let size_of = |texture: &Texture| UVec2::from(decoded[texture.image as usize].dimensions());
+        let make = |recipe: &Recipe| match recipe {
+            Recipe::Plain(file) => decoded[*file as usize].clone(),
+            Recipe::Aligned(bake) => Arc::new(bake.aligned(bake.largest_size(size_of), &decoded)),
+            Recipe::Charted(bake, chart) => Arc::new(bake.charted(chart, &decoded)),
+        };
+        Ok(self.recipes.iter().map(make).collect())
     }
 }
 
 /// An image that is not decoded yet.
-struct File<'a> {
+struct ImageFile<'a> {
     label: String,
     path: Option<PathBuf>,
     bytes: Cow<'a, [u8]>,
-    size: [u32; 2],
+    size: UVec2,
 }
 
-impl<'a> File<'a> {
+impl<'a> ImageFile<'a> {
     fn open(data: &'a Data, index: usize) -> Checked<Self> {
         let image = &data.document.images[index];
-        let label = format!("image {index}");
+        let mut label = format!("image {index}");
         let (bytes, path) = match (image.buffer_view, &image.uri) {
             (Some(view), _) => (data.view(view).within(|| &label)?.into(), None),
             (None, Some(uri)) => {
                 let location = Location::of(uri, data.path).within(|| &label)?;
-                (Cow::from(location.read(None).within(|| &label)?), location.into_path())
+                let bytes = location.read(None).within(|| &label)?;
+                (Cow::from(bytes), location.into_path())
             }
             (None, None) => return Err(format!("{label} has no URI and no buffer view")),
         };
-        let label = path.iter().fold(label, |label, path| format!("{label}: {}", path.display()));
-        Ok(Self { size: image_size(&bytes).within(|| &label)?, label, path, bytes })
+        if let Some(path) = &path {
+            label = format!("{label}: {}", path.display());
+        }
+        let size = image_size(&bytes).within(|| &label)?;
+        Ok(Self { label, path, bytes, size })
     }
 }
 
 /// Images that are known to exist and to fit.
-pub struct Opened<'a> {
-    files: Vec<File<'a>>,
-    recipes: Vec<Recipe>,
-}
+pub struct ImageFiles<'a>(Vec<ImageFile<'a>>);
 
-impl Opened<'_> {
-    /// The files that images were read from.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter_map(|file| file.path.as_deref())
+impl ImageFiles<'_> {
+    /// Where those that are not inside the model were read from.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().filter_map(|file| file.path.clone())
     }
 
-    fn size(&self, recipe: &Recipe) -> [u32; 2] {
-        match *recipe {
-            Recipe::Plain(file) | Recipe::Baked { color: None, second: file, .. } => self.files[file].size,
-            Recipe::Baked { color: Some(color), second, .. } => {
-                [0, 1].map(|axis| self.files[color].size[axis].max(self.files[second].size[axis]))
-            }
-        }
-    }
-
-    /// The scene's images.
-    pub fn decode(self) -> Checked<Vec<Arc<Image>>> {
-        let decode = |file: &File| decode_image(&file.bytes).map(Arc::new).within(|| &file.label);
-        let decoded = self.files.par_iter().with_max_len(1).map(decode).collect::<Checked<Vec<_>>>()?;
-        let make = |recipe: &Recipe| match *recipe {
-            Recipe::Plain(file) => decoded[file].clone(),
-            Recipe::Baked { rule, color, second, aligned } => {
-                let color = color.map(|file| &*decoded[file]);
-                Arc::new(rule.bake(self.size(recipe), color, &decoded[second], aligned))
-            }
-        };
-        Ok(self.recipes.iter().map(make).collect())
+    /// The size of the file that an input of a bake reads.
+    pub fn size(&self, input: &Texture) -> UVec2 {
+        self.0[input.image as usize].size
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a URI into bytes. It is only ever inline data or a local file.
 
-use super::{Checked, limits};
+use super::limits;
+use super::report::Checked;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
@@ -20,12 +21,13 @@ pub enum Location<'a> {
 }
 
 impl<'a> Location<'a> {
-    /// Resolves a URI found in the file `model`.
-    pub fn of(uri: &'a str, model: &Path) -> Checked<Self> {
+    /// Resolves a URI found in the file `model`. A model in memory has no path, and may name no file.
+    pub fn of(uri: &'a str, model: Option<&Path>) -> Checked<Self> {
         let is_scheme = |text: &str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let remote = || format!("{uri:?} is not a local file or inline data; nothing is downloaded");
         let path = match uri.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
             Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => return Ok(Self::Inline(rest)),
+            // On Windows a drive follows, and elsewhere the third slash is the root.
             Some(("file", rest)) if rest.starts_with("///") => &rest[if cfg!(windows) { 3 } else { 2 }..],
             Some(_) => return Err(remote()),
             None => uri,
@@ -34,6 +36,9 @@ impl<'a> Location<'a> {
         if path.starts_with("//") {
             return Err(remote());
         }
+        let Some(model) = model else {
+            return Err(format!("{uri:?} is another file; embed it, or load the model from its path"));
+        };
         Ok(Self::File(model.parent().unwrap_or(Path::new("")).join(path)))
     }
 
@@ -71,8 +76,9 @@ pub fn read_file(path: &Path, at_most: Option<u64>) -> Checked<Vec<u8>> {
     if !metadata.is_file() {
         return Err("this is not a regular file".into());
     }
-    let length = metadata.len().min(at_most.unwrap_or(u64::MAX).max(LFS_POINTER.len() as u64));
-    limits::check_bytes(length, limits::FILE_BYTES, "the file")?;
+    let wanted = at_most.unwrap_or(u64::MAX).max(LFS_POINTER.len() as u64);
+    let length = metadata.len().min(wanted);
+    limits::check_bytes(length, limits::MAX_FILE_BYTES, "the file")?;
     let mut bytes = Vec::with_capacity(length as usize);
     let file = std::fs::File::open(path).map_err(unreadable)?;
     file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;

@@ -39,11 +39,8 @@ impl CameraEdits {
                     "fov" => edit.fov = Some(read_fov(&field)?),
                     _ => return Err(field.unknown(KEYS)),
                 }
-                match (field.is_argument(), field.name) {
-                    (true, "eye") => edit.path.eye = Track::default(),
-                    (true, "target") => edit.path.target = Track::default(),
-                    (true, _) => edit.path.fov = Track::default(),
-                    (false, _) => {}
+                if field.is_argument() {
+                    edit.drop_keyframes(field.name);
                 }
             }
         }
@@ -81,6 +78,7 @@ impl CameraEdits {
         for edit in self.0 {
             let rank = edit.declared;
             let index = edit.apply(scene)?;
+            // Move it forward to its rank, and the cameras in between one place back.
             if let Some(moved) = rank.and_then(|rank| scene.cameras.get_mut(rank..=index)) {
                 moved.rotate_right(moved.len().min(1));
             }
@@ -90,43 +88,66 @@ impl CameraEdits {
 }
 
 impl CameraEdit {
+    fn drop_keyframes(&mut self, key: &str) {
+        match key {
+            "eye" => self.path.eye = Track::default(),
+            "target" => self.path.target = Track::default(),
+            _ => self.path.fov = Track::default(),
+        }
+    }
+
     /// Changes or adds the camera, and returns its index.
-    fn apply(self, scene: &mut Scene) -> Result<usize> {
-        let Self { name, place, eye, target, fov, mut path, .. } = self;
-        let first = |track: &Track<DVec3>| track.keys().first().map(|key| key.1);
-        let (index, eye, target) = match (scene.camera_index(&name), eye, target) {
-            (Some(index), ..) => (index, eye, target),
-            (None, eye, target) => {
-                let (eye, target) = (eye.or(first(&path.eye)), target.or(first(&path.target)));
-                if eye.is_none() || target.is_none() {
-                    let mut message = format!("{place}: the new camera {name:?} needs `eye` and `target`");
-                    if !scene.cameras.is_empty() {
-                        message += &format!("; or {}", scene.camera_suggestion(&name));
-                    }
-                    return Err(refusal(message));
-                }
-                scene.cameras.push(Camera { name: name.clone(), ..Camera::look_at(DVec3::Z, DVec3::ZERO) });
-                (scene.cameras.len() - 1, eye, target)
-            }
+    fn apply(mut self, scene: &mut Scene) -> Result<usize> {
+        let index = match scene.camera_index(&self.name) {
+            Some(index) => index,
+            None => self.add_camera(scene)?,
         };
         let camera = &mut scene.cameras[index];
-        camera.eye = eye.unwrap_or(camera.eye);
-        if let Some(target) = target {
+        self.aim(camera)?;
+
+        // A circling camera keeps circling until it is told where to be.
+        let old_path = scene.camera_paths.remove(&camera.name);
+        if self.eye.is_none() && self.path.eye.keys().is_empty() {
+            self.path.orbit = old_path.and_then(|old| old.orbit);
+        }
+        if self.path != CameraPath::default() {
+            scene
+                .camera_paths
+                .insert(camera.name.clone(), CameraPath { own_target: self.target, ..self.path });
+        }
+        Ok(index)
+    }
+
+    /// A new camera may take its `eye` and `target` from its first keyframes.
+    fn add_camera(&mut self, scene: &mut Scene) -> Result<usize> {
+        let first = |track: &Track<DVec3>| track.keys().first().map(|&(_, point)| point);
+        self.eye = self.eye.or(first(&self.path.eye));
+        self.target = self.target.or(first(&self.path.target));
+        let Self { name, place, .. } = self;
+        if self.eye.is_none() || self.target.is_none() {
+            let mut message = format!("{place}: the new camera {name:?} needs `eye` and `target`");
+            if !scene.cameras.is_empty() {
+                message += &format!("; or {}", scene.camera_suggestion(name));
+            }
+            return Err(refusal(message));
+        }
+        scene.cameras.push(Camera { name: name.clone(), ..Camera::look_at(DVec3::Z, DVec3::ZERO) });
+        Ok(scene.cameras.len() - 1)
+    }
+
+    fn aim(&self, camera: &mut Camera) -> Result<()> {
+        let Self { name, place, .. } = self;
+        camera.eye = self.eye.unwrap_or(camera.eye);
+        if let Some(target) = self.target {
             if target == camera.eye {
                 return Err(refusal(format!("{place}: camera {name:?} has its `eye` at its `target`")));
             }
             camera.rotation = Camera::look_at(camera.eye, target).rotation;
         }
-        if let Some(fov) = fov {
+        if let Some(fov) = self.fov {
             camera.projection = Projection::Perspective { fov };
         }
-        // A circling camera keeps circling until it is told where to be.
-        let old = scene.camera_paths.remove(&camera.name);
-        path.orbit = old.and_then(|old| old.orbit).filter(|_| eye.or(first(&path.eye)).is_none());
-        if path != CameraPath::default() {
-            scene.camera_paths.insert(camera.name.clone(), CameraPath { own_target: target, ..path });
-        }
-        Ok(index)
+        Ok(())
     }
 }
 

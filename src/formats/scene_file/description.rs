@@ -3,11 +3,16 @@
 use super::cameras::CameraEdits;
 use super::field::{Field, Source};
 use super::materials::MaterialEdit;
+use super::placements::UpAxis;
 use crate::Result;
 use crate::scene::MAX_BUILDINGS;
 use crate::settings::{Kind, SETTINGS, Setting, Settings};
 use glam::DVec3;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+
+/// The range of a model's `scale`.
+const SCALES: RangeInclusive<f64> = 1e-9..=1e9;
 
 /// A scene file and its overrides, with nothing large loaded yet.
 #[derive(Default)]
@@ -24,13 +29,15 @@ pub struct Description {
 pub struct Model {
     pub file: PathBuf,
     pub instances: Option<PathBuf>,
+    /// What the table in `instances` is said to have for its height.
+    pub instances_up: Option<UpAxis>,
     pub scale: f64,
     pub up: DVec3,
 }
 
 impl Default for Model {
     fn default() -> Self {
-        Self { file: PathBuf::new(), instances: None, scale: 1.0, up: DVec3::Y }
+        Self { file: PathBuf::new(), instances: None, instances_up: None, scale: 1.0, up: DVec3::Y }
     }
 }
 
@@ -133,7 +140,8 @@ impl Description {
     }
 
     fn add_keyframe(&mut self, group: &Field, field: &Field, time: f64) -> Result<()> {
-        let (setting, keyframes) = (setting_of(group, field)?, &mut self.settings.keyframes);
+        let setting = setting_of(group, field)?;
+        let keyframes = &mut self.settings.keyframes;
         if keyframes.track(setting.key).is_some_and(|track| track.has(time)) {
             return Err(field.error(format!("{} has two keyframes at time {time}", setting.key)));
         }
@@ -153,18 +161,27 @@ impl Model {
             match field.name {
                 "file" => self.file = field.path()?,
                 "instances" => self.instances = Some(field.path()?),
+                "instances_up" => self.instances_up = Some(read_up_axis(&field)?),
                 "scale" => {
                     self.scale =
-                        field.number_where("a number from 1e-9 to 1e9", |n| (1e-9..=1e9).contains(&n))?;
+                        field.number_where("a number from 1e-9 to 1e9", |scale| SCALES.contains(&scale))?;
                 }
                 "up" => {
                     let up = field.numbers().and_then(|up| DVec3::from(up).try_normalize());
                     self.up = up.ok_or_else(|| field.must_be(Kind::Direction))?;
                 }
-                _ => return Err(field.unknown(["file", "instances", "scale", "up"])),
+                _ => return Err(field.unknown(["file", "instances", "instances_up", "scale", "up"])),
             }
         }
         Ok(())
+    }
+}
+
+fn read_up_axis(field: &Field) -> Result<UpAxis> {
+    match field.text() {
+        Some("y" | "Y") => Ok(UpAxis::Y),
+        Some("z" | "Z") => Ok(UpAxis::Z),
+        _ => Err(field.must_be("\"y\" or \"z\"")),
     }
 }
 
@@ -205,11 +222,8 @@ fn kit_files(field: &Field) -> Result<Vec<PathBuf>> {
         }
         let matches = glob::glob(&folder.join(&pattern).to_string_lossy());
         let matches = matches.map_err(|error| failed(&format!("is not a pattern: {}", error.msg)))?;
-        let is_model = |path: &PathBuf| {
-            path.extension().is_some_and(|end| ["gltf", "glb"].iter().any(|e| end.eq_ignore_ascii_case(e)))
-        };
         let before = files.len();
-        files.extend(matches.flatten().filter(is_model));
+        files.extend(matches.flatten().filter(|path| is_model(path)));
         if files.len() == before {
             return Err(failed("matches no .gltf or .glb file"));
         }
@@ -217,4 +231,9 @@ fn kit_files(field: &Field) -> Result<Vec<PathBuf>> {
     files.sort();
     files.dedup();
     Ok(files)
+}
+
+fn is_model(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("gltf") || extension.eq_ignore_ascii_case("glb")
 }

@@ -13,6 +13,9 @@ use toml_edit::{Document, Item, Table, TableLike};
 
 /// The largest coordinate, in metres. An `f64` still resolves a micrometre there.
 pub const MAX_COORDINATE: f64 = 1e10;
+/// Below this, an `f64` holds every whole number.
+const MAX_EXACT_FLOAT: f64 = 1e15;
+const MAX_IMAGE_FILE_MB: u64 = 1024;
 
 /// A scene file, or one `--set` argument in the shape of one.
 pub struct Source {
@@ -27,35 +30,55 @@ pub struct Source {
 impl Source {
     pub fn file(path: &Path, text: &str) -> Result<Self> {
         let document = parse(path, text)?;
-        let newlines = text.match_indices('\n').map(|found| found.0).collect();
+        let newlines = text.match_indices('\n').map(|(offset, _)| offset).collect();
         Ok(Self { file: Some(path.into()), text: text.into(), newlines, root: document.into_item() })
     }
 
     /// Reads `KEY=VALUE`. A value that is not TOML is a number or a bare word.
     pub fn argument(text: &str) -> Result<Self> {
-        let split = text.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-        let (key, value) = split.ok_or_else(|| refusal(format!("--set {text}: expected KEY=VALUE")))?;
-        let plain =
-            |_| value.parse::<f64>().ok().filter(|_| value.contains('.')).map_or(value.into(), Into::into);
-        let value = value.parse::<toml_edit::Value>().unwrap_or_else(plain);
-        // The name of a material or camera may hold dots, as in `material.Roof.001.snow`.
-        let path = match key.split_once('.').map(|(first, rest)| (first, rest, rest.rsplit_once('.'))) {
-            Some((first, _, Some((name, last)))) => vec![first, name.trim_matches(['"', '\'']), last],
-            Some((first, last, None)) => vec![first, last],
-            None => vec![key],
+        let Some((key, value)) = text.split_once('=') else {
+            return Err(refusal(format!("--set {text}: expected KEY=VALUE")));
         };
-        let nest = |item: Item, name: &str| Item::Table(Table::from_iter([(name, item)]));
-        Ok(Self {
-            file: None,
-            text: text.into(),
-            newlines: Vec::new(),
-            root: path.into_iter().rev().fold(Item::Value(value), nest),
-        })
+        let mut root = Item::Value(argument_value(value.trim()));
+        for name in argument_keys(key.trim()).into_iter().rev() {
+            root = Item::Table(Table::from_iter([(name, root)]));
+        }
+        Ok(Self { file: None, text: text.into(), newlines: Vec::new(), root })
     }
 
     pub fn field(&self) -> Field<'_> {
         let table = self.root.as_table_like();
         Field { source: self, name: "", key: String::new(), offset: 0, item: &self.root, table }
+    }
+}
+
+/// The parts of a dotted key. The name of a material or camera may hold dots, as in `material.Roof.001.snow`.
+fn argument_keys(key: &str) -> Vec<&str> {
+    let Some((first, rest)) = key.split_once('.') else { return vec![key] };
+    match rest.rsplit_once('.') {
+        Some((name, last)) => vec![first, name.trim_matches(['"', '\'']), last],
+        None => vec![first, rest],
+    }
+}
+
+fn argument_value(text: &str) -> toml_edit::Value {
+    text.parse().unwrap_or_else(|_| match text.parse::<f64>() {
+        // TOML has no `.5` or `5.`.
+        Ok(number) if text.contains('.') => number.into(),
+        _ => text.into(),
+    })
+}
+
+/// What often makes such a line invalid TOML.
+fn syntax_hint(line: &str) -> &'static str {
+    if line.contains('\\') {
+        "; write paths with / or in 'single quotes'"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "; use straight quotes"
+    } else if line.contains('\u{A0}') {
+        "; it holds a non-breaking space"
+    } else {
+        ""
     }
 }
 
@@ -65,12 +88,7 @@ pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<&'a str>> {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         let number = before.filter(|&byte| byte == b'\n').count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default().trim();
-        let hint = match () {
-            () if line.contains('\\') => "; write paths with / or in 'single quotes'",
-            () if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
-            () if line.contains('\u{A0}') => "; it holds a non-breaking space",
-            () => "",
-        };
+        let hint = syntax_hint(line);
         refusal(format!("{}:{number}: {} in `{}`{hint}", path.display(), error.message(), shortened(line)))
     })
 }
@@ -96,11 +114,10 @@ impl<'a> Field<'a> {
     /// `FILE:LINE`, or the argument.
     pub fn place(&self) -> String {
         match &self.source.file {
-            Some(file) => format!(
-                "{}:{}",
-                file.display(),
-                self.source.newlines.partition_point(|&at| at < self.offset) + 1
-            ),
+            Some(file) => {
+                let lines_before = self.source.newlines.partition_point(|&newline| newline < self.offset);
+                format!("{}:{}", file.display(), lines_before + 1)
+            }
             None => format!("--set {}", shortened(&self.source.text)),
         }
     }
@@ -150,10 +167,12 @@ impl<'a> Field<'a> {
             ..self.clone()
         };
         match self.item {
-            Item::ArrayOfTables(list) => list.iter().map(|t| element(Some(t as _), t.span())).collect(),
+            Item::ArrayOfTables(list) => {
+                list.iter().map(|table| element(Some(table as _), table.span())).collect()
+            }
             Item::Value(toml_edit::Value::Array(list)) => list
                 .iter()
-                .map(|value| element(value.as_inline_table().map(|t| t as _), value.span()))
+                .map(|value| element(value.as_inline_table().map(|table| table as _), value.span()))
                 .collect(),
             _ => vec![self.clone()],
         }
@@ -165,10 +184,14 @@ impl<'a> Field<'a> {
 
     /// A whole number. One beyond TOML's range may be written as text.
     pub fn whole_number(&self) -> Option<u64> {
-        let exact = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+        let exact = |number: &f64| number.fract() == 0.0 && (0.0..MAX_EXACT_FLOAT).contains(number);
         let from_float = || self.item.as_float().filter(exact).map(|number| number as u64);
         let from_integer = self.item.as_integer().and_then(|number| number.try_into().ok());
         from_integer.or_else(from_float).or_else(|| self.text()?.parse().ok())
+    }
+
+    pub fn boolean(&self) -> Result<bool> {
+        self.item.as_bool().ok_or_else(|| self.must_be("true or false"))
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -181,11 +204,13 @@ impl<'a> Field<'a> {
     }
 
     pub fn numbers<const N: usize>(&self) -> Option<[f64; N]> {
-        self.item.as_array()?.iter().map(finite_number).collect::<Option<Vec<_>>>()?.try_into().ok()
+        let numbers: Option<Vec<f64>> = self.item.as_array()?.iter().map(finite_number).collect();
+        numbers?.try_into().ok()
     }
 
     pub fn point(&self) -> Result<DVec3> {
-        let point = self.numbers().map(DVec3::from).filter(|p| p.abs().max_element() <= MAX_COORDINATE);
+        let point =
+            self.numbers().map(DVec3::from).filter(|point| point.abs().max_element() <= MAX_COORDINATE);
         point.ok_or_else(|| {
             self.must_be(format!("a point [x, y, z] within {MAX_COORDINATE:e} metres of zero"))
         })
@@ -233,7 +258,9 @@ impl<'a> Field<'a> {
             Kind::Number { .. } => self.number().map(|number| Value::Number(number as f32)),
             Kind::Direction | Kind::Color => self.numbers().map(|xyz| DVec3::from(xyz).as_vec3().into()),
             Kind::Control => self.numbers().map(|xyzw| DVec4::from(xyzw).as_vec4().into()),
-            Kind::Model => SnowModel::ALL.into_iter().find(|m| Some(m.name()) == self.text()).map(Into::into),
+            Kind::Model => {
+                SnowModel::ALL.into_iter().find(|model| Some(model.name()) == self.text()).map(Into::into)
+            }
             Kind::Count if self.text() == Some("pulse") => Some(Count::Pulse.into()),
             Kind::Count => self.number().map(|count| Count::Fixed(count as f32).into()),
             Kind::Image if self.text() == Some("") => Some(Value::Image(None)),
@@ -245,7 +272,7 @@ impl<'a> Field<'a> {
     fn image(&self) -> Result<ImageFile> {
         let path = self.path()?;
         let failed = |cause| self.error(format!("{}: {}: {cause}", self.key, path.display()));
-        let pixels = Arc::new(decode_image(&read_bytes(&path, 1024)?).map_err(failed)?);
+        let pixels = Arc::new(decode_image(&read_bytes(&path, MAX_IMAGE_FILE_MB)?).map_err(failed)?);
         Ok(ImageFile { path, pixels })
     }
 }

@@ -3,8 +3,13 @@
 use super::field::Field;
 use crate::Result;
 use crate::messages::{refusal, suggestion};
-use crate::scene::{Material, Scene, Shader};
+use crate::scene::{Material, MaterialSnow, Shader};
 use crate::settings::{Kind, Setting, Value};
+use std::collections::HashMap;
+
+const KEYS: [&str; 9] =
+    ["shader", "backdrop", "hidden", "snow", "color", "control", "self_shadow", "noise_texture", "texture"];
+const MAX_SNOW_AMOUNT: f32 = 4.0;
 
 type Change = Box<dyn Fn(&mut Material) + Send + Sync>;
 
@@ -22,32 +27,52 @@ impl MaterialEdit {
         };
         table.fields()?.iter().map(edit).collect()
     }
+}
 
-    /// Changes every material with the table's name.
-    pub fn apply(&self, scene: &mut Scene) -> Result<()> {
-        let Self { name, place, change } = self;
-        if scene.materials.iter().all(|material| material.name != *name) {
-            let hint = suggestion(name, scene.materials.iter().map(|material| material.name.as_str()));
-            return Err(refusal(format!("{place}: there is no material {name:?}; {hint}")));
-        }
-        scene.materials.iter_mut().filter(|material| material.name == *name).for_each(change);
-        Ok(())
+/// Each edit changes every material with its table's name.
+pub fn apply_edits(edits: &[MaterialEdit], materials: &mut [Material]) -> Result<()> {
+    let mut indices_by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, material) in materials.iter().enumerate() {
+        indices_by_name.entry(material.name.clone()).or_default().push(index);
     }
+    for MaterialEdit { name, place, change } in edits {
+        let Some(indices) = indices_by_name.get(name) else {
+            let hint = suggestion(name, indices_by_name.keys().map(String::as_str));
+            return Err(refusal(format!("{place}: there is no material {name:?}; {hint}")));
+        };
+        for &index in indices {
+            change(&mut materials[index]);
+        }
+    }
+    Ok(())
 }
 
 fn read_change(field: &Field) -> Result<Change> {
-    const KEYS: [&str; 7] = ["shader", "snow", "color", "control", "self_shadow", "noise_texture", "texture"];
-    let assign: fn(&mut Material, Value) = match field.name {
+    match field.name {
         "shader" => {
             let shader = read_shader(field)?;
-            return Ok(Box::new(move |material| material.shader = shader.clone()));
+            Ok(Box::new(move |material| material.shader = shader.clone()))
         }
-        "snow" => |material, value| material.snow.amount = value.try_into().unwrap_or(1.0),
-        "color" => |material, value| material.snow.color = value.try_into().ok(),
-        "control" => |material, value| material.snow.control = value.try_into().ok(),
-        "self_shadow" => |material, value| material.snow.self_shadow = value.try_into().ok(),
-        "noise_texture" => |material, value| material.snow.noise_texture = value.try_into().unwrap_or(None),
-        "texture" => |material, value| material.snow.texture = value.try_into().unwrap_or(None),
+        "backdrop" => {
+            let backdrop = field.boolean()?;
+            Ok(Box::new(move |material| material.backdrop = Some(backdrop)))
+        }
+        "hidden" => {
+            let hidden = field.boolean()?;
+            Ok(Box::new(move |material| material.hidden = hidden))
+        }
+        _ => read_snow_change(field),
+    }
+}
+
+fn read_snow_change(field: &Field) -> Result<Change> {
+    let assign: fn(&mut MaterialSnow, Value) = match field.name {
+        "snow" => |snow, value| snow.amount = value.try_into().unwrap_or(1.0),
+        "color" => |snow, value| snow.color = value.try_into().ok(),
+        "control" => |snow, value| snow.control = value.try_into().ok(),
+        "self_shadow" => |snow, value| snow.self_shadow = value.try_into().ok(),
+        "noise_texture" => |snow, value| snow.noise_texture = value.try_into().unwrap_or(None),
+        "texture" => |snow, value| snow.texture = value.try_into().unwrap_or(None),
         _ if field.fields().is_ok() => {
             let hint = "put a name that holds a dot in quotes, as in [material.\"Roof.001\"]";
             return Err(field.error(format!("unknown key `{}`; {hint}", field.key)));
@@ -56,8 +81,9 @@ fn read_change(field: &Field) -> Result<Change> {
     };
     // An override has the range of the global setting; `snow` overrides none.
     let global = Setting::named(&format!("snow.{}", field.name));
-    let value = field.value(global.map_or(Kind::range(0.0, 4.0), |setting| setting.kind))?;
-    Ok(Box::new(move |material| assign(material, value.clone())))
+    let kind = global.map_or(Kind::range(0.0, MAX_SNOW_AMOUNT), |setting| setting.kind);
+    let value = field.value(kind)?;
+    Ok(Box::new(move |material| assign(&mut material.snow, value.clone())))
 }
 
 fn read_shader(field: &Field) -> Result<Shader> {

@@ -1,6 +1,7 @@
 //! The JSON of meshes and of the bytes behind them.
 
-use super::{Attributes, Int};
+use super::int::{Attributes, Int};
+use crate::formats::gltf::codes;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -22,6 +23,35 @@ pub struct Primitive {
     pub targets: Vec<Attributes>,
     #[serde(default)]
     pub extensions: PrimitiveExtensions,
+}
+
+impl Primitive {
+    pub fn mode(&self) -> usize {
+        self.mode.map_or(codes::TRIANGLES, |mode| mode.0)
+    }
+
+    pub fn is_points_or_lines(&self) -> bool {
+        self.mode() < codes::TRIANGLES
+    }
+
+    /// Whether it has triangles and positions. glTF says to skip a primitive without positions.
+    pub fn is_drawn(&self) -> bool {
+        !self.is_points_or_lines() && self.attributes.contains_key("POSITION")
+    }
+
+    /// How many vertices the JSON says that it has.
+    pub fn declared_vertices(&self, accessors: &[Accessor]) -> u64 {
+        self.attributes.get("POSITION").map_or(0, |&index| declared_count(accessors, index))
+    }
+
+    /// How many indices the JSON says that it has. Without any, each vertex is one.
+    pub fn declared_indices(&self, accessors: &[Accessor]) -> u64 {
+        self.indices.map_or(self.declared_vertices(accessors), |index| declared_count(accessors, index))
+    }
+}
+
+fn declared_count(accessors: &[Accessor], index: Int) -> u64 {
+    accessors.get(index.0).map_or(0, |accessor| accessor.count.0 as u64)
 }
 
 #[derive(Default, Deserialize)]
@@ -59,6 +89,12 @@ pub struct Accessor {
     pub sparse: Option<Box<Sparse>>,
 }
 
+impl Accessor {
+    pub fn element_bytes(&self) -> usize {
+        self.component_type.bytes() * self.shape.components()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(try_from = "Int")]
 pub enum Component {
@@ -75,12 +111,12 @@ impl TryFrom<Int> for Component {
 
     fn try_from(code: Int) -> Result<Self, String> {
         Ok(match code.0 {
-            5120 => Self::I8,
-            5121 => Self::U8,
-            5122 => Self::I16,
-            5123 => Self::U16,
-            5125 => Self::U32,
-            5126 => Self::F32,
+            codes::BYTE => Self::I8,
+            codes::UNSIGNED_BYTE => Self::U8,
+            codes::SHORT => Self::I16,
+            codes::UNSIGNED_SHORT => Self::U16,
+            codes::UNSIGNED_INT => Self::U32,
+            codes::FLOAT => Self::F32,
             other => return Err(format!("{other} is not a component type")),
         })
     }
@@ -98,10 +134,10 @@ impl Component {
     /// The value that stands for 1 in a normalised accessor.
     pub fn full_scale(self) -> f32 {
         match self {
-            Self::I8 => 127.0,
-            Self::U8 => 255.0,
-            Self::I16 => 32767.0,
-            Self::U16 => 65535.0,
+            Self::I8 => i8::MAX.into(),
+            Self::U8 => u8::MAX.into(),
+            Self::I16 => i16::MAX.into(),
+            Self::U16 => u16::MAX.into(),
             Self::U32 => u32::MAX as f32,
             Self::F32 => 1.0,
         }

@@ -1,6 +1,6 @@
 //! The JSON of materials and textures.
 
-use super::Int;
+use super::int::Int;
 use serde::Deserialize;
 
 /// Boxed, as most materials leave most of their textures out.
@@ -88,10 +88,11 @@ pub struct SpecularGlossiness {
 }
 
 /// What an exported material keeps that glTF has no word for.
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub struct Snowcity {
     pub shader: Option<BuiltInShader>,
     pub snow: Option<f32>,
+    pub backdrop: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -152,9 +153,10 @@ pub struct TextureSource {
     pub source: Option<Int>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Sampler {
+    pub min_filter: Int,
     pub mag_filter: Int,
     pub wrap_s: Int,
     pub wrap_t: Int,

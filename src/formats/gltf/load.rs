@@ -1,0 +1,68 @@
+//! The steps of loading. Each adds up what it will allocate and checks it against `limits` first.
+
+use super::data::Data;
+use super::image_cache::ImageCache;
+use super::report::{Checked, about, warn_once};
+use super::{cameras, container, instances, materials, meshes, nodes, uri};
+use crate::formats::outside::outside_files;
+use crate::scene::Scene;
+use crate::{Error, Result};
+use std::path::Path;
+
+impl Scene {
+    /// Loads the default scene of a `.gltf` or `.glb` file, with default settings.
+    ///
+    /// A file that is broken or past a limit gives an [`Error::Input`] that names the file and the part.
+    pub fn from_gltf(path: impl AsRef<Path>) -> Result<Self> {
+        load_file(path.as_ref(), &ImageCache::default())
+    }
+
+    /// As [`from_gltf`](Self::from_gltf), for the bytes of a `.glb`, or of a `.gltf` with data URIs.
+    ///
+    /// Nothing is read from disk: a buffer or image in another file is an error.
+    pub fn from_gltf_bytes(bytes: &[u8]) -> Result<Self> {
+        load(bytes, None, &ImageCache::default()).map_err(|cause| Error::Input(about(None, &cause)))
+    }
+}
+
+/// Models that are loaded with one `cache` share their equal images.
+pub fn load_file(path: &Path, cache: &ImageCache) -> Result<Scene> {
+    let read = || {
+        let bytes = uri::read_file(path, None)?;
+        let mut scene = load(&bytes, Some(path), cache)?;
+        scene.outside_files = outside_files(path, &scene.sources).map_err(|error| error.to_string())?;
+        scene.sources.insert(0, path.into());
+        Checked::Ok(scene)
+    };
+    read().map_err(|cause| Error::Input(about(Some(path), &cause)))
+}
+
+fn load(bytes: &[u8], path: Option<&Path>, cache: &ImageCache) -> Checked<Scene> {
+    let (document, binary) = container::parse(bytes)?;
+    let data = Data::new(&document, binary, path)?;
+
+    let walk = nodes::walk(&document)?;
+    instances::check_count(&document, &walk.placements)?;
+    let cameras = cameras::convert(&data, &walk.cameras)?;
+    let mut materials = materials::convert(&data, &walk.shapes)?;
+    let image_files = materials.textures.open(&data)?;
+    let meshes = meshes::convert(&data, &walk, &materials)?;
+    let (instances, origin) = instances::place(&data, &walk.placements, &meshes.anchors)?;
+    if instances.is_empty() {
+        warn_once(path, ["the scene holds no triangles".into()]);
+    }
+    materials.chart_unaligned(&data, &meshes.list, &image_files)?;
+    let sources = data.buffer_files().chain(image_files.paths()).collect();
+    let images = materials.textures.decode(image_files, cache)?;
+
+    Ok(Scene {
+        meshes: meshes.list,
+        materials: materials.list,
+        images,
+        instances,
+        cameras,
+        origin,
+        sources,
+        ..Scene::default()
+    })
+}
