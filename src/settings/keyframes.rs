@@ -1,46 +1,12 @@
-//! Values that change with time.
+//! Settings that change with time.
 
-use super::{Count, SETTINGS, Settings, Value};
+use super::kind::Kind;
+use super::table::Setting;
+use super::track::Track;
+use super::value::{Count, Value};
 use crate::{Error, Result};
 use glam::{DVec4, Vec4};
 use std::collections::BTreeMap;
-use std::ops::{Add, Mul};
-
-/// One value's keyframes, joined by straight lines.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Track<T> {
-    /// Sorted by time, and none before 0.
-    keys: Vec<(f64, T)>,
-}
-
-impl<T: Copy + Add<Output = T> + Mul<f64, Output = T>> Track<T> {
-    /// Adds a keyframe. Returns whether it replaced one at the same time.
-    pub fn insert(&mut self, time: f64, value: T) -> bool {
-        let index = self.keys.partition_point(|key| key.0 < time);
-        let taken = self.has(time);
-        self.keys.splice(index..index + usize::from(taken), [(time, value)]);
-        taken
-    }
-
-    pub fn has(&self, time: f64) -> bool {
-        self.keys.get(self.keys.partition_point(|key| key.0 < time)).is_some_and(|key| key.0 == time)
-    }
-
-    pub fn keys(&self) -> &[(f64, T)] {
-        &self.keys
-    }
-
-    /// The value at `time`. `own` is the keyframe at time 0, unless there is one.
-    pub fn at(&self, time: f64, own: T) -> T {
-        let time = time.max(0.0);
-        let (past, future) = self.keys.split_at(self.keys.partition_point(|key| key.0 <= time));
-        let (start, from) = past.last().copied().unwrap_or((0.0, own));
-        future.first().map_or(from, |&(end, to)| {
-            let share = (time - start) / (end - start);
-            from * (1.0 - share) + to * share
-        })
-    }
-}
 
 /// The values that numeric settings take at given times. The last keyframe of each holds.
 ///
@@ -53,78 +19,95 @@ impl<T: Copy + Add<Output = T> + Mul<f64, Output = T>> Track<T> {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keyframes {
-    /// By index into [`SETTINGS`].
-    tracks: BTreeMap<usize, Track<DVec4>>,
+    /// By the setting's key. None is empty.
+    tracks: BTreeMap<&'static str, Track<DVec4>>,
 }
 
 impl Keyframes {
     /// Gives the setting `key` this value at `time` seconds, in place of any that it had then.
     pub fn add(&mut self, key: &str, time: f64, value: impl Into<Value>) -> Result<()> {
-        let index = index_of(key).ok_or_else(|| Error::Input(format!("there is no setting {key:?}")))?;
+        let Some(setting) = Setting::named(key) else {
+            return Err(Error::Input(format!("there is no setting {key:?}")));
+        };
         let value = value.into();
-        SETTINGS[index].check(&value)?;
+        setting.check(&value)?;
         if !(time.is_finite() && time >= 0.0) {
             return Err(Error::Input(format!("a keyframe's time must be 0 or more, not {time}")));
         }
-        let numbers = numbers_of(&value).filter(|_| value != Value::Count(Count::Pulse));
-        let refusal =
-            || Error::Input(format!("{key} cannot be {value} in a keyframe: only numbers can change"));
-        let numbers = numbers.ok_or_else(refusal)?;
-        self.tracks.entry(index).or_default().insert(time, numbers);
+        let Some(numbers) = to_numbers(&value) else {
+            return Err(Error::Input(format!(
+                "{key} cannot be {value} in a keyframe: only numbers can change"
+            )));
+        };
+        self.tracks.entry(setting.key).or_default().insert(time, numbers);
         Ok(())
     }
 
     /// Removes every keyframe of the setting `key`, so that its own value holds.
     pub fn remove(&mut self, key: &str) {
-        self.tracks.retain(|&index, _| SETTINGS[index].key != key);
+        self.tracks.remove(key);
     }
 
     /// Whether the setting `key` has keyframes.
     pub fn animates(&self, key: &str) -> bool {
-        self.times_of(key).next().is_some()
+        self.tracks.contains_key(key)
     }
 
     /// The times of the keyframes of the setting `key`, in order.
     pub fn times_of(&self, key: &str) -> impl Iterator<Item = f64> {
-        self.track(key).into_iter().flat_map(Track::keys).map(|key| key.0)
+        self.track(key).into_iter().flat_map(Track::keys).map(|&(time, _)| time)
     }
 
     /// The time of the last keyframe; 0 if there is none.
     pub fn end(&self) -> f64 {
-        self.tracks.values().filter_map(|track| Some(track.keys.last()?.0)).fold(0.0, f64::max)
+        let last_keys = self.tracks.values().filter_map(|track| track.keys().last());
+        last_keys.map(|&(time, _)| time).fold(0.0, f64::max)
     }
 
     pub(crate) fn track(&self, key: &str) -> Option<&Track<DVec4>> {
-        self.tracks.get(&index_of(key)?)
+        self.tracks.get(key)
     }
 
-    /// Replaces the own values in `settings` with those at `time`.
-    pub(super) fn apply(&self, settings: &mut Settings, time: f64) {
-        for (&index, track) in &self.tracks {
-            let own = SETTINGS[index].get(settings);
-            let now = track.at(time, numbers_of(&own).unwrap_or_default()).as_vec4();
-            let value = match own {
-                Value::Vec3(_) => Value::Vec3(now.truncate()),
-                Value::Vec4(_) => Value::Vec4(now),
-                Value::Count(_) => Value::Count(Count::Fixed(now.x)),
-                _ => Value::Number(now.x),
-            };
-            (SETTINGS[index].write)(settings, value);
+    #[cfg(feature = "window")]
+    pub(super) fn remove_one(&mut self, key: &str, time: f64) {
+        if let Some(track) = self.tracks.get_mut(key) {
+            track.remove(time);
         }
+        self.tracks.retain(|_, track| !track.keys().is_empty());
+    }
+
+    /// The value of the keyframe that `setting` has at exactly `time`.
+    pub(super) fn get(&self, setting: &Setting, time: f64) -> Option<Value> {
+        let track = self.track(setting.key).filter(|track| track.has(time))?;
+        Some(from_numbers(setting.kind, track.at(time, DVec4::ZERO)))
+    }
+
+    /// The value of `setting` at `time`, on its way from its `own`; `None` if it has no keyframes.
+    pub(super) fn value_at(&self, setting: &Setting, time: f64, own: &Value) -> Option<Value> {
+        let track = self.track(setting.key)?;
+        // Only a pulse has no numbers, and it starts from zero.
+        let own = to_numbers(own).unwrap_or(DVec4::ZERO);
+        Some(from_numbers(setting.kind, track.at(time, own)))
     }
 }
 
-fn index_of(key: &str) -> Option<usize> {
-    SETTINGS.iter().position(|setting| setting.key == key)
-}
-
-fn numbers_of(value: &Value) -> Option<DVec4> {
+/// Every value that can be interpolated fits four numbers.
+fn to_numbers(value: &Value) -> Option<DVec4> {
     let numbers = match value {
-        Value::Number(number) => Vec4::splat(*number),
-        Value::Count(count) => Vec4::splat(count.at(0.0)),
+        Value::Number(number) | Value::Count(Count::Fixed(number)) => Vec4::splat(*number),
         Value::Vec3(vector) => vector.extend(0.0),
         Value::Vec4(vector) => *vector,
-        Value::Model(_) | Value::Image(_) => return None,
+        Value::Count(Count::Pulse) | Value::Model(_) | Value::Image(_) => return None,
     };
     Some(numbers.as_dvec4())
+}
+
+fn from_numbers(kind: Kind, numbers: DVec4) -> Value {
+    let numbers = numbers.as_vec4();
+    match kind {
+        Kind::Direction | Kind::Color => Value::Vec3(numbers.truncate()),
+        Kind::Control => Value::Vec4(numbers),
+        Kind::Count => Value::Count(Count::Fixed(numbers.x)),
+        _ => Value::Number(numbers.x),
+    }
 }

@@ -1,7 +1,9 @@
-//! The table that describes every setting, and the macro that fills it.
+//! The declaration of every setting, and the table that describes them.
 
-use super::{Kind, SETTINGS, Settings, Value};
+use super::kind::Kind;
+use super::value::{Count, ImageFile, SnowModel, Value};
 use crate::{Error, Result};
+use glam::{Vec3, Vec4};
 
 /// One row of [`SETTINGS`]: enough to read, check, document and edit a setting without naming it.
 ///
@@ -27,8 +29,20 @@ pub struct Setting {
     pub doc: &'static str,
     /// Its type and range.
     pub kind: Kind,
-    pub(super) read: fn(&Settings) -> Value,
-    pub(super) write: fn(&mut Settings, Value),
+    pub(super) read: fn(Groups) -> Value,
+    pub(super) write: fn(GroupsMut, Value),
+}
+
+/// Where a setting's value is read from.
+pub(super) struct Groups<'a> {
+    pub snow: &'a Snow,
+    pub light: &'a Light,
+}
+
+/// Where a setting's value is written to.
+pub(super) struct GroupsMut<'a> {
+    pub snow: &'a mut Snow,
+    pub light: &'a mut Light,
 }
 
 impl Setting {
@@ -37,21 +51,9 @@ impl Setting {
         SETTINGS.iter().find(|setting| setting.key == key)
     }
 
-    /// Its own value in `settings`, before keyframes.
-    pub fn get(&self, settings: &Settings) -> Value {
-        (self.read)(settings)
-    }
-
-    /// Changes its own value, if `value` is in range. Its keyframes stay.
-    pub fn set(&self, settings: &mut Settings, value: Value) -> Result<()> {
-        self.check(&value)?;
-        (self.write)(settings, value);
-        Ok(())
-    }
-
     /// The value that it has until one is given.
     pub fn default_value(&self) -> Value {
-        self.get(&Settings::default())
+        (self.read)(Groups { snow: &Snow::default(), light: &Light::default() })
     }
 
     /// Refuses a value of the wrong type or out of range, by name.
@@ -89,13 +91,59 @@ macro_rules! declare_settings {
             name: stringify!($name),
             doc: $doc.trim_ascii(),
             kind: $kind,
-            read: |settings| settings.$group.$name.clone().into(),
-            write: |settings, value| {
+            read: |groups| groups.$group.$name.clone().into(),
+            write: |groups, value| {
                 if let Ok(value) = value.try_into() {
-                    settings.$group.$name = value;
+                    groups.$group.$name = value;
                 }
             },
         },)*)*];
     };
 }
-pub(super) use declare_settings;
+
+declare_settings! {
+    /// The global snow parameters. One change reaches every material.
+    snow: Snow {
+        /// The rule that decides where snow lies.
+        model: SnowModel = SnowModel::Natural, Kind::Model;
+        /// Points to where the snow comes from, in world space. Tilt it for wind.
+        direction: Vec3 = Vec3::Y, Kind::Direction;
+        /// The snow's albedo.
+        color: Vec3 = Vec3::ONE, Kind::Color;
+        /// Metres of snow on open, level ground (`natural`).
+        depth: f32 = 0.25, Kind::range(0.0, 2.0);
+        /// Takes snow from sunlit and steep places first; at 1 none is left (`natural`).
+        melt: f32 = 0.0, Kind::range(0.0, 1.0);
+        /// How many flakes are in the air (`natural`).
+        fall: f32 = 0.3, Kind::range(0.0, 1.0);
+        /// How much snow lies; `"pulse"` swings it between 0 and 30 (`noise`).
+        count: Count = Count::Fixed(10.0), Kind::Count;
+        /// The tiling of the two noise samples and of the snow texture, then the threshold (`noise`).
+        control: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.3), Kind::Control;
+        /// The strength of a shadow baked into the base colour texture's alpha (`noise`).
+        self_shadow: f32 = 0.5, Kind::range(0.0, 1.0);
+        /// Noise in red and green, in place of the built-in noise (`noise`).
+        noise_texture: Option<ImageFile> = None, Kind::Image;
+        /// An sRGB texture that multiplies the snow's colour (`noise`).
+        texture: Option<ImageFile> = None, Kind::Image;
+        /// How far round from its direction the snow reaches; 1 covers everything (`slope`).
+        level: f32 = 0.3, Kind::range(0.0, 1.0);
+        /// Snowy vertices move by up to 2 × thickness × level, in metres (`slope`).
+        thickness: f32 = 0.1, Kind::range(0.0, 100.0);
+    }
+    /// The sun and the sky.
+    light: Light {
+        /// Points toward the sun, in world space.
+        sun: Vec3 = Vec3::new(0.5, 0.6, 0.4), Kind::Direction;
+        /// The light on a surface that faces the sun (`lambert`).
+        sun_color: Vec3 = Vec3::splat(0.8), Kind::Color;
+        /// The light on every surface (`lambert`).
+        ambient: Vec3 = Vec3::splat(0.2), Kind::Color;
+        /// The colour where nothing is drawn (`unlit`, `lambert`).
+        background: Vec3 = Vec3::new(0.25, 0.35, 0.5), Kind::Color;
+        /// Brightens the picture, in stops (`full`).
+        exposure: f32 = 0.0, Kind::range(-8.0, 8.0);
+        /// Scales the haze; 0 is clear air (`full`).
+        haze: f32 = 1.0, Kind::range(0.0, 10.0);
+    }
+}

@@ -1,8 +1,13 @@
-//! The types that settings have, and their ranges.
+//! The types that settings have.
 
 use glam::{Vec3, Vec4};
 use image::RgbaImage;
 use std::{fmt, path::PathBuf, sync::Arc};
+
+/// Whole numbers above this are beyond TOML's integers, so they are written with an exponent.
+const MAX_PLAIN_NUMBER: f32 = 1e15;
+const PULSE_PEAK: f64 = 30.0;
+const PULSE_RADIANS_PER_SECOND: f64 = 0.15;
 
 /// A decoded image and the file that it came from.
 #[derive(Clone, Debug)]
@@ -61,7 +66,7 @@ impl Count {
     pub fn at(self, time: f64) -> f32 {
         match self {
             Self::Fixed(count) => count,
-            Self::Pulse => (30.0 * (0.15 * time).sin().abs()) as f32,
+            Self::Pulse => (PULSE_PEAK * (PULSE_RADIANS_PER_SECOND * time).sin().abs()) as f32,
         }
     }
 }
@@ -93,99 +98,34 @@ macro_rules! declare_value {
 }
 
 declare_value! {
-    /// For [`Kind::Number`].
+    /// For [`Kind::Number`](super::Kind::Number).
     Number(f32),
-    /// For [`Kind::Direction`] and [`Kind::Color`].
+    /// For [`Kind::Direction`](super::Kind::Direction) and [`Kind::Color`](super::Kind::Color).
     Vec3(Vec3),
-    /// For [`Kind::Control`].
+    /// For [`Kind::Control`](super::Kind::Control).
     Vec4(Vec4),
-    /// For [`Kind::Model`].
+    /// For [`Kind::Model`](super::Kind::Model).
     Model(SnowModel),
-    /// For [`Kind::Count`].
+    /// For [`Kind::Count`](super::Kind::Count).
     Count(Count),
-    /// For [`Kind::Image`]; `None` is the built-in image.
+    /// For [`Kind::Image`](super::Kind::Image); `None` is the built-in image.
     Image(Option<ImageFile>),
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            // Whole numbers this large are beyond TOML's integers.
-            Self::Number(number) if number.abs() > 1e15 => write!(out, "{number:e}"),
-            Self::Number(number) => write!(out, "{number}"),
-            Self::Count(Count::Fixed(count)) => Self::Number(*count).fmt(out),
-            Self::Vec3(v) => {
-                write!(out, "[{}]", v.to_array().map(|c| Self::Number(c).to_string()).join(", "))
-            }
-            Self::Vec4(v) => {
-                write!(out, "[{}]", v.to_array().map(|c| Self::Number(c).to_string()).join(", "))
-            }
+            Self::Number(number) | Self::Count(Count::Fixed(number)) => out.write_str(&toml_number(*number)),
+            Self::Vec3(vector) => write!(out, "[{}]", vector.to_array().map(toml_number).join(", ")),
+            Self::Vec4(vector) => write!(out, "[{}]", vector.to_array().map(toml_number).join(", ")),
             Self::Model(model) => write!(out, "{:?}", model.name()),
             Self::Count(Count::Pulse) => out.write_str("\"pulse\""),
-            Self::Image(image) => {
-                write!(out, "{:?}", image.as_ref().map_or("".as_ref(), |i| i.path.as_path()))
-            }
+            Self::Image(Some(image)) => write!(out, "{:?}", image.path),
+            Self::Image(None) => out.write_str("\"\""),
         }
     }
 }
 
-/// The type and range of a setting. It displays as the end of "the value must be ...".
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    /// A finite number in a range.
-    Number {
-        /// The lowest value.
-        min: f32,
-        /// The highest value, or infinity.
-        max: f32,
-    },
-    /// A vector of any length but zero.
-    Direction,
-    /// Linear RGB, not negative.
-    Color,
-    /// Three tilings and a threshold below 1.
-    Control,
-    /// A [`SnowModel`].
-    Model,
-    /// A [`Count`], not negative.
-    Count,
-    /// An optional [`ImageFile`].
-    Image,
-}
-
-impl Kind {
-    /// A number from `min` to `max`, both included.
-    pub const fn range(min: f32, max: f32) -> Self {
-        Self::Number { min, max }
-    }
-
-    /// Whether `value` has this type and is in range.
-    pub fn allows(self, value: &Value) -> bool {
-        match (self, value) {
-            (Self::Number { min, max }, Value::Number(n)) => n.is_finite() && (min..=max).contains(n),
-            (Self::Direction, Value::Vec3(direction)) => direction.try_normalize().is_some(),
-            (Self::Color, Value::Vec3(color)) => color.is_finite() && color.min_element() >= 0.0,
-            (Self::Control, Value::Vec4(control)) => control.is_finite() && (0.0..1.0).contains(&control.w),
-            (Self::Count, Value::Count(Count::Fixed(count))) => count.is_finite() && *count >= 0.0,
-            (Self::Image, Value::Image(Some(image))) => !image.pixels.is_empty(),
-            (Self::Count, Value::Count(_)) | (Self::Model, Value::Model(_)) => true,
-            (Self::Image, Value::Image(None)) => true,
-            _ => false,
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number { min, max } if max.is_finite() => write!(out, "a number from {min} to {max}"),
-            Self::Number { min, .. } => write!(out, "a number, {min} or more"),
-            Self::Direction => out.write_str("a direction [x, y, z] that is not zero"),
-            Self::Color => out.write_str("a colour [r, g, b], each 0 or more"),
-            Self::Control => out.write_str("[x, y, z, w] with 0 <= w < 1"),
-            Self::Model => write!(out, "one of {}", SnowModel::ALL.map(SnowModel::name).join(", ")),
-            Self::Count => out.write_str("a number, 0 or more, or \"pulse\""),
-            Self::Image => out.write_str("the path of an image"),
-        }
-    }
+fn toml_number(number: f32) -> String {
+    if number.abs() > MAX_PLAIN_NUMBER { format!("{number:e}") } else { number.to_string() }
 }

@@ -1,9 +1,10 @@
 //! The event loop: joins winit, egui and the screen to a [`Session`].
 
 use super::loading::Source;
+use super::news::Mailbox;
+use super::options::ViewerOptions;
 use super::session::Session;
-use super::threads::Mailbox;
-use super::{ViewerOptions, controls, panel};
+use super::{controls, panel};
 use crate::gpu::{Overlay, Screen};
 use crate::{Error, Gpu, Result};
 use egui::ViewportId;
@@ -17,15 +18,15 @@ use winit::keyboard::NamedKey;
 use winit::window::{Window, WindowId};
 
 /// How soon to try again when the window could not take a picture.
-const RETRY: Duration = Duration::from_millis(100);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub(super) fn run(gpu: &Gpu, source: Source, options: ViewerOptions) -> Result<()> {
     options.render.check()?;
     let events = EventLoop::new().map_err(no_window)?;
     let proxy = events.create_proxy();
     // Waking fails only once the loop has ended.
-    let mailbox = Mailbox::new(move || proxy.send_event(()).unwrap_or_default());
-    let session = Session::new(gpu, source, &options, mailbox);
+    let (mailbox, news) = Mailbox::new(move || proxy.send_event(()).unwrap_or_default());
+    let session = Session::new(gpu, source, &options, mailbox, news);
     let mut app = App { view: None, session, gpu: gpu.clone(), size: options.render.size, outcome: Ok(()) };
     events.run_app(&mut app).map_err(no_window)?;
     app.outcome
@@ -34,9 +35,17 @@ pub(super) fn run(gpu: &Gpu, source: Source, options: ViewerOptions) -> Result<(
 fn no_window(error: impl std::fmt::Display) -> Error {
     // winit starts some messages with a place in its own source.
     let text = error.to_string();
-    let cause =
-        text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, cause)| cause);
-    Error::Device(format!("cannot open a window: {}", cause.unwrap_or(&text)))
+    let cause = match text.split_once(": ") {
+        Some((place, cause)) if place.starts_with("os error at ") => cause,
+        _ => &text,
+    };
+    Error::Device(format!("cannot open a window: {cause}"))
+}
+
+/// Any event ends the sleep early.
+fn sleep_for(events: &ActiveEventLoop, delay: Duration) {
+    let deadline = Instant::now().checked_add(delay);
+    events.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
 }
 
 struct App {
@@ -95,10 +104,7 @@ impl ApplicationHandler for App {
         let wants_redraw = view.egui.on_window_event(&view.window, &event).repaint;
         match event {
             WindowEvent::RedrawRequested => {
-                let redrawn = view.redraw(&mut self.session).map(|delay| {
-                    let next = Instant::now().checked_add(delay);
-                    events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-                });
+                let redrawn = view.redraw(&mut self.session).map(|delay| sleep_for(events, delay));
                 return self.exit_on_error(events, redrawn);
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
@@ -133,7 +139,8 @@ impl View {
             .with_title("snowcity")
             .with_inner_size(LogicalSize::new(width, height));
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
-        let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
+        let scale = window.scale_factor() as f32;
+        let context = egui::Context::default();
         panel::set_style(&context);
         window.request_redraw();
         Ok(Self {
@@ -162,11 +169,12 @@ impl View {
         }
         self.screen.vsync = session.state.vsync;
         let is_shown = self.screen.show(size, session.picture.as_ref(), Some(&mut self.overlay))?;
-        Ok(if is_shown { delay.min(session.next_step()) } else { RETRY })
+        Ok(if is_shown { delay.min(session.next_step()) } else { RETRY_DELAY })
     }
 
     fn run_interface(&mut self, session: &mut Session) -> Duration {
-        let (input, context) = (self.egui.take_egui_input(&self.window), self.egui.egui_ctx().clone());
+        let input = self.egui.take_egui_input(&self.window);
+        let context = self.egui.egui_ctx().clone();
         let mut output = context.run_ui(input, |ui| {
             controls::read(ui, &mut session.state);
             panel::show(ui, &mut session.state);

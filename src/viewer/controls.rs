@@ -1,6 +1,6 @@
 //! The mouse and the keyboard.
 
-use super::state::State;
+use super::state::{Grab, State};
 use crate::{Camera, SnowModel};
 use egui::{Event, InputState, Key, PointerButton, Pos2, Response, Sense, Ui};
 use glam::{DVec2, DVec3};
@@ -22,21 +22,17 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("Escape", "Close"),
 ];
 
-/// In radians.
-const ORBIT_PER_POINT: f64 = 0.005;
-const LOOK_PER_POINT: f64 = 0.003;
-const ZOOM_PER_POINT: f64 = 0.003;
+const ORBIT_RADIANS_PER_POINT: f64 = 0.005;
+const LOOK_RADIANS_PER_POINT: f64 = 0.003;
+/// Each point of scrolling multiplies the zoom by e to this power.
+const ZOOM_EXPONENT_PER_POINT: f64 = 0.003;
 /// In distances to the pivot a second.
-const SPEED: f64 = 0.5;
+const FLY_SPEED: f64 = 0.5;
+const FAST_FLY_SPEED: f64 = 2.0;
+/// A slower frame does not fling the camera farther.
+const MAX_FLY_SECONDS: f32 = 0.25;
 /// A hand that clicks moves by up to this many points.
 const CLICK_SLACK: f32 = 3.0;
-
-/// A button that went down on the picture, and where the pointer was last.
-pub(super) struct Grab {
-    button: PointerButton,
-    at: Pos2,
-    has_moved: bool,
-}
 
 pub(super) fn read(ui: &mut Ui, state: &mut State) {
     // The panel is added later, so it takes the pointer where it lies over this.
@@ -46,7 +42,8 @@ pub(super) fn read(ui: &mut Ui, state: &mut State) {
     }
     let input = ui.input(InputState::clone);
     drag(&picture, &input, state);
-    click_and_scroll(&picture, &input, state);
+    double_click(&picture, state);
+    scroll(&picture, &input, state);
     if !ui.ctx().egui_wants_keyboard_input() {
         shortcuts(&input, state);
         if fly(&input, state) {
@@ -62,91 +59,115 @@ fn to_glam(vector: egui::Vec2) -> DVec2 {
 /// Follows the events one by one. egui's own drags lose what happens within one frame, and frames can be slow.
 fn drag(picture: &Response, input: &InputState, state: &mut State) {
     for event in &input.events {
-        match (event, &mut state.grab) {
-            (&Event::PointerButton { pos, button, pressed, modifiers }, grab) => {
-                let is_on_picture = picture.ctx.layer_id_at(pos).is_none_or(|it| it == picture.layer_id);
+        match *event {
+            Event::PointerButton { pos, button, pressed, modifiers } => {
+                let is_on_picture =
+                    picture.ctx.layer_id_at(pos).is_none_or(|layer| layer == picture.layer_id);
                 let button = if modifiers.shift { PointerButton::Middle } else { button };
-                *grab = (pressed && is_on_picture).then_some(Grab { button, at: pos, has_moved: false });
+                let grab = Grab { button, position: pos, has_moved: false };
+                state.grab = (pressed && is_on_picture).then_some(grab);
             }
-            (&Event::PointerMoved(to), Some(grab))
-                if grab.has_moved || grab.at.distance(to) > CLICK_SLACK =>
-            {
-                let (button, step) = (grab.button, to_glam(to - grab.at));
-                (grab.at, grab.has_moved) = (to, true);
-                match button {
-                    PointerButton::Middle => state.steer().pan(step / f64::from(picture.rect.height())),
-                    PointerButton::Primary if !state.flies => state.steer().orbit(step * ORBIT_PER_POINT),
-                    _ => state.steer().look(step * LOOK_PER_POINT),
-                }
-            }
-            (Event::WindowFocused(false), grab) => *grab = None,
+            Event::PointerMoved(position) => drag_to(position, picture, state),
+            Event::WindowFocused(false) => state.grab = None,
             _ => {}
         }
     }
 }
 
-fn click_and_scroll(picture: &Response, input: &InputState, state: &mut State) {
-    if let Some(position) = picture.interact_pointer_pos().filter(|_| picture.double_clicked()) {
-        state.pick(to_glam(position - picture.rect.center()) * 2.0 / f64::from(picture.rect.height()));
+fn drag_to(position: Pos2, picture: &Response, state: &mut State) {
+    let Some(grab) = &mut state.grab else { return };
+    grab.has_moved |= grab.position.distance(position) > CLICK_SLACK;
+    if !grab.has_moved {
+        return;
     }
-    let zoom =
-        (f64::from(input.smooth_scroll_delta.y) * ZOOM_PER_POINT).exp() * f64::from(input.zoom_delta());
-    if picture.hovered() && zoom != 1.0 {
-        if state.flies {
-            state.rig.set_distance(state.rig.distance * zoom);
-            state.notify(format!("{:.2} m/s", state.rig.distance * SPEED));
-        } else {
-            state.steer().zoom(1.0 / zoom);
-        }
+    let step = to_glam(position - grab.position);
+    grab.position = position;
+    match grab.button {
+        PointerButton::Middle => state.steer().pan(step / f64::from(picture.rect.height())),
+        PointerButton::Primary if !state.flies => state.steer().orbit(step * ORBIT_RADIANS_PER_POINT),
+        _ => state.steer().look(step * LOOK_RADIANS_PER_POINT),
+    }
+}
+
+fn double_click(picture: &Response, state: &mut State) {
+    if picture.double_clicked()
+        && let Some(position) = picture.interact_pointer_pos()
+    {
+        let half_height = f64::from(picture.rect.height()) / 2.0;
+        state.pick(to_glam(position - picture.rect.center()) / half_height);
+    }
+}
+
+fn scroll(picture: &Response, input: &InputState, state: &mut State) {
+    let wheel_zoom = (f64::from(input.smooth_scroll_delta.y) * ZOOM_EXPONENT_PER_POINT).exp();
+    let zoom = wheel_zoom * f64::from(input.zoom_delta());
+    if !picture.hovered() || zoom == 1.0 {
+        return;
+    }
+    if state.flies {
+        state.rig.set_distance(state.rig.distance * zoom);
+        state.notify(format!("{:.2} m/s", state.rig.distance * FLY_SPEED));
+    } else {
+        state.steer().zoom(1.0 / zoom);
     }
 }
 
 /// Returns whether the camera is moving.
 fn fly(input: &InputState, state: &mut State) -> bool {
-    // A tap can begin and end within one frame.
-    let is_held =
-        |&key: &Key| input.key_down(key) || input.events.iter().any(|it| plain_press(it) == Some(key));
-    let is_down = |keys: &[Key]| f64::from(keys.iter().any(is_held));
-    let direction = DVec3::new(
-        is_down(&[Key::D, Key::ArrowRight]) - is_down(&[Key::A, Key::ArrowLeft]),
-        is_down(&[Key::E]) - is_down(&[Key::Q]),
-        is_down(&[Key::S, Key::ArrowDown]) - is_down(&[Key::W, Key::ArrowUp]),
-    );
-    let Some(direction) = direction.try_normalize().filter(|_| !input.modifiers.command) else {
+    if input.modifiers.command {
         return false;
-    };
-    let speed = if input.modifiers.shift { 4.0 * SPEED } else { SPEED };
-    state.steer().fly(direction * speed * f64::from(input.stable_dt.min(0.25)));
+    }
+    let held = |keys: &[Key]| f64::from(keys.iter().any(|&key| is_held(input, key)));
+    let right = held(&[Key::D, Key::ArrowRight]) - held(&[Key::A, Key::ArrowLeft]);
+    let up = held(&[Key::E]) - held(&[Key::Q]);
+    let back = held(&[Key::S, Key::ArrowDown]) - held(&[Key::W, Key::ArrowUp]);
+    let Some(direction) = DVec3::new(right, up, back).try_normalize() else { return false };
+    let speed = if input.modifiers.shift { FAST_FLY_SPEED } else { FLY_SPEED };
+    let seconds = f64::from(input.stable_dt.min(MAX_FLY_SECONDS));
+    state.steer().fly(direction * speed * seconds);
     true
 }
 
-fn plain_press(event: &Event) -> Option<Key> {
-    let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
-    (!modifiers.command).then_some(key)
+/// A tap that begins and ends within one frame counts too.
+fn is_held(input: &InputState, wanted: Key) -> bool {
+    let is_tap = |event: &Event| match *event {
+        Event::Key { key, pressed, modifiers, .. } => key == wanted && pressed && !modifiers.command,
+        _ => false,
+    };
+    input.key_down(wanted) || input.events.iter().any(is_tap)
 }
 
 fn shortcuts(input: &InputState, state: &mut State) {
     for event in &input.events {
         let &Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event else { continue };
-        let models = [Key::Num1, Key::Num2, Key::Num3, Key::Num4].into_iter().zip(SnowModel::ALL);
         match key {
             Key::S if modifiers.command => state.save(),
             _ if modifiers.command => {}
             Key::P | Key::F12 => state.screenshot(),
-            Key::Space => state.play_or_pause(),
-            Key::V => state.vsync ^= true,
-            Key::H => state.shows_panel = Some(!super::panel::is_open(state, input.content_rect())),
-            Key::C => next_camera(state).into_iter().for_each(|camera| state.follow(camera)),
-            Key::F => overview(state).into_iter().for_each(|camera| state.follow(camera)),
-            _ => models.filter(|it| it.0 == key).for_each(|(_, model)| state.settings.snow.model = model),
+            Key::Space => state.clock.play_or_pause(),
+            Key::V => state.vsync = !state.vsync,
+            Key::H => state.shows_panel = Some(!state.is_panel_open(input.content_rect())),
+            Key::C => follow(next_camera(state), state),
+            Key::F => follow(overview(state), state),
+            Key::Num1 => state.settings.snow.model = SnowModel::Natural,
+            Key::Num2 => state.settings.snow.model = SnowModel::Noise,
+            Key::Num3 => state.settings.snow.model = SnowModel::Slope,
+            Key::Num4 => state.settings.snow.model = SnowModel::None,
+            _ => {}
         }
+    }
+}
+
+fn follow(camera: Option<Camera>, state: &mut State) {
+    if let Some(camera) = camera {
+        state.follow(camera);
     }
 }
 
 fn next_camera(state: &State) -> Option<Camera> {
     let mut cameras = state.document.as_ref()?.cameras();
-    let next = cameras.clone().skip_while(|&camera| Some(camera) != state.followed.as_ref()).nth(1);
-    next.or(cameras.next()).cloned()
+    let mut from_followed = cameras.clone().skip_while(|&camera| Some(camera) != state.followed.as_ref());
+    from_followed.nth(1).or(cameras.next()).cloned()
 }
 
 fn overview(state: &State) -> Option<Camera> {

@@ -1,13 +1,14 @@
 //! The thread that owns the renderer, so that a slow frame or a new pipeline does not hold up the panel.
 
-use super::threads::{Joined, Mailbox, News};
+use super::news::{Drawn, Mailbox, News};
+use super::threads::Joined;
 use super::{files, pick};
 use crate::gpu::Image;
 use crate::{Camera, RenderOptions, Renderer, Result, Settings};
 use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 /// All that a frame depends on, beside the scene.
 #[derive(Clone, PartialEq)]
@@ -22,10 +23,13 @@ pub(super) enum Job {
     Replace(Box<Renderer>),
     Draw(Request),
     Recompile,
-    /// Finds what a ray from this point, in this direction, hits first. The flag comes back with it.
-    Pick(DVec3, DVec3, bool),
+    /// Finds what a ray hits first. `turns` comes back with the answer.
+    Pick {
+        origin: DVec3,
+        direction: DVec3,
+        turns: bool,
+    },
     Screenshot(Request),
-    Save(PathBuf, Settings, Option<Camera>),
 }
 
 pub(super) struct Drawing {
@@ -37,20 +41,7 @@ pub(super) struct Drawing {
 impl Drawing {
     pub fn new(mailbox: Mailbox) -> Self {
         let (jobs, queue) = mpsc::channel();
-        let work = move || {
-            let (mut renderer, mut picture) = (None, None);
-            for job in queue {
-                let news = match (job, &mut renderer) {
-                    (Job::Replace(new), old) => {
-                        *old = Some(new);
-                        None
-                    }
-                    (job, renderer) => renderer.as_mut().and_then(|it| work(it, &mut picture, job)),
-                };
-                news.map(|news| mailbox.post(news));
-            }
-        };
-        Self { jobs, _thread: Joined::spawn(work) }
+        Self { jobs, _thread: Joined::spawn(move || serve(queue, &mailbox)) }
     }
 
     pub fn send(&self, job: Job) {
@@ -59,43 +50,56 @@ impl Drawing {
     }
 }
 
-fn work(renderer: &mut Renderer, picture: &mut Option<Arc<Image>>, job: Job) -> Option<News> {
-    Some(match job {
-        Job::Replace(_) => return None,
-        Job::Draw(request) => {
-            let drawn = draw(renderer, request, picture.take());
-            News::Drawn(drawn.map(|drawn| (picture.insert(drawn).clone(), renderer.take_reports())))
+fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
+    let mut current: Option<Box<Renderer>> = None;
+    let mut picture = None;
+    for job in queue {
+        if let Job::Replace(new) = job {
+            current = Some(new);
+        } else if let Some(renderer) = &mut current
+            && let Some(news) = work(renderer, &mut picture, job)
+        {
+            mailbox.post(news);
         }
-        Job::Recompile => {
-            News::Recompiled(renderer.reload_shaders().map(|()| renderer.shader_files().to_vec()))
-        }
-        Job::Pick(from, along, turns) => {
-            News::Picked(from + along * pick::distance(renderer.scene(), from, along)?, turns)
-        }
-        Job::Screenshot(request) => News::Saved(screenshot(renderer, request)),
-        Job::Save(path, settings, camera) => {
-            *renderer.settings_mut() = settings;
-            News::Saved(renderer.scene().save_settings(&path, camera.as_ref()).map(|()| path))
-        }
-    })
+    }
 }
 
-fn prepare(renderer: &mut Renderer, request: Request) -> Result<(Camera, f64)> {
-    *renderer.settings_mut() = request.settings;
-    renderer.set_options(request.options)?;
-    Ok((request.camera, request.time))
+fn work(renderer: &mut Renderer, picture: &mut Option<Arc<Image>>, job: Job) -> Option<News> {
+    match job {
+        Job::Replace(_) => None,
+        Job::Draw(request) => Some(News::Drawn(draw(renderer, &request, picture))),
+        Job::Recompile => Some(News::Recompiled(recompile(renderer))),
+        Job::Pick { origin, direction, turns } => {
+            let distance = pick::distance(renderer.scene(), origin, direction)?;
+            Some(News::Picked { point: origin + direction * distance, turns })
+        }
+        Job::Screenshot(request) => Some(News::Saved(screenshot(renderer, &request))),
+    }
+}
+
+fn prepare(renderer: &mut Renderer, request: &Request) -> Result<()> {
+    *renderer.settings_mut() = request.settings.clone();
+    renderer.set_options(request.options.clone())
 }
 
 /// The window may be reading `shown` meanwhile. Each is one submission to one queue, so it sees a whole frame.
-fn draw(renderer: &mut Renderer, request: Request, shown: Option<Arc<Image>>) -> Result<Arc<Image>> {
-    let (camera, time) = prepare(renderer, request)?;
-    renderer.draw(&camera, time)?;
-    renderer.copy_picture(shown)
+fn draw(renderer: &mut Renderer, request: &Request, shown: &mut Option<Arc<Image>>) -> Result<Drawn> {
+    prepare(renderer, request)?;
+    renderer.draw(&request.camera, request.time)?;
+    let picture = renderer.copy_picture(shown.take())?;
+    *shown = Some(picture.clone());
+    Ok(Drawn { picture, reports: renderer.take_reports() })
 }
 
-fn screenshot(renderer: &mut Renderer, request: Request) -> Result<PathBuf> {
-    let (camera, time) = prepare(renderer, request)?;
-    let image = renderer.render(&camera, time)?;
+fn recompile(renderer: &mut Renderer) -> Result<Vec<PathBuf>> {
+    renderer.reload_shaders()?;
+    Ok(renderer.shader_files().to_vec())
+}
+
+fn screenshot(renderer: &mut Renderer, request: &Request) -> Result<PathBuf> {
+    prepare(renderer, request)?;
+    let image = renderer.render(&request.camera, request.time)?;
+    // A still's samples are not frames of the graph.
     renderer.take_reports();
     files::write_screenshot(&image)
 }

@@ -16,12 +16,13 @@ pub(super) fn scene_file_for(source: Option<&Path>) -> PathBuf {
         return source.into();
     }
     let stem = source.file_stem().unwrap_or_default().display();
-    let numbered = (2..).map(|number| source.with_file_name(format!("{stem}-{number}.toml")));
-    [source.with_extension("toml")]
-        .into_iter()
-        .chain(numbered)
-        .find(|path| !path.exists())
-        .unwrap_or_default()
+    let mut path = source.with_extension("toml");
+    let mut number = 1;
+    while path.exists() {
+        number += 1;
+        path.set_file_name(format!("{stem}-{number}.toml"));
+    }
+    path
 }
 
 #[cfg(test)]

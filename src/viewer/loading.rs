@@ -1,61 +1,71 @@
 //! Loads a scene and draws its first frame on a thread.
 
-use super::Start;
 use super::document::Document;
 use super::drawing::Request;
-use super::threads::{Joined, Mailbox, News};
+use super::news::{Loaded, Mailbox, News};
+use super::options::Start;
+use super::threads::Joined;
 use crate::scene::Recipe;
-use crate::{Camera, Error, Gpu, Renderer, Result, Scene};
+use crate::{Error, Gpu, Renderer, Result, Scene};
+use std::path::PathBuf;
 
 pub(super) enum Source {
     Files(Recipe),
     Built(Box<Scene>),
 }
 
-pub(super) struct Loaded {
-    pub renderer: Renderer,
-    pub document: Document,
-    /// The camera to start from; `None` keeps the view.
-    pub camera: Option<Camera>,
+pub(super) struct Load {
+    pub gpu: Gpu,
+    pub source: Source,
+    /// `None` keeps the view.
+    pub start: Option<Start>,
+    /// What the window shows now, and the first frame should be like.
+    pub shown: Request,
 }
 
-pub(super) fn spawn(
-    gpu: &Gpu,
-    source: Source,
-    start: Option<Start>,
-    like: Request,
-    mailbox: &Mailbox,
-) -> Joined {
-    let (gpu, mailbox) = (gpu.clone(), mailbox.clone());
-    Joined::spawn(move || {
-        mailbox.post(News::Loaded(load(&gpu, source, start, like, &mailbox).map(Box::new)));
-    })
+impl Load {
+    pub fn spawn(self, mailbox: Mailbox) -> Joined {
+        Joined::spawn(move || {
+            let loaded = self.run(&mailbox);
+            mailbox.post(News::Loaded(loaded.map(Box::new)));
+        })
+    }
+
+    fn run(self, mailbox: &Mailbox) -> Result<Loaded> {
+        let Self { gpu, source, start, shown } = self;
+        let scene = match source {
+            Source::Files(recipe) => Scene::load(recipe.path.as_deref(), &recipe.sets)?,
+            Source::Built(scene) => *scene,
+        };
+
+        begin_stage(mailbox, "Building levels of detail and snow", &scene.sources)?;
+        let [width, height] = shown.options.size.map(f64::from);
+        let aspect = width / height;
+        let document = Document::of(&scene, aspect);
+        let camera = match start {
+            Some(Start::Named(name)) => Some(scene.camera_for(name.as_deref(), aspect)?),
+            Some(Start::Free(camera)) => Some(camera),
+            None => None,
+        };
+        let mut renderer = Renderer::new(&gpu, scene, shown.options)?;
+
+        // The first frame builds the pipelines and grows the queues.
+        begin_stage(mailbox, "Building pipelines", renderer.shader_files())?;
+        let first_view = match &camera {
+            Some(camera) => renderer.scene().camera_at(camera, shown.time),
+            None => shown.camera,
+        };
+        renderer.draw(&first_view, shown.time)?;
+        renderer.settle()?;
+        renderer.take_reports();
+        Ok(Loaded { renderer, document, camera })
+    }
 }
 
-fn load(gpu: &Gpu, source: Source, start: Option<Start>, like: Request, mailbox: &Mailbox) -> Result<Loaded> {
-    let begin = |stage, files: &[_]| match mailbox.post(News::Progress(stage, files.to_vec())) {
-        true => Ok(()),
-        false => Err(Error::Output("the window has closed".into())),
-    };
-    let scene = match source {
-        Source::Files(recipe) => Scene::load(recipe.path.as_deref(), &recipe.sets)?,
-        Source::Built(scene) => *scene,
-    };
-    begin("Building levels of detail and snow", &scene.sources)?;
-    let [width, height] = like.options.size.map(f64::from);
-    let document = Document::of(&scene, width / height);
-    let camera = match start {
-        Some(Start::Named(name)) => Some(scene.camera_for(name.as_deref(), width / height)?),
-        Some(Start::Free(camera)) => Some(camera),
-        None => None,
-    };
-    let mut renderer = Renderer::new(gpu, scene, like.options)?;
-
-    // The first frame builds the pipelines and grows the queues.
-    begin("Building pipelines", renderer.shader_files())?;
-    let first = camera.as_ref().map_or(like.camera, |camera| renderer.scene().camera_at(camera, like.time));
-    renderer.draw(&first, like.time)?;
-    renderer.settle()?;
-    renderer.take_reports();
-    Ok(Loaded { renderer, document, camera })
+/// Fails once the window has closed, which ends the load early.
+fn begin_stage(mailbox: &Mailbox, stage: &'static str, files: &[PathBuf]) -> Result<()> {
+    if mailbox.post(News::Progress { stage, files: files.to_vec() }) {
+        return Ok(());
+    }
+    Err(Error::Output("the window has closed".into()))
 }

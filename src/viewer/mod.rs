@@ -12,53 +12,29 @@
 //! and one loads the next.
 
 mod app;
+mod clock;
 mod controls;
 mod document;
 mod drawing;
 mod files;
+mod history;
 mod loading;
+mod news;
+mod options;
 mod panel;
 mod pick;
 mod rig;
+mod saving;
 mod session;
 mod state;
 mod threads;
 mod watch;
 
+pub use options::{Start, ViewerOptions};
+
 use crate::scene::Recipe;
-use crate::{Camera, Gpu, RenderOptions, Result, Scene};
+use crate::{Gpu, Result, Scene};
 use loading::Source;
-
-/// Where the view starts.
-#[derive(Clone, Debug)]
-pub enum Start {
-    /// A camera of the scene. With no name: its first, or else one that frames the scene.
-    Named(Option<String>),
-    /// Any other.
-    Free(Camera),
-}
-
-/// How the window starts.
-#[derive(Clone, Debug)]
-pub struct ViewerOptions {
-    /// How it draws. The size is the window's, in logical pixels.
-    pub render: RenderOptions,
-    /// The first point of view.
-    pub camera: Start,
-    /// The first moment, in seconds. From 0 the timeline plays; at any other it starts paused.
-    pub time: f64,
-    /// Whether frames wait for the display.
-    pub vsync: bool,
-    /// Whether the panel is open.
-    pub panel: bool,
-}
-
-impl Default for ViewerOptions {
-    fn default() -> Self {
-        let render = RenderOptions { size: [1280, 720], ..Default::default() };
-        Self { render, camera: Start::Named(None), time: 0.0, vsync: true, panel: true }
-    }
-}
 
 /// Opens a window, loads a scene as [`Scene::load`] does, and reloads it when its files change.
 ///

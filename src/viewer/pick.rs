@@ -6,55 +6,80 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 /// How far along the unit vector `direction` the first triangle lies.
-pub(super) fn distance(scene: &Scene, from: DVec3, direction: DVec3) -> Option<f64> {
-    let boxes: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
-    let in_box = |instance: &Instance| {
-        let (mesh, placement) = (instance.mesh as usize, &instance.scene_from_mesh);
-        let mesh_from_scene = placement.matrix3.as_dmat3().try_inverse()?;
-        let from = mesh_from_scene * (from - scene.origin - placement.translation.as_dvec3());
-        let ray = Ray { from, direction: mesh_from_scene * direction };
-        Some((ray.enters(boxes.get(mesh)?)?, ray, &scene.meshes[mesh]))
+pub(super) fn distance(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<f64> {
+    let scene_ray = Ray { origin: origin - scene.origin, direction };
+    let mesh_bounds: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
+    let candidate = |instance: &Instance| {
+        let index = instance.mesh as usize;
+        let ray = scene_ray.in_mesh_space(instance)?;
+        let entry = ray.enter_box(mesh_bounds.get(index)?)?;
+        Some(Candidate { entry, ray, mesh: &scene.meshes[index] })
     };
-    let mut candidates: Vec<_> = scene.instances.par_iter().filter_map(in_box).collect();
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut candidates: Vec<Candidate> = scene.instances.par_iter().filter_map(candidate).collect();
+    candidates.sort_by(|a, b| a.entry.total_cmp(&b.entry));
     let mut nearest = f64::INFINITY;
-    for (entry, ray, mesh) in candidates {
+    for Candidate { entry, ray, mesh } in candidates {
         if entry < nearest {
-            nearest = nearest.min(ray.hits_mesh(mesh));
+            nearest = nearest.min(ray.intersect_mesh(mesh));
         }
     }
     nearest.is_finite().then_some(nearest)
 }
 
-/// A ray in a mesh's space. Its direction is not normalised, so distances along it stay the scene's.
+/// An instance whose bounding box the ray enters, at the distance `entry`.
+struct Candidate<'a> {
+    entry: f64,
+    ray: Ray,
+    mesh: &'a Mesh,
+}
+
 struct Ray {
-    from: DVec3,
+    origin: DVec3,
     direction: DVec3,
 }
 
 impl Ray {
-    fn enters(&self, bounds: &Bounds) -> Option<f64> {
-        let [a, b] = [bounds.min, bounds.max].map(|corner| (corner.as_dvec3() - self.from) / self.direction);
-        let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+    /// The direction is not normalised again, so distances along it stay the scene's.
+    fn in_mesh_space(&self, instance: &Instance) -> Option<Self> {
+        let placement = &instance.scene_from_mesh;
+        let mesh_from_scene = placement.matrix3.as_dmat3().try_inverse()?;
+        Some(Self {
+            origin: mesh_from_scene * (self.origin - placement.translation.as_dvec3()),
+            direction: mesh_from_scene * self.direction,
+        })
+    }
+
+    /// The slab test.
+    fn enter_box(&self, bounds: &Bounds) -> Option<f64> {
+        let to_min = (bounds.min.as_dvec3() - self.origin) / self.direction;
+        let to_max = (bounds.max.as_dvec3() - self.origin) / self.direction;
+        let entry = to_min.min(to_max).max_element().max(0.0);
+        let exit = to_min.max(to_max).min_element();
         (entry <= exit).then_some(entry)
     }
 
-    fn hits_mesh(&self, mesh: &Mesh) -> f64 {
+    /// Infinity if it misses.
+    fn intersect_mesh(&self, mesh: &Mesh) -> f64 {
         let hits = mesh.primitives.par_iter().flat_map(|primitive| {
             let (triangles, _) = primitive.indices.as_chunks::<3>();
-            triangles
-                .par_iter()
-                .filter_map(|corners| self.hits(corners.map(|at| primitive.positions[at as usize])))
+            let position = |index: u32| primitive.positions[index as usize];
+            triangles.par_iter().filter_map(move |corners| self.intersect_triangle(corners.map(position)))
         });
         hits.reduce(|| f64::INFINITY, f64::min)
     }
 
-    /// Solves `from + t * direction = a + u * (b - a) + v * (c - a)` by Cramer's rule.
-    fn hits(&self, triangle: [Vec3; 3]) -> Option<f64> {
+    /// Möller and Trumbore's test: solves `origin + t * direction = a + u * ab + v * ac` by Cramer's rule.
+    fn intersect_triangle(&self, triangle: [Vec3; 3]) -> Option<f64> {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
-        let (normal, sweep) = ((b - a).cross(c - a), (self.from - a).cross(self.direction));
-        let scale = -1.0 / normal.dot(self.direction);
-        let [t, u, v] = [normal.dot(self.from - a), sweep.dot(c - a), sweep.dot(a - b)].map(|it| it * scale);
+        let ab = b - a;
+        let ac = c - a;
+        let a_to_origin = self.origin - a;
+        let normal = ab.cross(ac);
+        let sweep = a_to_origin.cross(self.direction);
+        let determinant = -normal.dot(self.direction);
+        let t = normal.dot(a_to_origin) / determinant;
+        let u = sweep.dot(ac) / determinant;
+        let v = -sweep.dot(ab) / determinant;
         (t > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some(t)
     }
 }

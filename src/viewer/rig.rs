@@ -5,6 +5,10 @@ use crate::scene::Projection;
 use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::FRAC_PI_2;
 
+/// The range of the distance to the pivot, in scene sizes.
+const MIN_DISTANCE: f64 = 1e-4;
+const MAX_DISTANCE: f64 = 100.0;
+
 /// Every movement scales with the distance to the pivot, so it suits a doll's house and a city alike.
 #[derive(Clone)]
 pub(super) struct Rig {
@@ -41,35 +45,44 @@ impl Rig {
 
     /// Multiplies the distance to the pivot. Close to it, the pivot gives way, so that zooming never stalls.
     pub fn zoom(&mut self, factor: f64) {
-        let (before, forward) = (self.distance, self.camera.forward());
-        self.set_distance(before * factor);
+        let before = self.distance;
+        let wanted = before * factor;
+        let forward = self.camera.forward();
+        self.set_distance(wanted);
         match &mut self.camera.projection {
             Projection::Orthographic { half_height } => *half_height *= self.distance / before,
             Projection::Perspective { .. } => {
-                self.camera.eye += forward * (before - self.distance.min(before * factor))
+                self.camera.eye += forward * (before - self.distance.min(wanted))
             }
         }
     }
 
     /// Moves the pivot, within reach of the scene.
     pub fn set_distance(&mut self, distance: f64) {
-        self.distance = distance.clamp(self.scene_size * 1e-4, self.distance.max(self.scene_size * 100.0));
+        let min = self.scene_size * MIN_DISTANCE;
+        // A camera that starts farther off may stay there.
+        let max = self.distance.max(self.scene_size * MAX_DISTANCE);
+        self.distance = distance.clamp(min, max);
     }
 
     /// Moves right, up and back, in distances to the pivot. Up is the world's.
     pub fn fly(&mut self, steps: DVec3) {
-        self.camera.eye += (self.camera.rotation * steps.with_y(0.0) + DVec3::Y * steps.y) * self.distance;
+        let along_view = self.camera.rotation * steps.with_y(0.0);
+        let upward = DVec3::Y * steps.y;
+        self.camera.eye += (along_view + upward) * self.distance;
     }
 
     /// The start and the direction of the ray through a point, in half heights right and down from the middle.
     pub fn ray(&self, point: DVec2) -> (DVec3, DVec3) {
-        let (Camera { eye, projection, .. }, offset) = (&self.camera, self.on_picture(point));
-        match projection {
-            Projection::Perspective { .. } => (*eye, (self.pivot() - eye + offset).normalize()),
+        let eye = self.camera.eye;
+        let offset = self.on_picture(point);
+        match self.camera.projection {
+            Projection::Perspective { .. } => (eye, (self.pivot() - eye + offset).normalize()),
             Projection::Orthographic { .. } => (eye + offset, self.camera.forward()),
         }
     }
 
+    /// From the pivot to where a point of the picture lies at the pivot's distance.
     fn on_picture(&self, point: DVec2) -> DVec3 {
         let half_height = match self.camera.projection {
             Projection::Perspective { fov } => self.distance * (fov / 2.0).to_radians().tan(),

@@ -1,14 +1,15 @@
 //! Passes work to the other threads, and applies what they report.
 
 use super::drawing::{Drawing, Job, Request};
-use super::loading::{self, Loaded, Source};
-use super::state::{Action, State};
-use super::threads::{Joined, Mailbox, News};
+use super::loading::{Load, Source};
+use super::news::{Drawn, Loaded, Mailbox, News};
+use super::options::{Start, ViewerOptions};
+use super::state::{Action, Progress, State};
+use super::threads::Joined;
 use super::watch::{Change, Watch};
-use super::{Start, ViewerOptions};
 use crate::gpu::Image;
 use crate::scene::Recipe;
-use crate::{Error, Gpu, Result};
+use crate::{Error, Gpu, Result, Shading};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -19,6 +20,12 @@ const PATIENCE: Duration = Duration::from_millis(25);
 /// After the last change, anti-aliasing needs this many frames to settle. Then drawing rests.
 const SETTLING_FRAMES: u32 = 32;
 
+/// A frame, and how many times in a row it has been asked for.
+struct Requested {
+    request: Request,
+    count: u32,
+}
+
 pub(super) struct Session {
     pub state: State,
     /// The last complete frame.
@@ -26,7 +33,6 @@ pub(super) struct Session {
     // Dropped before the threads, which then know to stop.
     news: Receiver<News>,
     mailbox: Mailbox,
-    gpu: Gpu,
     drawing: Drawing,
     loader: Option<Joined>,
     next_load: Option<Source>,
@@ -37,21 +43,24 @@ pub(super) struct Session {
     /// The camera for the next scene; `None` keeps the view.
     start: Option<Start>,
     watch: Watch,
-    /// The last frame asked for, and how often it has been.
-    requested: Option<(Request, u32)>,
+    last_requested: Option<Requested>,
     is_drawing: bool,
     /// Whether the picture has arrived since the last redraw.
     is_fresh: bool,
 }
 
 impl Session {
-    pub fn new(gpu: &Gpu, source: Source, options: &ViewerOptions, post: (Mailbox, Receiver<News>)) -> Self {
-        let (mailbox, news) = post;
+    pub fn new(
+        gpu: &Gpu,
+        source: Source,
+        options: &ViewerOptions,
+        mailbox: Mailbox,
+        news: Receiver<News>,
+    ) -> Self {
         let mut session = Self {
             state: State::new(gpu, options),
             picture: None,
             news,
-            gpu: gpu.clone(),
             drawing: Drawing::new(mailbox.clone()),
             loader: None,
             next_load: None,
@@ -60,7 +69,7 @@ impl Session {
             start: Some(options.camera.clone()),
             watch: Watch::new(mailbox.clone()),
             mailbox,
-            requested: None,
+            last_requested: None,
             is_drawing: false,
             is_fresh: false,
         };
@@ -81,14 +90,15 @@ impl Session {
         }
         if self.loader.is_some() {
             self.next_load = Some(source);
-        } else {
-            self.state.loading = Some(("Reading the scene", Instant::now()));
-            let first_frame = self.state.request();
-            self.loader =
-                Some(loading::spawn(&self.gpu, source, self.start.clone(), first_frame, &self.mailbox));
+            return;
         }
+        self.state.loading = Some(Progress { stage: "Reading the scene", started: Instant::now() });
+        let gpu = self.state.gpu.clone();
+        let load = Load { gpu, source, start: self.start.clone(), shown: self.state.request() };
+        self.loader = Some(load.spawn(self.mailbox.clone()));
     }
 
+    /// Loads the scene again, with `set` as one more override.
     fn reload(&mut self, set: Option<String>) {
         match self.recipe.clone() {
             Some(mut recipe) => {
@@ -109,13 +119,7 @@ impl Session {
     /// Does what the user and the files ask for, and gets the next frame under way.
     pub fn advance(&mut self) -> Result<()> {
         self.read_news()?;
-        match self.watch.take_change(self.is_broken || self.state.problem.is_some()) {
-            Some(Change::Shaders) if self.loader.is_none() && !self.is_broken => {
-                self.drawing.send(Job::Recompile)
-            }
-            Some(_) => self.reload(None),
-            None => {}
-        }
+        self.follow_files();
         for action in std::mem::take(&mut self.state.actions) {
             match action {
                 Action::Open(path) => self.open(path),
@@ -125,23 +129,42 @@ impl Session {
         }
         self.state.tick();
         // A slow frame is shown first, or it would wait in the queue behind the next.
-        if let Some(next) = self.next_frame().filter(|_| !self.is_fresh) {
-            self.drawing.send(Job::Draw(next.0.clone()));
-            (self.requested, self.is_drawing) = (Some(next), true);
-            let deadline = Instant::now() + PATIENCE;
-            while self.is_drawing
-                && let Ok(news) = self.news.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-            {
-                self.apply(news)?;
-            }
+        if !self.is_fresh
+            && let Some(next) = self.next_frame()
+        {
+            self.draw(next)?;
         }
         self.is_fresh = false;
         Ok(())
     }
 
+    fn follow_files(&mut self) {
+        let has_error = self.is_broken || self.state.problem.is_some();
+        let is_scene_current = self.loader.is_none() && !self.is_broken;
+        match self.watch.take_change(has_error) {
+            Some(Change::Shaders) if is_scene_current => self.drawing.send(Job::Recompile),
+            Some(_) => self.reload(None),
+            None => {}
+        }
+    }
+
+    /// Asks for a frame, and waits for it for as long as [`PATIENCE`].
+    fn draw(&mut self, frame: Requested) -> Result<()> {
+        self.drawing.send(Job::Draw(frame.request.clone()));
+        self.last_requested = Some(frame);
+        self.is_drawing = true;
+        let deadline = Instant::now() + PATIENCE;
+        while self.is_drawing {
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            let Ok(news) = self.news.recv_timeout(time_left) else { break };
+            self.apply(news)?;
+        }
+        Ok(())
+    }
+
     /// How long until [`advance`](Self::advance) has something to do, news aside.
     pub fn next_step(&self) -> Duration {
-        let is_playing = self.state.clock.is_playing && self.state.document.is_some() && !self.is_drawing;
+        let is_playing = self.state.clock.is_playing && self.can_draw();
         if is_playing || self.next_frame().is_some() || !self.state.actions.is_empty() {
             Duration::ZERO
         } else {
@@ -149,64 +172,85 @@ impl Session {
         }
     }
 
-    fn next_frame(&self) -> Option<(Request, u32)> {
-        self.state.document.as_ref().filter(|_| !self.is_drawing)?;
+    fn can_draw(&self) -> bool {
+        self.state.document.is_some() && !self.is_drawing
+    }
+
+    fn next_frame(&self) -> Option<Requested> {
+        if !self.can_draw() {
+            return None;
+        }
         let request = self.state.request();
-        let repeats = self.requested.as_ref().filter(|last| last.0 == request).map_or(0, |last| last.1);
-        let wanted = if request.options.shading == crate::Shading::Full { SETTLING_FRAMES } else { 1 };
-        (repeats < wanted).then_some((request, repeats + 1))
+        let count = match &self.last_requested {
+            Some(last) if last.request == request => last.count + 1,
+            _ => 1,
+        };
+        let max_count = if request.options.shading == Shading::Full { SETTLING_FRAMES } else { 1 };
+        (count <= max_count).then_some(Requested { request, count })
     }
 
     fn apply(&mut self, news: News) -> Result<()> {
         match news {
-            News::Progress(stage, files) => {
+            News::Progress { stage, files } => {
                 self.watch.add(&files);
-                self.state.loading = self.state.loading.map(|(_, since)| (stage, since));
-            }
-            News::Loaded(loaded) => self.finish_loading(loaded)?,
-            News::Drawn(drawn) => {
-                self.is_drawing = false;
-                match drawn {
-                    Ok((picture, reports)) => {
-                        (self.picture, self.is_fresh) = (Some(picture), true);
-                        self.state.record(reports);
-                    }
-                    Err(error @ Error::Input(_)) => self.state.complain(&error),
-                    Err(error) => return Err(error),
+                if let Some(progress) = &mut self.state.loading {
+                    progress.stage = stage;
                 }
             }
+            News::Loaded(loaded) => self.finish_loading(loaded)?,
+            News::Drawn(drawn) => self.finish_drawing(drawn)?,
             News::Recompiled(Ok(files)) => {
                 self.watch.set_shaders(&files);
-                (self.state.problem, self.requested) = (None, None);
+                self.state.problem = None;
+                self.last_requested = None;
             }
-            News::Picked(point, turns) => self.state.focus(point, turns),
-            News::Saved(Ok(path)) => self.state.notify(format!("Saved {}", path.display())),
-            News::Recompiled(Err(error)) | News::Saved(Err(error)) => self.state.complain(&error),
-            News::Changed(paths) => self.watch.note(paths),
+            News::Recompiled(Err(error)) => self.state.complain(&error),
+            News::Picked { point, turns } => self.state.focus(point, turns),
+            News::Saved(saved) => self.state.report_saved(saved),
+            News::FilesChanged(paths) => self.watch.note(paths),
+        }
+        Ok(())
+    }
+
+    fn finish_drawing(&mut self, drawn: Result<Drawn>) -> Result<()> {
+        self.is_drawing = false;
+        match drawn {
+            Ok(Drawn { picture, reports }) => {
+                self.picture = Some(picture);
+                self.is_fresh = true;
+                reports.into_iter().for_each(|report| self.state.history.push(report));
+            }
+            Err(error @ Error::Input(_)) => self.state.complain(&error),
+            Err(error) => return Err(error),
         }
         Ok(())
     }
 
     fn finish_loading(&mut self, loaded: Result<Box<Loaded>>) -> Result<()> {
-        (self.loader, self.state.loading) = (None, None);
+        self.loader = None;
+        self.state.loading = None;
         if let Some(source) = self.next_load.take() {
             self.load(source);
             return Ok(());
         }
-        match loaded.map(|loaded| *loaded) {
-            Ok(Loaded { renderer, document, camera }) => {
-                self.watch.restart(&renderer.scene().sources, renderer.shader_files());
-                self.drawing.send(Job::Replace(Box::new(renderer)));
-                self.state.adopt(document, camera, self.recipe.clone());
-                (self.is_broken, self.requested) = (false, None);
-            }
+        match loaded {
+            Ok(loaded) => self.adopt(*loaded),
             Err(error) if self.state.document.is_none() => return Err(error),
             Err(error) => {
                 self.state.complain(&error);
                 self.is_broken |= self.recipe == self.state.recipe;
             }
         }
-        (self.start, self.recipe) = (None, self.state.recipe.clone());
+        self.start = None;
+        self.recipe = self.state.recipe.clone();
         Ok(())
+    }
+
+    fn adopt(&mut self, Loaded { renderer, document, camera }: Loaded) {
+        self.watch.restart(&renderer.scene().sources, renderer.shader_files());
+        self.drawing.send(Job::Replace(Box::new(renderer)));
+        self.state.adopt(document, camera, self.recipe.clone());
+        self.is_broken = false;
+        self.last_requested = None;
     }
 }

@@ -1,22 +1,29 @@
 //! What the controls and the panel show and change.
 
-use super::ViewerOptions;
-use super::controls::Grab;
-use super::document::{self, Document};
+use super::clock::Clock;
+use super::document::Document;
 use super::drawing::{Job, Request};
 use super::files;
-use super::panel::History;
+use super::history::History;
+use super::options::ViewerOptions;
 use super::rig::Rig;
+use super::saving::{self, Baselines};
 use crate::output::printable;
 use crate::scene::Recipe;
 use crate::settings::{Setting, Value};
-use crate::{Camera, Error, FrameReport, Gpu, RenderOptions, Settings};
+use crate::{Camera, Error, Gpu, RenderOptions, Settings};
+use egui::{PointerButton, Pos2};
 use glam::{DVec2, DVec3, UVec2};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// A larger window gets a stretched picture, so that every device can bind its buffers.
-const MOST_PIXELS: f64 = 3840.0 * 2160.0;
+const MAX_PIXELS: f64 = 3840.0 * 2160.0;
+const MAX_SIDE: f64 = 8192.0;
+/// In points. A smaller window starts with the panel hidden.
+const MIN_SIZE_FOR_PANEL: egui::Vec2 = egui::vec2(750.0, 360.0);
+/// The nearest that a new camera's pivot is guessed to be, as a share of the scene's size.
+const MIN_GUESSED_DISTANCE: f64 = 0.01;
 
 /// What the session is asked to do.
 pub(super) enum Action {
@@ -26,11 +33,21 @@ pub(super) enum Action {
     Job(Box<Job>),
 }
 
-pub(super) struct Clock {
-    pub time: f64,
-    pub is_playing: bool,
-    pub loops: bool,
-    last_tick: Instant,
+/// A button that went down on the picture, and where the pointer was last.
+pub(super) struct Grab {
+    pub button: PointerButton,
+    pub position: Pos2,
+    pub has_moved: bool,
+}
+
+pub(super) struct Progress {
+    pub stage: &'static str,
+    pub started: Instant,
+}
+
+pub(super) struct Notice {
+    pub text: String,
+    pub posted: Instant,
 }
 
 pub(super) struct State {
@@ -47,7 +64,7 @@ pub(super) struct State {
     pub resolution: f64,
     pub vsync: bool,
     pub rig: Rig,
-    /// The scene's camera that the view follows, until the user moves it.
+    /// The camera that the view follows, until the user moves it.
     pub followed: Option<Camera>,
     pub flies: bool,
     pub grab: Option<Grab>,
@@ -56,16 +73,17 @@ pub(super) struct State {
     pub shows_panel: Option<bool>,
     pub save_path: String,
     pub history: History,
-    /// The stage, and when loading began.
-    pub loading: Option<(&'static str, Instant)>,
+    pub loading: Option<Progress>,
     pub problem: Option<String>,
-    pub notice: Option<(String, Instant)>,
+    pub notice: Option<Notice>,
     pub actions: Vec<Action>,
+    /// Whether the user has moved the view since a camera was chosen.
+    is_steered: bool,
+    baselines: Baselines,
 }
 
 impl State {
     pub fn new(gpu: &Gpu, options: &ViewerOptions) -> Self {
-        let time = options.time;
         Self {
             gpu: gpu.clone(),
             document: None,
@@ -79,7 +97,7 @@ impl State {
             followed: None,
             flies: false,
             grab: None,
-            clock: Clock { time, is_playing: time == 0.0, loops: false, last_tick: Instant::now() },
+            clock: Clock::new(options.time),
             shows_panel: (!options.panel).then_some(false),
             save_path: String::new(),
             history: History::default(),
@@ -87,85 +105,102 @@ impl State {
             problem: None,
             notice: None,
             actions: Vec::new(),
+            is_steered: false,
+            baselines: Baselines::default(),
         }
     }
 
     /// Takes on a new scene, seen from `camera`, or without one the same scene loaded again.
     pub fn adopt(&mut self, new: Document, camera: Option<Camera>, recipe: Option<Recipe>) {
-        let (old, loaded) = (self.document.take(), &new.outline.settings);
-        (self.problem, self.recipe, self.rig.scene_size) = (None, recipe, new.size());
-        if let (Some(old), None) = (&old, &camera) {
-            self.settings = document::merge(&old.outline.settings, &self.settings, loaded);
-            let same = |old: Camera| new.outline.cameras.iter().find(|new| new.name == old.name).cloned();
-            self.followed = self.followed.take().and_then(same);
-        } else {
-            self.settings = loaded.clone();
-            self.save_path = files::scene_file_for(new.path()).display().to_string();
-            self.clock.time = if old.is_some() { 0.0 } else { self.clock.time };
-            self.clock.last_tick = Instant::now();
+        match self.document.take() {
+            Some(old) if camera.is_none() => self.carry_over(&old, &new, recipe.as_ref()),
+            Some(_) => self.start_over(&new, 0.0),
+            None => self.start_over(&new, self.clock.time),
         }
+        self.problem = None;
+        self.recipe = recipe;
+        self.rig.scene_size = new.size();
         self.document = Some(new);
-        camera.into_iter().for_each(|camera| self.follow(camera));
+        if let Some(camera) = camera {
+            self.follow(camera);
+        }
+    }
+
+    fn start_over(&mut self, document: &Document, time: f64) {
+        self.settings = document.outline.settings.clone();
+        self.baselines = Baselines::new(&self.settings);
+        self.save_path = files::scene_file_for(document.path()).display().to_string();
+        self.clock.jump_to(time);
+    }
+
+    /// After a reload, what the file changed comes from the file, and the window's other changes stay.
+    fn carry_over(&mut self, old: &Document, new: &Document, new_recipe: Option<&Recipe>) {
+        let old_settings = &old.outline.settings;
+        let new_settings = &new.outline.settings;
+        let typed = self.settings_typed_into(new_recipe);
+        self.settings = self.settings.merged(old_settings, new_settings);
+        saving::copy_values(&typed, new_settings, &mut self.settings);
+        self.baselines.follow_reload(old_settings, new_settings, &typed);
+        if let Some(followed) = self.followed.take() {
+            self.followed = new.outline.cameras.iter().find(|camera| camera.name == followed.name).cloned();
+        }
+    }
+
+    /// The settings of the overrides that [`Action::Set`] has added since the last load.
+    fn settings_typed_into(&self, new_recipe: Option<&Recipe>) -> Vec<&'static Setting> {
+        let Some((old, new)) = self.recipe.as_ref().zip(new_recipe) else { return Vec::new() };
+        let added = new.sets.iter().skip(old.sets.len());
+        added.filter_map(|set| Setting::named(set.split('=').next()?)).collect()
     }
 
     pub fn follow(&mut self, camera: Camera) {
         let Some(document) = &self.document else { return };
         self.rig.camera = document.outline.camera_at(&camera, self.clock.time);
         // A guess, which stays if the camera looks at nothing.
-        let center = document.outline.origin + document.bounds.center().as_dvec3();
-        self.rig.distance = self.rig.camera.eye.distance(center).max(document.size() * 0.01);
+        let to_center = self.rig.camera.eye.distance(document.center());
+        self.rig.distance = to_center.max(document.size() * MIN_GUESSED_DISTANCE);
         self.followed = Some(camera);
+        self.is_steered = false;
         self.pick(DVec2::ZERO);
     }
 
     /// The rig, for a movement by the user.
     pub fn steer(&mut self) -> &mut Rig {
         self.followed = None;
+        self.is_steered = true;
         &mut self.rig
     }
 
     /// Asks for the surface at a point of the picture to become the pivot.
     pub fn pick(&mut self, point: DVec2) {
-        let (from, direction) = self.rig.ray(point);
-        if point != DVec2::ZERO {
-            self.followed = None;
-        }
-        self.ask(Job::Pick(from, direction, point != DVec2::ZERO));
+        let turns = point != DVec2::ZERO;
+        let rig = if turns { self.steer() } else { &self.rig };
+        let (origin, direction) = rig.ray(point);
+        self.ask(Job::Pick { origin, direction, turns });
     }
 
     /// Takes the answer to [`pick`](Self::pick).
     pub fn focus(&mut self, point: DVec3, turns: bool) {
-        let camera = &mut self.rig.camera;
+        let eye = self.rig.camera.eye;
         if turns {
-            camera.rotation = Camera::look_at(camera.eye, point).rotation;
+            self.rig.camera.rotation = Camera::look_at(eye, point).rotation;
         }
-        let distance = camera.eye.distance(point);
-        self.rig.set_distance(distance);
+        self.rig.set_distance(eye.distance(point));
     }
 
     /// The seconds until the last keyframe has passed and every circling camera is back.
     pub fn duration(&self) -> f64 {
-        self.document.as_ref().map_or(0.0, |it| it.outline.duration()).max(self.settings.keyframes.end())
+        let of_scene = self.document.as_ref().map_or(0.0, |document| document.outline.duration());
+        of_scene.max(self.settings.keyframes.end())
     }
 
     /// Moves time, and the followed camera with it.
     pub fn tick(&mut self) {
-        let (duration, clock) = (self.duration(), &mut self.clock);
-        let elapsed = std::mem::replace(&mut clock.last_tick, Instant::now()).elapsed();
         let Some(document) = &self.document else { return };
-        if clock.is_playing {
-            clock.time += elapsed.as_secs_f64();
-            if clock.loops && duration > 0.0 {
-                clock.time %= duration;
-            }
-        }
+        self.clock.tick(self.duration());
         if let Some(camera) = &self.followed {
-            self.rig.camera = document.outline.camera_at(camera, clock.time);
+            self.rig.camera = document.outline.camera_at(camera, self.clock.time);
         }
-    }
-
-    pub fn play_or_pause(&mut self) {
-        self.clock = Clock { is_playing: !self.clock.is_playing, last_tick: Instant::now(), ..self.clock };
     }
 
     /// Changes a setting. One with keyframes gets a keyframe now.
@@ -179,8 +214,7 @@ impl State {
 
     /// Time stops, or dragging a slider would leave a trail of keyframes.
     pub fn add_keyframe(&mut self, setting: &Setting, value: Value) {
-        (self.clock.is_playing, self.clock.time) =
-            (false, (self.clock.time.max(0.0) * 100.0).round() / 100.0);
+        self.clock.pause_for_keyframe();
         if let Err(error) = self.settings.keyframes.add(setting.key, self.clock.time, value) {
             self.notify(error.to_string());
         }
@@ -188,16 +222,20 @@ impl State {
 
     /// The frame that the window should show now.
     pub fn request(&self) -> Request {
-        let window = UVec2::from(self.window_size).as_dvec2();
-        let most = (MOST_PIXELS / window.element_product()).sqrt().min(8192.0 / window.max_element());
-        let size = (window * self.resolution.min(most)).as_uvec2().max(UVec2::ONE).into();
-        let (settings, camera) = (self.settings.clone(), self.rig.camera.clone());
         Request {
-            settings,
-            options: RenderOptions { size, ..self.options.clone() },
-            camera,
+            settings: self.settings.clone(),
+            options: RenderOptions { size: self.picture_size(), ..self.options.clone() },
+            camera: self.rig.camera.clone(),
             time: self.clock.time,
         }
+    }
+
+    fn picture_size(&self) -> [u32; 2] {
+        let window = UVec2::from(self.window_size).as_dvec2();
+        let max_scale_by_area = (MAX_PIXELS / window.element_product()).sqrt();
+        let max_scale_by_side = MAX_SIDE / window.max_element();
+        let scale = self.resolution.min(max_scale_by_area).min(max_scale_by_side);
+        (window * scale).as_uvec2().max(UVec2::ONE).into()
     }
 
     pub fn screenshot(&mut self) {
@@ -206,20 +244,27 @@ impl State {
         self.ask(Job::Screenshot(request));
     }
 
-    /// Saves the settings, and the view unless it is one of the scene's cameras.
+    /// Saves what was changed in the window: settings, keyframes, and the view if it was moved.
     pub fn save(&mut self) {
-        let view = Camera { name: String::new(), ..self.rig.camera.clone() };
-        let is_own = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
-        let job = Job::Save(self.save_path.trim().into(), self.settings.clone(), is_own.then_some(view));
-        self.ask(job);
+        let Some(document) = &self.document else { return };
+        let path = Path::new(self.save_path.trim());
+        // A new file opens as the window shows it, also from a free camera that nobody has moved.
+        let is_free = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
+        let saves_view = self.is_steered || (is_free && !path.exists());
+        let view = saves_view.then(|| Camera { name: String::new(), ..self.rig.camera.clone() });
+        let saved = self.baselines.save(path, document, &self.settings, view);
+        self.report_saved(saved.map(|()| path.into()));
+    }
+
+    pub fn report_saved(&mut self, saved: crate::Result<PathBuf>) {
+        match saved {
+            Ok(path) => self.notify(format!("Saved {}", path.display())),
+            Err(error) => self.complain(&error),
+        }
     }
 
     fn ask(&mut self, job: Job) {
         self.actions.push(Action::Job(Box::new(job)));
-    }
-
-    pub fn record(&mut self, reports: Vec<FrameReport>) {
-        reports.into_iter().filter(|report| report.complete).for_each(|report| self.history.push(report));
     }
 
     /// Shows an error until it is mended or dismissed, and logs it.
@@ -229,16 +274,19 @@ impl State {
     }
 
     /// Shows a message for a moment.
-    pub fn notify(&mut self, message: String) {
-        self.notice = Some((message, Instant::now()));
+    pub fn notify(&mut self, text: String) {
+        self.notice = Some(Notice { text, posted: Instant::now() });
     }
 
-    pub fn scene_name(&self) -> Option<String> {
-        let name = self.document.as_ref()?.path()?.file_name()?;
-        Some(printable(&name.to_string_lossy()))
+    pub fn is_panel_open(&self, window: egui::Rect) -> bool {
+        let has_room = window.width() >= MIN_SIZE_FOR_PANEL.x && window.height() >= MIN_SIZE_FOR_PANEL.y;
+        self.shows_panel.unwrap_or(has_room)
     }
 
     pub fn title(&self) -> String {
-        self.scene_name().map_or("snowcity".into(), |name| format!("{name} - snowcity"))
+        match self.document.as_ref().and_then(Document::path).and_then(Path::file_name) {
+            Some(name) => format!("{} - snowcity", printable(&name.to_string_lossy())),
+            None => "snowcity".into(),
+        }
     }
 }

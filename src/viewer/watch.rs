@@ -2,7 +2,7 @@
 //!
 //! It watches their folders, because many editors save by renaming a new file over the old one.
 
-use super::threads::{Mailbox, News};
+use super::news::{Mailbox, News};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashSet;
@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// A save is several events; it is over once there has been none for this long.
-const QUIET: Duration = Duration::from_millis(80);
+const QUIET_TIME: Duration = Duration::from_millis(80);
 /// After an error, the missing piece may be a file that no load has read yet.
-const INPUTS: [&str; 13] =
+const INPUT_EXTENSIONS: [&str; 13] =
     ["toml", "csv", "gltf", "glb", "bin", "png", "jpg", "jpeg", "webp", "ktx2", "glsl", "h", "inc"];
 
 pub(super) enum Change {
@@ -33,23 +33,34 @@ impl Watch {
     pub fn new(mailbox: Mailbox) -> Self {
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             if let Some(event) = event.ok().filter(|event| is_write(event.kind)) {
-                mailbox.post(News::Changed(event.paths));
+                mailbox.post(News::FilesChanged(event.paths));
             }
         });
         let watcher = watcher.inspect_err(|error| tracing::warn!("files will not be reloaded: {error}")).ok();
-        let (folders, files, shaders, changed) = Default::default();
-        Self { watcher, folders, files, shaders, changed, last_event: Instant::now() }
+        Self {
+            watcher,
+            folders: HashSet::new(),
+            files: HashSet::new(),
+            shaders: HashSet::new(),
+            changed: HashSet::new(),
+            last_event: Instant::now(),
+        }
     }
 
     pub fn add(&mut self, files: &[PathBuf]) {
         for file in files.iter().flat_map(|file| names_of(file)) {
-            if let Some((watcher, folder)) = self.watcher.as_mut().zip(file.parent())
-                && self.folders.insert(folder.into())
-                && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
-            {
-                tracing::warn!("files in {} will not be reloaded: {error}", folder.display());
+            if let Some(folder) = file.parent() {
+                self.watch_folder(folder);
             }
             self.files.insert(file);
+        }
+    }
+
+    fn watch_folder(&mut self, folder: &Path) {
+        let Some(watcher) = &mut self.watcher else { return };
+        let is_new = self.folders.insert(folder.into());
+        if is_new && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
+            tracing::warn!("files in {} will not be reloaded: {error}", folder.display());
         }
     }
 
@@ -66,15 +77,14 @@ impl Watch {
         self.add(sources);
         self.set_shaders(shaders);
         if let Some(watcher) = &mut self.watcher {
-            // A folder that is gone has no watch left to remove.
-            old.difference(&self.folders).for_each(|folder| drop(watcher.unwatch(folder)));
+            for folder in old.difference(&self.folders) {
+                // A folder that is gone has no watch left to remove.
+                watcher.unwatch(folder).ok();
+            }
         }
     }
 
     pub fn note(&mut self, paths: Vec<PathBuf>) {
-        let is_input = |path: &Path| {
-            path.extension().is_some_and(|own| INPUTS.iter().any(|input| own.eq_ignore_ascii_case(input)))
-        };
         for path in paths {
             let is_ours = self.files.contains(&path);
             // A stream of other files, such as rendered frames, must not put off a reload.
@@ -87,7 +97,11 @@ impl Watch {
 
     /// How long until a change can be taken.
     pub fn quiet_in(&self) -> Duration {
-        if self.changed.is_empty() { Duration::MAX } else { QUIET.saturating_sub(self.last_event.elapsed()) }
+        if self.changed.is_empty() {
+            Duration::MAX
+        } else {
+            QUIET_TIME.saturating_sub(self.last_event.elapsed())
+        }
     }
 
     /// What must be loaded again. While something `is_broken`, any input beside the scene's files counts.
@@ -108,8 +122,18 @@ fn is_write(kind: EventKind) -> bool {
     !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
 }
 
+fn is_input(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    INPUT_EXTENSIONS.iter().any(|input| extension.eq_ignore_ascii_case(input))
+}
+
 /// The paths by which events name a file: its own, and its target's if it is a link.
 fn names_of(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let own = || Some(std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?.join(file.file_name()?));
-    own().into_iter().chain(file.canonicalize())
+    in_resolved_folder(file).into_iter().chain(file.canonicalize())
+}
+
+fn in_resolved_folder(file: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(file).ok()?;
+    let folder = absolute.parent()?.canonicalize().ok()?;
+    Some(folder.join(file.file_name()?))
 }

@@ -20,6 +20,19 @@ fn saving_changes_only_what_changed() {
 }
 
 #[test]
+fn the_scenes_own_file_keeps_what_is_overridden() {
+    let folder = Folder::new();
+    let mut scene = folder.load(ANNOTATED, &["snow.melt=0.5", "model.scale=3"]).unwrap();
+    scene.settings.snow.depth = 0.7;
+    scene.save_settings(folder.path("scene.toml"), None).unwrap();
+    assert_eq!(folder.read("scene.toml"), ANNOTATED.replace("0.1", "0.7"));
+
+    scene.save_settings(folder.path("copy.toml"), None).unwrap();
+    let (snow, _) = Scene::open(folder.path("copy.toml")).unwrap().settings.at(5.0);
+    assert_eq!((snow.depth, snow.melt), (0.7, 0.5), "a new file opens as the scene");
+}
+
+#[test]
 fn every_setting_keyframe_and_camera_comes_back_however_the_file_is_written() {
     let folder = Folder::new();
     let tables = "[snow]\nfall = 1\n[[keyframe]]\ntime = 1\nsnow.melt = 1";

@@ -10,7 +10,7 @@ pub fn another_value(kind: Kind) -> Option<Value> {
     Some(match kind {
         Kind::Number { .. } => Value::Number(0.625),
         Kind::Direction => Vec3::new(0.1, -2.0, 3.0).into(),
-        Kind::Color => Vec3::new(0.1, 2.0, 3e20).into(),
+        Kind::Color => Vec3::new(0.1, 2.0, 30.0).into(),
         Kind::Control => Vec4::new(-2.0, 3.0, 4.0, 0.5).into(),
         Kind::Model => SnowModel::Slope.into(),
         Kind::Count => Count::Pulse.into(),
@@ -59,6 +59,31 @@ fn check_names_a_field_that_code_put_out_of_range() {
     assert_refused(after(|s| s.snow.thickness = f32::INFINITY), &["snow.thickness"]);
     assert_refused(after(|s| s.snow.control.w = 1.0), &["snow.control"]);
     assert_refused(after(|s| s.light.sun = Vec3::ZERO), &["light.sun"]);
+}
+
+#[test]
+fn every_number_has_a_finite_range_in_arguments_keyframes_and_materials() {
+    let folder = Folder::new();
+    for setting in SETTINGS {
+        let huge = match setting.kind {
+            Kind::Number { .. } | Kind::Count => "1e30",
+            Kind::Direction | Kind::Color => "[1, 1e30, 1]",
+            Kind::Control => "[1, 1, -1e30, 0.5]",
+            Kind::Model | Kind::Image => continue,
+        };
+        let key = setting.key;
+        assert_refused(folder.load("", &[&format!("{key}={huge}")]), &[key, "must be"]);
+        assert_refused(
+            folder.load(format!("[[keyframe]]\ntime = 1\n{key} = {huge}"), &[]),
+            &[key, "must be"],
+        );
+        if ["color", "control", "self_shadow"].contains(&setting.name) {
+            let key = format!("material.Roof.{}", setting.name);
+            assert_refused(folder.load(format!("{key} = {huge}"), &[]), &[&key, "must be"]);
+        }
+    }
+    let generous = ["snow.thickness=100", "snow.count=5000", "snow.control=[2048,-64,0,0.99]"];
+    folder.load("light.sun_color = [100, 10, 0]", &generous).unwrap();
 }
 
 const KEYFRAMES: &str = "

@@ -135,6 +135,25 @@ fn it_reloads_models_and_the_scene_file_and_saves_settings() {
 }
 
 #[test]
+fn after_an_override_and_a_failed_reload_only_the_windows_change_is_saved() {
+    let keyframes = "\n[[keyframe]]\ntime = 5\nsnow.depth = 1\n";
+    let folder = Folder::new(keyframes);
+    let options = "--size 320x240 --set snow.depth=2 --set model.scale=1 --eye 0,2,0 --target 0,0,0";
+    let mut desktop = view(&mut folder.snowcity(&format!("view tile.toml {options}")));
+    desktop.until_pixel(MIDDLE, RED);
+
+    let more = "haze = 3\n\n[material.Misspelt]\nsnow = 0\n";
+    let edited = format!("{SCENE}{more}{keyframes}\n[[keyframe]]\ntime = 9\nsnow.melt = 1\n");
+    folder.write_by_renaming("tile.toml", &edited);
+    desktop.until_logged("Misspelt");
+    desktop.xdotool("key 3 ctrl+s");
+    let saved = || fs::read_to_string(folder.path("tile.toml")).unwrap();
+    desktop.until("the save", |_| saved() != edited);
+    assert_eq!(saved(), edited.replace("none", "slope"));
+    close(desktop);
+}
+
+#[test]
 fn on_a_dense_display_the_window_and_a_screenshot_have_the_bytes_of_a_render() {
     let folder = Folder::new("");
     tile(Vec3::new(0.02, 0.3, 0.7)).export(folder.path("tile.glb")).unwrap();

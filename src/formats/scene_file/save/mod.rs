@@ -1,0 +1,195 @@
+//! Writes settings back into a scene file.
+
+mod paths;
+mod toml;
+
+use super::description::Description;
+use super::field::{Source, parse};
+use super::text::read_text;
+use super::{MAX_FILE_MB, is_scene_file};
+use crate::Result;
+use crate::messages::refusal;
+use crate::output::write_atomically;
+use crate::scene::{Camera, Projection, Scene};
+use crate::settings::{Change, Edit, Settings, Value};
+use glam::DVec3;
+use paths::{folder_of, rebase_paths, relative, resolved};
+use std::path::{Path, PathBuf};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+
+/// The name of a saved camera that has none.
+const DEFAULT_CAMERA_NAME: &str = "saved";
+/// A camera's numbers are rounded to six decimals.
+const CAMERA_STEPS_PER_UNIT: f64 = 1e6;
+/// In metres. A nearer target would lose its direction to that rounding.
+const MIN_TARGET_DISTANCE: f64 = 1.0;
+
+impl Scene {
+    /// Writes the snow and light, their keyframes and `camera` (as `saved`, if it has no name) into the
+    /// scene file at `path`.
+    ///
+    /// An existing file keeps everything else, comments included; one that is not a valid scene file is left
+    /// alone. The scene's own file also keeps the values and keyframes that [`Scene::recipe`] overrides.
+    /// A new file gets all that the recipe names, so that it opens as this scene.
+    pub fn save_settings(&self, path: impl AsRef<Path>, camera: Option<&Camera>) -> Result<()> {
+        let center = self.origin + self.bounds().center().as_dvec3();
+        self.save_changes(path.as_ref(), None, camera, center)
+    }
+
+    /// As [`save_settings`](Self::save_settings), but an existing file gets only what has changed since
+    /// `baseline`, whatever it holds by now. The camera's target is as far away as `center`.
+    pub(crate) fn save_changes(
+        &self,
+        path: &Path,
+        baseline: Option<&Settings>,
+        camera: Option<&Camera>,
+        center: DVec3,
+    ) -> Result<()> {
+        if !is_scene_file(path) {
+            return Err(refusal(format!("{}: the name of a scene file ends in .toml", path.display())));
+        }
+        let exists = path.exists();
+        let mut draft = if exists { self.reopen(path)? } else { self.draft_from_recipe(path)? };
+        let before = baseline.filter(|_| exists).unwrap_or(&draft.description.settings);
+        for change in self.settings.changes_since(before) {
+            draft.apply(change);
+        }
+        if let Some(camera) = camera {
+            draft.set_camera(camera, center);
+        }
+        draft.write(path)
+    }
+
+    fn reopen(&self, path: &Path) -> Result<Draft> {
+        let mut draft = Draft::read(path)?;
+        let is_own_file = self.recipe.path.as_deref().is_some_and(|own| resolved(own) == resolved(path));
+        if is_own_file {
+            // An override is in the scene's settings, but is no change to the file's.
+            for set in self.recipe.sets.iter().filter(|set| is_setting(set)) {
+                draft.description.read_argument(set)?;
+            }
+        }
+        Ok(draft)
+    }
+
+    /// The start of a new file at `path`: everything of the recipe but its snow and light overrides.
+    fn draft_from_recipe(&self, path: &Path) -> Result<Draft> {
+        let folder = resolved(folder_of(path));
+        let mut draft = Draft::default();
+        match self.recipe.path.as_deref() {
+            Some(source) if is_scene_file(source) => {
+                draft = Draft::read(source)?;
+                rebase_paths(draft.document.as_item_mut(), "", folder_of(source), &folder);
+            }
+            Some(model) => {
+                let table = Table::from_iter([("file", relative(model, &folder))]);
+                draft.document.insert("model", ArrayOfTables::from_iter([table]).into());
+            }
+            None => {}
+        }
+        draft.folder = folder;
+        for set in self.recipe.sets.iter().filter(|set| !is_setting(set)) {
+            draft.add_override(set)?;
+        }
+        Ok(draft)
+    }
+}
+
+/// Whether a `KEY=VALUE` is for the snow or the light.
+fn is_setting(set: &str) -> bool {
+    matches!(set.split(['.', '=']).next().map(str::trim), Some("snow" | "light"))
+}
+
+/// A scene file that is being edited.
+#[derive(Default)]
+struct Draft {
+    document: DocumentMut,
+    /// What the document said before any edit.
+    description: Description,
+    /// Where its paths start from.
+    folder: PathBuf,
+    has_crlf: bool,
+}
+
+impl Draft {
+    fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path, MAX_FILE_MB)?;
+        let description = Description::of_file(path, &text)?;
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(refusal(format!("{} is not UTF-8; save it as UTF-8 first", path.display())));
+        }
+        Ok(Self {
+            document: parse(path, &text)?.into_mut(),
+            description,
+            folder: resolved(folder_of(path)),
+            has_crlf: text.contains("\r\n"),
+        })
+    }
+
+    fn apply(&mut self, Change { setting, edit }: Change) {
+        let key = [setting.group, setting.name];
+        match edit {
+            Edit::SetOwnValue(value) => {
+                toml::assign(self.document.as_table_mut(), &key, to_toml(&value, &self.folder));
+            }
+            Edit::SetKeyframe { time, value } => {
+                toml::set_keyframe(&mut self.document, key, time, to_toml(&value, &self.folder));
+            }
+            Edit::RemoveKeyframe { time } => toml::remove_keyframes(&mut self.document, &key, Some(time)),
+        }
+    }
+
+    /// Writes a `KEY=VALUE` so that it has the effect that it has as an override.
+    fn add_override(&mut self, set: &str) -> Result<()> {
+        let mut argument = Source::argument(set)?.root;
+        rebase_paths(&mut argument, "", Path::new(""), &self.folder);
+        let mut key = Vec::new();
+        let mut item = &argument;
+        while let Some((name, inner)) = item.as_table().and_then(|table| table.iter().next()) {
+            key.push(name);
+            item = inner;
+        }
+        let Item::Value(value) = item else { return Ok(()) };
+        if let ["model", rest @ ..] = &key[..] {
+            for model in toml::list_mut(&mut self.document, "model") {
+                toml::assign(model, rest, value.clone());
+            }
+        } else {
+            toml::assign(self.document.as_table_mut(), &key, value.clone());
+            toml::remove_keyframes(&mut self.document, &key, None);
+        }
+        Ok(())
+    }
+
+    fn set_camera(&mut self, camera: &Camera, center: DVec3) {
+        let name = if camera.name.is_empty() { DEFAULT_CAMERA_NAME } else { &camera.name };
+        let distance = camera.eye.distance(center).max(MIN_TARGET_DISTANCE);
+        let target = camera.eye + camera.forward() * distance;
+        let rounded = |number: f64| (number * CAMERA_STEPS_PER_UNIT).round() / CAMERA_STEPS_PER_UNIT;
+        let mut assign =
+            |key, value| toml::assign(self.document.as_table_mut(), &["camera", name, key], value);
+        assign("eye", camera.eye.to_array().map(rounded).into_iter().collect());
+        assign("target", target.to_array().map(rounded).into_iter().collect());
+        if let Projection::Perspective { fov } = camera.projection {
+            assign("fov", rounded(fov).into());
+        }
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        let mut text = self.document.to_string();
+        if self.has_crlf {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        // Never write a file that would not open.
+        Description::of_file(path, &text).map_err(|error| refusal(format!("not saved: {error}")))?;
+        write_atomically(path, |file| file.write_all(text.as_bytes()))
+    }
+}
+
+fn to_toml(value: &Value, folder: &Path) -> toml_edit::Value {
+    match value {
+        Value::Image(Some(image)) => relative(&image.path, folder).into(),
+        // Only NaN does not parse, and the check before writing names it.
+        _ => value.to_string().parse().unwrap_or_else(|_| f64::NAN.into()),
+    }
+}

@@ -1,0 +1,85 @@
+//! Edits of a scene file's TOML that keep its layout and comments.
+
+use toml_edit::{ArrayOfTables, Item, Table, TableLike, Value};
+
+/// Sets a dotted key, making tables on the way and keeping the comment beside an old value.
+pub fn assign(table: &mut dyn TableLike, key: &[&str], mut value: Value) {
+    let Some((name, rest)) = key.split_first() else { return };
+    if rest.is_empty() {
+        if let Some(old) = table.get_mut(name).and_then(Item::as_value_mut) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        } else {
+            table.insert(name, value.into());
+        }
+        return;
+    }
+    if !table.contains_key(name) {
+        let mut inner = Table::new();
+        inner.set_implicit(true);
+        table.insert(name, inner.into());
+    }
+    if let Some(inner) = table.get_mut(name).and_then(Item::as_table_like_mut) {
+        assign(inner, rest, value);
+    }
+}
+
+/// Changes the keyframe that a setting has at `time`, or adds one.
+pub fn set_keyframe(document: &mut Table, [group, name]: [&str; 2], time: f64, value: Value) {
+    for keyframe in list_mut(document, "keyframe") {
+        let has_setting = keyframe.get(group).and_then(|settings| settings.get(name)).is_some();
+        if has_setting && time_of(keyframe) == Some(time) {
+            return assign(keyframe, &[group, name], value);
+        }
+    }
+    let mut settings = Table::from_iter([(name, value)]);
+    settings.set_dotted(true);
+    let keyframe = Table::from_iter([("time", Item::from(time)), (group, settings.into())]);
+    match document.entry("keyframe").or_insert(ArrayOfTables::new().into()) {
+        Item::ArrayOfTables(list) => list.push(keyframe),
+        Item::Value(Value::Array(list)) => list.push(keyframe.into_inline_table()),
+        lone_table => {
+            let first = std::mem::take(lone_table).into_table().into_iter();
+            *lone_table = first.chain([keyframe]).collect::<ArrayOfTables>().into();
+        }
+    }
+}
+
+/// Takes a dotted key out of the keyframes at `time`, or without a time out of all.
+pub fn remove_keyframes(document: &mut Table, key: &[&str], time: Option<f64>) {
+    for keyframe in list_mut(document, "keyframe") {
+        if time.is_none() || time_of(keyframe) == time {
+            remove(keyframe, key);
+        }
+    }
+}
+
+fn remove(table: &mut dyn TableLike, key: &[&str]) {
+    let Some((name, rest)) = key.split_first() else { return };
+    if rest.is_empty() {
+        table.remove(name);
+    } else if let Some(inner) = table.get_mut(name).and_then(Item::as_table_like_mut) {
+        remove(inner, rest);
+    }
+}
+
+fn time_of(keyframe: &dyn TableLike) -> Option<f64> {
+    let time = keyframe.get("time")?;
+    time.as_float().or(time.as_integer().map(|seconds| seconds as f64))
+}
+
+/// The document's `[[name]]` tables.
+pub fn list_mut<'a>(document: &'a mut Table, name: &str) -> Vec<&'a mut dyn TableLike> {
+    document.get_mut(name).map(tables_of).unwrap_or_default()
+}
+
+/// The tables of a list, however it is written, or the one table that `item` is.
+pub fn tables_of(item: &mut Item) -> Vec<&mut dyn TableLike> {
+    match item {
+        Item::ArrayOfTables(list) => list.iter_mut().map(|table| table as _).collect(),
+        Item::Value(Value::Array(list)) => {
+            list.iter_mut().filter_map(Value::as_inline_table_mut).map(|table| table as _).collect()
+        }
+        item => item.as_table_like_mut().into_iter().collect(),
+    }
+}

@@ -1,0 +1,64 @@
+//! How the other threads report to the main one.
+
+use super::document::Document;
+use crate::gpu::Image;
+use crate::{Camera, FrameReport, Renderer, Result};
+use glam::DVec3;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+pub(super) enum News {
+    /// The stage that loading has reached, and the files that it has met.
+    Progress {
+        stage: &'static str,
+        files: Vec<PathBuf>,
+    },
+    Loaded(Result<Box<Loaded>>),
+    Drawn(Result<Drawn>),
+    /// The shaders' files.
+    Recompiled(Result<Vec<PathBuf>>),
+    /// What a ray hit, and whether to turn to it.
+    Picked {
+        point: DVec3,
+        turns: bool,
+    },
+    /// Where a screenshot went.
+    Saved(Result<PathBuf>),
+    FilesChanged(Vec<PathBuf>),
+}
+
+pub(super) struct Loaded {
+    pub renderer: Renderer,
+    pub document: Document,
+    /// The camera to start from; `None` keeps the view.
+    pub camera: Option<Camera>,
+}
+
+pub(super) struct Drawn {
+    pub picture: Arc<Image>,
+    pub reports: Vec<FrameReport>,
+}
+
+/// Sends news to the main thread, and wakes it.
+#[derive(Clone)]
+pub(super) struct Mailbox {
+    sender: Sender<News>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Mailbox {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Self, Receiver<News>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, wake: Arc::new(wake) }, receiver)
+    }
+
+    /// Returns false once the window has closed.
+    pub fn post(&self, news: News) -> bool {
+        let is_open = self.sender.send(news).is_ok();
+        if is_open {
+            (self.wake)();
+        }
+        is_open
+    }
+}

@@ -1,0 +1,158 @@
+//! Keeps track of what was changed in the window, which is all that a save writes into an existing file.
+
+use super::document::Document;
+use crate::settings::Setting;
+use crate::{Camera, Result, Scene, Settings};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// What a file need not be told again.
+#[derive(Clone, Default)]
+struct Baseline {
+    settings: Settings,
+    view: Option<Camera>,
+}
+
+/// Where the window's changes are counted from, for each file that it may save to.
+#[derive(Default)]
+pub(super) struct Baselines {
+    /// The scene as it was loaded, overrides included. It serves files that have not been saved to.
+    loaded: Baseline,
+    /// The window's state when it last saved each file.
+    saved: HashMap<PathBuf, Baseline>,
+}
+
+impl Baselines {
+    pub fn new(loaded: &Settings) -> Self {
+        Self { loaded: Baseline { settings: loaded.clone(), view: None }, saved: HashMap::new() }
+    }
+
+    /// Takes note that a reload has turned `old` into `new`. Of that, only `typed` was done in the window.
+    pub fn follow_reload(&mut self, old: &Settings, new: &Settings, typed: &[&Setting]) {
+        for baseline in self.saved.values_mut().chain([&mut self.loaded]) {
+            let mut merged = baseline.settings.merged(old, new);
+            copy_values(typed, &baseline.settings, &mut merged);
+            baseline.settings = merged;
+        }
+    }
+
+    /// Saves `settings`, and `view` as the camera `saved`.
+    pub fn save(
+        &mut self,
+        path: &Path,
+        document: &Document,
+        settings: &Settings,
+        view: Option<Camera>,
+    ) -> Result<()> {
+        let baseline = self.saved.get(path).unwrap_or(&self.loaded);
+        let camera = view.as_ref().filter(|_| view != baseline.view || !path.exists());
+        let recipe = document.outline.recipe.clone();
+        let edited = Scene { settings: settings.clone(), recipe, ..Scene::default() };
+        edited.save_changes(path, Some(&baseline.settings), camera, document.center())?;
+
+        let view = view.or_else(|| baseline.view.clone());
+        self.saved.insert(path.into(), Baseline { settings: edited.settings, view });
+        Ok(())
+    }
+}
+
+/// Gives these settings the own values that they have in `from`.
+pub(super) fn copy_values(settings: &[&Setting], from: &Settings, to: &mut Settings) {
+    for setting in settings {
+        // The value was checked when it was loaded.
+        setting.set(to, setting.get(from)).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    const SCENE: &str = "[snow]\ndepth = 0.1\nmelt = 0.2\n\n[[keyframe]]\ntime = 5\nsnow.depth = 1 # storm\n";
+
+    /// What the window keeps of `scene.toml`.
+    struct Window {
+        folder: tempfile::TempDir,
+        document: Document,
+        settings: Settings,
+        baselines: Baselines,
+    }
+
+    impl Window {
+        fn open(sets: &[&str]) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("scene.toml");
+            fs::write(&path, SCENE).unwrap();
+            let sets: Vec<String> = sets.iter().map(|&set| set.into()).collect();
+            let scene = Scene::load(Some(&path), &sets).unwrap();
+            let baselines = Baselines::new(&scene.settings);
+            Self { folder, document: Document::of(&scene, 1.0), settings: scene.settings, baselines }
+        }
+
+        fn path(&self) -> PathBuf {
+            self.folder.path().join("scene.toml")
+        }
+
+        /// Returns the file's text.
+        fn save(&mut self, view: Option<Camera>) -> String {
+            self.baselines.save(&self.path(), &self.document, &self.settings, view).unwrap();
+            fs::read_to_string(self.path()).unwrap()
+        }
+    }
+
+    #[test]
+    fn what_an_editor_saved_stays_though_it_was_never_loaded() {
+        let mut window = Window::open(&[]);
+        let edited = SCENE.replace("0.1", "0.9") + "\n[[keyframe]]\ntime = 9\nsnow.depth = 2\n";
+        fs::write(window.path(), &edited).unwrap();
+        assert_eq!(window.save(None), edited);
+
+        window.settings.snow.melt = 0.7;
+        window.settings.keyframes.add("snow.depth", 5.0, 1.5).unwrap();
+        let expected = edited.replace("0.2", "0.7").replace("1 # storm", "1.5 # storm");
+        assert_eq!(window.save(None), expected);
+
+        window.settings.keyframes.remove("snow.depth");
+        assert_eq!(window.save(None), expected.replace("snow.depth = 1.5 # storm\n", ""));
+    }
+
+    #[test]
+    fn overrides_are_not_written_and_their_keyframes_stay() {
+        let mut window =
+            Window::open(&["snow.depth=2", "camera.top.eye=[0,9,0]", "camera.top.target=[0,0,0]"]);
+        assert_eq!(window.save(None), SCENE);
+        window.settings.snow.depth = 0.5;
+        assert_eq!(window.save(None), SCENE.replace("0.1", "0.5"));
+    }
+
+    #[test]
+    fn a_change_is_written_once_and_so_is_its_undoing() {
+        let mut window = Window::open(&[]);
+        let view = Some(Camera::look_at([1.0, 2.0, 3.0], [0.0; 3]));
+        window.settings.snow.melt = 0.7;
+        assert!(window.save(view.clone()).contains("[camera.saved]"));
+        window.settings.snow.melt = 0.2;
+        assert!(window.save(view.clone()).contains("melt = 0.2"));
+
+        let edited = SCENE.replace("0.2", "0.4");
+        fs::write(window.path(), &edited).unwrap();
+        assert_eq!(window.save(view), edited);
+    }
+
+    #[test]
+    fn of_a_reload_only_what_was_typed_in_the_panel_is_a_change() {
+        let mut window = Window::open(&[]);
+        let image = window.folder.path().join("flakes.png");
+        crate::Image::new(1, 1).save(&image).unwrap();
+        let sets = [format!("snow.texture={}", image.display()), "snow.melt=1".into()];
+        let reloaded = Scene::load(Some(&window.path()), &sets).unwrap().settings;
+        window.baselines.follow_reload(
+            &window.settings,
+            &reloaded,
+            &[Setting::named("snow.texture").unwrap()],
+        );
+        window.settings = reloaded;
+        assert_eq!(window.save(None), SCENE.replace("0.2\n", "0.2\ntexture = \"flakes.png\"\n"));
+    }
+}
