@@ -64,6 +64,9 @@ fn material_fault(scene: &Scene, material: &Material) -> Option<&'static str> {
     if !(material.base_color.is_finite() && snow.is_finite() && snow >= 0.0) {
         return Some("has a NaN colour, or a NaN or negative amount of snow");
     }
+    if !material.snow.is_in_range() {
+        return Some("has an amount of snow above 100, or an override outside its setting's range");
+    }
     None
 }
 

@@ -7,6 +7,7 @@ mod animated;
 mod change;
 mod keyframes;
 mod kind;
+mod overrides;
 mod table;
 mod track;
 mod value;

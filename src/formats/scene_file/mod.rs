@@ -13,5 +13,3 @@ mod placements;
 mod save;
 mod table;
 mod text;
-
-use text::{MAX_FILE_MB, is_scene_file};

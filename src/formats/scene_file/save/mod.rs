@@ -5,8 +5,7 @@ mod toml;
 
 use super::description::Description;
 use super::field::{Source, parse};
-use super::text::read_text;
-use super::{MAX_FILE_MB, is_scene_file};
+use super::text::{MAX_FILE_MB, is_scene_file, read_text};
 use crate::Result;
 use crate::messages::refusal;
 use crate::output::write_atomically;
