@@ -3,9 +3,7 @@
 use super::file_kind::{FileKind, head};
 use super::linear_image::{LinearImage, LinearPixel};
 use crate::Result;
-use exr::prelude::{
-    AnyChannel, AnyChannels, Blocks, Compression, Encoding, FlatSamples, Image, LineOrder, WritableImage,
-};
+use exr::prelude::{Blocks, Compression, Encoding, Image, LineOrder, SpecificChannels, Vec2, WritableImage};
 use std::io::{self, Cursor, ErrorKind, Write};
 use std::path::Path;
 
@@ -26,22 +24,25 @@ pub fn encode_exr(image: &LinearImage, writer: &mut dyn Write) -> io::Result<()>
         let cause = format!("{count} pixels do not make a picture of {width}x{height}");
         return Err(io::Error::new(ErrorKind::InvalidInput, cause));
     }
-    let channel = |name: &str, sample: fn(&LinearPixel) -> f32| {
-        AnyChannel::new(name, FlatSamples::F32(image.pixels.iter().map(sample).collect()))
+    let samples_at = |position: Vec2<usize>| {
+        let pixel: &LinearPixel = &image.pixels[position.y() * width + position.x()];
+        let [red, green, blue, alpha] = pixel.color;
+        let [normal_x, normal_y, normal_z] = pixel.normal;
+        (red, green, blue, alpha, pixel.z, normal_x, normal_y, normal_z, pixel.snow_cover, pixel.snow_depth)
     };
-    let channels = vec![
-        channel("R", |pixel| pixel.color[0]),
-        channel("G", |pixel| pixel.color[1]),
-        channel("B", |pixel| pixel.color[2]),
-        channel("A", |pixel| pixel.color[3]),
-        channel("Z", |pixel| pixel.z),
-        channel("N.X", |pixel| pixel.normal[0]),
-        channel("N.Y", |pixel| pixel.normal[1]),
-        channel("N.Z", |pixel| pixel.normal[2]),
-        channel("snow.cover", |pixel| pixel.snow_cover),
-        channel("snow.depth", |pixel| pixel.snow_depth),
-    ];
-    let file = Image::from_encoded_channels((width, height), ENCODING, AnyChannels::sort(channels.into()));
+    let channels = SpecificChannels::build()
+        .with_channel::<f32>("R")
+        .with_channel::<f32>("G")
+        .with_channel::<f32>("B")
+        .with_channel::<f32>("A")
+        .with_channel::<f32>("Z")
+        .with_channel::<f32>("N.X")
+        .with_channel::<f32>("N.Y")
+        .with_channel::<f32>("N.Z")
+        .with_channel::<f32>("snow.cover")
+        .with_channel::<f32>("snow.depth")
+        .with_pixel_fn(samples_at);
+    let file = Image::from_encoded_channels((width, height), ENCODING, channels);
     // The encoder goes back to fill in a table of offsets, which a pipe would not allow.
     let mut bytes = Cursor::new(Vec::new());
     file.write().to_buffered(&mut bytes).map_err(io::Error::other)?;
