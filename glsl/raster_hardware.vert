@@ -5,9 +5,11 @@
 #include "edges.glsl"
 
 layout(location = 0) flat out uvec2 work_and_triangle;
+layout(location = 1) flat out vec4 decal; // normal and layer
 
 void main() {
     work_and_triangle = uvec2(0);
+    decal = vec4(0);
     gl_Position = vec4(0, 0, -1, 1); // clipped
     if (gl_InstanceIndex >= queue_length(CLUSTER_QUEUE + KIND)) return;
     uvec2 entry = queue_entry(CLUSTER_QUEUE + KIND, gl_InstanceIndex);
@@ -28,4 +30,5 @@ void main() {
     vec2 per_side = TARGET == TARGET_CAMERA ? 1.0 / vec2(view.size) : vec2(frame.per_map_side);
     gl_Position = vec4(clip.xy * 2.0 * per_side - clip.w, clip.zw);
     work_and_triangle = uvec2(entry.x, number);
+    decal = vec4(triangle.decal_normal, triangle.decal_layer);
 }

@@ -4,6 +4,7 @@
 #include "queue_worker.glsl"
 #include "target.glsl"
 #include "culling.glsl"
+#include "decal.glsl"
 #include "impostor.glsl"
 
 // Draws every `stride`th pixel, from the `start`th.
@@ -22,7 +23,8 @@ void draw_impostor(View view, uint slot, int start, int stride) {
     ImpostorView baked = impostor_view(shape, cube_from_relative * (IS_ORTHOGRAPHIC ? view.forward : center), dither);
     // Rays start level with the instance, which keeps the numbers in the cube's space small.
     float ahead = dot(view.forward, center);
-    uint64_t first_id = pack_id(slot, 0);
+    uint64_t first_id = pack_id(slot, shape.first_impostor_triangle);
+    vec3 decal_normal = normalize(baked.depth_axis * cube_from_relative);
 
     Ray first_ray = ray_through(view, vec2(footprint.first) + 0.5);
     Ray first = Ray(cube_from_relative * (along(first_ray, ahead) - center), cube_from_relative * first_ray.direction);
@@ -40,7 +42,9 @@ void draw_impostor(View view, uint slot, int start, int stride) {
         float t;
         uint triangle;
         if (trace_impostor(baked, ray, t, triangle)) {
-            write_depth(view, pixel, depth_at(view, ahead + t), first_id + triangle, OPAQUE_LAYER);
+            vec3 direction = ray_through(view, vec2(pixel) + 0.5).direction;
+            float depth = lift_decal(view, depth_at(view, ahead + t), instance.decal_layer, decal_normal, direction);
+            write_depth(view, pixel, depth, first_id + triangle, OPAQUE_LAYER);
         }
     }
 }

@@ -2,6 +2,7 @@
 #ifndef FRAGMENT_GLSL
 #define FRAGMENT_GLSL
 
+#include "decal.glsl"
 #include "shelter.glsl"
 #include "target.glsl"
 #include "triangle.glsl"
@@ -25,6 +26,7 @@ bool casts_shadow(vec3 position) {
 void write_fragment(View view, Triangle triangle, uint64_t id, ivec2 pixel, float depth) {
     uint layer = KIND == KIND_SNOW_CAP ? CAP_LAYER : OPAQUE_LAYER;
     Ray ray = ray_through(view, vec2(pixel) + 0.5);
+    depth = lift_decal(view, depth, triangle.decal_layer, triangle.decal_normal, ray.direction);
     if (KIND == KIND_SNOW_CAP && TARGET == TARGET_SUN) {
         if (!casts_shadow(camera_relative(view, along(ray, distance_at(view, depth))))) return;
     }

@@ -66,10 +66,12 @@ bool trace_impostor(ImpostorView baked, Ray ray, out float t, out uint triangle)
     uint index = baked.first_texel + uint(texel.y * IMPOSTOR_SIDE + texel.x);
     uint word = word_of(impostor_row(index / 4), index);
 
-    float depth = float(int(word & 255u)) / 127.5 - 1.0;
+    // Depth maps take the nearest face of either side, and the camera the nearest front face.
+    uint nearer = TARGET == TARGET_CAMERA ? 0 : (word >> 8 & 63u) * 4;
+    float depth = float(int(word & 255u) - int(nearer)) / 127.5 - 1.0;
     t = clamp((depth - dot(ray.origin, baked.depth_axis)) / dot(ray.direction, baked.depth_axis), enter, leave);
-    triangle = (word >> 8) - 1;
-    return word != 0;
+    triangle = (word >> 14) - 1;
+    return (TARGET == TARGET_CAMERA ? word >> 14 : word) != 0;
 }
 
 #endif

@@ -31,7 +31,8 @@ const uint NOTHING = 0xFFFFFFFFu;
 const uint CELL_INSTANCES = 64, CLUSTER_TRIANGLES = 64;
 
 const uint SURFACE_MATERIAL = 0xFFFFFFu, SURFACE_FLAT = 1u << 24, SURFACE_DOUBLE_SIDED = 1u << 25,
-           SURFACE_HAS_UV1 = 1u << 26, SURFACE_HAS_TANGENTS = 1u << 27;
+           SURFACE_HAS_UV1 = 1u << 26, SURFACE_HAS_TANGENTS = 1u << 27, SURFACE_BACKDROP = 1u << 29;
+const uint SURFACE_DECAL_SHIFT = 30, INSTANCE_DECAL_SHIFT = 28;
 
 uint word_of(uvec4 row, uint index) {
     uvec2 pair = (index & 2u) == 0 ? row.xy : row.zw;
@@ -47,6 +48,7 @@ struct Instance {
     mat3 basis;
     vec3 position; // relative to the eye
     uint shape; // NOTHING in a free slot
+    uint decal_layer;
 };
 
 vec3 relative_to(View view, vec3 position) {
@@ -60,7 +62,9 @@ Instance load_instance(View view, uint slot) {
     uvec4 nibbles = ((low & 15u) | (high & 15u) << 16) << uvec4(0, 4, 8, 12);
     float ninth = uintBitsToFloat(nibbles.x | nibbles.y | nibbles.z | nibbles.w);
     vec4 a = uintBitsToFloat(low & ~15u), b = uintBitsToFloat(high & ~15u);
-    return Instance(mat3(a.xyz, a.w, b.xy, b.zw, ninth), relative_to(view, uintBitsToFloat(place.xyz)), place.w);
+    uint shape = place.w == NOTHING ? NOTHING : place.w & (1u << INSTANCE_DECAL_SHIFT) - 1;
+    return Instance(mat3(a.xyz, a.w, b.xy, b.zw, ninth), relative_to(view, uintBitsToFloat(place.xyz)), shape,
+                    place.w >> INSTANCE_DECAL_SHIFT);
 }
 
 // `precise`, so that every pass finds the same vertex, and shared edges stay shared.
@@ -96,6 +100,8 @@ struct Shape {
     uint first_triangle;
     uint triangle_count; // the cap's triangles are numbered from here
     uint first_cap_triangle;
+    uint first_impostor_triangle;
+    bool hides_back_faces; // and stands upright
     uint first_level;
     uint level_count;
     uint first_cap_cluster;
@@ -106,7 +112,7 @@ Shape load_shape(uint index) {
     uvec4 a = shape_row(4 * index), b = shape_row(4 * index + 1);
     uvec4 c = shape_row(4 * index + 2), d = shape_row(4 * index + 3);
     Box box = Box(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz));
-    return Shape(box, a.w, uintBitsToFloat(b.w), c.x, c.y, c.z, d.x, d.y, d.z, d.w);
+    return Shape(box, a.w, uintBitsToFloat(b.w), c.x, c.y, c.z, c.w >> 1, (c.w & 1u) != 0, d.x, d.y, d.z, d.w);
 }
 
 // Three vertices and a surface word; for a cap, three cap vertices and their source.

@@ -32,6 +32,8 @@ struct Triangle {
     bool is_mirrored;
     bool is_two_sided;
     bool is_skipped;
+    uint decal_layer;
+    vec3 decal_normal;
     Vertex vertices[3]; // unless it is part of a cap
     CapVertex cap[3]; // if it is
     uint cap_source; // the triangle beneath, above three bits for creases
@@ -43,6 +45,7 @@ Triangle fetch_triangle(Instance instance, Shape shape, uint number, bool is_cap
     it.is_mirrored = is_mirrored(instance);
     if (is_cap) {
         it.cap_source = row.w;
+        it.decal_layer = 0;
         it.surface = load_triangle(shape, row.w >> 3, false).w & SURFACE_MATERIAL;
         float material_snow = load_material(it.surface).snow;
         it.cap[0] = load_cap_vertex(instance, row.x, material_snow);
@@ -57,12 +60,14 @@ Triangle fetch_triangle(Instance instance, Shape shape, uint number, bool is_cap
         it.vertices = Vertex[](load_vertex(row.x), load_vertex(row.y), load_vertex(row.z));
         it.corners = mat3(place_vertex(instance, it.vertices[0], row.w), place_vertex(instance, it.vertices[1], row.w),
                           place_vertex(instance, it.vertices[2], row.w));
-        // A lone wall or roof keeps out light and snow from either side. Whole buildings that stand in
-        // numbers hide their own back faces, and would cost the depth maps twice as much.
-        bool is_building = shape.first_impostor_texel != NOTHING && shape.triangle_count > 256;
-        it.is_two_sided = (row.w & SURFACE_DOUBLE_SIDED) != 0 || (TARGET != TARGET_CAMERA && !is_building);
-        it.is_skipped = false;
+        // A lone wall or roof keeps out light and snow from either side. Whole buildings hide their own
+        // back faces from above, and those would only cost the depth maps twice as much.
+        bool skips_back_faces = shape.hides_back_faces && (TARGET == TARGET_SUN ? frame.sun.y : snow.direction.y) >= 0.0;
+        it.is_two_sided = (row.w & SURFACE_DOUBLE_SIDED) != 0 || (TARGET != TARGET_CAMERA && !skips_back_faces);
+        it.is_skipped = TARGET != TARGET_CAMERA && (row.w & SURFACE_BACKDROP) != 0;
+        it.decal_layer = instance.decal_layer + (row.w >> SURFACE_DECAL_SHIFT);
     }
+    it.decal_normal = unit_or(area_normal(it.corners), vec3(0, 1, 0));
     return it;
 }
 

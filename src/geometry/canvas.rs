@@ -1,60 +1,104 @@
 //! A tiny orthographic rasteriser on the CPU, for baking impostors and judging simplified meshes.
 
-use super::{MaterialSampler, Triangle, TriangleFlags, Vertex};
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use super::material_sampler::MaterialSampler;
+use super::triangle::{Triangle, TriangleFlags};
+use super::vertex::Vertex;
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub depth: f32,
-    /// The number that the triangle was drawn with; `u32::MAX` for none.
-    pub triangle: u32,
+/// A square of pixels. It keeps none itself: callers decide what to do with each fragment.
+pub(super) struct Canvas {
+    side: u32,
+    canvas_from_mesh: Affine3A,
+    is_mirrored: bool,
 }
 
-/// The nearest hit in each pixel of a square, row by row. `canvas_from_mesh` gives pixels in x and y,
-/// and depth in z.
-pub(super) fn draw<'a>(
-    side: usize,
-    canvas_from_mesh: Affine3A,
-    vertices: &[Vertex],
-    triangles: impl Iterator<Item = (u32, &'a Triangle)>,
-    sampler: &MaterialSampler,
-) -> Vec<Hit> {
-    let mut hits = vec![Hit { depth: f32::MAX, triangle: u32::MAX }; side * side];
-    let handedness = canvas_from_mesh.matrix3.determinant().signum();
-    for (number, triangle) in triangles {
-        let corners = triangle.corners.map(|index| &vertices[index as usize]);
-        let [a, b, c] = corners.map(|vertex| canvas_from_mesh.transform_point3a(vertex.position.into()));
-        // Adding a half and truncating finds the first pixel centre at or after a coordinate.
-        let (low, high) = ((a.min(b).min(c) + 0.5).as_uvec3(), (a.max(b).max(c) + 0.5).as_uvec3());
-        let area = (b - a).xy().perp_dot((c - a).xy());
-        let is_drawn = area * handedness < 0.0 || triangle.flags.has(TriangleFlags::DOUBLE_SIDED);
-        if low.x == high.x || low.y == high.y || !is_drawn {
-            continue;
+/// A triangle on a canvas.
+pub(super) struct Projected {
+    corners: [Vec3A; 3],
+    signed_area: f32,
+    /// The pixels whose centres it may cover; `end` is past the last.
+    first: UVec2,
+    end: UVec2,
+    side: u32,
+    /// Whether its front is toward lower depths.
+    pub faces_viewer: bool,
+}
+
+/// A pixel that a triangle covers.
+pub(super) struct Fragment {
+    /// Counted row by row.
+    pub index: usize,
+    pub depth: f32,
+    pixel: UVec2,
+    weights: Vec3,
+}
+
+impl Canvas {
+    /// `canvas_from_mesh` gives pixels in x and y, and depth in z.
+    pub fn new(side: usize, canvas_from_mesh: Affine3A) -> Self {
+        Self {
+            side: side as u32,
+            canvas_from_mesh,
+            is_mirrored: canvas_from_mesh.matrix3.determinant() < 0.0,
         }
-        for y in low.y as usize..side.min(high.y as usize) {
-            for x in low.x as usize..side.min(high.x as usize) {
-                let [to_a, to_b, to_c] =
-                    [a, b, c].map(|it| it.xy() - Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
-                let weights = Vec3::new(to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b)) / area;
-                let (depth, hit) = (weights.dot(Vec3::new(a.z, b.z, c.z)), &mut hits[y * side + x]);
-                if weights.cmpge(Vec3::ZERO).all()
-                    && depth < hit.depth
-                    && (!triangle.flags.has(TriangleFlags::SEE_THROUGH)
-                        || sampler.stops_ray(
-                            triangle.flags,
-                            &corners[0].painted(corners, weights),
-                            dither(x, y),
-                        ))
-                {
-                    *hit = Hit { depth, triangle: number };
+    }
+
+    /// `None` if it lies between the centres of pixels.
+    #[inline]
+    pub fn project(&self, [a, b, c]: [Vec3; 3]) -> Option<Projected> {
+        let a = self.canvas_from_mesh.transform_point3a(a.into());
+        let b = self.canvas_from_mesh.transform_point3a(b.into());
+        let c = self.canvas_from_mesh.transform_point3a(c.into());
+        // Adding a half and truncating finds the first pixel centre at or after a coordinate.
+        let first = (a.min(b).min(c) + 0.5).xy().as_uvec2();
+        let end = (a.max(b).max(c) + 0.5).xy().as_uvec2().min(UVec2::splat(self.side));
+        if first.x >= end.x || first.y >= end.y {
+            return None;
+        }
+        let signed_area = (b - a).xy().perp_dot((c - a).xy());
+        let faces_viewer = (signed_area < 0.0) != self.is_mirrored;
+        let projected =
+            Projected { corners: [a, b, c], signed_area, first, end, side: self.side, faces_viewer };
+        (signed_area != 0.0).then_some(projected)
+    }
+}
+
+impl Projected {
+    #[inline]
+    pub fn for_each_fragment(&self, mut visit: impl FnMut(Fragment)) {
+        let [a, b, c] = self.corners;
+        for y in self.first.y..self.end.y {
+            for x in self.first.x..self.end.x {
+                let pixel = UVec2::new(x, y);
+                let center = pixel.as_vec2() + 0.5;
+                let to_a = a.xy() - center;
+                let to_b = b.xy() - center;
+                let to_c = c.xy() - center;
+                let areas = Vec3::new(to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b));
+                let weights = areas / self.signed_area;
+                if weights.cmpge(Vec3::ZERO).all() {
+                    let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
+                    visit(Fragment { index: (y * self.side + x) as usize, depth, pixel, weights });
                 }
             }
         }
     }
-    hits
 }
 
-/// Evenly spread numbers from 0 to 1 (Roberts 2018).
-pub(super) fn dither(x: usize, y: usize) -> f32 {
-    (0.5 + x as f32 * 0.754_877_7 + y as f32 * 0.569_840_3).fract()
+impl Fragment {
+    /// Whether alpha leaves anything of the triangle here. Blended ones are dithered.
+    #[inline]
+    pub fn is_solid(&self, triangle: &Triangle, vertices: &[Vertex], sampler: &MaterialSampler) -> bool {
+        if !triangle.flags.has(TriangleFlags::SEE_THROUGH) {
+            return true;
+        }
+        let point = Vertex::default().with_attributes_of(triangle.vertices(vertices), self.weights);
+        sampler.stops_ray(triangle.flags, &point, dither(self.pixel.as_vec2()))
+    }
+}
+
+/// Evenly spread numbers from 0 to 1: the R2 sequence (Roberts 2018).
+fn dither(pixel: Vec2) -> f32 {
+    const STEPS: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
+    (0.5 + pixel.x * STEPS.x + pixel.y * STEPS.y).fract()
 }

@@ -1,7 +1,7 @@
 //! Checks a scene before anything is built from it. Programs can make any scene, and no index in one
 //! may reach the GPU unchecked.
 
-use super::TriangleFlags;
+use super::triangle::TriangleFlags;
 use crate::scene::{Instance, MAX_INSTANCES, Material, Mesh, Primitive, Scene};
 use crate::{Error, Result};
 use glam::{Affine3, Vec3};

@@ -1,15 +1,14 @@
 //! Clusters: runs of nearby triangles that are culled and drawn together.
 
 use crate::scene::Bounds;
-use bytemuck::{NoUninit, Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 use std::ops::Range;
 
 pub(crate) const CLUSTER_TRIANGLES: usize = 64;
 
 /// What a fragment must do before it is written. Each kind has its own queues and pipelines.
-#[repr(u8)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ClusterKind {
     Solid,
     SeeThrough,
@@ -18,8 +17,7 @@ pub(crate) enum ClusterKind {
 
 /// A cluster is drawn where its own error is under a pixel and its parents' is not. Clusters that were
 /// simplified together share both spheres and errors, so they switch together and leave no cracks.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, NoUninit)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Cluster {
     pub center: Vec3,
     /// Within its mesh, whose snow cap's triangles are numbered after its own.
@@ -29,13 +27,14 @@ pub(crate) struct Cluster {
     pub kind: ClusterKind,
     /// The round of simplification that made it.
     pub level: u16,
+    /// The centre and radius of where `error` is measured.
     pub sphere: [f32; 4],
     pub parent_sphere: [f32; 4],
+    /// It looks like the full mesh where a pixel is this large.
     pub error: f32,
     pub parent_error: f32,
     /// Of a snow cap: its widest patch. Narrow ledges drop out of sight first.
     pub width: f32,
-    pub padding: u32,
 }
 
 impl Cluster {
@@ -51,15 +50,19 @@ impl Cluster {
             level: 0,
             sphere,
             parent_sphere: sphere,
-            parent_error: f32::MAX,
             error: 0.0,
+            parent_error: f32::MAX,
             width: 0.0,
-            padding: 0,
         }
     }
 
     pub fn triangles(&self) -> Range<usize> {
-        self.first_triangle as usize..self.first_triangle as usize + self.triangle_count as usize
+        let first = self.first_triangle as usize;
+        first..first + usize::from(self.triangle_count)
+    }
+
+    pub fn is_drawn_at(&self, pixel_size: f32) -> bool {
+        self.error <= pixel_size && pixel_size < self.parent_error
     }
 }
 
@@ -73,26 +76,21 @@ pub(crate) struct Level {
     pub max_parent_error: f32,
 }
 
-/// A sphere around spheres.
-pub(super) fn enclosing(spheres: impl Iterator<Item = Vec4> + Clone) -> Vec4 {
-    let extremes = spheres.clone().flat_map(|it| [it.truncate() - it.w, it.truncate() + it.w]);
-    let center = Bounds::around(extremes).center();
-    center.extend(spheres.map(|it| it.truncate().distance(center) + it.w).fold(0.0, f32::max))
-}
-
-/// Reorders `items` so that each run of `run` lies close together, by halving the longest side again and again.
-pub(crate) fn sort_into_runs<T: Send>(items: &mut [(Vec3, T)], run: usize) {
-    if items.len() <= run {
-        return;
-    }
-    let axis = Bounds::around(items.iter().map(|item| item.0)).half_size().max_position();
-    let middle = items.len().div_ceil(run).div_ceil(2) * run;
-    items.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let (low, high) = items.split_at_mut(middle);
-    if middle > 4096 {
-        rayon::join(|| sort_into_runs(low, run), || sort_into_runs(high, run));
-    } else {
-        sort_into_runs(low, run);
-        sort_into_runs(high, run);
+impl Level {
+    /// The levels of clusters that are sorted by level.
+    pub fn all_of(clusters: &[Cluster]) -> Vec<Self> {
+        let mut levels = Vec::new();
+        let mut first_cluster = 0;
+        for of_level in clusters.chunk_by(|a, b| a.level == b.level) {
+            let cluster_count = of_level.len() as u32;
+            levels.push(Self {
+                first_cluster,
+                cluster_count,
+                min_error: of_level.iter().map(|cluster| cluster.error).fold(f32::MAX, f32::min),
+                max_parent_error: of_level.iter().map(|cluster| cluster.parent_error).fold(0.0, f32::max),
+            });
+            first_cluster += cluster_count;
+        }
+        levels
     }
 }

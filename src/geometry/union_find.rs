@@ -28,6 +28,19 @@ impl UnionFind {
         self.parents[root_of_a as usize] = root_of_b;
     }
 
+    pub fn join_all(&mut self, items: &[u32]) {
+        for pair in items.windows(2) {
+            self.join(pair[0], pair[1]);
+        }
+    }
+
+    /// For each item, the lowest in its set.
+    pub fn lowest_members(mut self) -> Vec<u32> {
+        let count = self.parents.len();
+        let mut lowest_of_root = vec![None; count];
+        (0..count as u32).map(|item| *lowest_of_root[self.find(item) as usize].get_or_insert(item)).collect()
+    }
+
     fn parent(&self, item: u32) -> u32 {
         self.parents[item as usize]
     }

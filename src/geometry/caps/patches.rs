@@ -1,22 +1,43 @@
 //! Finds the connected patches of a mesh that snow can lie on, with their borders and widths.
 
 use super::overhead::Overhead;
+use crate::geometry::material_sampler::MaterialSampler;
+use crate::geometry::mesh_geometry::MeshGeometry;
+use crate::geometry::topology::{HalfEdge, sorted_half_edges};
+use crate::geometry::triangle::{TriangleFlags, area, centroid, edge_opposite, unit_normal};
 use crate::geometry::union_find::UnionFind;
-use crate::geometry::{MaterialSampler, MeshGeometry, TriangleFlags, area_normal, corners};
-use crate::scene::AlphaMode;
+use crate::scene::{AlphaMode, Bounds};
 use glam::{Mat3, Vec3};
 use std::collections::HashMap;
 
 /// Denser meshes carry a cap built on a coarser level of themselves.
 const MAX_TRIANGLES: usize = 400_000;
 /// The cosine of the steepest slope with a cap: 58 degrees.
-const STEEPEST: f32 = 0.53;
+const MIN_CAP_COSINE: f32 = 0.53;
+/// The cosine of the steepest slope that a cap thins out toward: 78 degrees.
+const MIN_FEATHER_COSINE: f32 = 0.2;
 /// The cosine of the sharpest bend between faces that is still shaded as a curve: 20 degrees.
-const GENTLE_BEND: f32 = 0.94;
+const MIN_SMOOTH_COSINE: f32 = 0.94;
+/// The cosine of the least bend that is a crease: 2.5 degrees.
+const MAX_CREASE_COSINE: f32 = 0.999;
+/// Even the sharpest corner of a face adds this much to its point's normal.
+const MIN_CORNER_ANGLE: f32 = 1e-6;
+/// Where along a border it is probed for walls, and how many nudges to its side.
+const PROBES_ALONG_EDGE: [f32; 2] = [0.2, 0.8];
+const PROBE_NUDGES: f32 = 2.0;
+
+/// Faces are joined where they meet and carry equal amounts of snow.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CornerKey {
+    weld: u32,
+    snow_bits: u32,
+}
 
 /// A triangle of a patch. Edges are numbered by the corner opposite.
 pub(super) struct Face {
+    /// The mesh's triangle.
     pub source: u32,
+    /// Indices into [`Patches::points`].
     pub points: [usize; 3],
     pub normal: Vec3,
     pub is_border: [bool; 3],
@@ -24,13 +45,50 @@ pub(super) struct Face {
     pub is_smooth: bool,
     corners: [Vec3; 3],
     in_mesh: [Vec3; 3],
-    /// Equal where faces meet and carry equal amounts of snow.
-    keys: [u64; 3],
+    keys: [CornerKey; 3],
 }
 
 impl Face {
+    /// `None` if no cap lies on that triangle.
+    fn new(
+        mesh: &MeshGeometry,
+        source: u32,
+        mut corners: [Vec3; 3],
+        sampler: &MaterialSampler,
+    ) -> Option<Self> {
+        let triangle = mesh.triangles[source as usize];
+        let mut normal = unit_normal(corners);
+        let mut vertices = triangle.vertices(&mesh.vertices);
+        if normal.y < 0.0 && triangle.flags.has(TriangleFlags::DOUBLE_SIDED) {
+            normal = -normal;
+            corners.swap(1, 2);
+            vertices.swap(1, 2);
+        }
+        let material = sampler.material(triangle.flags);
+        // A cap on a leaf card would show the card.
+        let is_plain_glass = material.alpha == AlphaMode::Blend && material.base_color_texture.is_none();
+        let is_card = triangle.flags.has(TriangleFlags::SEE_THROUGH) && !is_plain_glass;
+        (normal.y > MIN_CAP_COSINE && material.snow.amount > 0.0 && !is_card).then(|| Self {
+            source,
+            points: [0; 3],
+            normal,
+            is_border: [true; 3],
+            is_crease: [false; 3],
+            is_smooth: true,
+            corners,
+            in_mesh: vertices.map(|vertex| vertex.position),
+            keys: vertices
+                .map(|vertex| CornerKey { weld: vertex.weld, snow_bits: material.snow.amount.to_bits() }),
+        })
+    }
+
     fn edge(&self, opposite: usize) -> [Vec3; 2] {
-        [self.corners[(opposite + 1) % 3], self.corners[(opposite + 2) % 3]]
+        edge_opposite(opposite).map(|corner| self.corners[corner])
+    }
+
+    fn angle_at(&self, corner: usize) -> f32 {
+        let [to_next, to_previous] = self.edge(corner).map(|end| end - self.corners[corner]);
+        to_next.angle_between(to_previous).max(MIN_CORNER_ANGLE)
     }
 }
 
@@ -48,6 +106,23 @@ pub(super) struct Point {
     pub is_feathered: bool,
 }
 
+#[derive(Clone, Default)]
+struct PatchSize {
+    area: f32,
+    perimeter: f32,
+    /// False while all of it seems to be inside a solid.
+    is_reached: bool,
+}
+
+impl PatchSize {
+    /// The short side of a rectangle with this area and perimeter.
+    fn width(&self) -> f32 {
+        let discriminant = (self.perimeter * self.perimeter - 16.0 * self.area).max(0.0);
+        let short_side = 4.0 * self.area / (self.perimeter + discriminant.sqrt());
+        short_side.min(self.area.sqrt())
+    }
+}
+
 pub(super) struct Patches {
     pub faces: Vec<Face>,
     pub points: Vec<Point>,
@@ -56,159 +131,150 @@ pub(super) struct Patches {
 impl Patches {
     /// Directions and widths are in the upright space.
     pub fn find(mesh: &MeshGeometry, upright_from_mesh: Mat3, sampler: &MaterialSampler) -> Self {
-        let numbers = mesh.triangles_within(MAX_TRIANGLES);
-        let in_mesh = |number: u32| corners(&mesh.vertices, &mesh.triangles[number as usize]);
-        let upright = |number: u32| in_mesh(number).map(|corner| upright_from_mesh * corner);
-        let face = |&source: &u32| {
-            let triangle = mesh.triangles[source as usize];
-            let material = sampler.material(triangle.flags);
-            let normal = area_normal(upright(source)).normalize_or_zero();
-            let is_flipped = normal.y < 0.0 && triangle.flags.has(TriangleFlags::DOUBLE_SIDED);
-            let order = if is_flipped { [0, 2, 1] } else { [0, 1, 2] };
-            let normal = if is_flipped { -normal } else { normal };
-            // A cap on a leaf card would show the card.
-            let is_card = triangle.flags.has(TriangleFlags::SEE_THROUGH)
-                && (material.alpha != AlphaMode::Blend || material.base_color_texture.is_some());
-            let key = |corner: usize| {
-                u64::from(mesh.vertices[triangle.corners[corner] as usize].weld) << 32
-                    | u64::from(material.snow.amount.to_bits())
-            };
-            (normal.y > STEEPEST
-                && material.snow.amount > 0.0
-                && !is_card
-                && !triangle.flags.has(TriangleFlags::BACKDROP))
-            .then(|| Face {
-                source,
-                points: [0; 3],
-                normal,
-                is_border: [true; 3],
-                is_crease: [false; 3],
-                is_smooth: true,
-                corners: order.map(|corner| upright(source)[corner]),
-                in_mesh: order.map(|corner| in_mesh(source)[corner]),
-                keys: order.map(key),
-            })
+        let mut numbers = mesh.triangles_within(MAX_TRIANGLES);
+        numbers.retain(|&number| !mesh.triangles[number as usize].flags.has(TriangleFlags::BACKDROP));
+        let upright = |number: u32| {
+            mesh.triangles[number as usize].positions(&mesh.vertices).map(|corner| upright_from_mesh * corner)
         };
-        let mut patches = Self { faces: numbers.iter().filter_map(face).collect(), points: Vec::new() };
+        let faces = numbers.iter().filter_map(|&number| Face::new(mesh, number, upright(number), sampler));
+        let mut patches = Self { faces: faces.collect(), points: Vec::new() };
+        if patches.faces.is_empty() {
+            return patches;
+        }
+
         let patch_of = patches.connect();
         let overhead = Overhead::new(numbers.iter().map(|&number| upright(number)));
-        // Probes stand this far off a surface, clear of rounding but within any real gap.
-        let nudge = (mesh.bounds.half_size().length() * 5e-4)
-            .min(0.01)
-            .max(mesh.bounds.max.abs().max_element() * 1e-6);
-        patches.measure(&patch_of, &overhead, nudge);
-        let too_steep =
-            numbers.iter().map(|&number| (number, area_normal(upright(number)).normalize_or_zero()));
-        let too_steep = too_steep.filter(|(_, normal)| (0.2..=STEEPEST).contains(&normal.y));
-        let welds =
-            |number: u32| mesh.triangles[number as usize].corners.map(|it| mesh.vertices[it as usize].weld);
-        patches.feather(
-            too_steep.flat_map(|(number, normal)| welds(number).map(|weld| (weld, normal))).collect(),
-        );
+        patches.measure(&patch_of, &overhead, nudge(&mesh.solid_bounds));
+
+        let mut steep_normal_at = HashMap::new();
+        for &number in &numbers {
+            let normal = unit_normal(upright(number));
+            if (MIN_FEATHER_COSINE..=MIN_CAP_COSINE).contains(&normal.y) {
+                steep_normal_at
+                    .extend(mesh.triangles[number as usize].welds(&mesh.vertices).map(|weld| (weld, normal)));
+            }
+        }
+        patches.feather(&steep_normal_at);
         patches.faces.retain(|face| patches.points[face.points[0]].width > 0.0);
         patches
     }
 
     /// Joins faces along shared edges, makes the points, and returns each face's patch.
     fn connect(&mut self) -> Vec<u32> {
-        let ends = |face: &Face, edge: usize| (face.keys[(edge + 1) % 3], face.keys[(edge + 2) % 3]);
-        let mut edges: Vec<_> = (0..self.faces.len() * 3)
-            .map(|at| {
-                let (from, to) = ends(&self.faces[at / 3], at % 3);
-                (from.min(to), from.max(to), from < to, at)
-            })
-            .collect();
-        edges.sort_unstable();
-        let (mut patches, mut corners) = (UnionFind::new(self.faces.len()), UnionFind::new(edges.len()));
-        let next = |at: usize, turn: usize| (at / 3 * 3 + (at + turn) % 3) as u32;
-        // Sorted like this, an edge and its reverse are neighbours.
-        for pair in
-            edges.windows(2).filter(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1) && it[0].2 != it[1].2)
-        {
-            let (a, b) = (pair[0].3, pair[1].3);
-            patches.join(a as u32 / 3, b as u32 / 3);
-            corners.join(next(a, 1), next(b, 2));
-            corners.join(next(a, 2), next(b, 1));
-            let bend = self.faces[a / 3].normal.dot(self.faces[b / 3].normal);
-            for at in [a, b] {
-                let face = &mut self.faces[at / 3];
-                (face.is_border[at % 3], face.is_crease[at % 3]) = (false, bend < 0.999);
+        let edges = sorted_half_edges(self.faces.iter().map(|face| face.keys));
+        let mut patches = UnionFind::new(self.faces.len());
+        // Corners are numbered three to a face.
+        let mut corners = UnionFind::new(3 * self.faces.len());
+        let ends = |edge: &HalfEdge<_>| {
+            edge_opposite(edge.opposite.into()).map(|corner| 3 * edge.face + corner as u32)
+        };
+        for [a, b] in edges.array_windows().filter(|[a, b]| a.is_twin_of(b)) {
+            patches.join(a.face, b.face);
+            let [start_of_a, end_of_a] = ends(a);
+            let [start_of_b, end_of_b] = ends(b);
+            corners.join(start_of_a, end_of_b);
+            corners.join(end_of_a, start_of_b);
+            let bend_cosine = self.faces[a.face as usize].normal.dot(self.faces[b.face as usize].normal);
+            for edge in [a, b] {
+                let face = &mut self.faces[edge.face as usize];
+                face.is_border[usize::from(edge.opposite)] = false;
+                face.is_crease[usize::from(edge.opposite)] = bend_cosine < MAX_CREASE_COSINE;
             }
         }
-
-        self.points = vec![Point::default(); edges.len()];
-        for (index, face) in self.faces.iter_mut().enumerate() {
-            for corner in 0..3 {
-                face.points[corner] = corners.find((index * 3 + corner) as u32) as usize;
-                let [b, c] = face.edge(corner).map(|end| end - face.corners[corner]);
-                let point = &mut self.points[face.points[corner]];
-                point.in_mesh = face.in_mesh[corner];
-                point.normal += face.normal * b.angle_between(c).max(1e-6);
-            }
-        }
-        self.points.iter_mut().for_each(|point| point.normal = point.normal.normalize_or(Vec3::Y));
-        for face in &mut self.faces {
-            face.is_smooth =
-                face.points.iter().all(|&point| self.points[point].normal.dot(face.normal) > GENTLE_BEND);
-        }
-        (0..self.faces.len() as u32).map(|face| patches.find(face)).collect()
+        self.make_points(&corners.lowest_members());
+        patches.lowest_members()
     }
 
-    /// `too_steep` holds, for a weld, the normal of a bare face that touches it.
-    fn feather(&mut self, too_steep: HashMap<u32, Vec3>) {
-        for (point, key) in self.faces.iter().flat_map(|face| face.points.into_iter().zip(face.keys)) {
-            let point = &mut self.points[point];
-            point.is_feathered =
-                too_steep.get(&((key >> 32) as u32)).is_some_and(|it| it.dot(point.normal) > GENTLE_BEND);
+    fn make_points(&mut self, point_of_corner: &[u32]) {
+        self.points = vec![Point::default(); point_of_corner.len()];
+        for (face, points) in self.faces.iter_mut().zip(point_of_corner.as_chunks::<3>().0) {
+            face.points = points.map(|point| point as usize);
+            for corner in 0..3 {
+                let point = &mut self.points[face.points[corner]];
+                point.in_mesh = face.in_mesh[corner];
+                point.normal += face.normal * face.angle_at(corner);
+            }
+        }
+        for point in &mut self.points {
+            point.normal = point.normal.normalize_or(Vec3::Y);
+        }
+        for face in &mut self.faces {
+            face.is_smooth = face
+                .points
+                .iter()
+                .all(|&point| self.points[point].normal.dot(face.normal) > MIN_SMOOTH_COSINE);
+        }
+    }
+
+    /// `steep_normal_at` holds, for a weld, the normal of a bare face that touches it.
+    fn feather(&mut self, steep_normal_at: &HashMap<u32, Vec3>) {
+        for face in &self.faces {
+            for (point, key) in face.points.into_iter().zip(face.keys) {
+                let point = &mut self.points[point];
+                let steep_normal = steep_normal_at.get(&key.weld);
+                point.is_feathered =
+                    steep_normal.is_some_and(|normal| normal.dot(point.normal) > MIN_SMOOTH_COSINE);
+            }
         }
     }
 
     /// Sets each point's width and outward direction. A patch wholly inside a solid gets no width.
     fn measure(&mut self, patch_of: &[u32], overhead: &Overhead, nudge: f32) {
-        #[derive(Clone, Default)]
-        struct Measures {
-            area: f32,
-            perimeter: f32,
-            is_reached: bool,
-        }
-        let mut patches = vec![Measures::default(); self.faces.len()];
+        let mut sizes = vec![PatchSize::default(); self.faces.len()];
         let is_buried = |point: Vec3| overhead.buries(point + Vec3::Y * nudge);
         for (face, &patch) in self.faces.iter().zip(patch_of) {
-            let patch = &mut patches[patch as usize];
-            let middle = face.corners.iter().sum::<Vec3>() / 3.0;
-            patch.area += area_normal(face.corners).length() / 2.0;
-            patch.is_reached = patch.is_reached || !is_buried(middle);
+            let size = &mut sizes[patch as usize];
+            size.area += area(face.corners);
+            size.is_reached = size.is_reached || !is_buried(centroid(face.corners));
             for edge in (0..3).filter(|&edge| face.is_border[edge]) {
                 let [from, to] = face.edge(edge);
                 let outward = (to - from).cross(Vec3::Y).normalize_or_zero();
-                let is_clear = |side: f32| {
-                    let off_edge = outward.reject_from_normalized(face.normal) * side * nudge;
-                    [0.2, 0.8].iter().any(|&along| !is_buried(from.lerp(to, along) + off_edge))
+                let step_out = outward.reject_from_normalized(face.normal) * PROBE_NUDGES * nudge;
+                let is_clear = |step: Vec3| {
+                    PROBES_ALONG_EDGE.iter().any(|&along| !is_buried(from.lerp(to, along) + step))
                 };
-                patch.perimeter += from.distance(to);
-                let is_reached = is_clear(-2.0);
-                patch.is_reached |= is_reached;
+                let is_reached = is_clear(-step_out);
+                size.perimeter += from.distance(to);
+                size.is_reached |= is_reached;
                 // A rim that bulged into a wall could come out on its other side.
-                let bulge = if is_reached && is_clear(2.0) { outward } else { Vec3::ZERO };
-                for turn in [1, 2] {
-                    let point = &mut self.points[face.points[(edge + turn) % 3]];
+                let bulge = if is_reached && is_clear(step_out) { outward } else { Vec3::ZERO };
+                for corner in edge_opposite(edge) {
+                    let point = &mut self.points[face.points[corner]];
                     point.outward += bulge;
                     point.across_border += outward;
                 }
             }
         }
         for (face, &patch) in self.faces.iter().zip(patch_of) {
-            let Measures { area, perimeter, is_reached } = patches[patch as usize];
-            // The short side of a rectangle with this area and perimeter.
-            let spread = (perimeter * perimeter - 16.0 * area).max(0.0).sqrt();
-            let width = if is_reached { (4.0 * area / (perimeter + spread)).min(area.sqrt()) } else { 0.0 };
+            let size = &sizes[patch as usize];
+            let width = if size.is_reached { size.width() } else { 0.0 };
             face.points.iter().for_each(|&point| self.points[point].width = width);
         }
         for point in &mut self.points {
-            // Two edges in line sum to length 2, and a right angle to 1.41: corners reach a little further.
-            let length = point.outward.length();
-            let mitre = if length > 1.05 { (2.0 / length).min(1.25) } else { 1.0 };
-            point.outward = if length > 0.1 { point.outward * mitre / length } else { Vec3::ZERO };
+            point.outward = mitre(point.outward);
         }
     }
+}
+
+/// Probes stand this far off a surface, clear of rounding but within any real gap.
+fn nudge(bounds: &Bounds) -> f32 {
+    const SHARE_OF_RADIUS: f32 = 5e-4;
+    const MAX_METRES: f32 = 0.01;
+    const ROUNDING: f32 = 1e-6;
+    let by_size = (bounds.half_size().length() * SHARE_OF_RADIUS).min(MAX_METRES);
+    by_size.max(bounds.max.abs().max_element() * ROUNDING)
+}
+
+/// The bulge at a point, from the sum of its edges' unit directions. Two edges in line sum to length 2, and
+/// a right angle to 1.41: corners reach a little further.
+fn mitre(sum: Vec3) -> Vec3 {
+    const MIN_LENGTH: f32 = 0.1;
+    const MAX_LENGTH_OF_ONE_EDGE: f32 = 1.05;
+    const MAX_MITRE: f32 = 1.25;
+    let length = sum.length();
+    if length <= MIN_LENGTH {
+        return Vec3::ZERO;
+    }
+    let reach = if length > MAX_LENGTH_OF_ONE_EDGE { (2.0 / length).min(MAX_MITRE) } else { 1.0 };
+    sum * reach / length
 }

@@ -120,7 +120,7 @@ impl Edits {
             for patch in patches {
                 let (_, instance) = &self.changes[patch.change as usize];
                 slots.has_ids_for(patch.index, shapes.triangle_bits(instance.mesh as usize)).then_some(())?;
-                patch.rows = instance_row(instance, shapes.find(instance)?);
+                patch.rows = instance_row(instance, shapes.find_with_layer(patch.number, instance)?);
                 let (alone, cell) = (Cell::around(shapes, instance), patch.index / CELL_INSTANCES as u32);
                 effects.touched = effects.touched.union(slots.cell(cell).bounds());
                 if !slots.cell(cell).holds(&alone) {

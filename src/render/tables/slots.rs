@@ -106,8 +106,9 @@ impl Slots {
             (piece, &mut cells[first..], members).into_par_iter().for_each(|(rows, cell, members)| {
                 for (row, &number) in rows.iter_mut().zip(members) {
                     let instance = scene.instances.get(number as usize);
-                    *row = instance
-                        .map_or([NOTHING; 12], |it| instance_row(it, shapes.find(it).unwrap_or(NOTHING)));
+                    *row = instance.map_or([NOTHING; 12], |it| {
+                        instance_row(it, shapes.find_with_layer(number, it).unwrap_or(NOTHING))
+                    });
                     *cell = instance.map_or(*cell, |it| Cell {
                         count: cell.count + 1.0,
                         ..cell.union(&Cell::around(shapes, it))

@@ -3,7 +3,7 @@
 mod upload;
 
 use crate::geometry::caps::{Cap, Orientation};
-use crate::geometry::{ClusterKind, MaterialSampler, MeshGeometry, impostor};
+use crate::geometry::{ClusterKind, MaterialSampler, MeshGeometry, build_meshes, decal_layers, impostor};
 use crate::scene::Bounds;
 use crate::{Instance, Scene};
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
@@ -18,7 +18,7 @@ const MOST_TILTED_TRIANGLES: usize = 8_000_000;
 
 struct Mesh {
     geometry: MeshGeometry,
-    impostor: Vec<u32>,
+    impostor: Option<impostor::Impostor>,
     shapes: Vec<(Orientation, u32)>,
     /// Of any of its shapes, cap included.
     most_triangles: usize,
@@ -29,6 +29,7 @@ pub(crate) struct Shapes {
     /// The mesh and the cap of each shape.
     shapes: Vec<(usize, Cap)>,
     tilted_triangles: usize,
+    decal_layers: Vec<(u32, u8)>,
     /// Since the last upload.
     pub has_changed: bool,
     pub has_impostors: bool,
@@ -39,19 +40,17 @@ impl Shapes {
     pub fn new(scene: &Scene) -> Self {
         let sampler = MaterialSampler::new(scene);
         let backdrops = scene.backdrops();
-        let mesh = |(index, it)| Mesh {
-            geometry: MeshGeometry::build(it, backdrops.contains(&(index as u32)), &sampler),
-            impostor: Vec::new(),
-            shapes: Vec::new(),
-            most_triangles: 0,
-        };
-        let meshes: Vec<_> = scene.meshes.par_iter().enumerate().map(mesh).collect();
+        let geometries = build_meshes(scene, &backdrops, &sampler);
+        let decal_layers = decal_layers(scene, |mesh| &geometries[mesh as usize]);
+        let mesh = |geometry| Mesh { geometry, impostor: None, shapes: Vec::new(), most_triangles: 0 };
+        let meshes: Vec<_> = geometries.into_iter().map(mesh).collect();
         let has_see_through =
             meshes.iter().flat_map(|it| &it.geometry.clusters).any(|it| it.kind == ClusterKind::SeeThrough);
         let mut shapes = Self {
             meshes,
             shapes: Vec::new(),
             tilted_triangles: 0,
+            decal_layers,
             has_changed: false,
             has_impostors: false,
             has_see_through,
@@ -109,11 +108,10 @@ impl Shapes {
             self.meshes.iter_mut().zip(uses).filter(|(_, uses)| *uses >= LEAST_IMPOSTOR_USES).collect();
         ranked.sort_by_key(|(_, uses)| std::cmp::Reverse(*uses));
         let sampler = MaterialSampler::new(scene);
-        let unbaked =
-            ranked.into_par_iter().take(MOST_IMPOSTORS).filter(|(mesh, _)| mesh.impostor.is_empty());
+        let unbaked = ranked.into_par_iter().take(MOST_IMPOSTORS).filter(|(mesh, _)| mesh.impostor.is_none());
         self.has_changed |=
             unbaked.map(|(mesh, _)| mesh.impostor = impostor::bake(&mesh.geometry, &sampler)).count() > 0;
-        self.has_impostors = self.meshes.iter().any(|mesh| !mesh.impostor.is_empty());
+        self.has_impostors = self.meshes.iter().any(|mesh| mesh.impostor.is_some());
     }
 
     /// `None` if there is none for the way that it stands.
@@ -124,6 +122,13 @@ impl Shapes {
             .iter()
             .find(|(it, _)| *it == stance)
             .map(|(_, shape)| *shape)
+    }
+
+    /// The shape, with the decal layer of the instance with this number in the top four bits.
+    pub fn find_with_layer(&self, number: u32, instance: &Instance) -> Option<u32> {
+        let found = self.decal_layers.binary_search_by_key(&number, |&(instance, _)| instance);
+        let layer = found.map_or(0, |index| self.decal_layers[index].1);
+        Some(self.find(instance)? | u32::from(layer) << 28)
     }
 
     pub fn add_missing<'a>(&mut self, scene: &Scene, instances: impl Iterator<Item = &'a Instance>) {
@@ -153,7 +158,7 @@ impl Shapes {
         let scales =
             (rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis).sqrt();
         let is_flattened = basis.determinant().abs() <= 2e-3 * scales.element_product();
-        let size = if mesh.impostor.is_empty() || is_flattened {
+        let size = if mesh.impostor.is_none() || is_flattened {
             f32::MAX
         } else {
             2.0 * (scales * half_size).max_element()

@@ -2,7 +2,7 @@
 
 use super::{Mesh, Shapes};
 use crate::geometry::caps::CapTriangle;
-use crate::geometry::{Level, Triangle, Vertex, impostor};
+use crate::geometry::{Cluster, Level, Triangle, Vertex, impostor};
 use crate::gpu::{Buffer, Gpu};
 use crate::{Error, Result};
 use bytemuck::{Pod, Zeroable};
@@ -23,7 +23,8 @@ struct ShapeRow {
     first_triangle: u32,
     triangle_count: u32,
     first_cap_triangle: u32,
-    padding: u32,
+    /// Its first triangle, above a bit for whether it stands upright and hides its back faces.
+    impostor: u32,
     first_level: u32,
     level_count: u32,
     first_cap_cluster: u32,
@@ -39,7 +40,8 @@ impl Shapes {
         let first_cap_vertex = starts(caps().map(|it| it.vertices.len()));
         let first_weld = starts(geometries().map(|it| it.welds.len()));
         let first_level = starts(geometries().map(|it| it.levels.len()));
-        let first_texel = starts(self.meshes.iter().map(|it| it.impostor.len()));
+        let first_texel =
+            starts(self.meshes.iter().map(|it| it.impostor.as_ref().map_or(0, |it| it.texels.len())));
         // In these two tables, the caps follow the meshes.
         let first_triangle =
             starts(geometries().map(|it| it.triangles.len()).chain(caps().map(|it| it.triangles.len())));
@@ -50,18 +52,22 @@ impl Shapes {
         }
 
         let rows = self.shapes.iter().zip(self.meshes.len()..).map(|((index, cap), after_meshes)| {
-            let Mesh { geometry, impostor, .. } = &self.meshes[*index];
+            let Mesh { geometry, impostor, shapes, .. } = &self.meshes[*index];
+            let shape = (after_meshes - self.meshes.len()) as u32;
+            let is_upright = shapes.iter().any(|(orientation, it)| *it == shape && orientation.is_upright());
             let center = geometry.bounds.center();
             let spheres = geometry.clusters.iter().map(|it| Vec4::from(it.parent_sphere));
             ShapeRow {
                 center,
-                first_impostor_texel: if impostor.is_empty() { u32::MAX } else { first_texel[*index] },
+                first_impostor_texel: if impostor.is_none() { u32::MAX } else { first_texel[*index] },
                 half_size: impostor::half_size(&geometry.bounds),
                 lod_radius: spheres.map(|it| it.truncate().distance(center) + it.w).fold(0.0, f32::max),
                 first_triangle: first_triangle[*index],
                 triangle_count: geometry.triangles.len() as u32,
                 first_cap_triangle: first_triangle[after_meshes],
-                padding: 0,
+                impostor: impostor
+                    .as_ref()
+                    .map_or(0, |it| it.first_triangle << 1 | u32::from(it.hides_back_faces && is_upright)),
                 first_level: first_level[*index],
                 level_count: geometry.levels.len() as u32,
                 first_cap_cluster: first_cluster[after_meshes],
@@ -88,12 +94,7 @@ impl Shapes {
         Ok([
             Buffer::filled(gpu, "shapes", self.shapes.len(), rows)?,
             Buffer::filled(gpu, "levels", total(&first_level), levels)?,
-            Buffer::filled(
-                gpu,
-                "clusters",
-                total(&first_cluster),
-                clusters.map(|it| bytemuck::cast::<_, [u32; 20]>(*it)),
-            )?,
+            Buffer::filled(gpu, "clusters", total(&first_cluster), clusters.map(cluster_row))?,
             Buffer::filled(gpu, "triangles", total(&first_triangle), of_meshes.chain(of_caps))?,
             Buffer::filled(gpu, "vertices", total(&first_vertex), vertices)?,
             Buffer::filled(
@@ -107,10 +108,22 @@ impl Shapes {
                 gpu,
                 "impostors",
                 total(&first_texel),
-                self.meshes.iter().flat_map(|it| &it.impostor).copied(),
+                self.meshes.iter().flat_map(|it| &it.impostor).flat_map(|it| &it.texels).copied(),
             )?,
         ])
     }
+}
+
+/// `Cluster` in `tables.glsl`.
+fn cluster_row(it: &Cluster) -> [[f32; 4]; 5] {
+    let counts = u32::from(it.triangle_count) | (it.kind as u32) << 8;
+    [
+        it.center.extend(f32::from_bits(it.first_triangle)).to_array(),
+        it.half_size.extend(f32::from_bits(counts)).to_array(),
+        it.sphere,
+        it.parent_sphere,
+        [it.error, it.parent_error, it.width, 0.0],
+    ]
 }
 
 /// Where each of these lengths starts when they are laid end to end, and then where the last ends.

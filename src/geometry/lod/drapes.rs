@@ -1,0 +1,118 @@
+//! Finds where a surface lies just above uneven ground, as a road does.
+//!
+//! The gap is a few centimetres, and from afar a pixel is a metre. Simplifying either of the two by a pixel would
+//! push the ground through the road, so both keep their triangles there. The rest of the ground is simplified.
+
+use crate::geometry::indexed_mesh::IndexedMesh;
+use crate::geometry::overlap::{FaceIndex, MeshFaces, Placed, Role, Search, TouchingInstances};
+use crate::geometry::terrain::{Ground, Terrain};
+use crate::scene::Instance;
+use rayon::prelude::*;
+use std::ops::ControlFlow;
+
+/// The cosine of the widest angle between a face and the ground that it is draped on: 30 degrees.
+const MIN_COSINE: f32 = 0.866;
+const MAX_TESTS: usize = 8192;
+/// Copies of ground are searched up to this many triangles in all.
+const MAX_COPIED_TRIANGLES: usize = 32_000_000;
+
+fn drape_search(max_gap: f32) -> Search {
+    Search { max_gap, min_cosine: MIN_COSINE, max_tests: MAX_TESTS }
+}
+
+/// The triangles of the mesh that lie on its ground, and those of the ground beneath them.
+pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, ground: &Ground) -> Vec<u32> {
+    let is_ground = |triangle: u32| ground.has_triangle[triangle as usize];
+    let surface_of = |triangle: u32| {
+        (ground.parts.part_of[triangle as usize], mesh.triangles[triangle as usize].flags.material())
+    };
+    // Each pair is of two surfaces, so one surface need not search. The first of the ground is usually the largest.
+    let triangles = 0..mesh.triangles.len() as u32;
+    let first_surface = triangles.clone().find(|&triangle| is_ground(triangle)).map(surface_of);
+    let others: Vec<u32> =
+        triangles.filter(|&triangle| Some(surface_of(triangle)) != first_surface).collect();
+    if others.is_empty() {
+        return Vec::new();
+    }
+
+    let index = FaceIndex::new(&mesh.vertices, &mesh.triangles);
+    let draped_with = |&triangle: &u32| {
+        let mut draped = Vec::new();
+        let Some(face) = index.face(triangle, None) else { return draped };
+        index.search(&face, None, drape_search(ground.drape_gap), |overlap| {
+            let other = overlap.other.index;
+            if surface_of(other) != surface_of(triangle) && (is_ground(other) || is_ground(triangle)) {
+                draped.push(other);
+            }
+            ControlFlow::Continue(())
+        });
+        if !draped.is_empty() {
+            draped.push(triangle);
+        }
+        draped
+    };
+    others.par_iter().flat_map_iter(draped_with).collect()
+}
+
+/// For each mesh, its triangles that lie on another instance's ground, or are ground under another instance.
+pub(in crate::geometry) fn drapes_between_meshes(
+    instances: &[Instance],
+    meshes: &[IndexedMesh],
+    terrains: &[Terrain],
+) -> Vec<Vec<u32>> {
+    let role = |terrain: &Terrain| match terrain.ground {
+        Some(_) => Role::SoughtWithinBudget,
+        None if terrain.relief.lies_flat() => Role::Partner,
+        None => Role::Ignored,
+    };
+    let faces: Vec<_> = meshes
+        .par_iter()
+        .map(|mesh| MeshFaces { vertices: &mesh.vertices, triangles: &mesh.triangles, bounds: mesh.bounds() })
+        .collect();
+    let touching = TouchingInstances {
+        instances,
+        meshes: &faces,
+        roles: terrains.iter().map(role).collect(),
+        gaps: terrains
+            .iter()
+            .map(|terrain| terrain.ground.as_ref().map_or(0.0, |ground| ground.drape_gap))
+            .collect(),
+        budget: MAX_COPIED_TRIANGLES,
+    };
+    let mut draped = vec![Vec::new(); meshes.len()];
+    for of_pair in touching.filter_map(|larger, smaller| drapes_of_pair(larger, smaller, terrains)) {
+        for DrapedTriangles { mesh, triangles } in of_pair {
+            draped[mesh].extend(triangles);
+        }
+    }
+    draped
+}
+
+struct DrapedTriangles {
+    mesh: usize,
+    triangles: Vec<u32>,
+}
+
+fn drapes_of_pair(larger: &Placed, smaller: &Placed, terrains: &[Terrain]) -> Option<[DrapedTriangles; 2]> {
+    let is_ground = |placed: &Placed, triangle: u32| {
+        terrains[placed.mesh].ground.as_ref().is_some_and(|ground| ground.has_triangle[triangle as usize])
+    };
+    let gap = larger.gap.max(smaller.gap);
+    let mut draped =
+        [larger, smaller].map(|placed| DrapedTriangles { mesh: placed.mesh, triangles: Vec::new() });
+    let [of_larger, of_smaller] = &mut draped;
+    for face in larger.faces_near(smaller, gap) {
+        smaller.index.search(&face, Some(smaller.placement), drape_search(gap), |overlap| {
+            if is_ground(larger, face.index) || is_ground(smaller, overlap.other.index) {
+                of_larger.triangles.push(face.index);
+                of_smaller.triangles.push(overlap.other.index);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+    for DrapedTriangles { triangles, .. } in [&mut *of_larger, of_smaller] {
+        triangles.sort_unstable();
+        triangles.dedup();
+    }
+    (!of_larger.triangles.is_empty()).then_some(draped)
+}

@@ -1,0 +1,13 @@
+//! Levels of detail. [`Hierarchy::build`] is the loop, and `simplify` one step of it.
+
+mod drapes;
+mod foliage;
+mod hierarchy;
+mod locks;
+mod picture_error;
+mod repaint;
+mod simplify;
+
+pub(super) use drapes::drapes_between_meshes;
+pub(super) use hierarchy::Hierarchy;
+pub(super) use locks::Locks;

@@ -1,0 +1,199 @@
+//! Finds the instances whose boxes touch.
+
+use super::box_tree::{BoxTree, boxes_meet};
+use super::face::{Face, ROUNDING};
+use super::face_index::FaceIndex;
+use crate::geometry::triangle::Triangle;
+use crate::geometry::vertex::Vertex;
+use crate::scene::{Bounds, Instance};
+use glam::{Affine3, Vec3};
+use rayon::prelude::*;
+use std::ops::ControlFlow;
+
+/// An instance in a heap is paired with this many others.
+const MAX_PAIRS_OF_INSTANCE: usize = 32;
+
+/// A mesh at full detail.
+#[derive(Clone, Copy)]
+pub(in crate::geometry) struct MeshFaces<'a> {
+    pub vertices: &'a [Vertex],
+    pub triangles: &'a [Triangle],
+    pub bounds: Bounds,
+}
+
+/// What part the instances of a mesh take in a search. A pair needs at least one that is sought.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::geometry) enum Role {
+    Ignored,
+    Partner,
+    Sought,
+    /// Sought, unless its copies would take too long; then it is a partner.
+    SoughtWithinBudget,
+}
+
+pub(in crate::geometry) struct TouchingInstances<'a> {
+    pub instances: &'a [Instance],
+    pub meshes: &'a [MeshFaces<'a>],
+    /// For each mesh.
+    pub roles: Vec<Role>,
+    /// For each mesh, how far off its faces another may be, in its own units.
+    pub gaps: Vec<f32>,
+    /// The triangles that may be sought in copies of meshes. The first instance of each is free.
+    pub budget: usize,
+}
+
+/// One instance of a pair.
+pub(in crate::geometry) struct Placed<'a> {
+    pub instance: u32,
+    pub mesh: usize,
+    pub placement: &'a Affine3,
+    pub bounds: Bounds,
+    /// Its mesh's gap, in the scene's units.
+    pub gap: f32,
+    pub index: &'a FaceIndex<'a>,
+}
+
+impl Placed<'_> {
+    /// Its faces that may come within `gap` of the other.
+    pub fn faces_near(&self, other: &Self, gap: f32) -> Vec<Face> {
+        let region = other.bounds.grown(gap + rounding(&other.bounds));
+        let mut faces = Vec::new();
+        self.index.faces_in(&region, self.placement, |face| faces.push(face));
+        faces
+    }
+}
+
+impl TouchingInstances<'_> {
+    /// What `examine` finds in each pair, which it gets as the larger and the smaller.
+    pub fn filter_map<T: Send>(mut self, examine: impl Fn(&Placed, &Placed) -> Option<T> + Sync) -> Vec<T> {
+        if self.roles.iter().all(|role| matches!(role, Role::Ignored | Role::Partner)) {
+            return Vec::new();
+        }
+        self.spend_budget();
+        let pairs = self.pairs();
+        let indices = self.index_meshes_of(&pairs);
+        let placed = |number: u32| {
+            let instance = &self.instances[number as usize];
+            let mesh = instance.mesh as usize;
+            Some(Placed {
+                instance: number,
+                mesh,
+                placement: &instance.scene_from_mesh,
+                bounds: self.bounds(number),
+                gap: self.gap(number),
+                index: indices[mesh].as_ref()?,
+            })
+        };
+        pairs
+            .par_iter()
+            .filter_map(|&[larger, smaller]| examine(&placed(larger)?, &placed(smaller)?))
+            .collect()
+    }
+
+    /// Settles every [`Role::SoughtWithinBudget`], the cheapest first.
+    fn spend_budget(&mut self) {
+        let mut uses = vec![0usize; self.meshes.len()];
+        for instance in self.instances {
+            uses[instance.mesh as usize] += 1;
+        }
+        let cost = |mesh: usize| uses[mesh].saturating_sub(1) * self.meshes[mesh].triangles.len();
+        let mut undecided: Vec<_> =
+            (0..uses.len()).filter(|&mesh| self.roles[mesh] == Role::SoughtWithinBudget).collect();
+        undecided.sort_by_key(|&mesh| cost(mesh));
+        let mut spent = 0;
+        for mesh in undecided {
+            spent += cost(mesh);
+            self.roles[mesh] = if spent <= self.budget { Role::Sought } else { Role::Partner };
+        }
+    }
+
+    /// Only sought instances go into a tree, so a million houses on one ground cost a test each.
+    fn pairs(&self) -> Vec<[u32; 2]> {
+        let numbers = || {
+            (0..self.instances.len() as u32)
+                .into_par_iter()
+                .filter(|&number| self.role(number) != Role::Ignored)
+        };
+        let sought = numbers().filter(|&number| self.role(number) == Role::Sought);
+        let centers = sought.map(|number| (self.bounds(number).center(), number)).collect();
+        let tree = BoxTree::new(centers, |number| self.reach(number, &self.bounds(number)));
+        let add_pairs = |mut pairs, number| {
+            self.add_pairs_of(number, &tree, &mut pairs);
+            pairs
+        };
+        numbers().fold(Vec::new, add_pairs).collect::<Vec<_>>().concat()
+    }
+
+    fn add_pairs_of(&self, number: u32, sought: &BoxTree, pairs: &mut Vec<[u32; 2]>) {
+        let bounds = self.bounds(number);
+        let reach = self.reach(number, &bounds);
+        let is_sought = self.role(number) == Role::Sought;
+        let max_length = pairs.len() + MAX_PAIRS_OF_INSTANCE;
+        let _ = sought.search(
+            |node| boxes_meet(node, &reach),
+            |other| {
+                let other_bounds = self.bounds(other);
+                let other_is_larger = (size(&other_bounds), other) > (size(&bounds), number);
+                // Two sought instances find each other. The smaller one reports it.
+                if (other_is_larger || !is_sought)
+                    && share_an_area(&bounds, &other_bounds)
+                    && boxes_meet(&reach, &self.reach(other, &other_bounds))
+                {
+                    pairs.push(if other_is_larger { [other, number] } else { [number, other] });
+                }
+                if pairs.len() < max_length { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+    }
+
+    fn index_meshes_of(&self, pairs: &[[u32; 2]]) -> Vec<Option<FaceIndex<'_>>> {
+        let mut is_needed = vec![false; self.meshes.len()];
+        for &number in pairs.as_flattened() {
+            is_needed[self.instances[number as usize].mesh as usize] = true;
+        }
+        let meshes = self.meshes.par_iter().zip(is_needed);
+        meshes
+            .map(|(mesh, is_needed)| is_needed.then(|| FaceIndex::new(mesh.vertices, mesh.triangles)))
+            .collect()
+    }
+
+    fn role(&self, number: u32) -> Role {
+        let mesh = self.instances[number as usize].mesh as usize;
+        if self.meshes[mesh].triangles.is_empty() { Role::Ignored } else { self.roles[mesh] }
+    }
+
+    fn bounds(&self, number: u32) -> Bounds {
+        let instance = &self.instances[number as usize];
+        self.meshes[instance.mesh as usize].bounds.transformed(&instance.scene_from_mesh)
+    }
+
+    fn gap(&self, number: u32) -> f32 {
+        let instance = &self.instances[number as usize];
+        let matrix = instance.scene_from_mesh.matrix3;
+        let squared_scale = matrix
+            .x_axis
+            .length_squared()
+            .max(matrix.y_axis.length_squared())
+            .max(matrix.z_axis.length_squared());
+        self.gaps[instance.mesh as usize] * squared_scale.sqrt()
+    }
+
+    fn reach(&self, number: u32, bounds: &Bounds) -> Bounds {
+        bounds.grown(self.gap(number) + rounding(bounds))
+    }
+}
+
+fn size(bounds: &Bounds) -> f32 {
+    (bounds.max - bounds.min).length_squared()
+}
+
+fn rounding(bounds: &Bounds) -> f32 {
+    bounds.min.abs().max(bounds.max.abs()).max_element() * ROUNDING
+}
+
+/// False for flat tiles that lie side by side: their boxes share only a line.
+fn share_an_area(a: &Bounds, b: &Bounds) -> bool {
+    let shared = a.max.min(b.max) - a.min.max(b.min);
+    let is_long = shared.cmpgt(Vec3::splat(rounding(a).min(rounding(b))));
+    is_long.bitmask().count_ones() >= 2
+}
