@@ -5,7 +5,7 @@ use super::constants::{
     TILE_WORD_PAGE_BITS,
 };
 use glam::UVec2;
-use guillotiere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
+use guillotiere::{AllocId, Allocation, AllocatorOptions, AtlasAllocator, size2};
 
 /// Sixteen whole tiles fill a page.
 pub(super) const MAX_PAGE_SIDE: u32 = 4 * (TEXTURE_TILE_SIZE + 2 * TEXTURE_TILE_BORDER);
@@ -50,7 +50,7 @@ pub(super) struct BankAllocator {
     page_side: u32,
     pub is_srgb: bool,
     pub max_pages: u32,
-    pages: Vec<AtlasAllocator>,
+    pages: Vec<Page>,
 }
 
 impl BankAllocator {
@@ -73,21 +73,46 @@ impl BankAllocator {
     }
 
     pub fn free(&mut self, place: Place) {
-        self.pages[place.page as usize].deallocate(place.allocation);
+        self.pages[place.page as usize].free(place.allocation);
     }
 
     fn allocate_in(&mut self, page: u32, size: UVec2) -> Option<Place> {
         if page as usize == self.pages.len() {
-            self.pages.push(empty_page(self.page_side));
+            self.pages.push(Page::new(self.page_side));
         }
-        let allocation = self.pages[page as usize].allocate(size2(size.x, size.y).to_i32())?;
+        let allocation = self.pages[page as usize].allocate(size)?;
         let origin = UVec2::from(allocation.rectangle.min.to_u32().to_array());
         Some(Place { bank: self.bank, page, origin, allocation: allocation.id })
     }
 }
 
-fn empty_page(side: u32) -> AtlasAllocator {
-    let alignment = size2(TEXTURE_TILE_ALIGNMENT, TEXTURE_TILE_ALIGNMENT).to_i32();
-    let options = AllocatorOptions { alignment, ..Default::default() };
-    AtlasAllocator::with_options(size2(side, side).to_i32(), &options)
+struct Page {
+    allocator: AtlasAllocator,
+    /// The last size that did not fit. Searching a crowded page is slow, and a batch asks for many alike.
+    too_large: UVec2,
+}
+
+impl Page {
+    fn new(side: u32) -> Self {
+        let alignment = size2(TEXTURE_TILE_ALIGNMENT, TEXTURE_TILE_ALIGNMENT).to_i32();
+        let options = AllocatorOptions { alignment, ..Default::default() };
+        let allocator = AtlasAllocator::with_options(size2(side, side).to_i32(), &options);
+        Self { allocator, too_large: UVec2::MAX }
+    }
+
+    fn allocate(&mut self, size: UVec2) -> Option<Allocation> {
+        if size.cmpge(self.too_large).all() {
+            return None;
+        }
+        let allocation = self.allocator.allocate(size2(size.x, size.y).to_i32());
+        if allocation.is_none() {
+            self.too_large = size;
+        }
+        allocation
+    }
+
+    fn free(&mut self, allocation: AllocId) {
+        self.allocator.deallocate(allocation);
+        self.too_large = UVec2::MAX;
+    }
 }
