@@ -44,6 +44,12 @@ struct Texture {
     uint sampler_bits;
 };
 
+// The length and the width of the ellipse that a pixel covers, in texels of the full image.
+struct Footprint {
+    float major;
+    float minor;
+};
+
 struct TilePlace {
     uint bank;
     uint page;
@@ -139,21 +145,40 @@ vec4 sample_level(Texture texture, int level, TextureCoordinates at, bool is_nea
     return sample_bank(place.bank, place.page, in_page);
 }
 
-// The length and the width of the ellipse that a pixel covers, in texels of the full image.
-vec2 footprint_axes(Texture texture, TextureCoordinates at) {
+Footprint footprint_of(Texture texture, TextureCoordinates at) {
     vec2 per_x = at.per_x * texture.size;
     vec2 per_y = at.per_y * texture.size;
     float major = sqrt(max(dot(per_x, per_x), dot(per_y, per_y)));
     float area = abs(determinant(mat2(per_x, per_y)));
-    return vec2(major, area / max(major, 1.0));
+    return Footprint(major, area / max(major, 1.0));
+}
+
+bool needs_anisotropy(Texture texture, Footprint footprint) {
+    const float MIN_ANISOTROPY = 1.05;
+    bool is_stretched = footprint.major > MIN_ANISOTROPY * max(footprint.minor, 1.0);
+    return MAX_ANISOTROPY > 1 && is_stretched && !sampler_has(texture, SAMPLER_MIN_NEAREST | SAMPLER_NO_MIPMAPS);
 }
 
 // The level whose texels are `spacing` texels of the full image wide. A fraction lies between two levels.
-float choose_level(Texture texture, float spacing) {
-    float last_level = float(findMSB(int(max(texture.size.x, texture.size.y))));
-    float level = min(log2(max(spacing, 1.0)), last_level);
-    if (sampler_has(texture, SAMPLER_MIPMAP_NEAREST)) level = round(level);
-    return sampler_has(texture, SAMPLER_NO_MIPMAPS) ? 0.0 : level;
+float level_of_detail(Texture texture, float spacing) {
+    if (spacing <= 1.0 || sampler_has(texture, SAMPLER_NO_MIPMAPS)) return 0.0;
+    ivec2 size = level_size(texture, 0);
+    int last_level = findMSB(max(size.x, size.y));
+    float lod = min(log2(spacing), float(last_level));
+    return sampler_has(texture, SAMPLER_MIPMAP_NEAREST) ? round(lod) : lod;
+}
+
+// Trilinear filtering: a mix of the two levels around `lod`, or just one if it is a whole number.
+// lavapipe runs both sides of an `if`, but it does leave a loop that has its test at the end.
+vec4 sample_levels(Texture texture, float lod, TextureCoordinates at, bool is_nearest) {
+    vec4 color = vec4(0);
+    int level = int(lod);
+    do {
+        float weight = 1.0 - abs(float(level) - lod);
+        color += weight * sample_level(texture, level, at, is_nearest);
+        level++;
+    } while (float(level) <= ceil(lod));
+    return color;
 }
 
 // NaN fails the comparison too.
@@ -168,25 +193,20 @@ vec4 sample_texture(Texture texture, TextureCoordinates at) {
     at.per_x = finite_coordinates(at.per_x);
     at.per_y = finite_coordinates(at.per_y);
 
-    vec2 axes = footprint_axes(texture, at);
-    bool is_magnified = axes.x <= 1.0;
+    Footprint footprint = footprint_of(texture, at);
+    bool is_magnified = footprint.major <= 1.0;
     bool is_nearest = sampler_has(texture, is_magnified ? SAMPLER_MAG_NEAREST : SAMPLER_MIN_NEAREST);
 
-    // An anisotropic filter takes several samples along the ellipse, so each can come from a sharper level.
-    float spacing = axes.x;
-    if (MAX_ANISOTROPY > 1 && !is_nearest && !sampler_has(texture, SAMPLER_NO_MIPMAPS)) {
-        spacing = max(axes.y, axes.x / float(MAX_ANISOTROPY));
+    float spacing = footprint.major;
+    if (needs_anisotropy(texture, footprint)) {
+        // The sampler takes several samples along the footprint, so each can come from a sharper level.
+        spacing = max(footprint.minor, footprint.major / float(MAX_ANISOTROPY));
     } else {
+        // Without gradients it takes one.
         at.per_x = vec2(0);
         at.per_y = vec2(0);
     }
-
-    float level = choose_level(texture, spacing);
-    int finer = int(level);
-    float coarser_share = fract(level);
-    vec4 color = sample_level(texture, finer, at, is_nearest);
-    if (coarser_share > 0.0) color = mix(color, sample_level(texture, finer + 1, at, is_nearest), coarser_share);
-    return color;
+    return sample_levels(texture, level_of_detail(texture, spacing), at, is_nearest);
 }
 
 #endif
