@@ -1,37 +1,14 @@
 //! The meshes that a city is made of.
 
+use super::buildings::{Buildings, Design};
 use super::kit;
-use super::models::{HOUSES, Site, landmarks, props, trees};
+use super::models::{HOUSES, Site, bridge, landmarks, props, trees};
+use super::placing::add_mesh;
 use super::plan::District;
 use crate::Result;
 use crate::scene::{Mesh, Scene};
-use glam::Vec2;
 use rayon::prelude::*;
 use std::path::Path;
-
-/// The width and depth that no house exceeds at a corner, and the depth that none exceeds in a row.
-pub const LOT_DEPTH: f32 = 12.0;
-
-/// A building's mesh, with the width and depth of its walls. It is centred, and its front is +Z.
-#[derive(Clone, Copy)]
-pub struct Design {
-    pub mesh: u32,
-    pub size: Vec2,
-}
-
-/// The buildings that lots choose from.
-#[derive(Default)]
-pub struct Buildings {
-    /// By [`District`].
-    pub rows: [Vec<Design>; 4],
-    /// By [`District`].
-    pub corners: [Vec<Design>; 4],
-    pub churches: Vec<Design>,
-    pub halls: Vec<Design>,
-    pub towers: Vec<Design>,
-    /// Whether row houses may be stretched until they touch.
-    pub terraced: bool,
-}
 
 pub struct Catalogue {
     pub buildings: Buildings,
@@ -54,7 +31,7 @@ impl Catalogue {
         let buildings =
             if kit.is_empty() { built_in(&mut scene.meshes) } else { kit::buildings(scene, kit)? };
         let tallest = scene.meshes.iter().map(|mesh| mesh.bounds().max.y).fold(0.0, f32::max);
-        let mut add = |mesh| add(&mut scene.meshes, mesh);
+        let mut add = |mesh| add_mesh(&mut scene.meshes, mesh);
         Ok(Self {
             buildings,
             tallest,
@@ -64,21 +41,15 @@ impl Catalogue {
             pavement: add(props::pavement()),
             lamp: add(props::lamp()),
             fountain: add(props::fountain()),
-            bridge: add(props::bridge()),
+            bridge: add(bridge()),
             quay: add(props::quay()),
             boat: add(props::boat()),
         })
     }
 }
 
-/// Appends `mesh` and returns its index.
-pub fn add(meshes: &mut Vec<Mesh>, mesh: Mesh) -> u32 {
-    meshes.push(mesh);
-    meshes.len() as u32 - 1
-}
-
 fn built_in(meshes: &mut Vec<Mesh>) -> Buildings {
-    let mut design = |(mesh, size)| Design { mesh: add(meshes, mesh), size };
+    let mut design = |(mesh, size)| Design { mesh: add_mesh(meshes, mesh), size };
     let mut buildings = Buildings {
         churches: vec![design(landmarks::church()), design(landmarks::domed_church())],
         halls: vec![design(landmarks::town_hall())],

@@ -1,6 +1,6 @@
 //! Fits a user's models to the city's lots.
 
-use super::catalogue::{Buildings, Design, LOT_DEPTH};
+use super::buildings::{Buildings, Design, LOT_DEPTH};
 use crate::Result;
 use crate::messages::refusal;
 use crate::scene::{Merger, Mesh, Primitive, Scene};
@@ -10,6 +10,8 @@ use std::path::Path;
 /// Slender models are made narrower than their lot, to stay below this height.
 const MAX_HEIGHT: f32 = 60.0;
 const MAX_TRIANGLES: u64 = 20_000_000;
+/// A thin model still takes this many metres of a lot.
+const MIN_FOOTPRINT: f32 = 4.0;
 
 /// Adds each model to `scene` as one mesh that stands on a lot, and offers them all for every use.
 pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Buildings> {
@@ -20,23 +22,12 @@ pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Building
         if model.triangle_count() > MAX_TRIANGLES {
             return Err(failed("has more than 20 million triangles, too many for one building"));
         }
-        let (mut mesh, name) = (flatten(&model), path.file_stem().unwrap_or_default());
-        let bounds = mesh.bounds();
-        let size = bounds.half_size() * 2.0;
-        let scale = (LOT_DEPTH / size.xz().max_element()).min(MAX_HEIGHT / size.y);
-        if !scale.is_normal() {
-            return Err(failed("has no triangles to build with"));
-        }
-        let foot = bounds.center().with_y(bounds.min.y);
-        for position in mesh.primitives.iter_mut().flat_map(|primitive| &mut primitive.positions) {
-            *position = (*position - foot) * scale;
-        }
-        model.meshes = vec![Mesh { name: name.to_string_lossy().into(), ..mesh }];
-        model.sources.push(path.into());
-        designs.push(Design {
-            mesh: merger.adopt_meshes(scene, &mut model),
-            size: (size.xz() * scale).max(Vec2::splat(4.0)),
-        });
+        let mut mesh = flatten(&model);
+        mesh.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        let footprint = fit_to_lot(&mut mesh).ok_or_else(|| failed("has no triangles to build with"))?;
+        model.meshes = vec![mesh];
+        let mesh = merger.adopt_meshes(scene, &mut model);
+        designs.push(Design { mesh, size: footprint.max(Vec2::splat(MIN_FOOTPRINT)) });
     }
     Ok(Buildings {
         rows: std::array::from_fn(|_| designs.clone()),
@@ -48,6 +39,22 @@ pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Building
     })
 }
 
+/// Scales `mesh` and stands it on zero. Returns its width and depth, unless it has no size.
+fn fit_to_lot(mesh: &mut Mesh) -> Option<Vec2> {
+    let bounds = mesh.bounds();
+    let size = bounds.half_size() * 2.0;
+    let scale = (LOT_DEPTH / size.xz().max_element()).min(MAX_HEIGHT / size.y);
+    if !scale.is_normal() {
+        return None;
+    }
+    let foot = bounds.center().with_y(bounds.min.y);
+    for position in mesh.primitives.iter_mut().flat_map(|primitive| &mut primitive.positions) {
+        *position = (*position - foot) * scale;
+    }
+    Some(size.xz() * scale)
+}
+
+/// All of a model's instances as one mesh.
 fn flatten(model: &Scene) -> Mesh {
     let mut mesh = Mesh::default();
     for instance in &model.instances {
@@ -58,7 +65,8 @@ fn flatten(model: &Scene) -> Mesh {
 }
 
 fn transformed(mut part: Primitive, transform: Affine3) -> Primitive {
-    let (linear, handedness) = (transform.matrix3, transform.matrix3.determinant().signum());
+    let linear = transform.matrix3;
+    let handedness = transform.matrix3.determinant().signum();
     let for_normals = linear.try_inverse().unwrap_or(linear).transpose();
     part.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
     part.normals.iter_mut().for_each(|normal| *normal = (for_normals * *normal).normalize_or(Vec3::Y));

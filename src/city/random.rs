@@ -3,6 +3,22 @@
 use glam::{FloatExt, Vec2};
 use std::f32::consts::TAU;
 
+/// The keys that [`Random::fork`] gets from the plan, one for each thing that is decided. The two banks' streets
+/// use -1 and 1, and each band of blocks uses its distance from the canal.
+pub mod keys {
+    pub const PLAN: i64 = 0;
+    pub const QUAY_CROSSINGS: i64 = 2;
+    pub const PARKS: i64 = 3;
+    pub const FORESTS: i64 = 4;
+    pub const DISTRICTS: i64 = 5;
+    pub const HILLS: i64 = 6;
+    pub const CANAL: i64 = 7;
+    pub const TREES: i64 = 8;
+    pub const WOODS: i64 = 9;
+    pub const SPRAWL: i64 = 10;
+    pub const BOROUGHS: i64 = 11;
+}
+
 /// SplitMix64 (Steele, Lea and Flood 2014).
 #[derive(Clone, Copy)]
 pub struct Random(pub u64);
@@ -21,7 +37,9 @@ impl Random {
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * ((self.next() >> 40) as f32 / (1 << 24) as f32)
+        let bits = self.next() >> (u64::BITS - f32::MANTISSA_DIGITS);
+        let fraction = bits as f32 / (1 << f32::MANTISSA_DIGITS) as f32;
+        low + (high - low) * fraction
     }
 
     pub fn chance(&mut self, probability: f32) -> bool {
@@ -29,7 +47,10 @@ impl Random {
     }
 
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[(((self.next() >> 32) * items.len() as u64) >> 32) as usize]
+        // A fraction in 32 bits of fixed point, times the length.
+        let fraction = self.next() >> u32::BITS;
+        let index = (fraction * items.len() as u64) >> u32::BITS;
+        items[index as usize]
     }
 
     pub fn direction(&mut self) -> Vec2 {
@@ -40,9 +61,12 @@ impl Random {
     pub fn noise(self, point: Vec2) -> f32 {
         // Turned, so that its own grid does not line up with the streets.
         let point = Vec2::new(0.8, 0.6).rotate(point);
-        let (cell, within) = (point.floor().as_i64vec2(), point - point.floor());
+        let cell = point.floor().as_i64vec2();
+        let within = point - point.floor();
         let blend = within * within * (3.0 - 2.0 * within);
         let corner = |x: i64, y: i64| self.fork(((cell.x + x) << 32) + cell.y + y).between(0.0, 1.0);
-        corner(0, 0).lerp(corner(1, 0), blend.x).lerp(corner(0, 1).lerp(corner(1, 1), blend.x), blend.y)
+        let low = corner(0, 0).lerp(corner(1, 0), blend.x);
+        let high = corner(0, 1).lerp(corner(1, 1), blend.x);
+        low.lerp(high, blend.y)
     }
 }

@@ -1,6 +1,6 @@
 //! Flat-shaded solids, gathered into a mesh by material.
 
-use super::Paint;
+use super::paint::Paint;
 use crate::city::random::Random;
 use crate::scene::{Mesh, Primitive};
 use glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
@@ -8,6 +8,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// How far paint and panes float above what is behind them, so that the two never flicker.
 pub const LAYER: f32 = 0.035;
+/// A quad whose fourth corner is nearer than this to the plane of the others is one face.
+const FLATNESS: f32 = 1e-3;
 
 pub struct Builder {
     parts: Vec<Primitive>,
@@ -26,18 +28,20 @@ impl Builder {
 
     /// Runs `draw` moved to `position` and turned about +Y by `quarters` right angles.
     pub fn at(&mut self, position: impl Into<Vec3>, quarters: f32, draw: impl FnOnce(&mut Self)) {
-        let (outer, turn) = (self.mesh_from_local, Quat::from_rotation_y(quarters * FRAC_PI_2));
+        let outer = self.mesh_from_local;
+        let turn = Quat::from_rotation_y(quarters * FRAC_PI_2);
         self.mesh_from_local = outer * Affine3::from_rotation_translation(turn, position.into());
         draw(self);
         self.mesh_from_local = outer;
     }
 
-    /// Runs `draw` on each wall of a box, with the wall at z = 0 and facing +Z. It is given the wall's number
-    /// (front, right, back, left) and half of its width.
-    pub fn on_walls(&mut self, half: Vec2, mut draw: impl FnMut(&mut Self, usize, f32)) {
-        for side in 0..4 {
-            let (width, out) = if side % 2 == 0 { (half.x, half.y) } else { (half.y, half.x) };
-            self.around(side as f32 / 4.0, out, |builder| draw(builder, side, width));
+    /// Runs `draw` on each wall of a box, with the wall at z = 0 and facing +Z. It is given the wall and half
+    /// of its width.
+    pub fn on_walls(&mut self, half: Vec2, mut draw: impl FnMut(&mut Self, Wall, f32)) {
+        for (wall, turns) in [(Wall::Front, 0.0), (Wall::Right, 0.25), (Wall::Back, 0.5), (Wall::Left, 0.75)]
+        {
+            let (half_width, out) = if wall.is_side() { (half.y, half.x) } else { (half.x, half.y) };
+            self.around(turns, out, |builder| draw(builder, wall, half_width));
         }
     }
 
@@ -49,26 +53,34 @@ impl Builder {
     /// A flat polygon, counter-clockwise from the front. Every corner must be in sight of the first.
     pub fn face(&mut self, paint: Paint, corners: &[Vec3]) {
         let mut corners: Vec<Vec3> =
-            corners.iter().map(|&c| self.mesh_from_local.transform_point3(c)).collect();
+            corners.iter().map(|&corner| self.mesh_from_local.transform_point3(corner)).collect();
         corners.dedup();
-        corners.pop_if({
-            let first = corners[0];
-            move |last| *last == first
-        });
-        let area = |pair: &[Vec3]| (pair[0] - corners[0]).cross(pair[1] - corners[0]);
-        let Some(normal) = corners.windows(2).map(area).sum::<Vec3>().try_normalize() else { return };
-        let material = paint.stuff as u32;
-        let index = self.parts.iter().position(|part| part.material == material).unwrap_or_else(|| {
-            self.parts.push(Primitive { material, ..Primitive::default() });
-            self.parts.len() - 1
-        });
-        let part = &mut self.parts[index];
+        let start = corners[0];
+        corners.pop_if(|last| *last == start);
+        let area = |&[from, to]: &[Vec3; 2]| (from - start).cross(to - start);
+        let Some(normal) = corners.array_windows().map(area).sum::<Vec3>().try_normalize() else { return };
+        let part = self.part(paint.substance as u32);
         let first = part.positions.len() as u32;
         part.indices
             .extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
         part.positions.extend(corners);
         part.normals.resize(part.positions.len(), normal);
         part.colors.resize(part.positions.len(), paint.color.extend(1.0));
+    }
+
+    /// The primitive of `material`, which is added if it is new.
+    fn part(&mut self, material: u32) -> &mut Primitive {
+        let index = self.parts.iter().position(|part| part.material == material).unwrap_or_else(|| {
+            self.parts.push(Primitive { material, ..Primitive::default() });
+            self.parts.len() - 1
+        });
+        &mut self.parts[index]
+    }
+
+    /// A rectangle from `left` to `right` in x, between two points of a profile, each a y and a z.
+    pub fn strip(&mut self, paint: Paint, [left, right]: [f32; 2], profile: [(f32, f32); 2]) {
+        let [from, to] = profile.map(|(y, z)| vec3(0.0, y, z));
+        self.face(paint, &[from.with_x(left), from.with_x(right), to.with_x(right), to.with_x(left)]);
     }
 
     /// A polygon on a wall, `layers` layers in front of it.
@@ -105,11 +117,11 @@ impl Builder {
 
     /// Joins rings of equally many corners. Each runs counter-clockwise as seen from the next.
     pub fn skin(&mut self, paint: Paint, rings: &[Vec<Vec3>]) {
-        for pair in rings.windows(2) {
-            for here in 0..pair[0].len() {
-                let next = (here + 1) % pair[0].len();
-                let [a, b, c, d] = [pair[0][here], pair[0][next], pair[1][next], pair[1][here]];
-                if (b - a).cross(c - a).normalize_or_zero().dot(d - a).abs() < 1e-3 {
+        for [lower, upper] in rings.array_windows() {
+            for here in 0..lower.len() {
+                let next = (here + 1) % lower.len();
+                let [a, b, c, d] = [lower[here], lower[next], upper[next], upper[here]];
+                if (b - a).cross(c - a).normalize_or_zero().dot(d - a).abs() < FLATNESS {
                     self.face(paint, &[a, b, c, d]);
                 } else {
                     self.face(paint, &[a, b, c]);
@@ -144,22 +156,40 @@ impl Builder {
 
     /// A wall from z = `back` to `front`, between two lines of points that share their x, from left to right.
     pub fn wall_between(&mut self, paint: Paint, lower: &[Vec2], upper: &[Vec2], back: f32, front: f32) {
-        for (lower, upper) in lower.windows(2).zip(upper.windows(2)).filter(|(line, _)| line[0].x < line[1].x)
+        for (&[lower_left, lower_right], &[upper_left, upper_right]) in
+            lower.array_windows().zip(upper.array_windows())
         {
-            let shape = [lower[0], lower[1], upper[1], upper[0]];
-            self.face(paint, &at_depth(&shape, front));
-            self.back_face(paint, &shape, back);
+            if lower_left.x < lower_right.x {
+                let shape = [lower_left, lower_right, upper_right, upper_left];
+                self.face(paint, &at_depth(&shape, front));
+                self.back_face(paint, &shape, back);
+            }
         }
     }
 
     /// The surface above a line that runs from left to right, from z = `back` to `front`; swap them for below.
     pub fn ribbon(&mut self, paint: Paint, line: &[Vec2], back: f32, front: f32) {
-        for pair in line.windows(2) {
+        for [left, right] in line.array_windows() {
             self.face(
                 paint,
-                &[pair[0].extend(front), pair[1].extend(front), pair[1].extend(back), pair[0].extend(back)],
+                &[left.extend(front), right.extend(front), right.extend(back), left.extend(back)],
             );
         }
+    }
+}
+
+/// The walls of a box, in the order in which [`Builder::on_walls`] visits them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wall {
+    Front,
+    Right,
+    Back,
+    Left,
+}
+
+impl Wall {
+    pub fn is_side(self) -> bool {
+        matches!(self, Self::Right | Self::Left)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::house::Feature::{self, *};
 use super::house::Roof::{self, *};
 use super::house::{House, Site};
-use super::{BRICK, SLATE, TILE};
+use super::paint::{BRICK, SLATE, TILE};
 use crate::city::plan::District::{self, *};
 use glam::vec2;
 

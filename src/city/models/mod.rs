@@ -1,87 +1,20 @@
-//! The built-in city's meshes, modelled in code. Colours are sRGB, written `0xRRGGBB`.
+//! The built-in city's meshes, modelled in code. Sizes are in metres.
 
 mod attic;
+mod bridge;
 mod builder;
 mod designs;
 mod facade;
 mod house;
 pub mod landmarks;
+mod paint;
 pub mod props;
 mod roofs;
 pub mod trees;
+mod walls;
 
+pub use bridge::bridge;
 pub use builder::Builder;
 pub use designs::HOUSES;
 pub use house::Site;
-
-use crate::scene::{Material, MaterialSnow, Shader};
-use glam::Vec3;
-
-/// A material, by its index in [`materials`].
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stuff {
-    Wall,
-    Roof,
-    Wood,
-    Metal,
-    Window,
-    Light,
-    Ground,
-    Street,
-    Water,
-    Foliage,
-}
-
-/// The city's materials. They are white; vertex colours paint them.
-pub fn materials() -> Vec<Material> {
-    let material = |name: &str, shader, roughness, amount| Material {
-        name: name.into(),
-        shader,
-        roughness,
-        snow: MaterialSnow { amount, ..MaterialSnow::default() },
-        ..Material::default()
-    };
-    vec![
-        material("Wall", Shader::Building, 0.9, 1.0),
-        material("Roof", Shader::Building, 0.7, 1.0),
-        material("Wood", Shader::Building, 0.8, 1.0),
-        material("Metal", Shader::Building, 0.45, 1.0),
-        material("Window", Shader::Building, 0.12, 1.0),
-        Material { emissive: Vec3::new(1.0, 0.55, 0.2), ..material("Light", Shader::Building, 0.3, 0.0) },
-        material("Ground", Shader::Ground, 0.95, 1.0),
-        material("Street", Shader::Ground, 0.8, 0.38),
-        material("Water", Shader::Building, 0.1, 0.0),
-        material("Foliage", Shader::Foliage, 0.9, 1.0),
-    ]
-}
-
-/// A material and a linear colour.
-#[derive(Clone, Copy)]
-pub struct Paint {
-    pub stuff: Stuff,
-    pub color: Vec3,
-}
-
-impl Stuff {
-    pub fn painted(self, srgb: u32) -> Paint {
-        let [_, color @ ..] = srgb.to_be_bytes();
-        Paint { stuff: self, color: Vec3::from(color.map(|byte| (f32::from(byte) / 255.0).powf(2.2))) }
-    }
-}
-
-impl Paint {
-    fn shaded(self, brightness: f32) -> Self {
-        Self { color: (self.color * brightness).min(Vec3::ONE), ..self }
-    }
-}
-
-const CREAM: u32 = 0xE2D7C0;
-const STONE: u32 = 0x968A78;
-const OAK: u32 = 0x4E3322;
-const IRON: u32 = 0x26292C;
-const GOLD: u32 = 0xD9A936;
-const GLOW: u32 = 0xB98438;
-const TILE: u32 = 0x9C4730;
-const SLATE: u32 = 0x48505C;
-const COPPER: u32 = 0x3F7D6C;
-const BRICK: u32 = 0x9E4B36;
+pub use paint::{Substance, materials};

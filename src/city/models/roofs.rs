@@ -1,20 +1,32 @@
 //! Roofs and what stands on them. Each starts at y = 0, on walls that reach `half` from the upright axis.
 
 use super::builder::{Builder, LAYER, at_depth, level_ring};
-use super::{BRICK, CREAM, GOLD, Paint, STONE, Stuff};
+use super::paint::{BRICK, CREAM, GOLD, Paint, STONE, Substance};
 use glam::{Vec2, vec2};
 
 /// Rise over run: 39 degrees, which still holds deep snow.
 pub const PITCH: f32 = 0.81;
+/// Enough for a dormer to reach into a roof of that pitch.
+pub const DORMER_DEPTH: f32 = 2.95;
+const CHIMNEY_POT: u32 = 0xB4643C;
+/// How far a roof overhangs its walls.
 const EAVES: f32 = 0.5;
 const THICKNESS: f32 = 0.24;
 
 impl Builder {
-    /// Two slopes with the ridge along z. They overhang the back and the front by `verges`.
-    pub(super) fn gable_roof(&mut self, roof: Paint, wall: Paint, half: Vec2, verges: [f32; 2]) {
-        let (rise, eaves) = (half.x * PITCH, EAVES.min(half.x * 0.25));
+    /// Two slopes with the ridge along z. They overhang the back and the front by their verges.
+    pub(super) fn gable_roof(
+        &mut self,
+        roof: Paint,
+        wall: Paint,
+        half: Vec2,
+        [back_verge, front_verge]: [f32; 2],
+    ) {
+        let rise = half.x * PITCH;
+        let eaves = EAVES.min(half.x * 0.25);
         let gable = [vec2(-half.x, 0.0), vec2(half.x, 0.0), vec2(0.0, rise)];
-        let (back, front) = (-half.y - verges[0], half.y + verges[1]);
+        let back = -half.y - back_verge;
+        let front = half.y + front_verge;
         self.face(wall, &at_depth(&gable, half.y.min(front - LAYER)));
         self.back_face(wall, &gable, (-half.y).max(back + LAYER));
         // Sunk a little into the walls, so that no light leaks between them.
@@ -39,7 +51,7 @@ impl Builder {
     /// A steep storey of slate under a low hip. Returns the height of the ridge.
     pub(super) fn mansard_roof(&mut self, roof: Paint, half: Vec2) -> f32 {
         self.loft(roof, half, &[(-0.1, 0.0), (0.35, 0.0), (0.35, 0.12), (0.0, 0.3), (-1.0, 2.9)]);
-        self.at([0.0, 2.85, 0.0], 0.0, |b| _ = b.hip_roof(roof, half - 1.3, 0.42));
+        self.at([0.0, 2.85, 0.0], 0.0, |builder| _ = builder.hip_roof(roof, half - 1.3, 0.42));
         3.0 + (half.min_element() - 0.8) * 0.42
     }
 
@@ -50,12 +62,12 @@ impl Builder {
         let lower: Vec<Vec2> = upper.iter().map(|point| point.with_y(0.0)).collect();
         self.wall_between(wall, &lower, &upper, -0.45, 0.0);
         self.ribbon(trim, &upper, -0.45, 0.0);
-        for pair in upper.windows(2).filter(|pair| pair[0].x < pair[1].x) {
-            let (left, right) = (pair[0], pair[1]);
+        for &[left, right] in upper.array_windows().filter(|[left, right]| left.x < right.x) {
             if left.y == right.y {
                 let middle = left.x.midpoint(right.x);
-                let half =
-                    [(right.x - left.x) / 2.0 + if left.x * right.x == 0.0 { 0.0 } else { 0.06 }, 0.34];
+                // The two halves of the top step must not overlap.
+                let overhang = if left.x * right.x == 0.0 { 0.0 } else { 0.06 };
+                let half = [(right.x - left.x) / 2.0 + overhang, 0.34];
                 self.block(trim, [middle, -0.22], half, [left.y - 0.1, left.y + 0.06]);
             } else {
                 let below = Vec2::Y * 0.22 * ((right - left).length() / (right.x - left.x)).min(2.5);
@@ -67,21 +79,29 @@ impl Builder {
     /// A small gabled window whose front is at z = 0 and whose sill is at y = 0.
     pub(super) fn dormer(&mut self, roof: Paint, wall: Paint, depth: f32) {
         let half = vec2(0.75, depth / 2.0);
-        self.at([0.0, 0.0, -half.y], 0.0, |b| {
-            b.loft(wall, half, &[(0.0, -0.3), (0.0, 1.45)]);
-            b.at([0.0, 1.45, 0.0], 0.0, |b| b.gable_roof(roof, wall, half, [0.0, 0.25]));
+        self.at([0.0, 0.0, -half.y], 0.0, |builder| {
+            builder.loft(wall, half, &[(0.0, -0.3), (0.0, 1.45)]);
+            builder.at([0.0, 1.45, 0.0], 0.0, |builder| builder.gable_roof(roof, wall, half, [0.0, 0.25]));
         });
-        self.plain_window(Stuff::Wood.painted(CREAM), 0.0, 0.4, vec2(0.85, 0.9));
+        self.plain_window(Substance::Wood.painted(CREAM), 0.0, 0.4, vec2(0.85, 0.9));
     }
 
     pub(super) fn chimney(&mut self, [x, z]: [f32; 2], [bottom, top]: [f32; 2]) {
         let half = vec2(0.36, 0.55);
-        self.at([x, 0.0, z], 0.0, |b| {
-            b.loft(Stuff::Wall.painted(BRICK).shaded(0.8), half, &[(0.0, bottom), (0.0, top)]);
-            b.loft(Stuff::Wall.painted(STONE), half, &[(-LAYER, top), (0.1, top), (0.1, top + 0.16)]);
-            b.face(Stuff::Wall.painted(STONE), &level_ring(half + 0.1, top + 0.16));
-            b.at([0.0, top, 0.2], 0.0, |b| {
-                b.lathe(Stuff::Roof.painted(0xB4643C), 5, &[(0.13, 0.1), (0.11, 0.8), (0.0, 0.8)])
+        self.at([x, 0.0, z], 0.0, |builder| {
+            builder.loft(Substance::Wall.painted(BRICK).shaded(0.8), half, &[(0.0, bottom), (0.0, top)]);
+            builder.loft(
+                Substance::Wall.painted(STONE),
+                half,
+                &[(-LAYER, top), (0.1, top), (0.1, top + 0.16)],
+            );
+            builder.face(Substance::Wall.painted(STONE), &level_ring(half + 0.1, top + 0.16));
+            builder.at([0.0, top, 0.2], 0.0, |builder| {
+                builder.lathe(
+                    Substance::Roof.painted(CHIMNEY_POT),
+                    5,
+                    &[(0.13, 0.1), (0.11, 0.8), (0.0, 0.8)],
+                )
             });
         });
     }
@@ -119,7 +139,7 @@ impl Builder {
     fn finial(&mut self, y: f32, radius: f32) {
         let ball = 0.1 + radius * 0.07;
         let profile = [(0.0, -1.5), (1.0, -0.4), (1.0, 0.4), (0.25, 1.2), (0.0, 6.0)];
-        self.lathe(Stuff::Metal.painted(GOLD), 6, &profile.map(|(out, up)| (out * ball, y + up * ball)));
+        self.lathe(Substance::Metal.painted(GOLD), 6, &profile.map(|(out, up)| (out * ball, y + up * ball)));
     }
 }
 
@@ -129,7 +149,8 @@ pub fn stepped_outline(half_width: f32) -> Vec<Vec2> {
     let run = half_width / (steps as f32 + 0.6);
     let mut outline = vec![vec2(-half_width, 0.0)];
     for step in 0..=steps {
-        let (x, y) = (step as f32 * run - half_width, 1.2 + step as f32 * run * 1.15);
+        let x = step as f32 * run - half_width;
+        let y = 1.2 + step as f32 * run * 1.15;
         outline.extend([vec2(x, y), vec2((x + run).min(0.0), y)]);
     }
     outline
