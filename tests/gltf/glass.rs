@@ -2,6 +2,7 @@
 
 use crate::builder::*;
 use crate::support::*;
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use snowcity::Scene;
 use snowcity::glam::{Vec2, Vec3, Vec4};
@@ -186,5 +187,38 @@ fn walls_that_share_a_tiled_colour_keep_their_own_windows() {
         assert_eq!(mesh.primitives[0].positions[1], Vec3::X);
         let found = [0.1, 0.4, 0.6, 0.9].map(|x| texel_at(&scene, &mesh.primitives[0], texture, [x, 0.3]));
         assert_eq!(found.as_slice(), [[255, 0, 0, alpha], [0, 255, 0, alpha]].repeat(2));
+    }
+}
+
+fn wild_number() -> impl Strategy<Value = f32> {
+    prop_oneof![4 => -2.0..2.0_f32, 1 => prop::sample::select(vec![0.0, 1e-30, 1e11, -3e38])]
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn any_uvs_and_scale_give_a_usable_texture(
+        uvs in prop::array::uniform8(prop::array::uniform2(wild_number())),
+        scale in prop::array::uniform2(wild_number()),
+        uv_set in 0..2,
+    ) {
+        let mut file = crosswise_square();
+        for (set, uvs) in uvs.chunks(4).enumerate() {
+            let accessor = file.floats(uvs);
+            file.set_attribute(&format!("TEXCOORD_{set}"), accessor);
+        }
+        let mut material = glass(0.0);
+        material["pbrMetallicRoughness"]["baseColorTexture"] = row(&mut file, &[RED]);
+        material["extensions"]["KHR_materials_transmission"]["transmissionTexture"] = json!({
+            "index": file.texture(&png(&[RED, RED])),
+            "texCoord": uv_set,
+            "extensions": { "KHR_texture_transform": { "scale": scale } },
+        });
+        file.add("materials", material);
+        let scene = file.load();
+        let texture = scene.materials[0].base_color_texture.unwrap();
+        prop_assert!(texture.transform.is_finite());
+        prop_assert!(scene.images[texture.image as usize].pixels().all(|texel| texel.0 == [255, 0, 0, CLEAR]));
     }
 }

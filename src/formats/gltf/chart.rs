@@ -11,7 +11,7 @@ const MIN_SIDE: f32 = 256.0;
 /// A chart is no larger than this, or than its largest texture.
 const MAX_SIDE: u32 = 4096;
 /// The side of the grid on which a chart is tested for overlaps.
-const PROBE_SIDE: u32 = 256;
+const PROBE_SIDE: u32 = 512;
 /// Two triangles contradict each other where they give one point UVs that are this far apart.
 const UV_TOLERANCE: f32 = 0.02;
 /// A triangle claims this many cells around itself, which filtering will read.
@@ -83,7 +83,8 @@ impl Chart {
             let other_from_own = from_unit_triangle(other) * inverse_or_nan(from_unit_triangle(own));
             if other_from_own.is_finite() {
                 self.triangles.push(Triangle { corners: own, other_from_own });
-            } else {
+            } else if inverse_or_nan(from_unit_triangle(other)).is_finite() {
+                // It has no area here, but it has in the other set.
                 misread += 1;
             }
         }
@@ -108,9 +109,11 @@ impl Chart {
         let density = finest * (MIN_SIDE / (finest * extent)).ceil();
         let first = (self.min * density).floor();
         let last = (self.max * density).ceil();
-        if (last / density - first / density).cmpgt(Vec2::ZERO).all() {
-            self.min = first / density;
-            self.max = last / density;
+        let snapped_min = first / density;
+        let snapped_max = last / density;
+        if (snapped_max - snapped_min).to_array().into_iter().all(f32::is_normal) {
+            self.min = snapped_min;
+            self.max = snapped_max;
         }
         let max_size = layers.iter().map(|layer| layer.size).fold(UVec2::splat(MAX_SIDE), UVec2::max);
         self.size = (last - first).as_uvec2().clamp(UVec2::ONE, max_size);
@@ -160,7 +163,7 @@ impl<'a> Coverage<'a> {
         let cell_from_uv = |size: UVec2| Affine2::from_scale(size.as_vec2()) * chart.image_from_uv();
         let cells_in_box = |triangle: &Triangle| {
             let [a, b, c] = triangle.corners.map(|uv| cell_from_uv(wanted_size).transform_point2(uv));
-            (a.max(b).max(c) - a.min(b).min(c)).element_product()
+            (a.max(b).max(c) - a.min(b).min(c) + 2.0 * GUTTER).element_product()
         };
         let visits: f32 = chart.triangles.iter().map(cells_in_box).sum();
         let shrink = (MAX_VISITS / visits).sqrt().min(1.0);
