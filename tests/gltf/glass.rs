@@ -190,8 +190,10 @@ fn walls_that_share_a_tiled_colour_keep_their_own_windows() {
     }
 }
 
-fn wild_number() -> impl Strategy<Value = f32> {
-    prop_oneof![4 => -2.0..2.0_f32, 1 => prop::sample::select(vec![0.0, 1e-30, 1e11, -3e38])]
+/// Only u is wild, which keeps the images small.
+fn wild_pair() -> impl Strategy<Value = [f32; 2]> {
+    let u = prop_oneof![4 => -2.0..2.0_f32, 1 => prop::sample::select(vec![0.0, 1e-30, 1e11, -3e38])];
+    (u, -2.0..2.0_f32).prop_map(Into::into)
 }
 
 proptest! {
@@ -199,8 +201,8 @@ proptest! {
 
     #[test]
     fn any_uvs_and_scale_give_a_usable_texture(
-        uvs in prop::array::uniform8(prop::array::uniform2(wild_number())),
-        scale in prop::array::uniform2(wild_number()),
+        uvs in prop::array::uniform8(wild_pair()),
+        scale in wild_pair(),
         uv_set in 0..2,
     ) {
         let mut file = crosswise_square();

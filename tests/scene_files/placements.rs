@@ -53,6 +53,7 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
             "X,Y,Z\n500000,5400000,312\n500025,5400025,312\n0,0,0",
             &["5400 km", "y is up", "instances_up = \"z\""],
         ),
+        ("name,x,y,z\nMill,10,0,5\nInn,20,0,5\nGrand Total,30,0,10", &["lots.csv:4:", "total"]),
         ("PK\u{3}\u{4}\0\0", &["lots.csv", "not plain text"]),
     ] {
         folder.write("lots.csv", csv);

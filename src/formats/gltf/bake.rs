@@ -78,6 +78,8 @@ fn sample(image: &Image, texture: &Texture, uv: Vec2) -> Texel {
         image[(wrap(texel.x, image.width(), wrap_u), wrap(texel.y, image.height(), wrap_v))].0
     };
     let position = texture.transform.transform_point2(uv) * UVec2::from(image.dimensions()).as_vec2();
+    // A transform that overflows has no meaning, so any texel will do.
+    let position = if position.is_finite() { position } else { Vec2::ZERO };
     if texture.nearest {
         return fetch(position.floor().as_i64vec2());
     }

@@ -71,8 +71,14 @@ pub fn read_placements(path: &Path, up: Option<UpAxis>) -> Result<Vec<Placement>
     let mut header = header.map_err(|cause| table.error(&cause))?;
 
     let mut placements = Vec::new();
+    let mut sum = DVec3::ZERO;
     while table.advance()? {
-        placements.push(header.read_row(table.row()).map_err(|cause| table.error(&cause))?);
+        let placement = header.read_row(table.row()).map_err(|cause| table.error(&cause))?;
+        if placements.len() > 1 && is_total(table.row(), placement.position, sum) {
+            return Err(table.error("this row is the total of those above it, not a place; remove it"));
+        }
+        sum += placement.position;
+        placements.push(placement);
     }
     if placements.is_empty() {
         tracing::warn!("{path:?} has no rows, so its model is not placed");
@@ -92,6 +98,17 @@ pub fn read_placements(path: &Path, up: Option<UpAxis>) -> Result<Vec<Placement>
         }
     }
     Ok(placements)
+}
+
+/// Whether a row is a spreadsheet's total. Its name alone may be a building's, and its numbers a coincidence.
+fn is_total(row: &StringRecord, position: DVec3, sum_above: DVec3) -> bool {
+    /// Totals are often rounded.
+    const TOLERANCE: f64 = 0.5;
+    let is_label = |cell: &str| {
+        let mut words = cell.split(|character: char| !character.is_alphabetic());
+        words.any(|word| word.eq_ignore_ascii_case("total") || word.eq_ignore_ascii_case("sum"))
+    };
+    position != DVec3::ZERO && position.abs_diff_eq(sum_above, TOLERANCE) && row.iter().any(is_label)
 }
 
 /// Refuses a `town` whose y can only be a distance on a map, and warns of one that stands like a wall.
