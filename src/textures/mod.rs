@@ -18,6 +18,7 @@ mod texture;
 mod tile;
 
 pub(crate) use atlas::Atlas;
+pub(crate) use bank::Bank;
 pub(crate) use constants::MAX_BANKS;
 pub(crate) use encoding::Encoding;
 pub(crate) use sampler::sampler_bits;

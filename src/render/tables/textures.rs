@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::gpu::{self, Commands, Gpu, ImageShape};
 use crate::scene::Image;
-use crate::textures::{Atlas, AtlasTexture, Encoding, MAX_BANKS, Tile};
+use crate::textures::{Atlas, AtlasTexture, Bank, Encoding, MAX_BANKS, Tile};
 use ash::vk::Format;
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -40,10 +40,10 @@ impl Textures {
             places.insert(key(image), Some(Place { first_word: words.len() as u32, size: texture.size() }));
             words.extend(texture.table());
         }
-        let banks = atlas.banks().iter().map(|bank| empty_bank(gpu, bank.size, bank.pages, bank.is_srgb));
+        let banks = atlas.banks().iter().map(|bank| empty_bank(gpu, *bank));
         let banks = banks.collect::<Result<Vec<_>>>()?;
         upload(gpu, &banks, &distinct, &textures)?;
-        let filler = empty_bank(gpu, [1, 1], 1, false)?;
+        let filler = empty_bank(gpu, Bank { size: [1, 1], pages: 1, is_srgb: false })?;
         Ok((Self { banks, filler }, uses.iter().filter_map(|it| places[&key(it)]).collect()))
     }
 
@@ -77,7 +77,7 @@ fn format(is_srgb: bool) -> Format {
     if is_srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM }
 }
 
-fn empty_bank(gpu: &Gpu, size: [u32; 2], pages: u32, is_srgb: bool) -> Result<Arc<gpu::Image>> {
+fn empty_bank(gpu: &Gpu, Bank { size, pages, is_srgb }: Bank) -> Result<Arc<gpu::Image>> {
     let shape = ImageShape { format: format(is_srgb), size, layers: Some(pages), is_texture: true };
     Commands::run(gpu, |commands| gpu::Image::new(commands, "texture bank", shape))
 }
