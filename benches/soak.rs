@@ -1,5 +1,5 @@
-//! Looks for leaks over reloads of a user's shader, then over 10,000 frames with reloads of the scene and
-//! resizes: `cargo bench --bench soak [-- SCENE]`.
+//! Looks for leaks over 10,000 frames with reloads and resizes, then over edits to a user's shader:
+//! `cargo bench --bench soak [-- SCENE]`.
 
 use snowcity::scene::Shader;
 use snowcity::{Gpu, RenderOptions, Renderer, Scene, bench};
@@ -17,12 +17,13 @@ fn main() -> Result<()> {
     let path = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let open_scene = || path.as_ref().map_or_else(|| Scene::city(100, 1), Scene::open);
     let gpu = Gpu::new(&Default::default())?;
-    // Only the peak can be read, so the smaller work goes first.
+    let mut frames = 0;
+    watch_memory("scene reloads", &gpu, |_| draw_at_each_size(&gpu, open_scene()?, &mut frames))?;
+    // This comes last, since compiling raises the peak and would hide any growth below it.
     if cfg!(feature = "compiler") {
         reload_shader(&gpu, open_scene()?)?;
     }
-    let mut frames = 0;
-    watch_memory("scene reloads", &gpu, |_| draw_at_each_size(&gpu, open_scene()?, &mut frames))
+    Ok(())
 }
 
 /// Edits the shader of the scene's first material again and again, as someone with the window open does.
