@@ -31,6 +31,15 @@ fn levels_of_detail(criterion: &mut Criterion) {
     group.finish();
 }
 
+/// What a mesh costs however small it is: a program may add a hundred in every frame.
+fn small_meshes(criterion: &mut Criterion) {
+    let mesh = Mesh { primitives: vec![shapes::hut(1.0)], ..Default::default() };
+    let scene = Scene { meshes: vec![mesh; 100], materials: vec![Material::default()], ..Default::default() };
+    criterion.bench_function("levels of detail/100 small meshes", |bencher| {
+        bencher.iter(|| build_levels_of_detail(&scene).expect("a valid scene"));
+    });
+}
+
 fn renderer(criterion: &mut Criterion) {
     let gpu = LazyCell::new(|| Gpu::new(&Default::default()).expect("a Vulkan device"));
     let city = LazyCell::new(|| Scene::city(10_000, 1).expect("a city"));
@@ -53,6 +62,6 @@ fn renderer(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
-    targets = levels_of_detail, renderer
+    targets = levels_of_detail, small_meshes, renderer
 }
 criterion_main!(benches);

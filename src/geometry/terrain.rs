@@ -7,7 +7,7 @@ use super::cluster::CLUSTER_TRIANGLES;
 use super::indexed_mesh::IndexedMesh;
 use super::topology::Parts;
 use super::triangle::{area_normal, centroid};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 /// Seen from one side, a sheet covers this share of its own area. A house without a floor covers a fifth.
 const MIN_SHEET_COVER: f32 = 0.5;
@@ -27,6 +27,8 @@ const MIN_GROUND_TRIANGLES: usize = 2 * CLUSTER_TRIANGLES;
 const MAX_GROUND_WALLS: f32 = 0.25;
 /// A part with this share of its mesh's area is more than a roof.
 const MIN_GROUND_SHARE: f32 = 0.6;
+/// Ground that carries other things covers this share of their box.
+const MIN_FOOTPRINT_SHARE: f32 = 0.45;
 /// Ground spans this share of its mesh.
 const MIN_GROUND_SPAN: f32 = 0.5;
 
@@ -108,10 +110,12 @@ impl Relief {
     }
 
     /// Whether this part of a mesh is uneven ground. A roof may have the same shape, but has the rest beneath it.
-    fn is_ground_of(&self, whole: &Self) -> bool {
+    fn is_ground_of(&self, whole: &Self, size: Vec3) -> bool {
         let is_uneven = self.slope_share >= MIN_UNEVEN_SHARE;
         let is_most_of_it = self.area >= MIN_GROUND_SHARE * whole.area;
-        let carries_the_rest = self.is_sheet() && (whole.center - self.center).dot(self.axis) >= 0.0;
+        let footprint = self.axis.abs().dot(size.yzx() * size.zxy());
+        let is_beneath = (whole.center - self.center).dot(self.axis) >= 0.0;
+        let carries_the_rest = self.is_sheet() && is_beneath && self.area >= MIN_FOOTPRINT_SHARE * footprint;
         let is_low = self.lies_flat() && self.wall_share <= MAX_GROUND_WALLS;
         is_uneven && is_low && (is_most_of_it || carries_the_rest || whole.is_sheet())
     }
@@ -146,18 +150,18 @@ impl Ground {
             return None;
         }
         let parts = Parts::of(mesh);
-        let size = 2.0 * mesh.bounds().half_size().max_element();
+        let size = 2.0 * mesh.bounds().half_size();
         let mut has_triangle = vec![false; mesh.triangles.len()];
         let mut triangle_count = 0;
         let mut area = 0.0;
         for part in parts.iter().filter(|part| part.len() >= MIN_GROUND_TRIANGLES) {
             let span = 2.0 * mesh.bounds_of(part).half_size().max_element();
             // A sheet may come in many pieces.
-            if span < MIN_GROUND_SPAN * size && !whole.is_sheet() {
+            if span < MIN_GROUND_SPAN * size.max_element() && !whole.is_sheet() {
                 continue;
             }
             let relief = Relief::of(part.iter().map(|&triangle| mesh.positions(triangle)));
-            if relief.is_ground_of(whole) {
+            if relief.is_ground_of(whole, size) {
                 part.iter().for_each(|&triangle| has_triangle[triangle as usize] = true);
                 triangle_count += part.len();
                 area += relief.area;
@@ -165,7 +169,7 @@ impl Ground {
         }
         (triangle_count > 0).then(|| Self {
             has_triangle,
-            drape_gap: drape_gap(size, area, triangle_count),
+            drape_gap: drape_gap(size.max_element(), area, triangle_count),
             parts,
         })
     }

@@ -7,6 +7,7 @@ use crate::geometry::cluster::CLUSTER_TRIANGLES;
 use crate::geometry::overlap::{Face, MeshFaces, Placed, Role, TouchingInstances};
 use crate::geometry::triangle::{area, perimeter};
 use crate::scene::Instance;
+use glam::Vec3;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
@@ -49,7 +50,12 @@ pub(in crate::geometry) fn layer_instances(
         gaps: meshes.iter().map(|mesh| NEAR_GAP * mesh.bounds.half_size().length()).collect(),
         budget: MAX_COPIED_TRIANGLES,
     };
-    let touches = touching.filter_map(|larger, smaller| first_touch(larger, smaller, meshes));
+    let planes: Vec<_> =
+        (0..meshes.len()).map(|mesh| is_planar(mesh).then(|| only_plane(&meshes[mesh])).flatten()).collect();
+    let touches = touching.filter_map(|larger, smaller| {
+        let misses_plane = planes[larger.mesh].is_some_and(|plane| !may_touch_plane(larger, plane, smaller));
+        if misses_plane { None } else { first_touch(larger, smaller, meshes) }
+    });
     if touches.is_empty() {
         return Vec::new();
     }
@@ -63,6 +69,31 @@ pub(in crate::geometry) fn layer_instances(
     let layers =
         assign_layers(instances.len(), contests, MAX_INSTANCE_LAYER, |loser| top_layers[mesh_of(loser)]);
     (0..).zip(layers).filter(|&(_, layer)| layer > 0).collect()
+}
+
+/// If all faces lie in one plane and look one way, the largest of them.
+fn only_plane(mesh: &MeshFaces) -> Option<u32> {
+    let faces = || {
+        mesh.triangles
+            .iter()
+            .zip(0..)
+            .filter_map(|(triangle, index)| Face::new(index, triangle, mesh.vertices, None))
+    };
+    let largest = faces().max_by(|a, b| a.area.total_cmp(&b.area))?;
+    let is_in_plane = |face: Face| {
+        let height = |corner: &Vec3| largest.normal.dot(corner - largest.corners[0]).abs();
+        let is_alike =
+            face.normal.dot(largest.normal) > 0.0 && face.is_double_sided() == largest.is_double_sided();
+        is_alike && face.corners.iter().all(|corner| height(corner) <= largest.plane_rounding())
+    };
+    faces().all(is_in_plane).then_some(largest.index)
+}
+
+/// One test that settles most houses on flat ground, however many triangles that has.
+fn may_touch_plane(flat: &Placed, triangle: u32, other: &Placed) -> bool {
+    let Some(face) = flat.index.face(triangle, Some(flat.placement)) else { return false };
+    let search = coplanar_search(&face, other.bounds.half_size().length());
+    other.index.may_touch_plane(&face, other.placement, search)
 }
 
 /// An instance has only one layer, so one pair of faces decides.

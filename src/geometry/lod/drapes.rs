@@ -6,13 +6,15 @@
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::overlap::{FaceIndex, MeshFaces, Placed, Role, Search, TouchingInstances};
 use crate::geometry::terrain::{Ground, Terrain};
-use crate::scene::Instance;
+use crate::scene::{Bounds, Instance};
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
 /// The cosine of the widest angle between a face and the ground that it is draped on: 30 degrees.
 const MIN_COSINE: f32 = 0.866;
 const MAX_TESTS: usize = 8192;
+/// A mesh that is no higher than this share of its length may be a street with all that stands in it.
+const MAX_LOW_HEIGHT: f32 = 0.1;
 /// Copies of ground are searched up to this many triangles in all.
 const MAX_COPIED_TRIANGLES: usize = 32_000_000;
 
@@ -60,11 +62,6 @@ pub(in crate::geometry) fn drapes_between_meshes(
     meshes: &[IndexedMesh],
     terrains: &[Terrain],
 ) -> Vec<Vec<u32>> {
-    let role = |terrain: &Terrain| match terrain.ground {
-        Some(_) => Role::SoughtWithinBudget,
-        None if terrain.relief.lies_flat() => Role::Partner,
-        None => Role::Ignored,
-    };
     let faces: Vec<_> = meshes
         .par_iter()
         .map(|mesh| MeshFaces { vertices: &mesh.vertices, triangles: &mesh.triangles, bounds: mesh.bounds() })
@@ -72,7 +69,7 @@ pub(in crate::geometry) fn drapes_between_meshes(
     let touching = TouchingInstances {
         instances,
         meshes: &faces,
-        roles: terrains.iter().map(role).collect(),
+        roles: terrains.iter().zip(&faces).map(|(terrain, mesh)| role(terrain, &mesh.bounds)).collect(),
         gaps: terrains
             .iter()
             .map(|terrain| terrain.ground.as_ref().map_or(0.0, |ground| ground.drape_gap))
@@ -86,6 +83,19 @@ pub(in crate::geometry) fn drapes_between_meshes(
         }
     }
     draped
+}
+
+/// Houses and trees only stand on the ground, and there may be millions.
+fn role(terrain: &Terrain, bounds: &Bounds) -> Role {
+    let size = bounds.half_size();
+    let is_low = size.min_element() <= MAX_LOW_HEIGHT * size.max_element();
+    if terrain.ground.is_some() {
+        Role::SoughtWithinBudget
+    } else if terrain.relief.lies_flat() || is_low {
+        Role::Partner
+    } else {
+        Role::Ignored
+    }
 }
 
 struct DrapedTriangles {

@@ -18,12 +18,14 @@ const MIN_CROWN_LEAVES: usize = 96;
 const MIN_CROWN_SHARE: f32 = 0.25;
 /// Parts with more than this many times the median area are trunks and walls.
 const MAX_LEAF_AREA_RATIO: f32 = 4.0;
-/// Windows and tiles face a few ways, but leaves have at least this many directions each.
-const MIN_DIRECTIONS_PER_LEAF: f32 = 0.5;
+/// Windows and tiles face a few ways. Leaves face this many, or half as many as there are leaves.
+const MIN_CROWN_DIRECTIONS: usize = 64;
 /// Directions are told apart in this many steps along an axis.
 const DIRECTION_STEPS: f32 = 200.0;
-/// Parts that do face a few ways count as leaves if they have this share of the area, as pickets do.
-const MIN_ALIGNED_SHARE: f32 = 0.6;
+/// Parts that do face a few ways count as leaves if they have this share of the area, as pickets do,
+const MIN_LATTICE_SHARE: f32 = 0.6;
+/// and if they lose this share of theirs. The panels of a facade only lose their edges at first.
+const MIN_LATTICE_LOSS: f32 = 0.2;
 /// A leaf that the box cuts off is grown again, this often.
 const GROWTH_ROUNDS: usize = 4;
 
@@ -37,11 +39,16 @@ struct Leaf {
 pub(super) struct Foliage<'a> {
     piece: &'a IndexedMesh,
     leaves: Vec<Leaf>,
+    /// Of all leaves.
+    welds: HashSet<u32>,
+    /// Its leaves face every way, so any of them will do for another. Otherwise they form a pattern.
+    pub is_crown: bool,
 }
 
 impl<'a> Foliage<'a> {
-    /// `None` unless the piece has many leaves. `locks` is by vertex.
-    pub fn find(piece: &'a IndexedMesh, locks: &[bool]) -> Option<Self> {
+    /// `None` unless the piece has many leaves. `locks` is by vertex, and `lost_area` is what collapsing
+    /// edges took away.
+    pub fn find(piece: &'a IndexedMesh, locks: &[bool], lost_area: f32) -> Option<Self> {
         let corners = |&triangle: &u32| piece.triangles[triangle as usize].corners;
         let is_loose = |part: &&[u32]| !part.iter().flat_map(corners).any(|vertex| locks[vertex as usize]);
         let mut leaves: Vec<_> =
@@ -51,41 +58,34 @@ impl<'a> Foliage<'a> {
         let median_area = leaves.get(leaves.len() / 2)?.area;
         leaves.retain(|leaf| leaf.area <= MAX_LEAF_AREA_RATIO * median_area);
 
-        let foliage = Self { piece, leaves };
-        foliage.is_worth_keeping().then_some(foliage)
-    }
-
-    fn is_worth_keeping(&self) -> bool {
-        if self.leaves.len() < MIN_LEAVES {
-            return false;
+        if leaves.len() < MIN_LEAVES {
+            return None;
         }
-        let share = self.leaves.iter().map(|leaf| leaf.area).sum::<f32>() / self.piece.area();
-        let is_crown = self.leaves.len() >= MIN_CROWN_LEAVES || share >= MIN_CROWN_SHARE;
-        share >= MIN_ALIGNED_SHARE || (is_crown && self.is_scattered())
+
+        let leaf_area: f32 = leaves.iter().map(|leaf| leaf.area).sum();
+        let piece_area = piece.area();
+        let is_many = leaves.len() >= MIN_CROWN_LEAVES || leaf_area >= MIN_CROWN_SHARE * piece_area;
+        let is_crown = is_many && are_scattered(piece, &leaves);
+        let is_lattice =
+            leaf_area >= MIN_LATTICE_SHARE * piece_area && lost_area >= MIN_LATTICE_LOSS * leaf_area;
+        if !is_crown && !is_lattice {
+            return None;
+        }
+        let triangles = leaves.iter().flat_map(|leaf| &leaf.triangles);
+        let welds =
+            triangles.flat_map(|&index| piece.triangles[index as usize].welds(&piece.vertices)).collect();
+        Some(Self { piece, leaves, welds, is_crown })
     }
 
-    fn is_scattered(&self) -> bool {
-        let direction = |leaf: &Leaf| {
-            // The faces of a box all give the same sorted sizes, so it matters not which comes first.
-            let normal = unit_normal(self.piece.positions(leaf.triangles[0]));
-            let mut steps = (normal.abs() * DIRECTION_STEPS).round().as_ivec3().to_array();
-            steps.sort_unstable();
-            steps
-        };
-        let directions: HashSet<_> = self.leaves.iter().map(direction).collect();
-        directions.len() as f32 >= MIN_DIRECTIONS_PER_LEAF * self.leaves.len() as f32
+    /// The piece, or a simplified form of it, without the leaves.
+    pub fn without_leaves(&self, mesh: &IndexedMesh) -> IndexedMesh {
+        let is_leaf = |triangle: &Triangle| self.welds.contains(&triangle.welds(&mesh.vertices)[0]);
+        let triangles = mesh.triangles.iter().filter(|triangle| !is_leaf(triangle)).copied().collect();
+        IndexedMesh { vertices: mesh.vertices.clone(), triangles }
     }
 
-    /// Replaces what is left of the leaves in `simplified`, whose first vertices are the piece's. Returns the
-    /// width of the largest new leaf.
-    pub fn thin_into(&self, simplified: &mut IndexedMesh) -> f32 {
-        let triangles = self.leaves.iter().flat_map(|leaf| &leaf.triangles);
-        let welds: HashSet<u32> = triangles
-            .map(|&triangle| self.triangle(triangle))
-            .flat_map(|it| it.welds(&self.piece.vertices))
-            .collect();
-        simplified.triangles.retain(|triangle| !welds.contains(&triangle.welds(&simplified.vertices)[0]));
-
+    /// Adds half of the leaves to a mesh, at twice their area. Returns the width of the largest.
+    pub fn add_thinned(&self, simplified: &mut IndexedMesh) -> f32 {
         let material = |(_, leaf): &(Vec3, &Leaf)| self.triangle(leaf.triangles[0]).flags.material();
         let mut placed: Vec<_> = self.leaves.iter().map(|leaf| (leaf.center, leaf)).collect();
         placed.sort_by_key(material);
@@ -132,6 +132,18 @@ impl<'a> Foliage<'a> {
             mesh.triangles.push(Triangle { corners, flags });
         }
     }
+}
+
+fn are_scattered(piece: &IndexedMesh, leaves: &[Leaf]) -> bool {
+    let direction = |leaf: &Leaf| {
+        // The faces of an upright box all give the same sorted sizes, so it matters not which comes first.
+        let normal = unit_normal(piece.positions(leaf.triangles[0]));
+        let mut steps = (normal.abs() * DIRECTION_STEPS).round().as_ivec3().to_array();
+        steps.sort_unstable();
+        steps
+    };
+    let directions: HashSet<_> = leaves.iter().map(direction).collect();
+    directions.len() >= (leaves.len() / 2).min(MIN_CROWN_DIRECTIONS)
 }
 
 impl Leaf {

@@ -26,8 +26,8 @@ const WEIGHTS: Attributes = [
 ];
 /// A level that keeps more of the triangles is not worth its memory.
 const MAX_KEPT_PERCENT: usize = 85;
-/// A group that keeps less of its area has lost whole parts.
-const MIN_KEPT_AREA: f32 = 0.98;
+/// A group that loses more of its area has lost whole parts.
+const MAX_LOST_AREA: f32 = 0.02;
 
 /// Normal, colour and texture coordinates.
 type Attributes = [f32; 8];
@@ -75,13 +75,34 @@ pub(super) fn simplify(
     }
     let mut piece = repaint(&before, kept.as_chunks().0);
     // Small separate parts each vanish with a small error, even if together they were a crown or a facade.
-    if piece.area() < before.area() * MIN_KEPT_AREA {
-        if let Some(foliage) = Foliage::find(&before, &locks) {
-            error = error.max(foliage.thin_into(&mut piece));
-        }
-        error = picture_error(&before, &piece, error, sampler);
+    let area = before.area();
+    let lost_area = area - piece.area();
+    if lost_area > MAX_LOST_AREA * area {
+        error = match Foliage::find(&before, &locks, lost_area) {
+            Some(foliage) => regrow(&foliage, &before, &mut piece, error, sampler),
+            None => picture_error(&before, &piece, error, sampler),
+        };
     }
     is_worthwhile(piece.triangles.len()).then_some(Simplified { piece, old_vertices, error })
+}
+
+/// Replaces what is left of the leaves in `piece`, and returns its error then.
+fn regrow(
+    foliage: &Foliage,
+    before: &IndexedMesh,
+    piece: &mut IndexedMesh,
+    error: f32,
+    sampler: &MaterialSampler,
+) -> f32 {
+    *piece = foliage.without_leaves(piece);
+    if foliage.is_crown {
+        // Pictures of two crowns differ in every pixel and yet look alike, so only the rest is judged by them.
+        let error_of_rest = picture_error(&foliage.without_leaves(before), piece, error, sampler);
+        error_of_rest.max(foliage.add_thinned(piece))
+    } else {
+        let leaf_width = foliage.add_thinned(piece);
+        picture_error(before, piece, error.max(leaf_width), sampler)
+    }
 }
 
 /// The indices of about half the triangles, and meshoptimizer's estimate of their error.

@@ -1,6 +1,6 @@
 //! Finds the faces of a mesh that lie over or under a given one.
 
-use super::box_tree::{BoxTree, boxes_meet};
+use super::box_tree::BoxTree;
 use super::face::{Face, Overlap};
 use super::prism::Prism;
 use crate::geometry::triangle::{Triangle, TriangleFlags, area_normal, centroid};
@@ -65,12 +65,8 @@ impl<'a> FaceIndex<'a> {
         mut visit: impl FnMut(Overlap) -> ControlFlow<()>,
     ) {
         // Faces that only share an edge do not overlap, even after rounding.
-        let mut prism = Prism::new(face.corners, face.normal, search.max_gap, face.rounding().max_element());
-        let mut normal_in_mesh = face.normal;
-        if let Some(placement) = placement {
-            prism = prism.before(placement);
-            normal_in_mesh = (placement.matrix3.transpose() * face.normal).normalize_or_zero();
-        }
+        let prism = Prism::new(face.corners, face.normal, search.max_gap, face.rounding().max_element());
+        let prism = placement.map_or(prism, |placement| prism.before(placement));
         let mut tests_left = search.max_tests;
         let mut test = |index: u32| {
             if tests_left == 0 {
@@ -78,7 +74,8 @@ impl<'a> FaceIndex<'a> {
             }
             tests_left -= 1;
             let corners = self.triangles[index as usize].positions(self.vertices);
-            if let Some(heights) = prism.heights_of(corners)
+            if prism.may_meet_triangle(corners)
+                && let Some(heights) = prism.heights_of(corners)
                 && let Some(other) = self.face(index, placement)
                 && are_seen_together(face, &other, search.min_cosine)
             {
@@ -86,35 +83,58 @@ impl<'a> FaceIndex<'a> {
             }
             ControlFlow::Continue(())
         };
-        let is_either_way = self.has_double_sided || face.is_double_sided();
-        for (tree, direction) in self.trees.iter().zip(DIRECTIONS) {
-            let is_wanted = may_be_nearest(direction, normal_in_mesh, search.min_cosine, is_either_way);
-            if is_wanted && tree.search(|bounds| prism.may_meet_box(bounds), &mut test).is_break() {
+        for tree in self.trees_facing_like(face, placement, search.min_cosine) {
+            if tree.search(|bounds| prism.may_meet_box(bounds), &mut test).is_break() {
                 return;
             }
         }
     }
 
+    /// False if no search would find anything, for any face in the plane of this one.
+    pub fn may_touch_plane(&self, face: &Face, placement: &Affine3, search: Search) -> bool {
+        let slab = Prism::slab(face.corners[0], face.normal, search.max_gap).before(placement);
+        let mut trees = self.trees_facing_like(face, Some(placement), search.min_cosine);
+        trees.any(|tree| {
+            tree.search(|bounds| slab.may_meet_box(bounds), |_| ControlFlow::Break(())).is_break()
+        })
+    }
+
+    /// The trees that may hold a face within an angle of this one.
+    fn trees_facing_like(
+        &self,
+        face: &Face,
+        placement: Option<&Affine3>,
+        min_cosine: f32,
+    ) -> impl Iterator<Item = &BoxTree> {
+        let in_mesh = |placement: &Affine3| (placement.matrix3.transpose() * face.normal).normalize_or_zero();
+        let normal = placement.map_or(face.normal, in_mesh);
+        // Within the angle, each coordinate of a normal changes by at most the chord.
+        let chord = (2.0 - 2.0 * min_cosine).sqrt();
+        let min_along = normal.abs().max_element() - 2.0 * chord;
+        let is_either_way = self.has_double_sided || face.is_double_sided();
+        self.trees.iter().zip(DIRECTIONS).filter_map(move |(tree, direction)| {
+            let along = direction.dot(normal);
+            (along >= min_along || (is_either_way && -along >= min_along)).then_some(tree)
+        })
+    }
+
     /// Visits the faces that may reach into `region` once they are placed.
     pub(super) fn faces_in(&self, region: &Bounds, placement: &Affine3, mut visit: impl FnMut(Face)) {
-        let is_wanted = |bounds: &Bounds| boxes_meet(&bounds.transformed(placement), region);
+        let region = Prism::of_box(region).before(placement);
         for tree in &self.trees {
-            let _ = tree.search(is_wanted, |index| {
-                let face = self.face(index, Some(placement));
-                if let Some(face) = face.filter(|face| boxes_meet(&Bounds::around(face.corners), region)) {
-                    visit(face);
-                }
-                ControlFlow::Continue(())
-            });
+            let _ = tree.search(
+                |bounds| region.may_meet_box(bounds),
+                |index| {
+                    if region.may_meet_triangle(self.triangles[index as usize].positions(self.vertices))
+                        && let Some(face) = self.face(index, Some(placement))
+                    {
+                        visit(face);
+                    }
+                    ControlFlow::Continue(())
+                },
+            );
         }
     }
-}
-
-/// Whether `direction` can be the nearest of [`DIRECTIONS`] for a normal within an angle of `normal`.
-fn may_be_nearest(direction: Vec3, normal: Vec3, min_cosine: f32, is_either_way: bool) -> bool {
-    let max_change = (2.0 - 2.0 * min_cosine).sqrt();
-    let along = if is_either_way { direction.dot(normal).abs() } else { direction.dot(normal) };
-    along >= normal.abs().max_element() - 2.0 * max_change
 }
 
 /// Faces that stand back to back are never seen together, unless one is double-sided.

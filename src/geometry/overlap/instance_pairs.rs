@@ -6,7 +6,7 @@ use super::face_index::FaceIndex;
 use crate::geometry::triangle::Triangle;
 use crate::geometry::vertex::Vertex;
 use crate::scene::{Bounds, Instance};
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Mat3, Vec3};
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
@@ -48,7 +48,7 @@ pub(in crate::geometry) struct Placed<'a> {
     pub mesh: usize,
     pub placement: &'a Affine3,
     pub bounds: Bounds,
-    /// Its mesh's gap, in the scene's units.
+    /// Its mesh's gap, in the scene's units, and its rounding.
     pub gap: f32,
     pub index: &'a FaceIndex<'a>,
 }
@@ -56,7 +56,7 @@ pub(in crate::geometry) struct Placed<'a> {
 impl Placed<'_> {
     /// Its faces that may come within `gap` of the other.
     pub fn faces_near(&self, other: &Self, gap: f32) -> Vec<Face> {
-        let region = other.bounds.grown(gap + rounding(&other.bounds));
+        let region = other.bounds.grown(gap);
         let mut faces = Vec::new();
         self.index.faces_in(&region, self.placement, |face| faces.push(face));
         faces
@@ -75,12 +75,13 @@ impl TouchingInstances<'_> {
         let placed = |number: u32| {
             let instance = &self.instances[number as usize];
             let mesh = instance.mesh as usize;
+            let Extent { bounds, gap, .. } = self.extent(number);
             Some(Placed {
                 instance: number,
                 mesh,
                 placement: &instance.scene_from_mesh,
-                bounds: self.bounds(number),
-                gap: self.gap(number),
+                bounds,
+                gap,
                 index: indices[mesh].as_ref()?,
             })
         };
@@ -115,31 +116,33 @@ impl TouchingInstances<'_> {
                 .filter(|&number| self.role(number) != Role::Ignored)
         };
         let sought = numbers().filter(|&number| self.role(number) == Role::Sought);
-        let centers = sought.map(|number| (self.bounds(number).center(), number)).collect();
-        let tree = BoxTree::new(centers, |number| self.reach(number, &self.bounds(number)));
+        let sought: Vec<Extent> = sought.map(|number| self.extent(number)).collect();
+        let centers = sought.iter().map(|extent| extent.bounds.center()).zip(0..).collect();
+        let tree = BoxTree::new(centers, |index| sought[index as usize].reach());
         let add_pairs = |mut pairs, number| {
-            self.add_pairs_of(number, &tree, &mut pairs);
+            self.add_pairs_of(number, &sought, &tree, &mut pairs);
             pairs
         };
         numbers().fold(Vec::new, add_pairs).collect::<Vec<_>>().concat()
     }
 
-    fn add_pairs_of(&self, number: u32, sought: &BoxTree, pairs: &mut Vec<[u32; 2]>) {
-        let bounds = self.bounds(number);
-        let reach = self.reach(number, &bounds);
+    fn add_pairs_of(&self, number: u32, sought: &[Extent], tree: &BoxTree, pairs: &mut Vec<[u32; 2]>) {
+        let own = self.extent(number);
+        let reach = own.reach();
         let is_sought = self.role(number) == Role::Sought;
         let max_length = pairs.len() + MAX_PAIRS_OF_INSTANCE;
-        let _ = sought.search(
+        let _ = tree.search(
             |node| boxes_meet(node, &reach),
-            |other| {
-                let other_bounds = self.bounds(other);
-                let other_is_larger = (size(&other_bounds), other) > (size(&bounds), number);
-                // Two sought instances find each other. The smaller one reports it.
-                if (other_is_larger || !is_sought)
-                    && share_an_area(&bounds, &other_bounds)
-                    && boxes_meet(&reach, &self.reach(other, &other_bounds))
-                {
-                    pairs.push(if other_is_larger { [other, number] } else { [number, other] });
+            |index| {
+                let other = &sought[index as usize];
+                if !boxes_meet(&reach, &other.reach()) || !share_an_area(&own.bounds, &other.bounds) {
+                    return ControlFlow::Continue(());
+                }
+                if other.is_larger_than(&own) {
+                    pairs.push([other.instance, number]);
+                } else if !is_sought {
+                    // Otherwise the smaller one finds this one too, and reports the pair.
+                    pairs.push([number, other.instance]);
                 }
                 if pairs.len() < max_length { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
@@ -162,29 +165,32 @@ impl TouchingInstances<'_> {
         if self.meshes[mesh].triangles.is_empty() { Role::Ignored } else { self.roles[mesh] }
     }
 
-    fn bounds(&self, number: u32) -> Bounds {
-        let instance = &self.instances[number as usize];
-        self.meshes[instance.mesh as usize].bounds.transformed(&instance.scene_from_mesh)
-    }
-
-    fn gap(&self, number: u32) -> f32 {
-        let instance = &self.instances[number as usize];
-        let matrix = instance.scene_from_mesh.matrix3;
-        let squared_scale = matrix
-            .x_axis
-            .length_squared()
-            .max(matrix.y_axis.length_squared())
-            .max(matrix.z_axis.length_squared());
-        self.gaps[instance.mesh as usize] * squared_scale.sqrt()
-    }
-
-    fn reach(&self, number: u32, bounds: &Bounds) -> Bounds {
-        bounds.grown(self.gap(number) + rounding(bounds))
+    fn extent(&self, number: u32) -> Extent {
+        let Instance { scene_from_mesh, mesh } = &self.instances[number as usize];
+        let Mat3 { x_axis, y_axis, z_axis } = scene_from_mesh.matrix3;
+        let squared_scale = x_axis.length_squared().max(y_axis.length_squared()).max(z_axis.length_squared());
+        let bounds = self.meshes[*mesh as usize].bounds.transformed(scene_from_mesh);
+        let gap = self.gaps[*mesh as usize] * squared_scale.sqrt() + rounding(&bounds);
+        Extent { instance: number, bounds, gap }
     }
 }
 
-fn size(bounds: &Bounds) -> f32 {
-    (bounds.max - bounds.min).length_squared()
+/// Where an instance is.
+struct Extent {
+    instance: u32,
+    bounds: Bounds,
+    gap: f32,
+}
+
+impl Extent {
+    fn reach(&self) -> Bounds {
+        self.bounds.grown(self.gap)
+    }
+
+    fn is_larger_than(&self, other: &Self) -> bool {
+        let size = |extent: &Self| (extent.bounds.max - extent.bounds.min).length_squared();
+        (size(self), self.instance) > (size(other), other.instance)
+    }
 }
 
 fn rounding(bounds: &Bounds) -> f32 {

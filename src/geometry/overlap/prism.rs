@@ -1,7 +1,7 @@
-//! The space just above and below a triangle.
+//! The space just above and below a triangle, and other spaces between four pairs of parallel planes.
 
 use crate::scene::Bounds;
-use glam::{Affine3, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine3, Vec3, Vec4};
 use std::ops::RangeInclusive;
 
 /// Cutting a triangle along three lines leaves at most this many corners.
@@ -34,6 +34,26 @@ impl Prism {
             ),
             min: Vec4::new(0.0, 0.0, 0.0, -half_height),
             max: Vec4::new(from_bc.dot(a - b), from_ca.dot(b - c), from_ab.dot(c - a), half_height),
+        }
+    }
+
+    /// A prism without sides: all that is within `half_height` of a plane.
+    pub fn slab(point: Vec3, normal: Vec3, half_height: f32) -> Self {
+        Self {
+            gradients: [Vec4::W * normal.x, Vec4::W * normal.y, Vec4::W * normal.z],
+            at_origin: -Vec4::W * normal.dot(point),
+            min: -Vec4::W * half_height,
+            max: Vec4::W * half_height,
+        }
+    }
+
+    /// A box. Its coordinates are x, y and z.
+    pub fn of_box(bounds: &Bounds) -> Self {
+        Self {
+            gradients: [Vec4::X, Vec4::Y, Vec4::Z],
+            at_origin: Vec4::ZERO,
+            min: bounds.min.extend(0.0),
+            max: bounds.max.extend(0.0),
         }
     }
 
@@ -72,14 +92,18 @@ impl Prism {
         self.meets_range(center - reach, center + reach)
     }
 
-    /// The heights of the part of a triangle that is straight above or below this one, if any is in the prism.
-    pub fn heights_of(&self, [a, b, c]: [Vec3; 3]) -> Option<RangeInclusive<f32>> {
+    #[inline]
+    pub fn may_meet_triangle(&self, [a, b, c]: [Vec3; 3]) -> bool {
         let [a, b, c] = [self.coordinates(a), self.coordinates(b), self.coordinates(c)];
-        if !self.meets_range(a.min(b).min(c), a.max(b).max(c)) || a.max(b).max(c).xyz().min_element() <= 0.0 {
-            return None;
-        }
+        self.meets_range(a.min(b).min(c), a.max(b).max(c))
+    }
+
+    /// The heights of the part of a triangle that is straight above or below this one, if any is in the prism.
+    pub fn heights_of(&self, corners: [Vec3; 3]) -> Option<RangeInclusive<f32>> {
         let mut polygon = Polygon::default();
-        [a, b, c].into_iter().for_each(|corner| polygon.push(corner));
+        for corner in corners {
+            polygon.push(self.coordinates(corner));
+        }
         for edge in 0..3 {
             polygon = polygon.clipped(edge);
         }
