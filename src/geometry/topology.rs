@@ -1,4 +1,4 @@
-//! How triangles hang together. Vertices at one position count as one, whatever their attributes.
+//! How triangles hang together. But for islands, vertices at one position count as one.
 
 use super::indexed_mesh::IndexedMesh;
 use super::triangle::edge_opposite;
@@ -69,6 +69,15 @@ impl Parts {
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
         self.sorted.chunk_by(|&a, &b| self.part_of[a as usize] == self.part_of[b as usize])
     }
+}
+
+/// For each vertex, the lowest of its island: the triangles that hang together without a seam.
+pub(super) fn islands(mesh: &IndexedMesh) -> Vec<u32> {
+    let mut sets = UnionFind::new(mesh.vertices.len());
+    for triangle in &mesh.triangles {
+        sets.join_all(&triangle.corners);
+    }
+    sets.lowest_members()
 }
 
 /// For each weld of a whole mesh, whether it is on an edge that has a face on one side only.

@@ -12,6 +12,8 @@ const MAX_NESTED_SKIES: usize = 4;
 const ENCLOSURE_SLACK: f32 = 0.02;
 /// The rim of a half dome may be above the middle of what it holds by this share of its height.
 const RIM_SLACK: f32 = 0.05;
+/// A hole in a sky may reach this far from its middle, in radians.
+const MAX_HOLE_ANGLE: f32 = 0.05;
 
 /// What the search needs to know of a mesh.
 struct Outline {
@@ -103,16 +105,20 @@ impl Scene {
         let remoteness = |point: &Vec3| ((*point - shell.center()) / shell.half_size()).xz().length();
         let remotest =
             others().map(|it| it.center()).max_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))?;
-        let is_closed = skyward_directions().all(|direction| self.ray_hits(sky, shell.center(), direction));
-        (is_closed && self.ray_hits(sky, remotest, Vec3::Y)).then_some(sky.mesh)
+        let is_closed = skyward_directions().all(|direction| self.blocks(sky, shell.center(), direction));
+        (is_closed && self.blocks(sky, remotest, Vec3::Y)).then_some(sky.mesh)
     }
 
-    fn ray_hits(&self, instance: &Instance, origin: Vec3, direction: Vec3) -> bool {
+    /// Whether the instance lies in that direction. Spheres often have small holes at their poles, so a second ray
+    /// passes beside the first.
+    fn blocks(&self, instance: &Instance, origin: Vec3, direction: Vec3) -> bool {
+        let direction = direction.normalize();
+        let beside = direction + direction.any_orthonormal_vector() * MAX_HOLE_ANGLE;
         let parts = self.visible_parts(&self.meshes[instance.mesh as usize]);
         parts.flat_map(|(primitive, _)| triangles(primitive)).any(|triangle| {
             let around_origin =
                 triangle.map(|corner| instance.scene_from_mesh.transform_point3(corner) - origin);
-            is_in_direction(around_origin, direction)
+            is_in_direction(around_origin, direction) || is_in_direction(around_origin, beside)
         })
     }
 }

@@ -54,11 +54,14 @@ fn snow_falls_through_every_kind_of_sky() {
     let double_sided = Material { double_sided: true, ..sky_material() };
     let mut scaled_up = yard_in(sphere(1.0), matte(SKY));
     scaled_up.instances[0].scene_from_mesh = turned(Vec3::X, 90.0) * scaled(300.0, 300.0, -300.0);
+    let is_off_axes = |corner: Vec3| corner.abs().max_element() < 99.999;
+    let with_holes = only(inside_out(blob(40, |_| 100.0)), is_off_axes);
     let mut two_layers = yard_in(half_dome(80.0), sky_material());
     two_layers.add(sphere(200.0), sky_material(), Affine3::IDENTITY);
     let skies = [
         ("a sphere", yard_in(sphere(100.0), sky_material())),
         ("a half dome", yard_in(half_dome(100.0), sky_material())),
+        ("a sphere with holes at its poles", yard_in(with_holes, sky_material())),
         ("a box", yard_in(inside_out(cuboid([-80.0; 3], [80.0; 3])), sky_material())),
         ("a double-sided sphere", yard_in(blob(3, |_| 100.0), double_sided)),
         ("a scaled and mirrored sphere", scaled_up),

@@ -221,3 +221,25 @@ fn decals_win_on_impostors_and_as_impostors() {
         });
     }
 }
+
+#[test]
+fn heaps_of_copies_slivers_and_flattened_instances_give_one_picture() {
+    // Corners on a coarse lattice make many triangles coplanar, equal or without area.
+    let corner = |seed: u32| (random(seed).truncate() * vec3(6.0, 2.0, 6.0)).floor();
+    let mut scene = empty(SnowModel::Natural);
+    for (number, size) in (0..).zip([1.0, 1.0, 1e-12, 1e3]) {
+        let positions = (0..600).map(|index| corner(600 * number + index) * size).collect();
+        let heap = Primitive { positions, indices: (0..600).collect(), ..Default::default() };
+        let color = random(number).truncate().into();
+        let mesh = scene.add_mesh(heap, Material { double_sided: number % 2 == 0, ..matte(color) });
+        for copy in 0..30 {
+            let scale = corner(copy) - vec3(1.0, 0.0, 1.0);
+            scene.place(mesh, at(0.0, 0.0, -size) * Affine3::from_scale(scale));
+        }
+    }
+    let camera = Camera::look_at([9.0, 8.0, 14.0], [0.0; 3]);
+    let options = RenderOptions { size: [40, 30], ..shaded(Shading::Unlit) };
+    let [first, second] = [scene.clone(), scene]
+        .map(|scene| with_renderer(scene, options.clone(), |renderer| still(renderer, &camera)));
+    assert_same(&first, &second, "two loads of one scene");
+}

@@ -120,7 +120,14 @@ fn a_draped_road_keeps_every_pixel() {
     };
     let z_up = |primitive| transformed(primitive, turned(Vec3::X, 90.0) * scaled(100.0, 100.0, 100.0));
     let from_z_up = scaled(0.01, 0.01, 0.01) * turned(Vec3::X, -90.0);
+    let mut repeated = apart(tile(0.0, 0.0, 64), road(0.05), [Affine3::IDENTITY; 2]);
+    for copy in 1..400 {
+        let far_away = at(TILE * copy as f32, 0.0, 5000.0);
+        (0..2).for_each(|mesh| repeated.place(mesh, far_away));
+    }
+    repeated.instances.reverse();
     let scenes = [
+        ("many copies", repeated),
         ("two meshes", apart(tile(0.0, 0.0, 64), road(0.05), [Affine3::IDENTITY; 2])),
         ("lifted by its node", apart(tile(0.0, 0.0, 64), road(0.0), [Affine3::IDENTITY, at(0.0, 0.1, 0.0)])),
         ("not lifted", apart(tile(0.0, 0.0, 64), road(0.0), [Affine3::IDENTITY; 2])),

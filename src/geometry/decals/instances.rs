@@ -39,20 +39,15 @@ pub(in crate::geometry) fn layer_instances(
     meshes: &[MeshFaces],
     is_planar: impl Fn(usize) -> bool,
 ) -> Vec<(u32, u8)> {
-    let role = |mesh: usize| {
-        let is_plain_decal = is_planar(mesh) && meshes[mesh].triangles.len() <= CLUSTER_TRIANGLES;
-        if is_plain_decal { Role::Sought } else { Role::SoughtWithinBudget }
-    };
     let touching = TouchingInstances {
         instances,
         meshes,
-        roles: (0..meshes.len()).map(role).collect(),
+        roles: roles(instances, meshes, &is_planar),
         gaps: meshes.iter().map(|mesh| NEAR_GAP * mesh.bounds.half_size().length()).collect(),
-        budget: MAX_COPIED_TRIANGLES,
     };
     let planes: Vec<_> =
         (0..meshes.len()).map(|mesh| is_planar(mesh).then(|| only_plane(&meshes[mesh])).flatten()).collect();
-    let touches = touching.filter_map(|larger, smaller| {
+    let touches = touching.examine(&touching.pairs(), |larger, smaller| {
         let misses_plane = planes[larger.mesh].is_some_and(|plane| !may_touch_plane(larger, plane, smaller));
         if misses_plane { None } else { first_touch(larger, smaller, meshes) }
     });
@@ -69,6 +64,30 @@ pub(in crate::geometry) fn layer_instances(
     let layers =
         assign_layers(instances.len(), contests, MAX_INSTANCE_LAYER, |loser| top_layers[mesh_of(loser)]);
     (0..).zip(layers).filter(|&(_, layer)| layer > 0).collect()
+}
+
+/// Which meshes are sought: the cheapest first, up to [`MAX_COPIED_TRIANGLES`].
+fn roles(instances: &[Instance], meshes: &[MeshFaces], is_planar: impl Fn(usize) -> bool) -> Vec<Role> {
+    let mut uses = vec![0usize; meshes.len()];
+    for instance in instances {
+        uses[instance.mesh as usize] += 1;
+    }
+    let cost = |&mesh: &usize| {
+        let triangle_count = meshes[mesh].triangles.len();
+        let is_plain_decal = is_planar(mesh) && triangle_count <= CLUSTER_TRIANGLES;
+        if is_plain_decal { 0 } else { uses[mesh].saturating_sub(1) * triangle_count }
+    };
+    let mut cheapest_first: Vec<usize> = (0..meshes.len()).collect();
+    cheapest_first.sort_by_key(cost);
+    let mut roles = vec![Role::Partner; meshes.len()];
+    let mut spent = 0;
+    for mesh in cheapest_first {
+        spent += cost(&mesh);
+        if spent <= MAX_COPIED_TRIANGLES {
+            roles[mesh] = Role::Sought;
+        }
+    }
+    roles
 }
 
 /// If all faces lie in one plane and look one way, the largest of them.

@@ -5,6 +5,7 @@ use super::layers::assign_layers;
 use super::patches::Patches;
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::overlap::FaceIndex;
+use crate::geometry::topology::islands;
 use crate::geometry::triangle::TriangleFlags;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
@@ -21,6 +22,10 @@ struct Touch {
 
 /// Sets the decal layer in the flags of each triangle.
 pub(in crate::geometry) fn layer_triangles(mesh: &mut IndexedMesh) {
+    // One seamless surface has no decals, and most terrain is one.
+    if islands(mesh).iter().all(|&island| island == 0) {
+        return;
+    }
     let touches = find_touches(mesh);
     if touches.is_empty() {
         return;

@@ -4,10 +4,11 @@
 //! push the ground through the road, so both keep their triangles there. The rest of the ground is simplified.
 
 use crate::geometry::indexed_mesh::IndexedMesh;
-use crate::geometry::overlap::{FaceIndex, MeshFaces, Placed, Role, Search, TouchingInstances};
+use crate::geometry::overlap::{FaceIndex, MeshFaces, Pair, Placed, Role, Search, TouchingInstances};
 use crate::geometry::terrain::{Ground, Terrain};
 use crate::scene::{Bounds, Instance};
 use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 /// The cosine of the widest angle between a face and the ground that it is draped on: 30 degrees.
@@ -15,8 +16,8 @@ const MIN_COSINE: f32 = 0.866;
 const MAX_TESTS: usize = 8192;
 /// A mesh that is no higher than this share of its length may be a street with all that stands in it.
 const MAX_LOW_HEIGHT: f32 = 0.1;
-/// Copies of ground are searched up to this many triangles in all.
-const MAX_COPIED_TRIANGLES: usize = 32_000_000;
+/// What lies on a mesh is looked for on this many of its copies, which stand for the others.
+const MAX_COPIES: usize = 256;
 
 fn drape_search(max_gap: f32) -> Search {
     Search { max_gap, min_cosine: MIN_COSINE, max_tests: MAX_TESTS }
@@ -74,10 +75,10 @@ pub(in crate::geometry) fn drapes_between_meshes(
             .iter()
             .map(|terrain| terrain.ground.as_ref().map_or(0.0, |ground| ground.drape_gap))
             .collect(),
-        budget: MAX_COPIED_TRIANGLES,
     };
+    let pairs = without_many_copies(touching.pairs(), instances);
     let mut draped = vec![Vec::new(); meshes.len()];
-    for of_pair in touching.filter_map(|larger, smaller| drapes_of_pair(larger, smaller, terrains)) {
+    for of_pair in touching.examine(&pairs, |larger, smaller| drapes_of_pair(larger, smaller, terrains)) {
         for DrapedTriangles { mesh, triangles } in of_pair {
             draped[mesh].extend(triangles);
         }
@@ -85,12 +86,26 @@ pub(in crate::geometry) fn drapes_between_meshes(
     draped
 }
 
+/// A tile and its road may be repeated all over a scene, and would give the same triangles each time.
+fn without_many_copies(mut pairs: Vec<Pair>, instances: &[Instance]) -> Vec<Pair> {
+    let mut copies_of_meshes: HashMap<[u32; 2], HashSet<u32>> = HashMap::new();
+    pairs.retain(|pair| {
+        let meshes = [pair.larger, pair.smaller].map(|number| instances[number as usize].mesh);
+        let copies = copies_of_meshes.entry(meshes).or_default();
+        if copies.len() < MAX_COPIES {
+            copies.insert(pair.larger);
+        }
+        copies.contains(&pair.larger)
+    });
+    pairs
+}
+
 /// Houses and trees only stand on the ground, and there may be millions.
 fn role(terrain: &Terrain, bounds: &Bounds) -> Role {
     let size = bounds.half_size();
     let is_low = size.min_element() <= MAX_LOW_HEIGHT * size.max_element();
     if terrain.ground.is_some() {
-        Role::SoughtWithinBudget
+        Role::Sought
     } else if terrain.relief.lies_flat() || is_low {
         Role::Partner
     } else {

@@ -4,10 +4,10 @@
 //! they would smear every swatch between. Each takes all its attributes from one old triangle instead.
 
 use crate::geometry::indexed_mesh::IndexedMesh;
+use crate::geometry::topology::islands;
 use crate::geometry::triangle::{
     Triangle, TriangleFlags, area_normal, barycentrics, centroid, clamp_barycentrics, unit_normal,
 };
-use crate::geometry::union_find::UnionFind;
 use crate::geometry::vertex::{Vertex, interpolate};
 use glam::{Vec2, Vec3};
 use std::collections::HashMap;
@@ -35,15 +35,6 @@ pub(super) fn repaint(old: &IndexedMesh, kept: &[[u32; 3]]) -> IndexedMesh {
         new.triangles.push(triangle);
     }
     new
-}
-
-/// For each vertex, its island: the triangles that hang together without a seam.
-fn islands(piece: &IndexedMesh) -> Vec<u32> {
-    let mut sets = UnionFind::new(piece.vertices.len());
-    for triangle in &piece.triangles {
-        sets.join_all(&triangle.corners);
-    }
-    sets.lowest_members()
 }
 
 /// For each vertex, the flags of the triangle there that has the highest decal layer.

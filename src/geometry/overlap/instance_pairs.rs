@@ -27,8 +27,6 @@ pub(in crate::geometry) enum Role {
     Ignored,
     Partner,
     Sought,
-    /// Sought, unless its copies would take too long; then it is a partner.
-    SoughtWithinBudget,
 }
 
 pub(in crate::geometry) struct TouchingInstances<'a> {
@@ -38,8 +36,13 @@ pub(in crate::geometry) struct TouchingInstances<'a> {
     pub roles: Vec<Role>,
     /// For each mesh, how far off its faces another may be, in its own units.
     pub gaps: Vec<f32>,
-    /// The triangles that may be sought in copies of meshes. The first instance of each is free.
-    pub budget: usize,
+}
+
+/// Two instances, by the size of their boxes.
+#[derive(Clone, Copy)]
+pub(in crate::geometry) struct Pair {
+    pub larger: u32,
+    pub smaller: u32,
 }
 
 /// One instance of a pair.
@@ -65,13 +68,12 @@ impl Placed<'_> {
 
 impl TouchingInstances<'_> {
     /// What `examine` finds in each pair, which it gets as the larger and the smaller.
-    pub fn filter_map<T: Send>(mut self, examine: impl Fn(&Placed, &Placed) -> Option<T> + Sync) -> Vec<T> {
-        if self.roles.iter().all(|role| matches!(role, Role::Ignored | Role::Partner)) {
-            return Vec::new();
-        }
-        self.spend_budget();
-        let pairs = self.pairs();
-        let indices = self.index_meshes_of(&pairs);
+    pub fn examine<T: Send>(
+        &self,
+        pairs: &[Pair],
+        examine: impl Fn(&Placed, &Placed) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let indices = self.index_meshes_of(pairs);
         let placed = |number: u32| {
             let instance = &self.instances[number as usize];
             let mesh = instance.mesh as usize;
@@ -85,31 +87,14 @@ impl TouchingInstances<'_> {
                 index: indices[mesh].as_ref()?,
             })
         };
-        pairs
-            .par_iter()
-            .filter_map(|&[larger, smaller]| examine(&placed(larger)?, &placed(smaller)?))
-            .collect()
-    }
-
-    /// Settles every [`Role::SoughtWithinBudget`], the cheapest first.
-    fn spend_budget(&mut self) {
-        let mut uses = vec![0usize; self.meshes.len()];
-        for instance in self.instances {
-            uses[instance.mesh as usize] += 1;
-        }
-        let cost = |mesh: usize| uses[mesh].saturating_sub(1) * self.meshes[mesh].triangles.len();
-        let mut undecided: Vec<_> =
-            (0..uses.len()).filter(|&mesh| self.roles[mesh] == Role::SoughtWithinBudget).collect();
-        undecided.sort_by_key(|&mesh| cost(mesh));
-        let mut spent = 0;
-        for mesh in undecided {
-            spent += cost(mesh);
-            self.roles[mesh] = if spent <= self.budget { Role::Sought } else { Role::Partner };
-        }
+        pairs.par_iter().filter_map(|pair| examine(&placed(pair.larger)?, &placed(pair.smaller)?)).collect()
     }
 
     /// Only sought instances go into a tree, so a million houses on one ground cost a test each.
-    fn pairs(&self) -> Vec<[u32; 2]> {
+    pub fn pairs(&self) -> Vec<Pair> {
+        if !self.roles.contains(&Role::Sought) {
+            return Vec::new();
+        }
         let numbers = || {
             (0..self.instances.len() as u32)
                 .into_par_iter()
@@ -126,7 +111,7 @@ impl TouchingInstances<'_> {
         numbers().fold(Vec::new, add_pairs).collect::<Vec<_>>().concat()
     }
 
-    fn add_pairs_of(&self, number: u32, sought: &[Extent], tree: &BoxTree, pairs: &mut Vec<[u32; 2]>) {
+    fn add_pairs_of(&self, number: u32, sought: &[Extent], tree: &BoxTree, pairs: &mut Vec<Pair>) {
         let own = self.extent(number);
         let reach = own.reach();
         let is_sought = self.role(number) == Role::Sought;
@@ -139,19 +124,19 @@ impl TouchingInstances<'_> {
                     return ControlFlow::Continue(());
                 }
                 if other.is_larger_than(&own) {
-                    pairs.push([other.instance, number]);
+                    pairs.push(Pair { larger: other.instance, smaller: number });
                 } else if !is_sought {
                     // Otherwise the smaller one finds this one too, and reports the pair.
-                    pairs.push([number, other.instance]);
+                    pairs.push(Pair { larger: number, smaller: other.instance });
                 }
                 if pairs.len() < max_length { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         );
     }
 
-    fn index_meshes_of(&self, pairs: &[[u32; 2]]) -> Vec<Option<FaceIndex<'_>>> {
+    fn index_meshes_of(&self, pairs: &[Pair]) -> Vec<Option<FaceIndex<'_>>> {
         let mut is_needed = vec![false; self.meshes.len()];
-        for &number in pairs.as_flattened() {
+        for number in pairs.iter().flat_map(|pair| [pair.larger, pair.smaller]) {
             is_needed[self.instances[number as usize].mesh as usize] = true;
         }
         let meshes = self.meshes.par_iter().zip(is_needed);

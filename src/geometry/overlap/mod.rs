@@ -8,4 +8,4 @@ mod prism;
 
 pub(super) use face::{Face, Overlap};
 pub(super) use face_index::{FaceIndex, Search};
-pub(super) use instance_pairs::{MeshFaces, Placed, Role, TouchingInstances};
+pub(super) use instance_pairs::{MeshFaces, Pair, Placed, Role, TouchingInstances};
