@@ -1,14 +1,27 @@
-//! Compiles the shaders in `glsl/` to SPIR-V with shaderc, and lists every GLSL file for embedding.
-//!
-//! It runs shaderc's own program, `glslc`. Debian 12's shaderc library needs extra link flags (see
-//! `link_glslang`), which a build script can give to its crate but not to itself.
+//! Compiles the shaders in `glsl/` to SPIR-V with shaderc, and generates what Rust and GLSL must agree on.
+
+#[path = "src/build/declarations.rs"]
+mod declarations;
+#[path = "src/build/glslc.rs"]
+mod glslc;
+#[path = "src/build/link.rs"]
+mod link;
+#[path = "src/build/private_names.rs"]
+mod private_names;
+#[path = "src/build/row_readers.rs"]
+mod row_readers;
+#[path = "src/build/rust_bindings.rs"]
+mod rust_bindings;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Command};
-use std::{env, fs};
+use std::{env, fs, process};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const SHADER_ENDINGS: [&str; 3] = [".comp", ".vert", ".frag"];
+/// A user's material is compiled inside a part of this shader, so it has every name that could clash.
+const SHADING_SHADER: &str = "passes/shade/shade.comp";
 
 fn main() {
     // Cargo watches a folder recursively, so an edit to any included file rebuilds.
@@ -21,52 +34,40 @@ fn main() {
 
 fn build() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut paths = Vec::new();
-    for folder in ["glsl", "glsl/include", "glsl/materials", "glsl/world"] {
-        for entry in fs::read_dir(folder)? {
-            paths.push(format!("{folder}/{}", entry?.file_name().display()));
-        }
-    }
-    paths.retain(|path| [".glsl", ".comp", ".vert", ".frag"].iter().any(|ending| path.ends_with(ending)));
-    paths.sort();
-    let embed =
-        |path| format!("({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{path}\"))),");
-    fs::write(out.join("sources.rs"), format!("&[{}]", paths.iter().map(embed).collect::<String>()))?;
+    let mut sources = Vec::new();
+    read_sources(Path::new("glsl"), "", &mut sources)?;
+    sources.sort();
 
-    // Optimising drops the names of fields, which the test of struct layouts needs.
-    let mut compilers = vec![
-        compile("glsl/shade.comp", "-O0", &out.join("named.spv"))?,
-        compile("glsl/edit_tables.comp", "-O0", &out.join("named_edits.spv"))?,
-    ];
-    for path in paths.iter().filter(|path| !path.ends_with(".glsl")) {
-        compilers.push(compile(path, "-O", &out.join(&path["glsl/".len()..]).with_added_extension("spv"))?);
-    }
-    let statuses = compilers.iter_mut().map(Child::wait).collect::<std::io::Result<Vec<_>>>()?;
-    if !statuses.iter().all(|status| status.success()) {
-        return Err("a shader does not compile; its file and line are above".into());
-    }
-    link_glslang()
+    let shared = declarations::parse_shared(&sources)?;
+    fs::write(out.join("shared.rs"), rust_bindings::write(&shared))?;
+    let row_readers = ("generated/row_readers.glsl".to_owned(), row_readers::write(&shared));
+    fs::create_dir_all(out.join("generated"))?;
+    fs::write(out.join(&row_readers.0), &row_readers.1)?;
+    sources.push(row_readers);
+
+    let is_shader = |path: &&str| SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending));
+    let shaders: Vec<&str> = sources.iter().map(|(path, _)| path.as_str()).filter(is_shader).collect();
+    glslc::compile_all(&shaders, &out)?;
+    fs::write(out.join("shaders.rs"), format!("&{shaders:?}"))?;
+
+    // Users' materials are compiled at run time, against the same text.
+    let [prefix, release] = private_names::write(&glslc::preprocess(SHADING_SHADER, &out)?, &sources);
+    sources.push(("generated/prefix_names.glsl".into(), prefix));
+    sources.push(("generated/release_names.glsl".into(), release));
+    fs::write(out.join("sources.rs"), format!("&{sources:?}"))?;
+    println!("cargo::rustc-env=PRIVATE_NAME_PREFIX={}", private_names::PREFIX);
+    link::link_glslang()
 }
 
-fn compile(shader: &str, optimization: &str, output: &Path) -> Result<Child> {
-    let flags = ["--target-env=vulkan1.3", "-Werror", "-Iglsl/include", optimization, shader, "-o"];
-    let started = Command::new("glslc").args(flags).arg(output).spawn();
-    Ok(started
-        .map_err(|error| format!("cannot run glslc ({error}); install Debian's glslc or the Vulkan SDK"))?)
-}
-
-/// Debian 12's `libshaderc.so` holds half of an older glslang, and crashes beside the packaged one.
-/// Its static archive holds none, so that is linked first, with all of glslang.
-fn link_glslang() -> Result<()> {
-    let folder = format!("/usr/lib/{}-linux-gnu", env::var("CARGO_CFG_TARGET_ARCH")?);
-    // Only that old glslang has this library.
-    let is_needed =
-        env::var("CARGO_CFG_TARGET_OS")? == "linux" && Path::new(&folder).join("libOGLCompiler.a").exists();
-    if is_needed && env::var_os("CARGO_FEATURE_COMPILER").is_some() {
-        let glslang = ["SPIRV", "MachineIndependent", "GenericCodeGen", "OGLCompiler", "OSDependent", "HLSL"];
-        for library in ["shaderc_combined"].iter().chain(&glslang).chain(&["SPIRV-Tools-opt", "SPIRV-Tools"])
-        {
-            println!("cargo::rustc-link-lib={library}");
+/// Adds the text of each GLSL file below `folder`, under its path after `prefix`.
+fn read_sources(folder: &Path, prefix: &str, sources: &mut Vec<(String, String)>) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = format!("{prefix}{}", entry.file_name().display());
+        if entry.file_type()?.is_dir() {
+            read_sources(&entry.path(), &format!("{path}/"), sources)?;
+        } else if path.ends_with(".glsl") || SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending)) {
+            sources.push((path, fs::read_to_string(entry.path())?));
         }
     }
     Ok(())

@@ -4,12 +4,18 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A file, setting or argument is wrong, or past a limit.
+    /// A file, setting, id or argument is wrong, or past a limit.
     #[error("{0}")]
     Input(String),
     /// There is no usable device, or it failed.
     #[error("{0}")]
     Device(String),
+    /// The driver crashed or reset the device. Open a new [`Gpu`](crate::Gpu), and make all on it again.
+    #[error("the GPU was lost: its driver crashed or reset it")]
+    DeviceLost,
+    /// The device or its driver has no memory left. A smaller scene or picture may still fit.
+    #[error("out of GPU memory; try a smaller scene or picture")]
+    OutOfMemory,
     /// A result could not be written.
     #[error("{0}")]
     Output(String),

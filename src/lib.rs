@@ -13,7 +13,9 @@
 //! # Ok::<(), snowcity::Error>(())
 //! ```
 //!
-//! Build or load a [`Scene`], open a [`Gpu`], and hand both to a [`Renderer`].
+//! Build or load a [`Scene`], open a [`Gpu`], and hand both to a [`Renderer`]. That is the easy front
+//! for a [`World`], which is what is drawn, and a [`View`] of it. To draw inside another engine, use those
+//! two on a [borrowed](Gpu::borrow) device.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
@@ -23,6 +25,7 @@ mod city;
 mod error;
 mod formats;
 mod geometry;
+mod glsl;
 mod gpu;
 mod headers;
 mod messages;
@@ -30,22 +33,26 @@ pub mod output;
 mod render;
 pub mod scene;
 pub mod settings;
-#[allow(dead_code, reason = "the renderer does not remove textures yet")]
 mod textures;
 #[cfg(feature = "window")]
 pub mod viewer;
 
 pub use error::{Error, Result};
 pub use geometry::build_levels_of_detail;
-pub use glam;
-pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuOptions, GpuTimes, PassTime, Validation, devices};
+pub use gpu::{
+    BorrowedDevice, DeviceInfo, DeviceKind, DeviceRequirements, Encoder, Gpu, GpuOptions, GpuTimes, InFlight,
+    PassTime, RawImage, Validation, devices,
+};
 pub use headers::write_headers;
 pub use output::{LinearImage, LinearPixel};
 pub use render::{
-    Counts, FrameReport, InstanceId, Optimizations, Raster, RenderOptions, Renderer, Shading, Show,
+    ColorEncoding, Counts, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
+    PendingPick, Pick, Raster, RenderOptions, Renderer, Shading, Show, Targets, TextureId, View, ViewCamera,
+    World,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};
+pub use {ash, glam};
 #[cfg(feature = "window")]
 pub use {gpu::Window, render::Presenter};
 

@@ -2,7 +2,11 @@
 #ifndef SNOW_BLOCK_GLSL
 #define SNOW_BLOCK_GLSL
 
-layout(set = 0, binding = 0) uniform SnowBlock {
+// shared with Rust
+const uint SNOW_SET = 0;
+const uint SNOW_BLOCK_BINDING = 0;
+
+layout(set = SNOW_SET, binding = SNOW_BLOCK_BINDING) uniform SnowBlock {
     vec3 direction; // toward where the snow comes from, normalised
     float depth;
     vec3 color;
@@ -16,13 +20,7 @@ layout(set = 0, binding = 0) uniform SnowBlock {
     float thickness;
     float wind; // the sine of the direction's tilt
     float drift; // how much deeper than `depth` drifts get, as a share of it
-    vec2 padding;
 } snow;
-
-layout(set = 0, binding = 1) uniform sampler2D snow_noise_texture;
-layout(set = 0, binding = 2) uniform sampler2D snow_texture;
-
-// Snow that is fewer pixels high than this is colour alone.
-const float THINNEST_BODY = 0.7;
+// end of shared
 
 #endif

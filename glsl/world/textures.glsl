@@ -2,14 +2,10 @@
 //
 // Each mip level of a texture is cut into tiles, which lie anywhere in a few array images, the banks. So the
 // sampler can only filter within one tile. Wrapping, choosing a level and mixing two levels are done here.
-//
-// Declare these first:
-//   uint texture_word(uint index)   reads the table that says where each tile lies
-//   TEXTURE_BANKS                   how many banks are in use
-//   MAX_ANISOTROPY                  that of the banks' linear, clamped sampler, as a uint; 1 if it has none
-//   WORLD_SET, FIRST_BANK_BINDING   where the banks are bound
 #ifndef TEXTURES_GLSL
 #define TEXTURES_GLSL
+
+#include "world/tables.glsl"
 
 // shared with Rust
 const uint MAX_BANKS = 8;
@@ -95,7 +91,7 @@ ivec2 tile_of(ivec2 texel) {
 TilePlace find_tile(Texture texture, int level, ivec2 tile) {
     ivec2 grid = tile_of(level_size(texture, 0) - 1) + 1;
     int index = (level * grid.y + tile.y) * grid.x + tile.x;
-    return unpack_tile_word(texture_word(texture.first_word + uint(index)));
+    return unpack_tile_word(load_word(texture.first_word + uint(index)));
 }
 
 bool sampler_has(Texture texture, uint bits) {

@@ -7,13 +7,14 @@ use crate::{Error, Result};
 use glam::{Affine3, Vec3};
 use rayon::prelude::*;
 
+pub(crate) const MAX_MATERIALS: usize = TriangleFlags::MATERIAL_MASK as usize / 4;
 /// Squares of coordinates must fit in `f32`.
 const MAX_COORDINATE: f32 = 1e15;
 
 pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
     let limits = [
         ("instances", scene.instances.len(), MAX_INSTANCES),
-        ("materials", scene.materials.len(), TriangleFlags::MATERIAL_MASK as usize / 4),
+        ("materials", scene.materials.len(), MAX_MATERIALS),
     ];
     if let Some((what, count, most)) = limits.into_iter().find(|(_, count, most)| count > most) {
         return Err(Error::Input(format!("the scene has {count} {what}; the limit is {most}")));

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::ops::Range;
 
-pub(crate) const CLUSTER_TRIANGLES: usize = 64;
+pub(crate) const CLUSTER_TRIANGLES: usize = crate::glsl::CLUSTER_TRIANGLES as usize;
 
 /// What a fragment must do before it is written. Each kind has its own queues and pipelines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

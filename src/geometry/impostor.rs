@@ -20,16 +20,17 @@ use super::canvas::Canvas;
 use super::material_sampler::MaterialSampler;
 use super::mesh_geometry::MeshGeometry;
 use super::triangle::TriangleFlags;
+use crate::glsl;
 use crate::scene::Bounds;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
 
-pub(crate) const SIDE: usize = 32;
-pub(crate) const SLOPES: usize = 9;
+pub(crate) const SIDE: usize = glsl::IMPOSTOR_SIDE as usize;
+pub(crate) const SLOPES: usize = glsl::IMPOSTOR_SLOPES as usize;
 pub(crate) const TEXELS: usize = 6 * FACE_TEXELS;
-pub(crate) const NEARER_SHIFT: u32 = 8;
-pub(crate) const NEARER_STEP: u32 = 4;
-pub(crate) const TRIANGLE_SHIFT: u32 = 14;
+pub(crate) const NEARER_SHIFT: u32 = glsl::IMPOSTOR_DEPTH_BITS;
+pub(crate) const NEARER_STEP: u32 = glsl::IMPOSTOR_LEAD_UNIT;
+pub(crate) const TRIANGLE_SHIFT: u32 = glsl::IMPOSTOR_TRIANGLE_SHIFT;
 
 const VIEW_TEXELS: usize = SIDE * SIDE;
 const FACE_TEXELS: usize = SLOPES * SLOPES * VIEW_TEXELS;

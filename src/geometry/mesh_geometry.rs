@@ -31,7 +31,6 @@ pub(crate) struct MeshGeometry {
 impl MeshGeometry {
     /// Builds one mesh, which must have passed [`check_mesh`](super::check_mesh). For all the meshes of a scene,
     /// [`build_meshes`](super::build_meshes) also sees which are draped on which.
-    #[allow(dead_code)]
     pub fn build(mesh: &Mesh, is_backdrop: bool, sampler: &MaterialSampler) -> Self {
         let flat = flatten(mesh, is_backdrop, sampler);
         let terrain = Terrain::of(&flat);

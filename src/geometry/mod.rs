@@ -22,14 +22,12 @@ mod union_find;
 mod vertex;
 mod welds;
 
-#[allow(unused_imports)]
-pub(crate) use check::{check_instance, check_material, check_mesh, check_scene};
-pub(crate) use cluster::{CLUSTER_TRIANGLES, Cluster, ClusterKind, Level};
+pub(crate) use check::{MAX_MATERIALS, check_instance, check_material, check_mesh, check_scene};
+pub(crate) use cluster::{Cluster, ClusterKind};
 pub(crate) use material_sampler::MaterialSampler;
 pub(crate) use mesh_geometry::MeshGeometry;
 pub use scene_geometry::build_levels_of_detail;
 pub(crate) use scene_geometry::{build_meshes, decal_layers};
 pub(crate) use spatial_sort::sort_into_runs;
-#[allow(unused_imports)]
-pub(crate) use triangle::{Triangle, TriangleFlags};
+pub(crate) use triangle::TriangleFlags;
 pub(crate) use vertex::Vertex;

@@ -1,6 +1,7 @@
 //! Triangles, their flags, and the formulas of a single one.
 
 use super::vertex::Vertex;
+use crate::glsl;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,18 +36,18 @@ impl Triangle {
 pub(crate) struct TriangleFlags(pub u32);
 
 impl TriangleFlags {
-    pub const MATERIAL_MASK: u32 = (1 << 24) - 1;
+    pub const MATERIAL_MASK: u32 = glsl::TRIANGLE_MATERIAL_MASK;
     /// Its vertices have no normals.
-    pub const FLAT: u32 = 1 << 24;
-    pub const DOUBLE_SIDED: u32 = 1 << 25;
-    pub const HAS_UV1: u32 = 1 << 26;
-    pub const HAS_TANGENTS: u32 = 1 << 27;
+    pub const FLAT: u32 = glsl::TRIANGLE_FLAT;
+    pub const DOUBLE_SIDED: u32 = glsl::TRIANGLE_DOUBLE_SIDED;
+    pub const HAS_UV1: u32 = glsl::TRIANGLE_HAS_UV1;
+    pub const HAS_TANGENTS: u32 = glsl::TRIANGLE_HAS_TANGENTS;
     /// Alpha hides some of it.
-    pub const SEE_THROUGH: u32 = 1 << 28;
+    pub const SEE_THROUGH: u32 = glsl::TRIANGLE_SEE_THROUGH;
     /// It is drawn, but blocks no sun or snow.
-    pub const BACKDROP: u32 = 1 << 29;
+    pub const BACKDROP: u32 = glsl::TRIANGLE_BACKDROP;
     /// The top two bits hold its decal layer. Of faces in one plane, the one in the highest layer is seen.
-    pub const DECAL_SHIFT: u32 = 30;
+    pub const DECAL_SHIFT: u32 = glsl::TRIANGLE_DECAL_SHIFT;
     pub const MAX_DECAL_LAYER: u8 = (u32::MAX >> Self::DECAL_SHIFT) as u8;
 
     pub fn has(self, flag: u32) -> bool {

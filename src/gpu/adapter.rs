@@ -1,10 +1,17 @@
-//! Lists the physical devices, says why one is unusable, and picks one.
+//! Lists the physical devices with their capabilities, says why one is unusable, and picks one.
 
-use super::instance::{Instance, offers};
+use super::instance::{Instance, InstanceOptions, offers};
 use crate::{Error, Result};
-use ash::khr;
 use ash::vk::{self, SubgroupFeatureFlags as Subgroup};
-use std::ffi::CStr;
+use ash::{ext, khr};
+use std::ffi::{CStr, FromBytesUntilNulError};
+
+/// One queue does all the work.
+pub(super) const QUEUE_FLAGS: vk::QueueFlags =
+    vk::QueueFlags::from_raw(vk::QueueFlags::GRAPHICS.as_raw() | vk::QueueFlags::COMPUTE.as_raw());
+
+/// The version of Vulkan that it reports.
+const LAVAPIPE_23_1: u32 = vk::make_api_version(0, 1, 3, 246);
 
 /// What a device is, from the most preferred to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,10 +43,21 @@ pub struct DeviceInfo {
 
 /// Every Vulkan device of this computer, usable or not.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
-    Ok(Adapter::all(&Instance::new(None, false, false)?, false)?
-        .into_iter()
-        .map(|adapter| adapter.info)
-        .collect())
+    let instance = Instance::new(InstanceOptions::default())?;
+    let adapters = Adapter::all(&instance.raw, false)?;
+    Ok(adapters.into_iter().map(|adapter| adapter.info).collect())
+}
+
+/// What snowcity uses where a device has it.
+#[derive(Clone, Copy)]
+pub(super) struct Capabilities {
+    pub anisotropy: bool,
+    /// Users' shaders may use `double`.
+    pub float64: bool,
+    /// Bounds checks can be had for one pipeline, without slowing the others.
+    pub pipeline_robustness: bool,
+    /// See `old_lavapipe.rs`.
+    pub is_old_lavapipe: bool,
 }
 
 pub(super) struct Adapter {
@@ -47,47 +65,74 @@ pub(super) struct Adapter {
     pub info: DeviceInfo,
     pub properties: vk::PhysicalDeviceProperties,
     pub extensions: Vec<vk::ExtensionProperties>,
-    pub has_anisotropy: bool,
-    pub queue_family: u32,
-    pub timestamp_bits: u32,
+    pub capabilities: Capabilities,
+    pub queue_families: Vec<vk::QueueFamilyProperties>,
+}
+
+/// What only a Vulkan 1.3 device can be asked.
+#[derive(Default)]
+struct NewerProperties {
+    driver: String,
+    subgroup_operations: Subgroup,
+    has_int64_atomics: bool,
+    has_pipeline_robustness: bool,
 }
 
 impl Adapter {
     /// The device with this index or part of a name; without one, the best.
-    pub fn choose(instance: &Instance, wanted: Option<&str>, windowed: bool) -> Result<Self> {
+    pub fn choose(instance: &ash::Instance, wanted: Option<&str>, windowed: bool) -> Result<Self> {
         let all = Self::all(instance, windowed)?;
         let names: Vec<_> = all.iter().map(|it| format!("{}: {}", it.info.index, it.info.name)).collect();
-        let matches = |info: &DeviceInfo| match wanted.map(|text| (text, text.parse::<usize>())) {
-            None => true,
-            Some((_, Ok(index))) if index < names.len() => info.index == index,
-            Some((text, _)) => {
-                // A lone digit is an index, not part of a model number.
-                text.len() > 1
-                    && format!("{} {}", info.name, info.driver).to_lowercase().contains(&text.to_lowercase())
+        let is_wanted = |adapter: &Self| wanted.is_none_or(|text| adapter.is_called(text, names.len()));
+        let rank = |adapter: &Self| (adapter.info.unusable.is_some(), adapter.info.kind);
+        match (all.into_iter().filter(is_wanted).min_by_key(rank), wanted) {
+            (Some(best), _) => best.if_usable(),
+            (None, Some(text)) if !names.is_empty() => {
+                Err(Error::Input(format!("the device {text:?} matches none of {}", names.join(", "))))
             }
-        };
-        let candidates = all.into_iter().filter(|adapter| matches(&adapter.info));
-        let best = candidates.min_by_key(|adapter| (adapter.info.unusable.is_some(), adapter.info.kind));
-        let best = best.ok_or_else(|| match wanted {
-            Some(text) if !names.is_empty() => {
-                Error::Input(format!("--device {text:?} matches none of {}", names.join(", ")))
+            (None, _) => {
+                Err(Error::Device("no Vulkan device; install your GPU's driver, or lavapipe".into()))
             }
-            _ => Error::Device("no Vulkan device; install your GPU's driver, or lavapipe".into()),
-        })?;
-        match &best.info.unusable {
-            Some(reason) => Err(Error::Device(format!("the device {} {reason}", best.info.name))),
-            None => Ok(best),
         }
     }
 
-    fn all(instance: &Instance, windowed: bool) -> Result<Vec<Self>> {
+    /// The one with this handle.
+    pub fn find(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Self> {
+        let found = Self::all(instance, false)?.into_iter().find(|adapter| adapter.raw == raw);
+        found
+            .ok_or_else(|| Error::Input("the physical device is not one of this instance's".into()))?
+            .if_usable()
+    }
+
+    fn if_usable(self) -> Result<Self> {
+        match &self.info.unusable {
+            Some(reason) => Err(Error::Device(format!("the device {} {reason}", self.info.name))),
+            None => Ok(self),
+        }
+    }
+
+    fn is_called(&self, text: &str, device_count: usize) -> bool {
+        let full_name = format!("{} {}", self.info.name, self.info.driver).to_lowercase();
+        match text.parse::<usize>() {
+            Ok(index) if index < device_count => self.info.index == index,
+            // A lone digit is an index, not part of a model number.
+            _ => text.len() > 1 && full_name.contains(&text.to_lowercase()),
+        }
+    }
+
+    /// The first that suits. A usable device has one.
+    pub fn queue_family(&self) -> u32 {
+        self.queue_families.iter().position(suits).unwrap_or(0) as u32
+    }
+
+    fn all(instance: &ash::Instance, windowed: bool) -> Result<Vec<Self>> {
         // SAFETY: the instance is alive.
-        let handles = match unsafe { instance.raw.enumerate_physical_devices() } {
+        let handles = match unsafe { instance.enumerate_physical_devices() } {
             // The loader's answer when no installed driver finds its hardware.
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
             other => other?,
         };
-        let describe = |(index, raw)| Self::describe(&instance.raw, index, raw, windowed);
+        let describe = |(index, raw)| Self::describe(instance, index, raw, windowed);
         handles.into_iter().enumerate().map(describe).collect()
     }
 
@@ -98,7 +143,7 @@ impl Adapter {
         windowed: bool,
     ) -> Result<Self> {
         // SAFETY: `raw` comes from this instance.
-        let (properties, features, families, extensions) = unsafe {
+        let (properties, features, queue_families, extensions) = unsafe {
             (
                 instance.get_physical_device_properties(raw),
                 instance.get_physical_device_features(raw),
@@ -107,53 +152,74 @@ impl Adapter {
             )
         };
         let is_current = properties.api_version >= vk::API_VERSION_1_3;
-        let mut driver = vk::PhysicalDeviceDriverProperties::default();
-        let mut features12 = vk::PhysicalDeviceVulkan12Features::default();
-        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
-        if is_current {
-            // SAFETY: a Vulkan 1.3 device knows all the chained structures.
-            unsafe {
-                let mut properties =
-                    vk::PhysicalDeviceProperties2::default().push_next(&mut driver).push_next(&mut subgroups);
-                instance.get_physical_device_properties2(raw, &mut properties);
-                let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut features12);
-                instance.get_physical_device_features2(raw, &mut features);
-            }
-        }
-        let universal = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let queue = families.iter().zip(0..).find(|(family, _)| family.queue_flags.contains(universal));
+        let newer =
+            if is_current { NewerProperties::of(instance, raw, &extensions) } else { Default::default() };
+
+        let subgroup_operations = Subgroup::ARITHMETIC | Subgroup::BALLOT | Subgroup::VOTE;
         let stores = features.fragment_stores_and_atomics & features.vertex_pipeline_stores_and_atomics;
         let needs = [
             (is_current, "Vulkan 1.3"),
-            (queue.is_some(), "a graphics and compute queue"),
-            (features.shader_int64 & features12.shader_buffer_int64_atomics != 0, "64-bit buffer atomics"),
-            (
-                subgroups
-                    .supported_operations
-                    .contains(Subgroup::ARITHMETIC | Subgroup::BALLOT | Subgroup::VOTE),
-                "subgroup operations",
-            ),
-            (stores != 0, "stores in vertex and fragment shaders"),
+            (queue_families.iter().any(suits), "a graphics and compute queue"),
+            (features.shader_int64 == vk::TRUE && newer.has_int64_atomics, "64-bit buffer atomics"),
+            (newer.subgroup_operations.contains(subgroup_operations), "subgroup operations"),
+            (stores == vk::TRUE, "stores in vertex and fragment shaders"),
             (!windowed || offers(&extensions, khr::swapchain::NAME), "swapchains"),
         ];
-        let text = |text: Option<&CStr>| text.unwrap_or_default().to_string_lossy().into_owned();
-        let driver =
-            [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()].map(|part| text(part.ok()));
         let info = DeviceInfo {
             index,
-            name: text(properties.device_name_as_c_str().ok()),
-            driver: driver.join(" ").trim().to_owned(),
+            name: text(properties.device_name_as_c_str()),
+            driver: newer.driver,
             kind: match properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
                 vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
                 vk::PhysicalDeviceType::CPU => DeviceKind::Software,
                 _ => DeviceKind::Other,
             },
-            unusable: needs.iter().find(|(has, _)| !has).map(|(_, need)| format!("lacks {need}")),
+            unusable: needs.iter().find(|(is_met, _)| !is_met).map(|(_, need)| format!("lacks {need}")),
         };
-        let (queue_family, timestamp_bits) =
-            queue.map_or((0, 0), |(family, i)| (i, family.timestamp_valid_bits));
-        let has_anisotropy = features.sampler_anisotropy != 0;
-        Ok(Self { raw, info, properties, extensions, has_anisotropy, queue_family, timestamp_bits })
+        let capabilities = Capabilities {
+            // In software it is very slow.
+            anisotropy: features.sampler_anisotropy == vk::TRUE && info.kind != DeviceKind::Software,
+            float64: features.shader_float64 == vk::TRUE,
+            pipeline_robustness: newer.has_pipeline_robustness,
+            is_old_lavapipe: info.kind == DeviceKind::Software && properties.api_version < LAVAPIPE_23_1,
+        };
+        Ok(Self { raw, info, properties, extensions, capabilities, queue_families })
     }
+}
+
+impl NewerProperties {
+    fn of(instance: &ash::Instance, raw: vk::PhysicalDevice, extensions: &[vk::ExtensionProperties]) -> Self {
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut properties =
+            vk::PhysicalDeviceProperties2::default().push_next(&mut driver).push_next(&mut subgroups);
+        let mut features12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut robustness = vk::PhysicalDevicePipelineRobustnessFeaturesEXT::default();
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut features12);
+        if offers(extensions, ext::pipeline_robustness::NAME) {
+            features = features.push_next(&mut robustness);
+        }
+        // SAFETY: `raw` comes from this instance, and knows all the chained structures.
+        unsafe {
+            instance.get_physical_device_properties2(raw, &mut properties);
+            instance.get_physical_device_features2(raw, &mut features);
+        }
+        let driver =
+            format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+        Self {
+            driver: driver.trim().into(),
+            subgroup_operations: subgroups.supported_operations,
+            has_int64_atomics: features12.shader_buffer_int64_atomics == vk::TRUE,
+            has_pipeline_robustness: robustness.pipeline_robustness == vk::TRUE,
+        }
+    }
+}
+
+pub(super) fn suits(family: &vk::QueueFamilyProperties) -> bool {
+    family.queue_flags.contains(QUEUE_FLAGS)
+}
+
+fn text(from_driver: std::result::Result<&CStr, FromBytesUntilNulError>) -> String {
+    from_driver.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,64 +1,137 @@
-//! Buffers, on the device or shared with the host.
+//! Buffers, and ranges of them that are known to lie inside.
 
+use super::device::Gpu;
+use super::errors::{lock, require};
 use super::handle::Owned;
 use super::memory::Memory;
-use super::{Gpu, lock};
 use crate::Result;
 use ash::vk::{self, BufferUsageFlags as Usage};
+use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
+use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-pub(crate) struct Buffer {
-    pub(super) handle: Owned<vk::Buffer>,
-    memory: Mutex<Memory>,
-    pub size: u64,
+/// A texel of a buffer is four words.
+pub(super) const TEXEL_BYTES: u64 = 16;
+
+/// A `VkBuffer` with its memory. Shaders and commands may use it in any way.
+pub(super) struct RawBuffer {
+    texel_view: Mutex<Option<Owned<vk::BufferView>>>,
+    pub handle: Owned<vk::Buffer>,
+    /// Only `Staging` and `Readback` touch mapped memory, and only while the GPU does not.
+    pub memory: Mutex<Memory>,
+    pub bytes: u64,
 }
 
-impl Buffer {
-    /// Device memory that shaders may use in any way.
-    pub fn new(gpu: &Gpu, name: &str, size: u64) -> Result<Arc<Self>> {
-        let usage = Usage::STORAGE_BUFFER
-            | Usage::UNIFORM_BUFFER
-            | Usage::UNIFORM_TEXEL_BUFFER
-            | Usage::INDIRECT_BUFFER;
-        Self::allocate(gpu, name, size, usage, MemoryLocation::GpuOnly)
-    }
-
-    /// Host memory, to copy to or from.
-    pub fn on_host(gpu: &Gpu, name: &str, size: u64) -> Result<Arc<Self>> {
-        Self::allocate(gpu, name, size, Usage::empty(), MemoryLocation::GpuToCpu)
-    }
-
-    fn allocate(
-        gpu: &Gpu,
-        name: &str,
-        size: u64,
-        usage: Usage,
-        location: MemoryLocation,
-    ) -> Result<Arc<Self>> {
+impl RawBuffer {
+    pub fn new(gpu: &Gpu, name: &str, bytes: u64, location: MemoryLocation) -> Result<Arc<Self>> {
         // Vulkan has no empty buffers, and a texel view needs whole texels.
-        let size = size.max(1).next_multiple_of(16);
-        let info = vk::BufferCreateInfo::default()
-            .size(size)
-            .usage(usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let bytes = bytes.max(1).checked_next_multiple_of(TEXEL_BYTES).ok_or(crate::Error::OutOfMemory)?;
+        let in_shaders = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        let in_commands = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let info = vk::BufferCreateInfo::default().size(bytes).usage(in_shaders | in_commands);
+        let device = gpu.raw();
         // SAFETY: the size is not zero, and the memory is allocated to the buffer's requirements.
         let (handle, memory) = unsafe {
-            let handle = gpu.own(gpu.raw().create_buffer(&info, None)?);
-            let memory =
-                Memory::new(gpu, name, gpu.raw().get_buffer_memory_requirements(handle.raw), location, true)?;
-            gpu.raw().bind_buffer_memory(
-                handle.raw,
-                memory.allocation.memory(),
-                memory.allocation.offset(),
-            )?;
+            let handle = gpu.own(device.create_buffer(&info, None)?);
+            let requirements = device.get_buffer_memory_requirements(handle.raw);
+            let memory = Memory::new(gpu, name, requirements, location, true)?;
+            device.bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             (handle, memory)
         };
         gpu.name(handle.raw, name)?;
-        Ok(Arc::new(Self { handle, memory: Mutex::new(memory), size }))
+        Ok(Arc::new(Self { texel_view: Mutex::new(None), handle, memory: Mutex::new(memory), bytes }))
     }
 
-    /// Lends the bytes of a host buffer. They are settled once the commands that use it have finished.
-    pub fn with_bytes<T>(&self, visit: impl FnOnce(&mut [u8]) -> T) -> T {
-        visit(lock(&self.memory).allocation.mapped_slice_mut().unwrap_or_default())
+    /// In memory that the host has mapped and caches.
+    pub fn on_host(gpu: &Gpu, name: &str, bytes: u64) -> Result<Arc<Self>> {
+        Self::new(gpu, name, bytes, MemoryLocation::GpuToCpu)
+    }
+
+    /// All of it as `RGBA32_UINT` texels.
+    pub fn texel_view(&self) -> Result<vk::BufferView> {
+        let mut view = lock(&self.texel_view);
+        if let Some(view) = &*view {
+            return Ok(view.raw);
+        }
+        let gpu = &self.handle.gpu;
+        let max_bytes = u64::from(gpu.limits().max_texel_buffer_elements) * TEXEL_BYTES;
+        require(self.bytes <= max_bytes, || format!("{} bytes of texels; it reads {max_bytes}", self.bytes))?;
+        let info = vk::BufferViewCreateInfo::default()
+            .buffer(self.handle.raw)
+            .format(vk::Format::R32G32B32A32_UINT)
+            .range(vk::WHOLE_SIZE);
+        // SAFETY: every device has this format, and the size is within its limit.
+        let raw = unsafe { gpu.raw().create_buffer_view(&info, None)? };
+        *view = Some(gpu.own(raw));
+        Ok(raw)
+    }
+}
+
+/// Values of one type in device memory. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Buffer<T> {
+    raw: Arc<RawBuffer>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    pub fn new(gpu: &Gpu, name: &str, len: usize) -> Result<Self> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        Ok(Self {
+            raw: RawBuffer::new(gpu, name, bytes, MemoryLocation::GpuOnly)?,
+            len,
+            element: PhantomData,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// With the padding at its end, so it is never empty.
+    pub fn whole(&self) -> BufferSlice {
+        BufferSlice::whole(&self.raw)
+    }
+
+    pub fn slice(&self, elements: Range<usize>) -> Result<BufferSlice> {
+        let in_bytes = |index: usize| (index as u64).saturating_mul(size_of::<T>() as u64);
+        require(elements.end <= self.len, || format!("elements {elements:?} of a buffer of {}", self.len))?;
+        self.whole().narrow(in_bytes(elements.start)..in_bytes(elements.end))
+    }
+}
+
+/// A range of bytes that lies inside its buffer, and keeps that alive.
+#[derive(Clone)]
+pub(crate) struct BufferSlice {
+    pub(super) buffer: Arc<RawBuffer>,
+    pub(super) offset: u64,
+    pub(super) bytes: u64,
+}
+
+impl BufferSlice {
+    pub(super) fn whole(buffer: &Arc<RawBuffer>) -> Self {
+        Self { buffer: buffer.clone(), offset: 0, bytes: buffer.bytes }
+    }
+
+    /// The part with these bytes, counted from its own start.
+    pub fn narrow(&self, bytes: Range<u64>) -> Result<Self> {
+        let is_inside = bytes.start <= bytes.end && bytes.end <= self.bytes;
+        require(is_inside, || format!("bytes {bytes:?} of a buffer of {}", self.bytes))?;
+        Ok(Self {
+            buffer: self.buffer.clone(),
+            offset: self.offset + bytes.start,
+            bytes: bytes.end - bytes.start,
+        })
+    }
+
+    pub(super) fn raw(&self) -> vk::Buffer {
+        self.buffer.handle.raw
+    }
+
+    pub(super) fn gpu(&self) -> &Gpu {
+        &self.buffer.handle.gpu
     }
 }

@@ -1,14 +1,22 @@
-//! The logical device, with its queue and allocator.
+//! The logical device, with its queue and allocator: our own, or a caller's.
 
-use super::adapter::{Adapter, DeviceInfo, DeviceKind};
-use super::instance::{Instance, Validation, offers};
-use super::{lock, pipeline_cache};
+use super::adapter::{self, Adapter, DeviceInfo, DeviceKind};
+use super::errors::lock;
+use super::instance::{Instance, InstanceOptions, offers};
+use super::pipeline_cache;
+use super::requirements::DeviceRequirements;
+use super::sampler::{MAX_ANISOTROPY, Sampler};
+use super::validation::Validation;
 use crate::{Error, Result};
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
+
+/// Memory is taken from the driver in blocks of these sizes, and then shared out.
+const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
+const HOST_BLOCK_BYTES: u64 = 16 << 20;
 
 /// How to open a [`Gpu`].
 #[derive(Clone, Debug, Default)]
@@ -19,6 +27,23 @@ pub struct GpuOptions {
     pub validation: Option<Validation>,
     /// Prepares the device for presenting to a window.
     pub windowed: bool,
+    /// Makes a software driver take the shader paths of a GPU, to test them. It is slower that way.
+    pub gpu_shader_paths: bool,
+}
+
+/// A caller's own Vulkan objects, for [`Gpu::borrow`].
+#[derive(Clone)]
+pub struct BorrowedDevice {
+    /// Created for [`DeviceRequirements::API_VERSION`].
+    pub instance: ash::Instance,
+    /// The one that `device` was created on.
+    pub physical_device: vk::PhysicalDevice,
+    /// Created with the [`DeviceRequirements`] of that physical device.
+    pub device: ash::Device,
+    /// The family of `queue`.
+    pub queue_family: u32,
+    /// The queue to which you submit what snowcity records.
+    pub queue: vk::Queue,
 }
 
 /// An open Vulkan device. Clones share it.
@@ -28,79 +53,62 @@ pub struct Gpu(pub(super) Arc<Device>);
 pub(super) struct Device {
     pub raw: ash::Device,
     pub adapter: Adapter,
+    pub queue_family: u32,
     pub queue: Mutex<vk::Queue>,
     /// `None` only while dropping: it must go before the device.
     pub allocator: Mutex<Option<Allocator>>,
     pub pipeline_cache: vk::PipelineCache,
+    /// One for each of [`Sampler::ALL`].
+    pub samplers: Vec<vk::Sampler>,
     pub debug_utils: Option<ext::debug_utils::Device>,
     pub calibration: Option<ext::calibrated_timestamps::Device>,
+    takes_software_paths: bool,
     pub instance: Instance,
 }
 
 impl Gpu {
     /// Opens a device.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        let open = |checks_descriptors| -> Result<_> {
-            let instance = Instance::new(options.validation, checks_descriptors, options.windowed)?;
-            Ok((Adapter::choose(&instance, options.device.as_deref(), options.windowed)?, instance))
-        };
-        let (mut adapter, mut instance) = open(true)?;
-        // lavapipe crashes in the code that layer 1.4.341 adds to check descriptors.
-        if instance.is_gpu_assisted && adapter.info.kind == DeviceKind::Software {
-            (adapter, instance) = open(false)?;
-        }
+        let (instance, adapter) = open_instance(options)?;
+        let mut requirements = DeviceRequirements::of_adapter(&adapter);
+        let calibrates = offers(&adapter.extensions, ext::calibrated_timestamps::NAME);
+        requirements.extensions.extend(calibrates.then_some(ext::calibrated_timestamps::NAME));
+        requirements.extensions.extend(options.windowed.then_some(khr::swapchain::NAME));
 
-        let mut extensions = vec![khr::portability_subset::NAME, ext::calibrated_timestamps::NAME];
-        extensions.extend(options.windowed.then_some(khr::swapchain::NAME));
-        extensions.retain(|name| offers(&adapter.extensions, name));
-        let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures::default()
-            .shader_int64(true)
-            .fragment_stores_and_atomics(true)
-            .vertex_pipeline_stores_and_atomics(true)
-            .sampler_anisotropy(adapter.has_anisotropy);
-        let mut features12 = vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(true);
-        let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
-            .synchronization2(true)
-            .dynamic_rendering(true)
-            .maintenance4(true);
-        let queues = [vk::DeviceQueueCreateInfo::default()
-            .queue_family_index(adapter.queue_family)
-            .queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
-            .enabled_extension_names(&names)
-            .enabled_features(&features)
-            .push_next(&mut features12)
-            .push_next(&mut features13);
+        let family = requirements.queue_family;
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
+        let info = requirements.apply_to(vk::DeviceCreateInfo::default().queue_create_infos(&queues));
         // SAFETY: the adapter has every feature, extension and queue asked for.
-        let (raw, queue) = unsafe {
-            let raw = instance.raw.create_device(adapter.raw, &info, None)?;
-            let queue = raw.get_device_queue(adapter.queue_family, 0);
-            (raw, queue)
-        };
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None)? };
+        // SAFETY: the device was created with this queue.
+        let queue = unsafe { raw.get_device_queue(family, 0) };
 
-        let calibrates = extensions.contains(&ext::calibrated_timestamps::NAME);
-        let mut device = Device {
-            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
-            calibration: calibrates.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, &raw)),
-            queue: Mutex::new(queue),
-            allocator: Mutex::new(None),
-            pipeline_cache: vk::PipelineCache::null(),
-            raw,
-            adapter,
-            instance,
-        };
-        device.allocator = Mutex::new(Some(Allocator::new(&AllocatorCreateDesc {
-            instance: device.instance.raw.clone(),
-            device: device.raw.clone(),
-            physical_device: device.adapter.raw,
-            debug_settings: Default::default(),
-            buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20),
-        })?));
-        device.pipeline_cache = pipeline_cache::load(&device)?;
+        let mut device = Device::new(instance, adapter, raw, family, queue)?;
+        let (instance, raw) = (&device.instance, &device.raw);
+        device.debug_utils =
+            instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, raw));
+        device.calibration = calibrates.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, raw));
+        device.takes_software_paths &= !options.gpu_shader_paths;
         Ok(Self(Arc::new(device)))
+    }
+
+    /// Works on your own device, which snowcity never destroys. `examples/own_device.rs` is a whole program.
+    ///
+    /// # Safety
+    /// - The objects are as [`BorrowedDevice`] describes them.
+    /// - They outlive this `Gpu`, its clones, and all that is made with it.
+    /// - No other thread uses the queue during a call that submits to it: [`World::new`](crate::World::new),
+    ///   and those of a [`Renderer`](crate::Renderer).
+    pub unsafe fn borrow(objects: BorrowedDevice) -> Result<Self> {
+        let BorrowedDevice { instance, physical_device, device, queue_family, queue } = objects;
+        let adapter = Adapter::find(&instance, physical_device)?;
+        if !adapter.queue_families.get(queue_family as usize).is_some_and(adapter::suits) {
+            return Err(Error::Input(format!(
+                "queue family {queue_family} cannot do both graphics and compute"
+            )));
+        }
+        Ok(Self(Arc::new(Device::new(Instance::borrowed(instance), adapter, device, queue_family, queue)?)))
     }
 
     /// Which device this is.
@@ -128,8 +136,28 @@ impl Gpu {
         if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages)) }
     }
 
+    /// Whether shaders take the paths that suit lavapipe.
+    pub(crate) fn takes_software_paths(&self) -> bool {
+        self.0.takes_software_paths
+    }
+
+    /// Of the samplers that filter anisotropically; 1 if they cannot.
+    pub(crate) fn max_anisotropy(&self) -> u32 {
+        if self.0.adapter.capabilities.anisotropy { MAX_ANISOTROPY } else { 1 }
+    }
+
+    #[cfg(feature = "compiler")]
+    pub(crate) fn has_float64(&self) -> bool {
+        self.0.adapter.capabilities.float64
+    }
+
     pub(crate) fn limits(&self) -> &vk::PhysicalDeviceLimits {
         &self.0.adapter.properties.limits
+    }
+
+    /// Objects of two devices must never meet.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(super) fn raw(&self) -> &ash::Device {
@@ -147,16 +175,74 @@ impl Gpu {
     }
 }
 
+fn open_instance(options: &GpuOptions) -> Result<(Instance, Adapter)> {
+    let open = |checks_descriptors| -> Result<(Instance, Adapter)> {
+        let (validation, windowed) = (options.validation, options.windowed);
+        let instance = Instance::new(InstanceOptions { validation, checks_descriptors, windowed })?;
+        let adapter = Adapter::choose(&instance.raw, options.device.as_deref(), windowed)?;
+        Ok((instance, adapter))
+    };
+    let (instance, adapter) = open(true)?;
+    // lavapipe crashes in the code that layer 1.4.341 adds to check descriptors.
+    if instance.is_gpu_assisted && adapter.info.kind == DeviceKind::Software {
+        return open(false);
+    }
+    Ok((instance, adapter))
+}
+
+impl Device {
+    fn new(
+        instance: Instance,
+        adapter: Adapter,
+        raw: ash::Device,
+        queue_family: u32,
+        queue: vk::Queue,
+    ) -> Result<Self> {
+        // From here on, `drop` cleans up after a failure.
+        let mut device = Self {
+            raw,
+            queue_family,
+            queue: Mutex::new(queue),
+            allocator: Mutex::new(None),
+            pipeline_cache: vk::PipelineCache::null(),
+            samplers: Vec::new(),
+            debug_utils: None,
+            calibration: None,
+            takes_software_paths: adapter.info.kind == DeviceKind::Software,
+            adapter,
+            instance,
+        };
+        device.allocator = Mutex::new(Some(Allocator::new(&AllocatorCreateDesc {
+            instance: device.instance.raw.clone(),
+            device: device.raw.clone(),
+            physical_device: device.adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
+        })?));
+        device.pipeline_cache = pipeline_cache::load(&device.raw, &device.adapter.properties)?;
+        for sampler in Sampler::ALL {
+            let info = sampler.create_info(device.adapter.capabilities.anisotropy);
+            // SAFETY: anisotropy is asked for only where its feature is enabled.
+            device.samplers.push(unsafe { device.raw.create_sampler(&info, None)? });
+        }
+        Ok(device)
+    }
+}
+
 impl Drop for Device {
     fn drop(&mut self) {
         lock(&self.allocator).take();
         if self.pipeline_cache != vk::PipelineCache::null() {
-            pipeline_cache::save(self);
+            pipeline_cache::save(&self.raw, &self.adapter.properties, self.pipeline_cache);
         }
         // SAFETY: every other object holds a `Gpu`, so none is left, and none is in use.
         unsafe {
+            self.samplers.iter().for_each(|&sampler| self.raw.destroy_sampler(sampler, None));
             self.raw.destroy_pipeline_cache(self.pipeline_cache, None);
-            self.raw.destroy_device(None);
+            if !self.instance.is_borrowed() {
+                self.raw.destroy_device(None);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Ownership of a single Vulkan handle.
 
-use super::Gpu;
+use super::device::Gpu;
 use ash::vk;
 
 /// A kind of handle that a device destroys with one call.
@@ -33,7 +33,6 @@ destroyed_by! {
     Pipeline => destroy_pipeline,
     PipelineLayout => destroy_pipeline_layout,
     QueryPool => destroy_query_pool,
-    Sampler => destroy_sampler,
     Semaphore => destroy_semaphore,
     ShaderModule => destroy_shader_module,
 }
@@ -53,7 +52,7 @@ impl Gpu {
 
 impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
-        // SAFETY: `Commands` holds whatever it records until its fence, so the GPU is done with it.
+        // SAFETY: `InFlight` holds whatever is recorded until its fence, so the GPU is done with it.
         unsafe { self.raw.destroy(self.gpu.raw()) }
     }
 }

@@ -1,35 +1,83 @@
-//! Images and samplers. An image leaves its resting layout only during a copy, so no pass tracks layouts.
+//! Images. Each leaves its resting layout only during a copy, so no pass tracks layouts.
 
-use super::commands::PASS_STAGES;
+use super::device::Gpu;
+use super::errors::{misuse, require};
 use super::handle::Owned;
 use super::memory::Memory;
-use super::{Commands, DeviceKind, Gpu};
 use crate::Result;
-use ash::vk::{self, AccessFlags2 as Access, ImageUsageFlags as Usage};
+use ash::vk::{self, Format, FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
-use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ImageShape {
-    pub format: vk::Format,
-    pub size: [u32; 2],
-    /// `Some` makes it an array texture, even of one layer.
-    pub layers: Option<u32>,
-    /// A texture is only sampled, and has mipmaps unless it is an array; shaders may write any other image.
-    pub is_texture: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ImageUsage {
+    /// Shaders write and sample it.
+    Storage,
+    /// The same, and a caller may draw into it.
+    ColorAttachment,
+    /// It is copied to, and a caller may test against it or sample it.
+    DepthAttachment,
+    /// It is copied to and sampled.
+    Texture,
+    /// The same, with mipmaps.
+    MipmappedTexture,
 }
 
-impl ImageShape {
-    pub fn target(format: vk::Format, size: [u32; 2]) -> Self {
-        Self { format, size, layers: None, is_texture: false }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ImageDescription {
+    pub format: Format,
+    pub size: [u32; 2],
+    /// `Some` makes it an array, even of one layer.
+    pub layers: Option<u32>,
+    pub usage: ImageUsage,
+}
+
+impl ImageDescription {
+    pub fn storage(format: Format, size: [u32; 2]) -> Self {
+        Self { format, size, layers: None, usage: ImageUsage::Storage }
+    }
+
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers: Some(layers), ..self }
+    }
+
+    pub fn with_usage(self, usage: ImageUsage) -> Self {
+        Self { usage, ..self }
+    }
+
+    pub fn layer_count(&self) -> u32 {
+        self.layers.unwrap_or(1)
     }
 
     pub(super) fn resting_layout(&self) -> vk::ImageLayout {
-        if self.is_texture { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL } else { vk::ImageLayout::GENERAL }
+        match self.usage {
+            ImageUsage::Storage | ImageUsage::ColorAttachment => vk::ImageLayout::GENERAL,
+            ImageUsage::DepthAttachment => vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            ImageUsage::Texture | ImageUsage::MipmappedTexture => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        }
     }
 
-    pub(super) fn levels(&self) -> u32 {
-        if self.is_texture && self.layers.is_none() { self.size[0].max(self.size[1]).ilog2() + 1 } else { 1 }
+    pub(super) fn is_storage(&self) -> bool {
+        matches!(self.usage, ImageUsage::Storage | ImageUsage::ColorAttachment)
+    }
+
+    pub(super) fn texel_bytes(&self) -> Result<u64> {
+        match self.format {
+            Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Ok(4),
+            Format::R32_UINT | Format::R32_SFLOAT | Format::D32_SFLOAT => Ok(4),
+            Format::R16G16B16A16_SFLOAT => Ok(8),
+            Format::R32G32B32A32_SFLOAT => Ok(16),
+            other => Err(misuse(format!("an image of the unknown format {other:?}"))),
+        }
+    }
+
+    /// Of the first level.
+    pub fn layer_bytes(&self) -> Result<usize> {
+        Ok(self.size[0] as usize * self.size[1] as usize * self.texel_bytes()? as usize)
+    }
+
+    pub(super) fn mip_levels(&self) -> u32 {
+        let longest_side = self.size[0].max(self.size[1]).max(1);
+        if self.usage == ImageUsage::MipmappedTexture { longest_side.ilog2() + 1 } else { 1 }
     }
 
     pub(super) fn extent(&self, level: u32) -> vk::Extent3D {
@@ -37,146 +85,138 @@ impl ImageShape {
         vk::Extent3D { width, height, depth: 1 }
     }
 
-    pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
-        vk::ImageSubresourceRange::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
-            .level_count(self.levels())
-            .layer_count(self.layers.unwrap_or(1))
+    fn aspect(&self) -> vk::ImageAspectFlags {
+        if self.format == Format::D32_SFLOAT {
+            vk::ImageAspectFlags::DEPTH
+        } else {
+            vk::ImageAspectFlags::COLOR
+        }
     }
 
-    /// Every layer of one mip level.
-    pub(super) fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
+    pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(self.aspect())
+            .level_count(self.mip_levels())
+            .layer_count(self.layer_count())
+    }
+
+    pub(super) fn subresource(&self, level: u32, layer: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .aspect_mask(self.aspect())
             .mip_level(level)
-            .layer_count(self.layers.unwrap_or(1))
+            .base_array_layer(layer)
+            .layer_count(1)
+    }
+
+    /// The usage flags, and the features that the format needs for them.
+    fn flags(&self) -> (Usage, Feature) {
+        let (usage, features) = match self.usage {
+            ImageUsage::Storage => (Usage::STORAGE, Feature::STORAGE_IMAGE),
+            ImageUsage::ColorAttachment => {
+                (Usage::STORAGE | Usage::COLOR_ATTACHMENT, Feature::STORAGE_IMAGE | Feature::COLOR_ATTACHMENT)
+            }
+            ImageUsage::DepthAttachment => {
+                (Usage::DEPTH_STENCIL_ATTACHMENT, Feature::DEPTH_STENCIL_ATTACHMENT)
+            }
+            ImageUsage::Texture => (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            ImageUsage::MipmappedTexture => {
+                (Usage::empty(), Feature::SAMPLED_IMAGE_FILTER_LINEAR | Feature::BLIT_SRC | Feature::BLIT_DST)
+            }
+        };
+        (
+            usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+            features | Feature::SAMPLED_IMAGE | Feature::TRANSFER_SRC | Feature::TRANSFER_DST,
+        )
     }
 }
 
+/// One of snowcity's images, for your own commands. It lives until the command buffer that it was
+/// recorded into has finished. It can be sampled, copied, and used as an attachment.
+#[derive(Clone, Copy, Debug)]
+pub struct RawImage {
+    /// Its handle.
+    pub image: vk::Image,
+    /// A view of all of it.
+    pub view: vk::ImageView,
+    /// Its format.
+    pub format: Format,
+    /// Its size.
+    pub extent: vk::Extent2D,
+    /// The layout that it is in. If you change that, change it back.
+    pub layout: vk::ImageLayout,
+}
+
+/// Made by [`Encoder::create_image`](super::Encoder::create_image).
 pub(crate) struct Image {
     pub(super) view: Owned<vk::ImageView>,
     pub(super) handle: Owned<vk::Image>,
     _memory: Memory,
-    pub shape: ImageShape,
+    description: ImageDescription,
+    /// What the device can do with its format.
+    pub(super) features: Feature,
 }
 
 impl Image {
-    /// Makes an image, and records its move to its resting layout. A texture gets there by its upload.
-    pub fn new(commands: &mut Commands, name: &str, shape: ImageShape) -> Result<Arc<Self>> {
-        let gpu = commands.gpu().clone();
+    /// Its layout is still undefined.
+    pub(super) fn new(gpu: &Gpu, name: &str, description: ImageDescription) -> Result<Self> {
+        description.texel_bytes()?;
         let limits = gpu.limits();
-        if !shape.size.iter().all(|side| (1..=limits.max_image_dimension2_d).contains(side))
-            || !(1..=limits.max_image_array_layers).contains(&shape.layers.unwrap_or(1))
-        {
-            return Err(crate::Error::Device(format!("this device cannot hold the {name}: {shape:?}")));
-        }
-        let writable = if shape.is_texture { Usage::empty() } else { Usage::STORAGE };
+        let (usage, needed_features) = description.flags();
+        let device = gpu.raw();
+        // SAFETY: the physical device belongs to the instance.
+        let properties = unsafe {
+            gpu.0.instance.raw.get_physical_device_format_properties(gpu.0.adapter.raw, description.format)
+        };
+        let features = properties.optimal_tiling_features;
+        let is_possible =
+            description.size.iter().all(|side| (1..=limits.max_image_dimension2_d).contains(side))
+                && (1..=limits.max_image_array_layers).contains(&description.layer_count())
+                && features.contains(needed_features);
+        require(is_possible, || format!("the {name}, which it cannot hold: {description:?}"))?;
+
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
-            .format(shape.format)
-            .extent(shape.extent(0))
-            .mip_levels(shape.levels())
-            .array_layers(shape.layers.unwrap_or(1))
+            .format(description.format)
+            .extent(description.extent(0))
+            .mip_levels(description.mip_levels())
+            .array_layers(description.layer_count())
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | writable);
-        let view = vk::ImageViewCreateInfo::default()
-            .view_type(shape.layers.map_or(vk::ImageViewType::TYPE_2D, |_| vk::ImageViewType::TYPE_2D_ARRAY))
-            .format(shape.format)
-            .subresource_range(shape.whole());
-        // SAFETY: the shape is within the limits, and the memory is bound before the view is made.
+            .usage(usage);
+        let is_array = description.layers.is_some();
+        let view_info = vk::ImageViewCreateInfo::default()
+            .view_type(if is_array { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D })
+            .format(description.format)
+            .subresource_range(description.whole());
+        // SAFETY: the device can hold it, and the memory is bound before the view is made.
         let image = unsafe {
-            let handle = gpu.own(gpu.raw().create_image(&info, None)?);
-            let requirements = gpu.raw().get_image_memory_requirements(handle.raw);
-            let memory = Memory::new(&gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
-            gpu.raw().bind_image_memory(
-                handle.raw,
-                memory.allocation.memory(),
-                memory.allocation.offset(),
-            )?;
-            let view = gpu.own(gpu.raw().create_image_view(&view.image(handle.raw), None)?);
-            Arc::new(Self { view, handle, _memory: memory, shape })
+            let handle = gpu.own(device.create_image(&info, None)?);
+            let requirements = device.get_image_memory_requirements(handle.raw);
+            let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+            device.bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
+            let view = gpu.own(device.create_image_view(&view_info.image(handle.raw), None)?);
+            Self { view, handle, _memory: memory, description, features }
         };
         gpu.name(image.handle.raw, name)?;
-        if !shape.is_texture || shape.layers.is_some() {
-            commands.relayout(&image, None, vk::ImageLayout::UNDEFINED, shape.resting_layout());
-        }
         Ok(image)
     }
-}
 
-impl Commands {
-    /// A barrier that moves one level of an image, or all, to another layout.
-    pub(super) fn relayout(
-        &mut self,
-        image: &Arc<Image>,
-        level: Option<u32>,
-        from: vk::ImageLayout,
-        to: vk::ImageLayout,
-    ) {
-        let whole = image.shape.whole();
-        self.keep(image);
-        self.relayout_raw(
-            image.handle.raw,
-            level.map_or(whole, |level| whole.base_mip_level(level).level_count(1)),
-            from,
-            to,
-        );
+    #[cfg(feature = "window")]
+    pub fn gpu(&self) -> &Gpu {
+        &self.handle.gpu
     }
 
-    /// The image must outlive the commands.
-    pub(super) fn relayout_raw(
-        &mut self,
-        image: vk::Image,
-        range: vk::ImageSubresourceRange,
-        from: vk::ImageLayout,
-        to: vk::ImageLayout,
-    ) {
-        let access = |layout| match layout {
-            // Presenting is ordered by a semaphore, not by accesses.
-            vk::ImageLayout::UNDEFINED | vk::ImageLayout::PRESENT_SRC_KHR => Access::NONE,
-            vk::ImageLayout::TRANSFER_SRC_OPTIMAL => Access::TRANSFER_READ,
-            vk::ImageLayout::TRANSFER_DST_OPTIMAL => Access::TRANSFER_WRITE,
-            vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL => {
-                Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE
-            }
-            vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL => Access::SHADER_READ,
-            _ => Access::SHADER_READ | Access::SHADER_WRITE,
-        };
-        let stages = PASS_STAGES | vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
-        let barrier = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(stages)
-            .src_access_mask(access(from))
-            .dst_stage_mask(stages)
-            .dst_access_mask(access(to))
-            .old_layout(from)
-            .new_layout(to)
-            .image(image)
-            .subresource_range(range)];
-        let dependency = vk::DependencyInfo::default().image_memory_barriers(&barrier);
-        // SAFETY: we are recording. `relayout` keeps its image, and a swapchain waits for the queue before it frees its own.
-        unsafe { self.device().cmd_pipeline_barrier2(self.raw, &dependency) };
-    }
-}
-
-pub(crate) struct Sampler(pub(super) Owned<vk::Sampler>);
-
-impl Sampler {
-    /// Trilinear and repeating. It is anisotropic too, except in software, where that is very slow.
-    pub fn for_textures(gpu: &Gpu) -> Result<Arc<Self>> {
-        let anisotropic = gpu.0.adapter.has_anisotropy && gpu.info().kind != DeviceKind::Software;
-        let info = vk::SamplerCreateInfo::default().mipmap_mode(vk::SamplerMipmapMode::LINEAR);
-        Self::new(gpu, info.anisotropy_enable(anisotropic).max_anisotropy(8.0), vk::Filter::LINEAR)
+    pub fn description(&self) -> &ImageDescription {
+        &self.description
     }
 
-    /// Clamped to the edge, for images that passes draw.
-    pub fn clamped(gpu: &Gpu, filter: vk::Filter) -> Result<Arc<Self>> {
-        let edge = vk::SamplerAddressMode::CLAMP_TO_EDGE;
-        Self::new(gpu, vk::SamplerCreateInfo::default().address_mode_u(edge).address_mode_v(edge), filter)
-    }
-
-    fn new(gpu: &Gpu, info: vk::SamplerCreateInfo, filter: vk::Filter) -> Result<Arc<Self>> {
-        let info = info.min_filter(filter).mag_filter(filter).max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: anisotropy is asked for only where its feature is enabled.
-        Ok(Arc::new(Self(gpu.own(unsafe { gpu.raw().create_sampler(&info, None)? }))))
+    pub fn raw(&self) -> RawImage {
+        let [width, height] = self.description.size;
+        RawImage {
+            image: self.handle.raw,
+            view: self.view.raw,
+            format: self.description.format,
+            extent: vk::Extent2D { width, height },
+            layout: self.description.resting_layout(),
+        }
     }
 }

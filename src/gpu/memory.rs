@@ -1,10 +1,11 @@
 //! Device memory from `gpu-allocator`.
 
-use super::{Gpu, lock};
+use super::device::Gpu;
+use super::errors::lock;
 use crate::{Error, Result};
 use ash::vk;
+use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
-use gpu_allocator::{AllocationError, MemoryLocation};
 
 /// An allocation that returns to the allocator on drop.
 pub(super) struct Memory {
@@ -13,6 +14,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// Buffers are `linear`, and images are not; some devices keep the two apart.
     pub fn new(
         gpu: &Gpu,
         name: &str,
@@ -22,8 +24,7 @@ impl Memory {
     ) -> Result<Self> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let wanted = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation =
-            lock(&gpu.0.allocator).as_mut().ok_or(vk::Result::ERROR_DEVICE_LOST)?.allocate(&wanted)?;
+        let allocation = lock(&gpu.0.allocator).as_mut().ok_or(Error::DeviceLost)?.allocate(&wanted)?;
         Ok(Self { allocation, gpu: gpu.clone() })
     }
 }
@@ -34,15 +35,6 @@ impl Drop for Memory {
             && let Err(error) = allocator.free(std::mem::take(&mut self.allocation))
         {
             tracing::warn!("cannot free GPU memory: {error}");
-        }
-    }
-}
-
-impl From<AllocationError> for Error {
-    fn from(error: AllocationError) -> Self {
-        match error {
-            AllocationError::OutOfMemory => vk::Result::ERROR_OUT_OF_DEVICE_MEMORY.into(),
-            other => Self::Device(format!("cannot allocate GPU memory: {other}")),
         }
     }
 }

@@ -1,57 +1,70 @@
 //! A small safe layer over Vulkan 1.3. All of the crate's `unsafe` code is here.
 //!
-//! Every type owns its handles and frees them on drop. Whatever a [`Commands`] records is kept
-//! alive until the GPU has finished with it, so nothing here can dangle.
+//! - Every type owns its handles and frees them on drop.
+//! - Whatever an [`Encoder`] records is kept alive until the GPU has finished with it, so nothing dangles.
+//! - Sizes, offsets, formats and bindings are checked in every build, and a wrong one is an error.
+//! - Mapped memory is never lent out while the GPU may use it.
 
 #![allow(unsafe_code)]
 
 mod adapter;
 mod buffer;
-mod commands;
-mod descriptors;
+mod command_buffer;
+mod completion;
+mod descriptor_pools;
+mod descriptor_set;
 mod device;
+mod dispatch;
+mod encoder;
+mod errors;
 mod handle;
 mod image;
 mod instance;
 mod memory;
+mod old_lavapipe;
 mod pipeline;
 mod pipeline_cache;
+mod program;
+mod readback;
+mod reflection;
+mod requirements;
+mod resource;
+mod sampler;
+mod staging;
+#[cfg(test)]
+mod tests;
 mod timestamps;
 mod transfer;
+mod uploader;
+mod validation;
 #[cfg(feature = "window")]
 mod window;
 
 pub use adapter::{DeviceInfo, DeviceKind, devices};
-pub(crate) use buffer::Buffer;
-pub(crate) use commands::Commands;
-pub(crate) use descriptors::{Binding, DescriptorSet};
-pub use device::{Gpu, GpuOptions};
-pub(crate) use image::{Image, ImageShape, Sampler};
-pub use instance::Validation;
-pub(crate) use pipeline::{Pipeline, PipelineLayout};
+pub use device::{BorrowedDevice, Gpu, GpuOptions};
+pub use encoder::{Encoder, InFlight};
+pub use image::RawImage;
+pub use requirements::DeviceRequirements;
 pub use timestamps::{GpuTimes, PassTime};
+pub use validation::Validation;
 #[cfg(feature = "window")]
 pub use window::Window;
+
+pub(crate) use buffer::{Buffer, BufferSlice};
+pub(crate) use command_buffer::CommandBuffer;
+pub(crate) use completion::Completion;
+pub(crate) use descriptor_set::{DescriptorSet, SetLayout};
+pub(crate) use dispatch::{Arguments, Work};
+pub(crate) use image::{Image, ImageDescription, ImageUsage};
+pub(crate) use pipeline::Pipeline;
+pub(crate) use program::{Program, WORKGROUP_SIZE};
+pub(crate) use readback::Readback;
+#[cfg(feature = "compiler")]
+pub(crate) use reflection::Interface;
+pub(crate) use resource::{Resource, SlotKind};
+pub(crate) use sampler::Sampler;
+pub(crate) use timestamps::PassTimer;
+pub(crate) use transfer::{BufferRegion, ImageRegion};
+pub(crate) use uploader::{UPLOAD_PIECE_BYTES, Uploader};
 #[cfg(feature = "window")]
 pub(crate) use window::{Overlay, Screen};
-
-use crate::Error;
-use ash::vk;
-
-impl From<vk::Result> for Error {
-    fn from(result: vk::Result) -> Self {
-        Self::Device(match result {
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
-                "out of GPU memory; try a smaller scene or picture".into()
-            }
-            vk::Result::ERROR_OUT_OF_HOST_MEMORY => "the Vulkan driver ran out of memory".into(),
-            vk::Result::ERROR_DEVICE_LOST => "the GPU was lost: its driver crashed or reset it".into(),
-            other => format!("Vulkan failed with {other:?}"),
-        })
-    }
-}
-
-/// A poisoned lock only means that another thread panicked; its handles still need freeing.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -1,118 +1,181 @@
-//! Pipelines, built from SPIR-V and specialisation constants.
+//! Pipelines, and the layouts that their shaders are checked against.
 
+use super::descriptor_set::{ALL_STAGES, SetLayout, Slot};
+use super::device::Gpu;
+use super::errors::{misuse, require};
 use super::handle::Owned;
-use super::{DescriptorSet, Gpu};
+use super::old_lavapipe::hide_late_uniform_blocks;
+use super::reflection::{Interface, ShaderBinding};
 use crate::Result;
 use ash::vk::{self, ShaderStageFlags as Stage};
+use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(super) const STAGES: Stage =
-    Stage::from_raw(Stage::COMPUTE.as_raw() | Stage::VERTEX.as_raw() | Stage::FRAGMENT.as_raw());
-pub(super) const PUSH_BYTES: usize = 16;
+/// Every layout has this range of push constants, so that shared sets stay bound from one pipeline to the next.
+pub(super) const PUSH_CONSTANT_BYTES: u64 = 64;
 
-pub(crate) struct PipelineLayout {
-    pub(super) handle: Owned<vk::PipelineLayout>,
-    _sets: Vec<Arc<Owned<vk::DescriptorSetLayout>>>,
+/// The sets that many shaders share, and then one that is the pipeline's own.
+pub(super) struct PipelineLayout {
+    pub handle: Owned<vk::PipelineLayout>,
+    pub shared_sets: Vec<Arc<SetLayout>>,
+    pub own_set: Arc<SetLayout>,
+    /// Of each slot of its own set.
+    pub names: Vec<String>,
+    /// How many its shaders read.
+    pub push_constant_bytes: u64,
 }
 
 impl PipelineLayout {
-    /// A layout for sets like these, and four words of push constants.
-    pub fn new(gpu: &Gpu, sets: &[Arc<DescriptorSet>]) -> Result<Arc<Self>> {
-        let layouts: Vec<_> = sets.iter().map(|set| set.layout.raw).collect();
-        let push = [vk::PushConstantRange::default().stage_flags(STAGES).size(PUSH_BYTES as u32)];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(&push);
+    /// Fails if a shader declares anything that the shared sets do not hold.
+    pub fn new(gpu: &Gpu, shared_sets: Vec<Arc<SetLayout>>, stages: &[(Stage, Interface)]) -> Result<Self> {
+        let mut slots = Vec::new();
+        let mut names = Vec::new();
+        for (stage, interface) in stages {
+            for ShaderBinding { name, set, binding, kind } in &interface.bindings {
+                let unknown = || misuse(format!("a shader whose `{name}` is in no descriptor set"));
+                let kind = kind.ok_or_else(unknown)?;
+                if *set as usize == shared_sets.len() {
+                    slots.push(Slot { binding: *binding, kind, stages: *stage });
+                    names.push(name.clone());
+                } else {
+                    let shared = &shared_sets.get(*set as usize).ok_or_else(unknown)?.slots;
+                    shared
+                        .iter()
+                        .find(|slot| slot.binding == *binding && slot.kind.provides(kind))
+                        .ok_or_else(unknown)?;
+                }
+            }
+        }
+        let push_constant_bytes =
+            stages.iter().map(|(_, interface)| interface.push_constant_bytes).max().unwrap_or(0);
+        require(push_constant_bytes <= PUSH_CONSTANT_BYTES, || {
+            format!("{push_constant_bytes} bytes of push constants")
+        })?;
+        require(shared_sets.iter().all(|set| set.handle.gpu.is_same_as(gpu)), || {
+            "a set of another device".into()
+        })?;
+
+        let own_set = SetLayout::new(gpu, slots)?;
+        let sets: Vec<_> = shared_sets.iter().chain([&own_set]).map(|set| set.handle.raw).collect();
+        let push =
+            [vk::PushConstantRange::default().stage_flags(ALL_STAGES).size(PUSH_CONSTANT_BYTES as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
         // SAFETY: the set layouts are alive, and kept below.
         let handle = gpu.own(unsafe { gpu.raw().create_pipeline_layout(&info, None)? });
-        Ok(Arc::new(Self { handle, _sets: sets.iter().map(|set| set.layout.clone()).collect() }))
+        Ok(Self { handle, shared_sets, own_set, names, push_constant_bytes })
     }
+
+    fn sets(&self) -> Vec<&SetLayout> {
+        self.shared_sets.iter().chain([&self.own_set]).map(Arc::as_ref).collect()
+    }
+}
+
+/// All that a pipeline is built from.
+pub(super) struct PipelineDescription<'a> {
+    pub name: &'a str,
+    pub layout: &'a Arc<PipelineLayout>,
+    /// A compute shader, or a vertex and a fragment shader. The layout was made for them.
+    pub stages: &'a [(Stage, Vec<u32>)],
+    /// The ids of specialisation constants, and their values.
+    pub constant_ids: &'a [u32],
+    pub constant_values: &'a [u32],
+    /// A user's shader gets bounds checks. It also stays out of the cache, where each edit would pile up.
+    pub is_users: bool,
 }
 
 pub(crate) struct Pipeline {
     pub(super) handle: Owned<vk::Pipeline>,
-    _layout: Arc<PipelineLayout>,
-}
-
-impl Pipeline {
-    /// `constants[i]` is the value of the specialisation constant with id `i`.
-    pub fn compute(
-        layout: &Arc<PipelineLayout>,
-        name: &str,
-        spirv: &[u32],
-        constants: &[u32],
-    ) -> Result<Arc<Self>> {
-        Self::build(layout, name, &[(Stage::COMPUTE, spirv)], constants, |gpu, stages| {
-            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout.handle.raw);
-            // SAFETY: the module, the layout and the cache are alive.
-            unsafe { gpu.raw().create_compute_pipelines(gpu.0.pipeline_cache, &[info], None) }
-        })
-    }
-
-    /// Draws counter-clockwise triangles with no vertex input and no attachments: its fragments only store.
-    pub fn graphics(
-        layout: &Arc<PipelineLayout>,
-        name: &str,
-        [vertex, fragment]: [&[u32]; 2],
-        constants: &[u32],
-    ) -> Result<Arc<Self>> {
-        let input = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default()
-            .cull_mode(vk::CullModeFlags::BACK)
-            .line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        Self::build(
-            layout,
-            name,
-            &[(Stage::VERTEX, vertex), (Stage::FRAGMENT, fragment)],
-            constants,
-            |gpu, stages| {
-                let mut attachments = vk::PipelineRenderingCreateInfo::default();
-                let info = vk::GraphicsPipelineCreateInfo::default()
-                    .stages(stages)
-                    .vertex_input_state(&input)
-                    .input_assembly_state(&assembly)
-                    .viewport_state(&viewport)
-                    .rasterization_state(&raster)
-                    .multisample_state(&samples)
-                    .dynamic_state(&dynamic)
-                    .layout(layout.handle.raw)
-                    .push_next(&mut attachments);
-                // SAFETY: the modules, the layout, the cache and all the state are alive.
-                unsafe { gpu.raw().create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) }
-            },
-        )
-    }
-
-    fn build(
-        layout: &Arc<PipelineLayout>,
-        name: &str,
-        shaders: &[(Stage, &[u32])],
-        constants: &[u32],
-        create: impl FnOnce(&Gpu, &[vk::PipelineShaderStageCreateInfo]) -> Created,
-    ) -> Result<Arc<Self>> {
-        let gpu = &layout.handle.gpu;
-        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 };
-        let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let (mut modules, mut stages) = (Vec::new(), Vec::new());
-        for &(stage, spirv) in shaders {
-            let info = vk::ShaderModuleCreateInfo::default().code(spirv);
-            // SAFETY: the code is shaderc's output.
-            let module = gpu.own(unsafe { gpu.raw().create_shader_module(&info, None)? });
-            let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw);
-            stages.push(info.name(c"main").specialization_info(&specialization));
-            modules.push(module);
-        }
-        let handle = gpu.own(create(gpu, &stages).map_err(|(_, error)| error)?[0]);
-        gpu.name(handle.raw, name)?;
-        Ok(Arc::new(Self { handle, _layout: layout.clone() }))
-    }
+    pub(super) layout: Arc<PipelineLayout>,
+    pub(super) bind_point: vk::PipelineBindPoint,
 }
 
 type Created = std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
+
+impl Pipeline {
+    pub(super) fn new(description: &PipelineDescription) -> Result<Self> {
+        const CONSTANT_BYTES: usize = size_of::<u32>();
+        let gpu = &description.layout.handle.gpu;
+        let entry = |(index, &constant_id)| vk::SpecializationMapEntry {
+            constant_id,
+            offset: (index * CONSTANT_BYTES) as u32,
+            size: CONSTANT_BYTES,
+        };
+        let entries: Vec<_> = description.constant_ids.iter().enumerate().map(entry).collect();
+        let values = bytemuck::cast_slice(description.constant_values);
+        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(values);
+
+        let mut modules = Vec::new();
+        let mut stages = Vec::new();
+        for (stage, spirv) in description.stages {
+            let mut spirv = Cow::Borrowed(spirv);
+            if gpu.0.adapter.capabilities.is_old_lavapipe && *stage != Stage::VERTEX {
+                spirv = Cow::Owned(hide_late_uniform_blocks(&spirv, &description.layout.sets())?);
+            }
+            let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
+            // SAFETY: the code is shaderc's output, or as valid.
+            let module = gpu.own(unsafe { gpu.raw().create_shader_module(&info, None)? });
+            let info = vk::PipelineShaderStageCreateInfo::default().stage(*stage).module(module.raw);
+            stages.push(info.name(c"main").specialization_info(&specialization));
+            modules.push(module);
+        }
+
+        let (bind_point, created) = match stages[..] {
+            [stage] => (vk::PipelineBindPoint::COMPUTE, create_compute(gpu, description, stage)),
+            _ => (vk::PipelineBindPoint::GRAPHICS, create_graphics(gpu, description, &stages)),
+        };
+        let handle = gpu.own(created.map_err(|(_, error)| error)?[0]);
+        gpu.name(handle.raw, description.name)?;
+        Ok(Self { handle, layout: description.layout.clone(), bind_point })
+    }
+}
+
+fn create_compute(
+    gpu: &Gpu,
+    description: &PipelineDescription,
+    stage: vk::PipelineShaderStageCreateInfo,
+) -> Created {
+    let bounds_checks = vk::PipelineRobustnessBufferBehaviorEXT::ROBUST_BUFFER_ACCESS;
+    let mut robustness = vk::PipelineRobustnessCreateInfoEXT::default()
+        .storage_buffers(bounds_checks)
+        .uniform_buffers(bounds_checks);
+    let mut info =
+        vk::ComputePipelineCreateInfo::default().stage(stage).layout(description.layout.handle.raw);
+    if description.is_users && gpu.0.adapter.capabilities.pipeline_robustness {
+        info = info.push_next(&mut robustness);
+    }
+    let cache = if description.is_users { vk::PipelineCache::null() } else { gpu.0.pipeline_cache };
+    // SAFETY: the module, the layout and the cache are alive, and the layout holds all that the shader uses.
+    unsafe { gpu.raw().create_compute_pipelines(cache, &[info], None) }
+}
+
+/// Draws counter-clockwise triangles with no vertex input and no attachments: its fragments only store.
+fn create_graphics(
+    gpu: &Gpu,
+    description: &PipelineDescription,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+) -> Created {
+    let input = vk::PipelineVertexInputStateCreateInfo::default();
+    let assembly =
+        vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let raster = vk::PipelineRasterizationStateCreateInfo::default()
+        .cull_mode(vk::CullModeFlags::BACK)
+        .line_width(1.0);
+    let samples =
+        vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let mut attachments = vk::PipelineRenderingCreateInfo::default();
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(stages)
+        .vertex_input_state(&input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&raster)
+        .multisample_state(&samples)
+        .dynamic_state(&dynamic)
+        .layout(description.layout.handle.raw)
+        .push_next(&mut attachments);
+    // SAFETY: the modules, the layout, the cache and all the state are alive.
+    unsafe { gpu.raw().create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) }
+}

@@ -1,13 +1,16 @@
 //! Times passes with GPU timestamps.
 
-use super::Gpu;
+use super::completion::Completion;
+use super::device::Gpu;
+use super::encoder::Encoder;
 use super::handle::Owned;
 use crate::Result;
 use ash::vk;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Passes beyond this many count toward the last one that was marked.
-const MOST_MARKS: usize = 128;
+const MAX_MARKS: usize = 128;
 
 /// How long one pass took on the GPU.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,52 +70,68 @@ impl Clock {
     }
 }
 
-pub(super) struct Timestamps {
-    pool: Owned<vk::QueryPool>,
+/// Stamps the borders between one frame's passes.
+pub(crate) struct PassTimer {
+    pool: Arc<Owned<vk::QueryPool>>,
     clock: Clock,
     names: Vec<&'static str>,
     marks: u32,
+    /// Of the commands that write the marks.
+    completion: Completion,
     /// One moment on both clocks.
     calibration: Option<(Instant, u64)>,
 }
 
-impl Timestamps {
+impl PassTimer {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let info = vk::QueryPoolCreateInfo::default()
             .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(MOST_MARKS as u32);
+            .query_count(MAX_MARKS as u32);
         // SAFETY: the device is alive.
-        let pool = gpu.own(unsafe { gpu.raw().create_query_pool(&info, None)? });
+        let pool = Arc::new(gpu.own(unsafe { gpu.raw().create_query_pool(&info, None)? }));
         let clock = Clock {
-            valid_bits: gpu.0.adapter.timestamp_bits,
+            valid_bits: gpu.0.adapter.queue_families[gpu.0.queue_family as usize].timestamp_valid_bits,
             ns_per_tick: gpu.limits().timestamp_period.into(),
         };
-        Ok(Self { pool, clock, names: Vec::new(), marks: 0, calibration: None })
+        Ok(Self {
+            pool,
+            clock,
+            names: Vec::new(),
+            marks: 0,
+            completion: Completion::default(),
+            calibration: None,
+        })
     }
 
-    pub fn reset(&mut self, commands: vk::CommandBuffer) {
-        // SAFETY: `commands` is recording, and owns this pool.
-        unsafe { self.pool.gpu.raw().cmd_reset_query_pool(commands, self.pool.raw, 0, MOST_MARKS as u32) };
+    /// Starts on a new frame, whose marks all go into `encoder`.
+    pub fn start(&mut self, encoder: &mut Encoder) -> Result<()> {
+        encoder.keep(&self.pool.gpu, self.pool.clone())?;
+        // SAFETY: the buffer is recording, and keeps the pool.
+        unsafe { encoder.device().cmd_reset_query_pool(encoder.raw, self.pool.raw, 0, MAX_MARKS as u32) };
         self.names.clear();
         self.marks = 0;
+        self.completion = encoder.completion().clone();
+        Ok(())
     }
 
     /// Stamps the end of all work so far, which is the start of the pass `next`.
-    pub fn mark(&mut self, commands: vk::CommandBuffer, next: Option<&'static str>) {
-        let is_full = next.is_some() && self.names.len() + 1 == MOST_MARKS;
-        if self.clock.valid_bits == 0 || is_full {
+    pub fn mark(&mut self, encoder: &mut Encoder, next: Option<&'static str>) {
+        // The last mark is kept for the end of the frame.
+        let has_room = (self.marks as usize) + usize::from(next.is_some()) < MAX_MARKS;
+        if self.clock.valid_bits == 0 || !has_room || !self.completion.is_same_as(encoder.completion()) {
             return;
         }
         let stage = vk::PipelineStageFlags2::BOTTOM_OF_PIPE;
-        // SAFETY: `commands` is recording; the query is within the pool, and was reset.
-        unsafe { self.pool.gpu.raw().cmd_write_timestamp2(commands, stage, self.pool.raw, self.marks) };
+        // SAFETY: the buffer is recording, and is the one that reset and keeps the pool.
+        unsafe { encoder.device().cmd_write_timestamp2(encoder.raw, stage, self.pool.raw, self.marks) };
         self.names.extend(next);
         self.marks += 1;
     }
 
-    /// Never waits: it is called after the fence.
+    /// `None` until the commands have finished. It never waits.
     pub fn read(&mut self) -> Option<GpuTimes> {
-        let mut ticks = [0u64; MOST_MARKS];
+        self.completion.time()?;
+        let mut ticks = [0u64; MAX_MARKS];
         let ticks = ticks.get_mut(..self.marks as usize).filter(|ticks| !ticks.is_empty())?;
         let flags = vk::QueryResultFlags::TYPE_64;
         // SAFETY: these queries were written, and `ticks` has a place for each.
@@ -121,18 +140,25 @@ impl Timestamps {
     }
 
     fn on_cpu_clock(&mut self, tick: u64) -> Option<Instant> {
+        let (calibrated_at, calibrated_tick) = self.calibrate()?;
+        // The counter wraps, so the shorter way round is the true one.
+        let ms_after = self.clock.ms_between(calibrated_tick, tick);
+        let ms_before = self.clock.ms_between(tick, calibrated_tick);
+        let gap = Duration::try_from_secs_f64(ms_after.min(ms_before) * 1e-3).ok()?;
+        if ms_after < ms_before { calibrated_at.checked_add(gap) } else { calibrated_at.checked_sub(gap) }
+    }
+
+    fn calibrate(&mut self) -> Option<(Instant, u64)> {
         // Calibrating is a system call, and the clocks drift apart only slowly.
-        if self.calibration.is_none_or(|(at, _)| at.elapsed() > Duration::from_secs(1)) {
+        const INTERVAL: Duration = Duration::from_secs(1);
+        if self.calibration.is_none_or(|(at, _)| at.elapsed() > INTERVAL) {
+            let functions = self.pool.gpu.0.calibration.as_ref()?;
             let domain = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
             // SAFETY: the extension is enabled, and always has the device's own domain.
-            let (now, _) =
-                unsafe { self.pool.gpu.0.calibration.as_ref()?.get_calibrated_timestamps(&domain) }.ok()?;
-            self.calibration = Some((Instant::now(), *now.first()?));
+            let (ticks, _) = unsafe { functions.get_calibrated_timestamps(&domain) }.ok()?;
+            self.calibration = Some((Instant::now(), *ticks.first()?));
         }
-        let (at, at_tick) = self.calibration?;
-        let (after, before) = (self.clock.ms_between(at_tick, tick), self.clock.ms_between(tick, at_tick));
-        let gap = Duration::try_from_secs_f64(after.min(before) * 1e-3).ok()?;
-        if after < before { at.checked_add(gap) } else { at.checked_sub(gap) }
+        self.calibration
     }
 }
 

@@ -1,200 +1,228 @@
-//! Copies between the host, buffers and images.
+//! The commands that copy between the host, buffers and images.
 
-use super::{Buffer, Commands, Gpu, Image};
+use super::buffer::BufferSlice;
+use super::encoder::Encoder;
+use super::errors::require;
+use super::image::{Image, ImageUsage};
+use super::readback::Readback;
 use crate::Result;
-use crate::textures::Tile;
 use ash::vk::{self, ImageLayout};
 use std::sync::Arc;
 
-const SOURCE: ImageLayout = ImageLayout::TRANSFER_SRC_OPTIMAL;
-const TARGET: ImageLayout = ImageLayout::TRANSFER_DST_OPTIMAL;
+pub(super) const SOURCE: ImageLayout = ImageLayout::TRANSFER_SRC_OPTIMAL;
+pub(super) const TARGET: ImageLayout = ImageLayout::TRANSFER_DST_OPTIMAL;
+const WORD_BYTES: u64 = 4;
 
-/// Uploads pass through host memory in pieces of this size, so that they add little to the peak.
-const STAGING_BYTES: u64 = 8 << 20;
+/// One part of a copy between buffers. Offsets count from the start of each slice.
+#[derive(Clone, Copy)]
+pub(crate) struct BufferRegion {
+    pub source_offset: u64,
+    pub target_offset: u64,
+    pub bytes: u64,
+}
 
-impl Commands {
-    /// Writes up to 64 KiB that travel inside the command buffer.
-    pub fn write<T: bytemuck::Pod>(&mut self, buffer: &Arc<Buffer>, value: &T) {
-        const { assert!(size_of::<T>() <= 1 << 16 && size_of::<T>().is_multiple_of(4)) };
-        debug_assert!(size_of::<T>() as u64 <= buffer.size);
-        self.keep(buffer);
-        // SAFETY: we are recording and keep the buffer; the size is checked above.
-        unsafe { self.device().cmd_update_buffer(self.raw, buffer.handle.raw, 0, bytemuck::bytes_of(value)) };
-    }
+/// A rectangle in the first level of one layer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImageRegion {
+    pub layer: u32,
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+}
 
-    /// Copies `size` bytes from the start of `source` to `offset`, or as many as fit.
-    pub fn copy(&mut self, source: &Arc<Buffer>, target: &Arc<Buffer>, offset: u64, size: u64) {
-        let size = size.min(source.size).min(target.size.saturating_sub(offset));
-        if size > 0 {
-            self.keep(source);
-            self.keep(target);
-            let region = vk::BufferCopy { src_offset: 0, dst_offset: offset, size };
-            // SAFETY: we are recording and keep both buffers; the region lies within both.
-            unsafe {
-                self.device().cmd_copy_buffer(self.raw, source.handle.raw, target.handle.raw, &[region])
-            };
-        }
-    }
-
-    pub fn zero(&mut self, image: &Arc<Image>) {
-        let (zero, whole) = (vk::ClearColorValue::default(), [image.shape.whole()]);
-        self.relayout(image, None, ImageLayout::UNDEFINED, TARGET);
-        // SAFETY: we are recording, and `relayout` keeps the image.
-        unsafe { self.device().cmd_clear_color_image(self.raw, image.handle.raw, TARGET, &zero, &whole) };
-        self.relayout(image, None, TARGET, image.shape.resting_layout());
-    }
-
-    /// Fills the smaller levels of a texture from its first, which was just copied to. It averages in linear light.
-    fn make_mipmaps(&mut self, image: &Arc<Image>) {
-        let corners = |level| {
-            let vk::Extent3D { width, height, .. } = image.shape.extent(level);
-            [vk::Offset3D::default(), vk::Offset3D { x: width as i32, y: height as i32, z: 1 }]
-        };
-        self.relayout(image, Some(0), TARGET, SOURCE);
-        for level in 1..image.shape.levels() {
-            let blit = vk::ImageBlit::default()
-                .src_subresource(image.shape.level(level - 1))
-                .src_offsets(corners(level - 1))
-                .dst_subresource(image.shape.level(level))
-                .dst_offsets(corners(level));
-            let raw = image.handle.raw;
-            // SAFETY: we are recording, and `relayout` keeps the image; both regions are whole levels of it.
-            unsafe {
-                self.device().cmd_blit_image(self.raw, raw, SOURCE, raw, TARGET, &[blit], vk::Filter::LINEAR)
-            };
-            self.relayout(image, Some(level), TARGET, SOURCE);
-        }
-        self.relayout(image, None, SOURCE, image.shape.resting_layout());
+impl ImageRegion {
+    pub fn first_layer(image: &Image) -> Self {
+        Self { layer: 0, origin: [0, 0], size: image.description().size }
     }
 }
 
-impl Buffer {
-    /// Fills the buffer from its start with `count` values. `fill` gets them a piece at a time,
-    /// with the index of the piece's first.
-    pub fn upload<T: bytemuck::Pod>(
-        self: &Arc<Self>,
-        count: usize,
-        mut fill: impl FnMut(usize, &mut [T]),
+impl Encoder<'_> {
+    /// Writes bytes that travel inside the command buffer.
+    pub(crate) fn update_buffer(&mut self, target: &BufferSlice, bytes: &[u8]) -> Result<()> {
+        const MAX_BYTES: usize = 1 << 16;
+        let target = target.narrow(0..bytes.len() as u64)?;
+        require(bytes.len() <= MAX_BYTES, || format!("an update of {} bytes", bytes.len()))?;
+        self.keep_words(&target)?;
+        // SAFETY: the buffer is recording and keeps the target, whose words these bytes fill.
+        unsafe { self.device().cmd_update_buffer(self.raw, target.raw(), target.offset, bytes) };
+        Ok(())
+    }
+
+    pub(crate) fn zero_buffer(&mut self, target: &BufferSlice) -> Result<()> {
+        self.keep_words(target)?;
+        // SAFETY: the buffer is recording and keeps the target, which is whole words.
+        unsafe { self.device().cmd_fill_buffer(self.raw, target.raw(), target.offset, target.bytes, 0) };
+        Ok(())
+    }
+
+    fn keep_words(&mut self, slice: &BufferSlice) -> Result<()> {
+        let is_words = slice.bytes > 0 && (slice.offset | slice.bytes).is_multiple_of(WORD_BYTES);
+        require(is_words, || format!("{} bytes at offset {} as whole words", slice.bytes, slice.offset))?;
+        self.keep_buffer(slice)
+    }
+
+    /// Copies all of `source` to the start of `target`.
+    pub(crate) fn copy_buffer(&mut self, source: &BufferSlice, target: &BufferSlice) -> Result<()> {
+        self.copy_regions(
+            source,
+            target,
+            &[BufferRegion { source_offset: 0, target_offset: 0, bytes: source.bytes }],
+        )
+    }
+
+    pub(crate) fn copy_regions(
+        &mut self,
+        source: &BufferSlice,
+        target: &BufferSlice,
+        regions: &[BufferRegion],
     ) -> Result<()> {
-        let gpu = &self.handle.gpu;
-        let piece = (STAGING_BYTES as usize / size_of::<T>()).clamp(1, count.max(1));
-        let staging = Buffer::on_host(gpu, "staging", (piece * size_of::<T>()) as u64)?;
-        for first in (0..count).step_by(piece) {
-            let size = piece.min(count - first) * size_of::<T>();
-            staging.with_bytes(|bytes| fill(first, bytemuck::cast_slice_mut(&mut bytes[..size])));
-            Commands::run(gpu, |commands| {
-                commands.copy(&staging, self, (first * size_of::<T>()) as u64, size as u64);
-                Ok(())
-            })?;
+        require(source.raw() != target.raw(), || "a copy within one buffer".into())?;
+        let mut copies = Vec::with_capacity(regions.len());
+        for region in regions.iter().filter(|region| region.bytes > 0) {
+            let from =
+                source.narrow(region.source_offset..region.source_offset.saturating_add(region.bytes))?;
+            let to =
+                target.narrow(region.target_offset..region.target_offset.saturating_add(region.bytes))?;
+            copies.push(vk::BufferCopy {
+                src_offset: from.offset,
+                dst_offset: to.offset,
+                size: region.bytes,
+            });
+        }
+        if !copies.is_empty() {
+            self.keep_buffer(source)?;
+            self.keep_buffer(target)?;
+            // SAFETY: the buffer is recording and keeps both, and each region lies within both.
+            unsafe { self.device().cmd_copy_buffer(self.raw, source.raw(), target.raw(), &copies) };
         }
         Ok(())
     }
 
-    /// A device buffer that holds the first `count` of `values`.
-    pub fn filled<T: bytemuck::Pod>(
-        gpu: &Gpu,
-        name: &str,
-        count: usize,
-        mut values: impl Iterator<Item = T>,
-    ) -> Result<Arc<Self>> {
-        let buffer = Self::new(gpu, name, (count * size_of::<T>()) as u64)?;
-        buffer
-            .upload(count, |_, piece| piece.iter_mut().zip(&mut values).for_each(|(to, from)| *to = from))?;
-        Ok(buffer)
+    pub(crate) fn read_buffer(&mut self, source: &BufferSlice, readback: &Readback) -> Result<()> {
+        let target = readback.claim(source.bytes, self.completion())?;
+        self.copy_buffer(source, &target)?;
+        self.barrier_to_host();
+        Ok(())
+    }
+
+    /// Reads its first layer.
+    pub(crate) fn read_image(&mut self, image: &Arc<Image>, readback: &Readback) -> Result<()> {
+        let region = ImageRegion::first_layer(image);
+        let target = readback.claim(region_bytes(image, region)?, self.completion())?;
+        let copies = image_copies(image, &target, &[region])?;
+        self.keep_buffer(&target)?;
+        self.in_layout(image, SOURCE, |device, commands| {
+            // SAFETY: the buffer is recording and keeps both, and the region lies within both.
+            unsafe {
+                device.cmd_copy_image_to_buffer(commands, image.handle.raw, SOURCE, target.raw(), &copies)
+            };
+        })?;
+        self.barrier_to_host();
+        Ok(())
+    }
+
+    /// `source` holds the texels of the regions one after another. Mipmaps are made anew from the result.
+    pub(crate) fn write_image(
+        &mut self,
+        source: &BufferSlice,
+        image: &Arc<Image>,
+        regions: &[ImageRegion],
+    ) -> Result<()> {
+        require(!regions.is_empty(), || "a copy of no region".into())?;
+        let copies = image_copies(image, source, regions)?;
+        self.keep_buffer(source)?;
+        self.in_layout(image, TARGET, |device, commands| {
+            // SAFETY: the buffer is recording and keeps both, and each region lies within both.
+            unsafe {
+                device.cmd_copy_buffer_to_image(commands, source.raw(), image.handle.raw, TARGET, &copies)
+            };
+        })?;
+        (1..image.description().mip_levels()).try_for_each(|level| self.make_mip_level(image, level))
+    }
+
+    pub(crate) fn zero_image(&mut self, image: &Arc<Image>) -> Result<()> {
+        require(image.description().usage != ImageUsage::DepthAttachment, || {
+            "a colour for a depth image".into()
+        })?;
+        let whole = [image.description().whole()];
+        self.in_layout(image, TARGET, |device, commands| {
+            // SAFETY: the buffer is recording and keeps the image, which has a colour format.
+            unsafe {
+                device.cmd_clear_color_image(commands, image.handle.raw, TARGET, &Default::default(), &whole)
+            };
+        })
+    }
+
+    /// Shrinks the level before into this one. A blit averages sRGB colours in linear light.
+    fn make_mip_level(&mut self, image: &Arc<Image>, level: u32) -> Result<()> {
+        let description = image.description();
+        let only = |level| description.whole().base_mip_level(level).level_count(1);
+        let blit = vk::ImageBlit::default()
+            .src_subresource(description.subresource(level - 1, 0))
+            .src_offsets(corners(description.extent(level - 1)))
+            .dst_subresource(description.subresource(level, 0))
+            .dst_offsets(corners(description.extent(level)));
+        let (raw, at_rest) = (image.handle.raw, description.resting_layout());
+        self.transition(image, only(level - 1), at_rest, SOURCE)?;
+        self.transition(image, only(level), at_rest, TARGET)?;
+        // SAFETY: the buffer is recording and keeps the image. Both regions are whole levels of it.
+        unsafe {
+            self.device().cmd_blit_image(self.raw, raw, SOURCE, raw, TARGET, &[blit], vk::Filter::LINEAR)
+        };
+        self.transition(image, only(level - 1), SOURCE, at_rest)?;
+        self.transition(image, only(level), TARGET, at_rest)
+    }
+
+    /// Keeps the image, and has it in `layout` for what `record` records.
+    pub(super) fn in_layout(
+        &mut self,
+        image: &Arc<Image>,
+        layout: ImageLayout,
+        record: impl FnOnce(&ash::Device, vk::CommandBuffer),
+    ) -> Result<()> {
+        let description = image.description();
+        self.transition(image, description.whole(), description.resting_layout(), layout)?;
+        record(self.device(), self.raw);
+        self.transition(image, description.whole(), layout, description.resting_layout())
     }
 }
 
-impl Image {
-    /// Copies tiles into the banks of the atlas that made them.
-    pub fn upload_tiles(gpu: &Gpu, banks: &[Arc<Self>], tiles: &[Tile]) -> Result<()> {
-        let staging = Buffer::on_host(gpu, "staging", STAGING_BYTES)?;
-        let mut waiting = tiles.iter().peekable();
-        while waiting.peek().is_some() {
-            Commands::run(gpu, |commands| {
-                banks
-                    .iter()
-                    .for_each(|bank| commands.relayout(bank, None, bank.shape.resting_layout(), TARGET));
-                let mut offset = 0;
-                while let Some(tile) =
-                    waiting.next_if(|tile| offset + tile.pixels.len() <= STAGING_BYTES as usize)
-                {
-                    staging.with_bytes(|bytes| {
-                        bytes[offset..][..tile.pixels.len()].copy_from_slice(&tile.pixels)
-                    });
-                    let bank = &banks[tile.bank as usize];
-                    let region = vk::BufferImageCopy::default()
-                        .buffer_offset(offset as u64)
-                        .image_subresource(bank.shape.level(0).base_array_layer(tile.page).layer_count(1))
-                        .image_offset(vk::Offset3D {
-                            x: tile.origin[0] as i32,
-                            y: tile.origin[1] as i32,
-                            z: 0,
-                        })
-                        .image_extent(vk::Extent3D { width: tile.size[0], height: tile.size[1], depth: 1 });
-                    let (from, to) = (staging.handle.raw, bank.handle.raw);
-                    // SAFETY: `run` waits, so both outlive the copy; the atlas keeps a tile inside its bank.
-                    unsafe { gpu.raw().cmd_copy_buffer_to_image(commands.raw, from, to, TARGET, &[region]) };
-                    offset += tile.pixels.len();
-                }
-                banks
-                    .iter()
-                    .for_each(|bank| commands.relayout(bank, None, TARGET, bank.shape.resting_layout()));
-                Ok(())
-            })?;
-        }
-        Ok(())
-    }
+/// The two that a blit takes for all of an image.
+pub(super) fn corners(extent: vk::Extent3D) -> [vk::Offset3D; 2] {
+    [vk::Offset3D::default(), vk::Offset3D { x: extent.width as i32, y: extent.height as i32, z: 1 }]
+}
 
-    /// Fills a texture of four bytes a pixel, one layer from each of `layers`, and makes its mipmaps.
-    pub fn upload(self: &Arc<Self>, layers: &[&[u8]]) -> Result<()> {
-        let (gpu, layer_bytes) = (&self.handle.gpu, self.layer_bytes());
-        let layers = &layers[..layers.len().min(self.shape.layers.unwrap_or(1) as usize)];
-        let at_once = (STAGING_BYTES as usize / layer_bytes).clamp(1, layers.len().max(1));
-        let staging = Buffer::on_host(gpu, "staging", (at_once * layer_bytes) as u64)?;
-        for (batch, first) in layers.chunks(at_once).zip((0..).step_by(at_once)) {
-            staging.with_bytes(|bytes| {
-                bytes.chunks_exact_mut(layer_bytes).zip(batch).for_each(|(to, from)| to.copy_from_slice(from))
-            });
-            let region = vk::BufferImageCopy::default()
-                .image_subresource(
-                    self.shape.level(0).base_array_layer(first).layer_count(batch.len() as u32),
-                )
-                .image_extent(self.shape.extent(0));
-            Commands::run(gpu, |commands| {
-                if first == 0 {
-                    commands.relayout(self, None, ImageLayout::UNDEFINED, TARGET);
-                }
-                let (from, to) = (staging.handle.raw, self.handle.raw);
-                // SAFETY: `run` waits, so both outlive the copy; the staging buffer holds these layers.
-                unsafe { gpu.raw().cmd_copy_buffer_to_image(commands.raw, from, to, TARGET, &[region]) };
-                Ok(())
-            })?;
-        }
-        Commands::run(gpu, |commands| {
-            commands.make_mipmaps(self);
-            Ok(())
-        })
-    }
+/// Fails if the region is empty, or not inside the image.
+fn region_bytes(image: &Image, region: ImageRegion) -> Result<u64> {
+    let description = image.description();
+    let is_inside_along = |axis: usize| {
+        region.size[axis] > 0
+            && region.origin[axis].saturating_add(region.size[axis]) <= description.size[axis]
+    };
+    let is_inside = region.layer < description.layer_count() && is_inside_along(0) && is_inside_along(1);
+    require(is_inside, || format!("{region:?} of {description:?}"))?;
+    Ok(u64::from(region.size[0]) * u64::from(region.size[1]) * description.texel_bytes()?)
+}
 
-    /// Waits for all work, and copies an image of four bytes a pixel into the host buffer `target`.
-    pub fn download(self: &Arc<Self>, target: &Arc<Buffer>) -> Result<()> {
-        if target.size < self.layer_bytes() as u64 {
-            return Err(vk::Result::ERROR_OUT_OF_HOST_MEMORY.into());
-        }
-        let region = vk::BufferImageCopy::default()
-            .image_subresource(self.shape.level(0).layer_count(1))
-            .image_extent(self.shape.extent(0));
-        Commands::run(&self.handle.gpu, |commands| {
-            let (from, to) = (self.handle.raw, target.handle.raw);
-            commands.relayout(self, None, self.shape.resting_layout(), SOURCE);
-            // SAFETY: `run` waits, so both outlive the copy; the size is checked above.
-            unsafe { commands.device().cmd_copy_image_to_buffer(commands.raw, from, SOURCE, to, &[region]) };
-            commands.relayout(self, None, SOURCE, self.shape.resting_layout());
-            Ok(())
-        })
+/// Fails unless `buffer` has room for the regions one after another.
+fn image_copies(
+    image: &Image,
+    buffer: &BufferSlice,
+    regions: &[ImageRegion],
+) -> Result<Vec<vk::BufferImageCopy>> {
+    let description = image.description();
+    require(buffer.offset.is_multiple_of(description.texel_bytes()?), || "texels at an odd offset".into())?;
+    let mut start = 0;
+    let mut copies = Vec::with_capacity(regions.len());
+    for &region in regions {
+        let texels = buffer.narrow(start..start + region_bytes(image, region)?)?;
+        start += texels.bytes;
+        copies.push(
+            vk::BufferImageCopy::default()
+                .buffer_offset(texels.offset)
+                .image_subresource(description.subresource(0, region.layer))
+                .image_offset(vk::Offset3D { x: region.origin[0] as i32, y: region.origin[1] as i32, z: 0 })
+                .image_extent(vk::Extent3D { width: region.size[0], height: region.size[1], depth: 1 }),
+        );
     }
-
-    fn layer_bytes(&self) -> usize {
-        self.shape.size[0] as usize * self.shape.size[1] as usize * 4
-    }
+    Ok(copies)
 }

@@ -1,39 +1,33 @@
-//! Draws a scene. `frame.rs` lists the passes, and is the place to start reading.
+//! Draws a world. `frame.rs` lists the passes, and is the place to start reading.
 
-mod cascades;
-mod flakes;
 mod frame;
-mod frames_in_flight;
-#[cfg(feature = "compiler")]
-mod glsl;
-mod instances;
-mod maps;
+mod frame_info;
+mod light;
 mod options;
-mod plan;
+mod passes;
 #[cfg(feature = "window")]
-mod present;
-mod queues;
+mod presenter;
+mod recording;
 mod renderer;
 mod report;
-mod rounds;
-mod shaders;
-mod shot;
-mod sky;
+mod shader;
 mod snow;
+mod specialization;
 mod still;
-mod tables;
-mod targets;
+mod submitter;
 #[cfg(test)]
 mod tests;
-mod uniforms;
-mod user_shaders;
-mod variant;
 mod view;
-mod weather_maps;
+mod view_camera;
+mod viewpoint;
+mod world;
 
-pub use instances::InstanceId;
 pub use options::{Optimizations, Raster, RenderOptions, Shading, Show};
+pub use passes::pick::{PendingPick, Pick};
 #[cfg(feature = "window")]
-pub use present::Presenter;
+pub use presenter::Presenter;
 pub use renderer::Renderer;
 pub use report::{Counts, FrameReport};
+pub use view::{ColorEncoding, Targets, View};
+pub use view_camera::ViewCamera;
+pub use world::{Id, InstanceId, MaterialId, MeshId, Model, TextureId, World};

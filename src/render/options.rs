@@ -1,7 +1,10 @@
 //! How to draw, as opposed to what.
 
-use crate::{Error, Result};
+use crate::{DeviceKind, Error, Result};
 use serde::Serialize;
+
+const MAX_SIDE: u32 = 16384;
+const MAX_SAMPLES: u32 = 1024;
 
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -51,6 +54,17 @@ pub enum Raster {
     Hardware,
 }
 
+impl Raster {
+    /// The one that is used on this kind of device: never `Auto`.
+    pub(super) fn on(self, device: DeviceKind) -> Self {
+        match (self, device) {
+            (Self::Auto, DeviceKind::Discrete | DeviceKind::Software) => Self::Compute,
+            (Self::Auto, DeviceKind::Integrated | DeviceKind::Other) => Self::Hardware,
+            (chosen, _) => chosen,
+        }
+    }
+}
+
 /// Switches for seeing what each optimisation gains. All are on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Optimizations {
@@ -75,6 +89,10 @@ impl Optimizations {
         impostors: false,
         map_cache: true,
     };
+
+    pub(super) fn uses_impostors(self) -> bool {
+        self.lod && self.impostors
+    }
 }
 
 impl Default for Optimizations {
@@ -98,6 +116,9 @@ pub struct RenderOptions {
     pub optimizations: Optimizations,
     /// The anti-aliasing samples of a `full` still, from 1 to 1,024.
     pub samples: u32,
+    /// Leaves the sky or the background out, so that alpha says how much of each pixel the scene covers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub transparent: bool,
 }
 
 impl Default for RenderOptions {
@@ -109,6 +130,7 @@ impl Default for RenderOptions {
             raster: Raster::default(),
             optimizations: Optimizations::default(),
             samples: 8,
+            transparent: false,
         }
     }
 }
@@ -117,11 +139,16 @@ impl RenderOptions {
     /// Refuses a size or a number of samples that is out of range.
     pub fn check(&self) -> Result<()> {
         let [width, height] = self.size;
-        if !self.size.iter().all(|side| (1..=16384).contains(side)) {
-            return Err(Error::Input(format!("--size {width}x{height}: each side must be from 1 to 16384")));
+        if !self.size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+            return Err(Error::Input(format!(
+                "the size {width}x{height}: each side must be from 1 to {MAX_SIDE}"
+            )));
         }
-        if !(1..=1024).contains(&self.samples) {
-            return Err(Error::Input(format!("--samples {}: it must be from 1 to 1024", self.samples)));
+        if !(1..=MAX_SAMPLES).contains(&self.samples) {
+            return Err(Error::Input(format!(
+                "{} samples: there must be from 1 to {MAX_SAMPLES}",
+                self.samples
+            )));
         }
         Ok(())
     }

@@ -1,67 +1,139 @@
 //! Stills: pictures that depend only on the scene, the camera and the time.
 
-use super::Renderer;
-use super::shot::{Sample, Shot};
+use super::frame_info::{Output, Sample};
+use super::passes::shade::Geometry;
+use super::submitter::Submitter;
+use super::view::{FrameRequest, View};
+use super::world::World;
 use crate::scene::Image;
-use crate::{Camera, Result};
+use crate::{Camera, Error, LinearImage, LinearPixel, Result};
 use glam::UVec2;
-use image::GenericImage;
+use half::f16;
 
-/// Larger pictures are drawn in tiles. The three layers of one fit lavapipe's 128 MiB storage buffers.
-const MOST_SIDE: u32 = 4096;
-const MOST_PIXELS: u32 = 2304 * 2304;
-const TILE_SIDE: u32 = 1792;
+/// Larger pictures are drawn in tiles. The blended layers of one fit lavapipe's 128 MiB storage buffers.
+const MAX_SIDE: u32 = 4096;
+const MAX_PIXELS: u32 = TILE_SIDE * TILE_SIDE;
+const TILE_SIDE: u32 = 2048;
 /// Tiles overlap by as far as ambient occlusion reaches.
 const OVERLAP: u32 = 256;
 
-impl Renderer {
-    /// Draws a finished picture at `time` seconds. It keeps no history, so any frame of a sequence
-    /// comes out the same on its own.
-    pub fn render(&mut self, camera: &Camera, time: f64) -> Result<Image> {
-        let size = UVec2::from(self.options.size);
-        let shot = |origin, tile| Shot {
-            camera: camera.clone(),
-            time,
-            origin,
-            size: tile,
-            sample: Sample::OfStill(0),
-        };
-        if size.max_element() <= MOST_SIDE && size.element_product() <= MOST_PIXELS {
-            return self.render_tile(shot(UVec2::ZERO, size));
-        }
-        let (mut image, padded) =
-            (Image::new(size.x, size.y), size.min(UVec2::splat(TILE_SIDE + 2 * OVERLAP)));
-        for y in (0..size.y).step_by(TILE_SIDE as usize) {
-            for x in (0..size.x).step_by(TILE_SIDE as usize) {
-                let corner = UVec2::new(x, y);
-                let origin = corner.saturating_sub(UVec2::splat(OVERLAP)).min(size - padded);
-                let (tile, inset, kept) = (
-                    self.render_tile(shot(origin, padded))?,
-                    corner - origin,
-                    (size - corner).min(UVec2::splat(TILE_SIDE)),
-                );
-                let kept = image::imageops::crop_imm(&tile, inset.x, inset.y, kept.x, kept.y);
-                image.copy_from(&*kept, x, y).map_err(|error| crate::Error::Output(error.to_string()))?;
-            }
-        }
-        Ok(image)
+/// One still of one view.
+pub(super) struct Still<'a> {
+    pub submitter: &'a mut Submitter,
+    pub world: &'a mut World,
+    pub view: &'a mut View,
+    pub camera: &'a Camera,
+    pub time: f64,
+}
+
+/// A part of the picture.
+#[derive(Clone, Copy)]
+struct Tile {
+    origin: UVec2,
+    size: UVec2,
+}
+
+impl Still<'_> {
+    pub fn srgb(mut self) -> Result<Image> {
+        let [width, height] = self.view.options().size;
+        let pixels = self.assemble(|still, tile| {
+            still.draw_samples(tile, Output::Srgb)?;
+            still.submitter.read::<[u8; 4]>(still.view.picture()?)
+        })?;
+        Ok(Image::from_raw(width, height, pixels.into_flattened()).unwrap_or_default())
     }
 
-    fn render_tile(&mut self, shot: Shot) -> Result<Image> {
-        let samples = if self.options.is_full() { self.options.samples } else { 1 };
-        self.finish()?;
-        let mut next = 0;
-        while next < samples {
-            self.submit(&Shot { sample: Sample::OfStill(next), ..shot.clone() })?;
-            next += 1;
-            // An overflow mostly shows at once, so the first sample is checked before the others are drawn.
-            if next == 1 || next == samples {
-                self.finish()?;
-            }
-            if self.frames.overflow.is_some() {
-                next = 0;
+    pub fn linear(mut self) -> Result<LinearImage> {
+        let size = self.view.options().size;
+        Ok(LinearImage { size, pixels: self.assemble(Self::linear_tile)? })
+    }
+
+    fn linear_tile(&mut self, tile: Tile) -> Result<Vec<LinearPixel>> {
+        let geometry = self.draw_samples(tile, Output::LinearWithGeometry)?;
+        let geometry = geometry.ok_or_else(|| Error::Device("the still has no depth or normals".into()))?;
+        let colors = self.submitter.read::<[f16; 4]>(self.view.picture()?)?;
+        let normals = self.submitter.read::<[f32; 4]>(&geometry.normal_and_distance)?;
+        let snows = self.submitter.read::<[f32; 4]>(&geometry.snow_cover_and_depth)?;
+        let mut pixels = Vec::with_capacity(colors.len());
+        for ((color, [x, y, z, distance]), [snow_cover, snow_depth, ..]) in
+            colors.into_iter().zip(normals).zip(snows)
+        {
+            pixels.push(LinearPixel {
+                color: color.map(f32::from),
+                normal: [x, y, z],
+                z: distance,
+                snow_cover,
+                snow_depth,
+            });
+        }
+        Ok(pixels)
+    }
+
+    /// The whole picture, row by row, from the pixels that `draw` gives for each tile.
+    fn assemble<P: Copy + Default>(
+        &mut self,
+        mut draw: impl FnMut(&mut Self, Tile) -> Result<Vec<P>>,
+    ) -> Result<Vec<P>> {
+        const KEPT_SIDE: u32 = TILE_SIDE - 2 * OVERLAP;
+        let size = UVec2::from(self.view.options().size);
+        if size.max_element() <= MAX_SIDE && size.element_product() <= MAX_PIXELS {
+            return draw(self, Tile { origin: UVec2::ZERO, size });
+        }
+        let mut picture = vec![P::default(); size.element_product() as usize];
+        let drawn_size = size.min(UVec2::splat(TILE_SIDE));
+        for y in (0..size.y).step_by(KEPT_SIDE as usize) {
+            for x in (0..size.x).step_by(KEPT_SIDE as usize) {
+                let origin = UVec2::new(x, y);
+                let kept = Tile { origin, size: (size - origin).min(UVec2::splat(KEPT_SIDE)) };
+                let drawn = Tile {
+                    origin: origin.saturating_sub(UVec2::splat(OVERLAP)).min(size - drawn_size),
+                    size: drawn_size,
+                };
+                paste(&draw(self, drawn)?, drawn, kept, &mut picture, size.x);
             }
         }
-        self.read_image()
+        Ok(picture)
+    }
+
+    /// Draws them all, from the start again whenever one overflows a queue.
+    fn draw_samples(&mut self, tile: Tile, output: Output) -> Result<Option<Geometry>> {
+        let options = self.view.options();
+        let count = if options.is_full() { options.samples } else { 1 };
+        self.submitter.finish()?;
+        let mut geometry = None;
+        let mut index = 0;
+        while index < count {
+            let incomplete_before = self.view.reports.incomplete_frames();
+            let request = FrameRequest {
+                camera: self.camera.into(),
+                time: self.time,
+                origin: tile.origin,
+                size: tile.size,
+                sample: Sample::OfStill { index, count },
+                output,
+            };
+            geometry = self.submitter.draw(self.world, self.view, &request)?.geometry.or(geometry);
+            index += 1;
+            // An overflow mostly shows at once, so the first sample is checked before the others are drawn.
+            if index == 1 || index == count {
+                self.submitter.finish()?;
+            }
+            if self.view.reports.incomplete_frames() > incomplete_before {
+                self.submitter.finish()?;
+                index = 0;
+            }
+        }
+        Ok(geometry)
+    }
+}
+
+/// Copies the part `kept` from the pixels of `drawn` into a picture that is `width` wide.
+fn paste<P: Copy>(pixels: &[P], drawn: Tile, kept: Tile, picture: &mut [P], width: u32) {
+    let inset = kept.origin - drawn.origin;
+    let length = kept.size.x as usize;
+    for row in 0..kept.size.y {
+        let from = ((inset.y + row) * drawn.size.x + inset.x) as usize;
+        let to = ((kept.origin.y + row) * width + kept.origin.x) as usize;
+        picture[to..to + length].copy_from_slice(&pixels[from..from + length]);
     }
 }

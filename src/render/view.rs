@@ -1,134 +1,275 @@
-//! A point of view and its pixel grid, in `f64` and relative to the scene's origin.
+//! A view: one camera's targets and history, from frame to frame.
 
-use super::uniforms::View;
-use crate::scene::{Bounds, Camera, Projection, Scene};
+use super::frame::{FrameOutput, Passes};
+use super::frame_info::{FrameInfo, Output, PickRequest, PreviousFrame, Sample};
+use super::options::RenderOptions;
+use super::passes::pick::PendingPick;
+use super::recording::{Recorder, Uniforms};
+use super::report::{FrameReport, RecordedFrame, Reports};
+use super::view_camera::ViewCamera;
+use super::world::{Revision, World};
+use super::{snow, specialization};
+use crate::gpu::{Encoder, Image, RawImage};
 use crate::{Error, Result};
-use bytemuck::Zeroable;
-use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, UVec2};
+use glam::{DVec2, UVec2};
+use std::sync::Arc;
+use std::time::Instant;
 
-#[derive(Clone, Copy)]
-pub(super) enum Depth {
-    /// Depth is `near` over the distance ahead: reversed, with no far plane.
-    Perspective { near: f64 },
-    /// Depth falls evenly from 1 at the first distance to a half at the second.
-    Orthographic([f64; 2]),
+/// What the colour image of a [`View`] holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColorEncoding {
+    /// The finished picture: `R8G8B8A8_UNORM`, whose bytes are sRGB. Alpha is straight.
+    #[default]
+    Srgb,
+    /// Light before exposure and tone mapping: `R16G16B16A16_SFLOAT`. Alpha is premultiplied.
+    Linear,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Viewpoint {
-    pub eye: DVec3,
-    /// Right, up and back.
-    pub axes: DMat3,
-    /// In metres, one metre ahead.
-    pub pixel_size: f64,
+/// The images that [`View::record`] draws. The view's next frame draws over them.
+#[derive(Clone, Copy, Debug)]
+pub struct Targets {
+    /// In the view's [`ColorEncoding`].
+    pub color: RawImage,
+    /// `D32_SFLOAT`, of the opaque surfaces and their snow. Only [`ViewCamera::Matrices`] gives it.
+    pub depth: Option<RawImage>,
+    /// By how many pixels anti-aliasing has shifted the depth image, along its columns and rows.
+    pub jitter: [f32; 2],
+    /// What snowcity multiplies linear light by before its tone curve.
+    pub exposure: f32,
+}
+
+/// One frame to draw.
+#[derive(Clone)]
+pub(super) struct FrameRequest {
+    pub camera: ViewCamera,
+    pub time: f64,
+    /// The part of the picture to draw.
+    pub origin: UVec2,
     pub size: UVec2,
-    /// Where the line of sight meets the picture, in pixels from its top left.
-    pub center: DVec2,
-    pub depth: Depth,
+    pub sample: Sample,
+    pub output: Output,
 }
 
-impl Viewpoint {
-    /// Clipping is fitted to `bounds`.
-    pub fn of_camera(camera: &Camera, scene: &Scene, bounds: &Bounds, size: [u32; 2]) -> Result<Self> {
-        let (eye, size) = (camera.eye - scene.origin, UVec2::from(size));
-        let farthest = farthest(eye, bounds);
-        let (half_height, depth) = match camera.projection {
-            Projection::Perspective { fov } => {
-                // The visibility buffer holds depths over a ratio of 2^31.
-                let near = (farthest * 1e-5).min(0.05).max(farthest / f64::from(1 << 30));
-                (if fov < 180.0 { (fov / 2.0).to_radians().tan() } else { 0.0 }, Depth::Perspective { near })
-            }
-            Projection::Orthographic { half_height } => (half_height, Depth::Orthographic([0.0, farthest])),
-        };
-        let axes = DMat3::from_quat(camera.rotation / camera.rotation.length());
-        if !(half_height > 0.0 && half_height.is_finite() && axes.is_finite() && eye.length() < 1e15) {
-            return Err(Error::Input(format!(
-                "camera {:?} has an impossible position, direction or lens",
-                camera.name
-            )));
-        }
+/// A camera's targets and history. One [`World`] can have any number of views, each with its own options.
+pub struct View {
+    options: RenderOptions,
+    encoding: ColorEncoding,
+    pub(super) passes: Passes,
+    uniforms: Uniforms,
+    pub(super) reports: Reports,
+    /// Of the world, as the last frame saw it.
+    revision: Option<Revision>,
+    previous: Option<PreviousFrame>,
+    frame_count: u32,
+    picks: Vec<PickRequest>,
+    /// The last frame that made a picture with these options, and that picture.
+    last_drawn: Option<(FrameRequest, Arc<Image>)>,
+    /// Lets a test leave out the barrier before this pass, to see the validation layer object.
+    #[cfg(test)]
+    pub(super) unguarded_pass: Option<&'static std::ffi::CStr>,
+}
+
+impl View {
+    /// Its images and pipelines are made by its first frame.
+    pub fn new(options: RenderOptions) -> Result<Self> {
+        options.check()?;
         Ok(Self {
-            eye,
-            axes,
-            pixel_size: 2.0 * half_height / f64::from(size.y),
-            size,
-            center: size.as_dvec2() / 2.0,
-            depth,
+            options,
+            encoding: ColorEncoding::default(),
+            passes: Passes::default(),
+            uniforms: Uniforms::default(),
+            reports: Reports::default(),
+            revision: None,
+            previous: None,
+            frame_count: 0,
+            picks: Vec::new(),
+            last_drawn: None,
+            #[cfg(test)]
+            unguarded_pass: None,
         })
     }
 
-    pub fn forward(&self) -> DVec3 {
-        -self.axes.z_axis
+    /// How it draws.
+    pub fn options(&self) -> &RenderOptions {
+        &self.options
     }
 
-    /// The direction through `pixel`, or in an orthographic view its position beside the eye.
-    fn through(&self, pixel: DVec2) -> DVec3 {
-        let aside = (pixel - self.center) * self.pixel_size;
-        let ahead = if matches!(self.depth, Depth::Perspective { .. }) { -1.0 } else { 0.0 };
-        self.axes * DVec3::new(aside.x, -aside.y, ahead)
-    }
-
-    /// The point that `pixel` shows `distance` ahead.
-    pub fn point_at(&self, pixel: DVec2, distance: f64) -> DVec3 {
-        self.eye
-            + match self.depth {
-                Depth::Perspective { .. } => self.through(pixel) * distance,
-                Depth::Orthographic(_) => self.through(pixel) + self.forward() * distance,
-            }
-    }
-
-    /// No pixel that shows a point of `bounds` is smaller than this, in metres.
-    pub fn least_pixel_on(&self, bounds: &Bounds) -> f64 {
-        let outside = (self.eye - bounds.center().as_dvec3()).abs() - bounds.half_size().as_dvec3();
-        match self.depth {
-            Depth::Perspective { .. } => {
-                self.pixel_size * outside.max(DVec3::ZERO).length() / self.through(DVec2::ZERO).length()
-            }
-            Depth::Orthographic(_) => self.pixel_size,
+    /// Changes how it draws, from the next frame on.
+    pub fn set_options(&mut self, options: RenderOptions) -> Result<()> {
+        options.check()?;
+        if options != self.options {
+            self.options = options;
+            self.previous = None;
+            self.last_drawn = None;
         }
+        Ok(())
     }
 
-    /// The depth at the eye, and its change for each metre ahead.
-    pub fn depth_terms(&self) -> (f64, f64) {
-        match self.depth {
-            Depth::Perspective { near } => (near, 0.0),
-            Depth::Orthographic([near, far]) => (1.0 + 0.5 * near / (far - near), -0.5 / (far - near)),
+    /// Chooses what [`record`](Self::record) leaves in the colour image.
+    pub fn set_color_encoding(&mut self, encoding: ColorEncoding) {
+        self.encoding = encoding;
+    }
+
+    /// Records a real-time frame at `time` seconds, with the world's changes before it. It neither submits
+    /// nor waits. Barriers on both sides order it with all your other commands.
+    pub fn record(
+        &mut self,
+        encoder: &mut Encoder,
+        world: &mut World,
+        camera: impl Into<ViewCamera>,
+        time: f64,
+    ) -> Result<Targets> {
+        let output = match self.encoding {
+            ColorEncoding::Srgb => Output::Srgb,
+            ColorEncoding::Linear => Output::Linear,
+        };
+        let request = self.real_time_frame(camera.into(), time, output);
+        encoder.barrier_with_caller();
+        let recorded = self.record_frame(encoder, world, &request);
+        encoder.barrier_with_caller();
+        let FrameOutput { depth, exposure, jitter, .. } = recorded?;
+        Ok(Targets {
+            color: self.picture()?.raw(),
+            depth: depth.map(|depth| depth.raw()),
+            jitter: jitter.as_vec2().into(),
+            exposure,
+        })
+    }
+
+    /// Asks what a pixel shows in the view's next frame. Nothing waits for the answer.
+    pub fn pick(&mut self, pixel: [u32; 2]) -> PendingPick {
+        let pending = PendingPick::default();
+        self.picks.push(pending.request(pixel.into()));
+        pending
+    }
+
+    /// The frames that have finished since the last call, up to the latest 1,024. It never waits.
+    pub fn take_reports(&mut self) -> Vec<FrameReport> {
+        self.reports.take()
+    }
+
+    pub(super) fn real_time_frame(&self, camera: ViewCamera, time: f64, output: Output) -> FrameRequest {
+        let size = UVec2::from(self.options.size);
+        FrameRequest { camera, time, origin: UVec2::ZERO, size, sample: Sample::InMotion, output }
+    }
+
+    /// Whether it has drawn only one frame, which is the one most likely to have overflowed a queue.
+    #[cfg(feature = "window")]
+    pub(super) fn is_starting(&self) -> bool {
+        self.frame_count == 1
+    }
+
+    pub(super) fn last_drawn(&self) -> Result<&(FrameRequest, Arc<Image>)> {
+        self.last_drawn
+            .as_ref()
+            .ok_or_else(|| Error::Input("nothing has been drawn with these options yet".into()))
+    }
+
+    pub(super) fn picture(&self) -> Result<&Arc<Image>> {
+        self.last_drawn().map(|(_, picture)| picture)
+    }
+
+    pub(super) fn record_frame(
+        &mut self,
+        encoder: &mut Encoder,
+        world: &mut World,
+        request: &FrameRequest,
+    ) -> Result<FrameOutput> {
+        if !encoder.gpu().is_same_as(world.gpu()) {
+            return Err(Error::Input("the world and the command buffer must share one Gpu".into()));
         }
-    }
-
-    /// From positions relative to `origin` to clip space, whose x and y over w are pixels.
-    pub fn clip_from(&self, origin: DVec3) -> DMat4 {
-        let (at_eye, per_metre) = self.depth_terms();
-        let w = if per_metre == 0.0 { self.forward().extend(0.0) } else { DVec4::W };
-        let x = (self.axes.x_axis / self.pixel_size).extend(0.0) + w * self.center.x;
-        let y = (-self.axes.y_axis / self.pixel_size).extend(0.0) + w * self.center.y;
-        let z = (self.forward() * per_metre).extend(at_eye);
-        DMat4::from_cols(x, y, z, w).transpose() * DMat4::from_translation(origin - self.eye)
-    }
-
-    pub fn uniform(&self, uses_lod: bool, layer: u32) -> View {
-        let (eye, pixel_size, (at_eye, per_metre)) =
-            (self.eye.as_vec3(), self.pixel_size as f32, self.depth_terms());
-        View {
-            clip_from_relative: self.clip_from(self.eye).as_mat4().to_cols_array(),
-            eye,
-            pixel_size,
-            eye_remainder: (self.eye - eye.as_dvec3()).as_vec3(),
-            allowed_error: if uses_lod { pixel_size } else { 0.0 },
-            corner: self.through(DVec2::ZERO).as_vec3(),
-            depth_at_eye: at_eye as f32,
-            right: (self.axes.x_axis * self.pixel_size).as_vec3(),
-            depth_per_metre: per_metre as f32,
-            down: (-self.axes.y_axis * self.pixel_size).as_vec3(),
-            layer,
-            forward: self.forward().as_vec3(),
-            size: self.size.as_ivec2(),
-            ..View::zeroed()
+        if !request.time.is_finite() {
+            return Err(Error::Input(format!("the time {} is not a number of seconds", request.time)));
         }
+        world.scene().settings.check()?;
+        if self.revision.is_some_and(|revision| !revision.is_of(world.revision())) {
+            // Pipelines and images belong to one world.
+            *self = Self {
+                encoding: self.encoding,
+                picks: std::mem::take(&mut self.picks),
+                ..Self::new(self.options.clone())?
+            };
+        }
+
+        let started = Instant::now();
+        let mut timer = self.reports.start_timer(encoder)?;
+        timer.mark(encoder, Some("upload"));
+        encoder.barrier();
+        let (snow, _) = world.scene().settings.at(request.time);
+        world.upload_changes(encoder, &snow)?;
+        let frame = self.describe_frame(world, request)?;
+        world.snow_set().write_block(encoder, &frame.snow_block)?;
+
+        let constants = specialization::constants_of(&frame);
+        let mut recorder = Recorder::new(encoder, &mut self.uniforms, &frame.block(), constants)?;
+        #[cfg(test)]
+        recorder.leave_unguarded(self.unguarded_pass);
+        let output = self.passes.record(&frame, &mut recorder)?;
+        let queue_usages = recorder.finish(world.descriptor_sets(), &mut timer)?;
+
+        let previous = PreviousFrame { viewpoint: frame.viewpoint, jitter: frame.jitter };
+        self.previous = Some(previous);
+        self.revision = Some(world.revision());
+        self.frame_count = self.frame_count.wrapping_add(1);
+        if let Some(color) = &output.color {
+            self.last_drawn = Some((request.clone(), color.clone()));
+        }
+        let raster_usage = output.raster_usage.clone();
+        let counts = Box::new(move || raster_usage.counts());
+        let completion = encoder.completion().clone();
+        self.reports.add(RecordedFrame {
+            started,
+            cpu: started.elapsed(),
+            completion,
+            timer,
+            queue_usages,
+            counts,
+        });
+        Ok(output)
+    }
+
+    /// It takes the history out, so a frame that fails leaves none.
+    fn describe_frame<'a>(&mut self, world: &'a World, request: &FrameRequest) -> Result<FrameInfo<'a>> {
+        let (snow, light) = world.scene().settings.at(request.time);
+        let snow_block = snow::block(&snow, request.time, world.max_snow_amount());
+        let bounds = world.bounds().grown(snow_block.reach.max_element());
+        let (camera, caller_projection) =
+            request.camera.resolve(world.scene().origin, &bounds, self.options.size.into())?;
+        let jitter =
+            if self.options.is_full() { jitter(request.sample.index(self.frame_count)) } else { DVec2::ZERO };
+
+        // A frame that overflowed a queue has left holes in all that it drew.
+        let has_holes = self.reports.take_overflow();
+        let starts_still = matches!(request.sample, Sample::OfStill { index: 0, .. });
+        let can_build_on = |previous: &PreviousFrame| {
+            let is_alike = previous.viewpoint.size == request.size
+                && previous.viewpoint.is_orthographic() == camera.is_orthographic();
+            is_alike && !has_holes && !starts_still
+        };
+        Ok(FrameInfo {
+            world,
+            options: self.options.clone(),
+            output: request.output,
+            sample: request.sample,
+            number: self.frame_count,
+            time: request.time,
+            snow,
+            light,
+            snow_block,
+            camera,
+            viewpoint: camera.region(request.origin, request.size, jitter),
+            jitter,
+            caller_projection,
+            previous: self.previous.take().filter(can_build_on),
+            changed: world.changed_since(self.revision),
+            picks: std::mem::take(&mut self.picks),
+        })
     }
 }
 
-/// A distance from `eye` beyond which nothing lies.
-pub(super) fn farthest(eye: DVec3, bounds: &Bounds) -> f64 {
-    (((eye - bounds.center().as_dvec3()).abs() + bounds.half_size().as_dvec3()).length() * 1.01).max(1e-9)
+/// Offsets within a pixel that spread evenly for any count, the first being zero: the R2 sequence (Roberts 2018).
+fn jitter(index: u32) -> DVec2 {
+    const STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291_0);
+    const PERIOD: u32 = 1024;
+    (STEPS * f64::from(index % PERIOD) + 0.5).fract() - 0.5
 }

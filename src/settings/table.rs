@@ -129,7 +129,7 @@ declare_settings! {
         /// How far round from its direction the snow reaches; 1 covers everything (`slope`).
         level: f32 = 0.3, Kind::range(0.0, 1.0);
         /// Snowy vertices move by up to 2 × thickness × level, in metres (`slope`).
-        thickness: f32 = 0.1, Kind::range(0.0, 100.0);
+        thickness: f32 = 0.1, Kind::range(0.0, 10_000.0);
     }
     /// The sun and the sky.
     light: Light {

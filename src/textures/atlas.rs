@@ -1,10 +1,10 @@
 //! Finds room for textures, and opens banks when there is none. Nothing ever moves once it is placed.
 
 use super::bank::{Bank, BankAllocator, MAX_BANK_PAGES, MAX_PAGE_SIDE, Place};
-use super::constants::MAX_BANKS;
 use super::encoding::Encoding;
 use super::texture::AtlasTexture;
 use super::tile::{Region, regions};
+use crate::glsl::MAX_BANKS;
 use crate::{Error, Image, Result};
 use glam::UVec2;
 use std::cmp::Reverse;

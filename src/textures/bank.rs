@@ -1,6 +1,6 @@
 //! A bank: one array image, and which parts of its pages are taken.
 
-use super::constants::{
+use crate::glsl::{
     TEXTURE_TILE_ALIGNMENT, TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE, TILE_WORD_ORIGIN_BITS,
     TILE_WORD_PAGE_BITS,
 };

@@ -8,7 +8,6 @@
 mod atlas;
 mod bank;
 mod bleed;
-mod constants;
 mod encoding;
 mod mipmaps;
 mod sampler;
@@ -19,7 +18,6 @@ mod tile;
 
 pub(crate) use atlas::Atlas;
 pub(crate) use bank::Bank;
-pub(crate) use constants::MAX_BANKS;
 pub(crate) use encoding::Encoding;
 pub(crate) use sampler::sampler_bits;
 pub(crate) use texture::{AtlasTexture, Tile};

@@ -1,6 +1,6 @@
 //! How a texture is wrapped and filtered, as the bits that the shader reads.
 
-use super::constants::{
+use crate::glsl::{
     SAMPLER_CLAMP_U, SAMPLER_CLAMP_V, SAMPLER_MAG_NEAREST, SAMPLER_MIN_NEAREST, SAMPLER_MIPMAP_NEAREST,
     SAMPLER_MIRROR_U, SAMPLER_MIRROR_V, SAMPLER_NO_MIPMAPS,
 };

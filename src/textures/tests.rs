@@ -1,10 +1,10 @@
 //! The atlas packs without overlap, reuses room, and holds the right texels.
 
 use super::bank::{Bank, MAX_BANK_PAGES, MAX_PAGE_SIDE};
-use super::constants::{MAX_BANKS, TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE};
 use super::mipmaps::mip_levels;
 use super::{Atlas, AtlasTexture, Encoding};
 use crate::Image;
+use crate::glsl::{MAX_BANKS, TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE};
 use crate::scene::AlphaMode;
 use glam::UVec2;
 use proptest::collection::vec;

@@ -40,11 +40,6 @@ impl AtlasTexture {
         Self { size, encoding, placed, table }
     }
 
-    /// The shader's `Texture::size`. Each side fits in 16 bits.
-    pub fn size(&self) -> [u32; 2] {
-        self.size.into()
-    }
-
     /// The words that the shader reads from `Texture::first_word` on.
     pub fn table(&self) -> &[u32] {
         &self.table

@@ -2,10 +2,10 @@
 //!
 //! A tile has a border of the texels around it, so that a filter near its edge never reads another texture.
 
-use super::constants::{TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE};
 use super::encoding::Texel;
 use super::mipmaps::{level_count, level_size};
 use crate::Image;
+use crate::glsl::{TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE};
 use glam::UVec2;
 
 /// The part of a texture that one tile holds.

@@ -86,7 +86,7 @@ fn prepare(renderer: &mut Renderer, request: &Request) -> Result<()> {
 fn draw(renderer: &mut Renderer, request: &Request, shown: &mut Option<Arc<Image>>) -> Result<Drawn> {
     prepare(renderer, request)?;
     renderer.draw(&request.camera, request.time)?;
-    let picture = renderer.copy_picture(shown.take())?;
+    let picture = renderer.picture()?;
     *shown = Some(picture.clone());
     Ok(Drawn { picture, reports: renderer.take_reports() })
 }

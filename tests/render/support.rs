@@ -9,10 +9,16 @@ use snowcity::{
 use std::path::Path;
 
 pub const RASTERISERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
+/// Set this, and a software driver runs the shader code that GPUs do. `scripts/test` runs the suite both ways.
+const GPU_PATHS_VARIABLE: &str = "SNOWCITY_TEST_GPU_PATHS";
 
 /// Runs `test` under the validation layer, and fails on any message, those of teardown included.
 pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
-    let options = GpuOptions { validation: Some(Validation::default()), ..Default::default() };
+    let options = GpuOptions {
+        validation: Some(Validation::default()),
+        gpu_shader_paths: std::env::var_os(GPU_PATHS_VARIABLE).is_some(),
+        ..Default::default()
+    };
     let gpu = Gpu::new(&options).expect("a Vulkan device and the validation layer");
     let result = test(&gpu);
     gpu.close().unwrap_or_else(|error| panic!("{error}"));

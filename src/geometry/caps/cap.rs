@@ -8,6 +8,7 @@ use crate::geometry::mesh_geometry::MeshGeometry;
 use crate::geometry::spatial_sort::sort_into_runs;
 use crate::geometry::triangle::edge_opposite;
 use crate::geometry::vertex::pack_direction;
+use crate::glsl;
 use crate::scene::Bounds;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
@@ -17,8 +18,8 @@ const TOP_RING: u8 = 0;
 const SHOULDER_RING: u8 = 1;
 const FOOT_RING: u8 = 3;
 /// [`CapTriangle::source`] has a bit for each edge.
-const CREASE_BITS: u32 = 3;
-const BULGE_STEPS: f32 = 256.0;
+const CREASE_BITS: u32 = glsl::CAP_CREASE_BITS;
+const BULGE_STEPS: f32 = glsl::RIM_BULGE_STEPS;
 
 /// It has no padding, since meshoptimizer compares vertices by their bytes.
 #[repr(C)]

@@ -1,13 +1,15 @@
 //! Paints egui's triangles over a swapchain image.
 
-use super::swapchain::Swapchain;
+use super::swapchain::{PRESENTS_IN_FLIGHT, Swapchain};
+use crate::gpu::device::Gpu;
+use crate::gpu::encoder::Encoder;
+use crate::gpu::errors::lock;
 use crate::gpu::handle::Owned;
-use crate::gpu::{Commands, Gpu, lock};
 use crate::{Error, Result};
 use ash::vk;
 use egui::epaint::ImageDelta;
 use egui_ash_renderer::allocator::DefaultAllocator;
-use egui_ash_renderer::{DynamicRendering, RenderMode, Renderer, RendererError};
+use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer, RendererError};
 
 /// One frame of a user interface whose only texture is the font's.
 #[derive(Default)]
@@ -29,18 +31,23 @@ pub(super) struct Painter {
 impl Painter {
     pub fn new(gpu: &Gpu, format: vk::Format) -> Result<Self> {
         let (instance, adapter) = (&gpu.0.instance.raw, &gpu.0.adapter);
-        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(adapter.queue_family);
+        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.0.queue_family);
         // SAFETY: the family is the queue's.
         let upload_pool = gpu.own(unsafe { gpu.raw().create_command_pool(&pool, None)? });
-        let (device, options) = (gpu.raw().clone(), Default::default());
+        let device = gpu.raw().clone();
+        let options = Options { in_flight_frames: PRESENTS_IN_FLIGHT, ..Default::default() };
         let renderer = Renderer::with_default_allocator(instance, adapter.raw, device, mode(format), options);
         Ok(Self { renderer: renderer.map_err(failure)?, upload_pool, format })
     }
 
-    /// Records the painting. What it recorded before must have finished.
-    pub fn paint(
+    /// Records the painting.
+    ///
+    /// # Safety
+    /// The image is a colour attachment. Fewer than `PRESENTS_IN_FLIGHT` earlier paintings are unfinished,
+    /// and none if the format or the font atlas has changed. The painter outlives the commands.
+    pub unsafe fn paint(
         &mut self,
-        commands: &mut Commands,
+        encoder: &mut Encoder,
         swapchain: &Swapchain,
         index: usize,
         overlay: &mut Overlay,
@@ -49,7 +56,7 @@ impl Painter {
             self.renderer.set_render_mode(mode(self.format)).map_err(failure)?;
         }
         if let Some(atlas) = overlay.font_atlas.take() {
-            let (queue, atlas) = (lock(&commands.gpu().0.queue), ImageDelta::full(atlas, Default::default()));
+            let (queue, atlas) = (lock(&encoder.gpu().0.queue), ImageDelta::full(atlas, Default::default()));
             self.renderer
                 .set_texture(*queue, self.upload_pool.raw, Default::default(), &atlas)
                 .map_err(failure)?;
@@ -64,13 +71,12 @@ impl Painter {
             .render_area(extent.into())
             .layer_count(1)
             .color_attachments(&attachments);
-        // SAFETY: we are recording, and the image is in that layout. `Screen` waits for the commands
-        // before it drops the painter.
+        // SAFETY: the buffer is recording, and the caller vouches for the rest.
         unsafe {
-            commands.device().cmd_begin_rendering(commands.raw, &info);
+            encoder.device().cmd_begin_rendering(encoder.raw, &info);
             let drawn =
-                self.renderer.cmd_draw(commands.raw, extent, overlay.pixels_per_point, &overlay.primitives);
-            commands.device().cmd_end_rendering(commands.raw);
+                self.renderer.cmd_draw(encoder.raw, extent, overlay.pixels_per_point, &overlay.primitives);
+            encoder.device().cmd_end_rendering(encoder.raw);
             drawn.map_err(failure)
         }
     }

@@ -1,6 +1,6 @@
 //! A window as Vulkan sees it.
 
-use crate::gpu::Gpu;
+use crate::gpu::device::Gpu;
 use crate::gpu::instance::offers;
 use crate::{Error, Result};
 use ash::prelude::VkResult;
@@ -29,6 +29,7 @@ pub(super) struct Surface {
     pub raw: vk::SurfaceKHR,
     pub format: vk::SurfaceFormatKHR,
     pub gpu: Gpu,
+    entry: ash::Entry,
     functions: khr::surface::Instance,
     /// Keeps the window open for as long as the surface exists.
     window: Arc<dyn Window>,
@@ -41,12 +42,18 @@ impl Surface {
         let function = unsafe {
             instance.raw.get_device_proc_addr(gpu.raw().handle(), c"vkCreateSwapchainKHR".as_ptr())
         };
-        if function.is_none() {
-            return Err(Error::Input("to present, open the Gpu with `windowed: true`".into()));
-        }
-        let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        let mut surface =
-            Self { raw: Default::default(), format: Default::default(), gpu: gpu.clone(), functions, window };
+        let (Some(_), Some(entry)) = (function, instance.entry.clone()) else {
+            return Err(Error::Input("to present, open the Gpu with `Gpu::new` and `windowed: true`".into()));
+        };
+        let functions = khr::surface::Instance::new(&entry, &instance.raw);
+        let mut surface = Self {
+            raw: Default::default(),
+            format: Default::default(),
+            gpu: gpu.clone(),
+            entry,
+            functions,
+            window,
+        };
         surface.renew()?;
         Ok(surface)
     }
@@ -62,20 +69,20 @@ impl Surface {
         // SAFETY: the names are ash's constants. The instance has every surface extension on offer,
         // and the handles are valid for as long as we hold the window.
         let (can_present, formats) = unsafe {
-            let offered = instance.entry.enumerate_instance_extension_properties(None)?;
+            let offered = self.entry.enumerate_instance_extension_properties(None)?;
             let needed = ash_window::enumerate_required_extensions(display)?;
             if !needed.iter().all(|&name| offers(&offered, CStr::from_ptr(name))) {
                 return Err(refusal("has no driver for this window system"));
             }
-            self.raw = ash_window::create_surface(&instance.entry, &instance.raw, display, window, None)?;
-            let (functions, family) = (&self.functions, adapter.queue_family);
+            self.raw = ash_window::create_surface(&self.entry, &instance.raw, display, window, None)?;
+            let (functions, family) = (&self.functions, self.gpu.0.queue_family);
             match functions.get_physical_device_surface_support(adapter.raw, family, self.raw)? {
                 true => (true, functions.get_physical_device_surface_formats(adapter.raw, self.raw)?),
                 false => (false, Vec::new()),
             }
         };
         if !can_present || !self.capabilities()?.supported_usage_flags.contains(USAGE) {
-            return Err(refusal("cannot present to this display; choose another with --device"));
+            return Err(refusal("cannot present to this display; choose another device"));
         }
         let in_srgb =
             |format| vk::SurfaceFormatKHR { format, color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR };

@@ -1,13 +1,17 @@
 //! The images that a window shows in turn.
 
 use super::surface::{Surface, USAGE};
+use crate::gpu::device::Gpu;
+use crate::gpu::errors::lock;
 use crate::gpu::handle::Owned;
-use crate::gpu::{Gpu, lock};
 use ash::prelude::VkResult;
 use ash::{khr, vk};
 
 /// A hidden window may never free an image, so waiting for one ends after this many nanoseconds.
-const PATIENCE: u64 = 100_000_000;
+const ACQUIRE_TIMEOUT: u64 = 100_000_000;
+
+/// Presenting waits only for the picture this many before, which by then has long been drawn.
+pub(super) const PRESENTS_IN_FLIGHT: usize = 3;
 
 pub(super) const WHOLE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
@@ -29,8 +33,9 @@ pub(super) struct Swapchain {
     raw: vk::SwapchainKHR,
     functions: khr::swapchain::Device,
     pub images: Vec<SwapchainImage>,
-    /// Drawing waits for this. One is enough, because each frame's fence is awaited before the next acquires.
-    pub acquired: Owned<vk::Semaphore>,
+    /// Drawing waits for one of these. Each present in flight has its own.
+    pub acquired: Vec<Owned<vk::Semaphore>>,
+    gpu: Gpu,
     pub format: vk::Format,
     pub size: [u32; 2],
     /// The window's size and vsync that it was made for; `None` once the driver finds it suboptimal.
@@ -62,14 +67,15 @@ impl Swapchain {
             .present_mode(present_mode(&surface.present_modes()?, vsync))
             .clipped(true)
             .old_swapchain(old.as_ref().map(|old| old.raw).unwrap_or_default());
-        let (functions, acquired) =
-            (khr::swapchain::Device::new(&gpu.0.instance.raw, gpu.raw()), semaphore(gpu)?);
+        let functions = khr::swapchain::Device::new(&gpu.0.instance.raw, gpu.raw());
+        let acquired = (0..PRESENTS_IN_FLIGHT).map(|_| semaphore(gpu)).collect::<VkResult<_>>()?;
         let mut swapchain = Self {
             // SAFETY: every choice comes from what the surface supports.
             raw: unsafe { functions.create_swapchain(&info, None)? },
             functions,
             images: Vec::new(),
             acquired,
+            gpu: gpu.clone(),
             format: surface.format.format,
             size: [extent.width, extent.height],
             made_for: Some((window, vsync)),
@@ -92,11 +98,15 @@ impl Swapchain {
         self.made_for == Some((window, vsync))
     }
 
-    /// The index of an image to draw to once `acquired` is signalled, or `None` if none is free.
-    pub fn acquire(&mut self) -> VkResult<Option<usize>> {
-        let (semaphore, no_fence) = (self.acquired.raw, vk::Fence::null());
-        // SAFETY: the last submission that waited for the semaphore has finished.
-        match unsafe { self.functions.acquire_next_image(self.raw, PATIENCE, semaphore, no_fence) } {
+    /// The index of an image to draw to once `acquired[turn]` is signalled, or `None` if none is free.
+    ///
+    /// # Safety
+    /// The last submission that waited for that semaphore has finished.
+    pub unsafe fn acquire(&mut self, turn: usize) -> VkResult<Option<usize>> {
+        let semaphore = self.acquired[turn].raw;
+        let no_fence = vk::Fence::null();
+        // SAFETY: the caller's promise.
+        match unsafe { self.functions.acquire_next_image(self.raw, ACQUIRE_TIMEOUT, semaphore, no_fence) } {
             Ok((index, _)) => Ok(Some(index as usize)),
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(error) => Err(error),
@@ -111,7 +121,7 @@ impl Swapchain {
             .swapchains(&swapchains)
             .image_indices(&indices);
         // SAFETY: a submission will signal the semaphore, and the lock gives us the queue alone.
-        if unsafe { self.functions.queue_present(*lock(&self.acquired.gpu.0.queue), &info)? } {
+        if unsafe { self.functions.queue_present(*lock(&self.gpu.0.queue), &info)? } {
             self.made_for = None;
         }
         Ok(())
@@ -120,7 +130,7 @@ impl Swapchain {
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        let gpu = &self.acquired.gpu;
+        let gpu = &self.gpu;
         // SAFETY: once the queue is idle nothing uses the images or the semaphores. Waiting fails only
         // on a lost device, which uses nothing any more.
         unsafe {
@@ -138,21 +148,21 @@ fn semaphore(gpu: &Gpu) -> VkResult<Owned<vk::Semaphore>> {
 
 /// The surface's own size. On Wayland it has none, and takes the window's, within its limits.
 fn extent(surface: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Option<vk::Extent2D> {
-    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
+    let (min, max) = (surface.min_image_extent, surface.max_image_extent);
     let extent = match surface.current_extent {
         vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
-            width: window[0].max(least.width).min(most.width),
-            height: window[1].max(least.height).min(most.height),
+            width: window[0].max(min.width).min(max.width),
+            height: window[1].max(min.height).min(max.height),
         },
         own => own,
     };
     (![window[0], window[1], extent.width, extent.height].contains(&0)).then_some(extent)
 }
 
-/// One more than the least, so that drawing does not wait for the display. A most of 0 is no limit.
+/// One more than the minimum, so that drawing does not wait for the display. A maximum of 0 is no limit.
 fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
-    let most = if surface.max_image_count == 0 { u32::MAX } else { surface.max_image_count };
-    (surface.min_image_count + 1).min(most)
+    let max = if surface.max_image_count == 0 { u32::MAX } else { surface.max_image_count };
+    (surface.min_image_count + 1).min(max)
 }
 
 /// Every surface has FIFO, which waits for the display.
@@ -192,8 +202,8 @@ mod tests {
     #[test]
     fn the_image_count_and_the_mode_are_ones_on_offer() {
         use vk::PresentModeKHR as Mode;
-        let three_to = |most| vk::SurfaceCapabilitiesKHR::default().min_image_count(3).max_image_count(most);
-        assert_eq!([0, 3, 8].map(|most| image_count(&three_to(most))), [4, 3, 4]);
+        let three_to = |max| vk::SurfaceCapabilitiesKHR::default().min_image_count(3).max_image_count(max);
+        assert_eq!([0, 3, 8].map(|max| image_count(&three_to(max))), [4, 3, 4]);
         assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], true), Mode::FIFO);
         assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], false), Mode::MAILBOX);
         assert_eq!(present_mode(&[Mode::FIFO], false), Mode::FIFO);

@@ -1,8 +1,5 @@
 //! Tests that need the renderer's insides. Those of its pictures are in `tests/render`.
 
-mod constants;
-mod gpu_paths;
-mod layouts;
 mod overflow;
 mod synchronization;
 

@@ -2,13 +2,12 @@
 
 use super::{small_city, validated_gpu};
 use crate::Renderer;
-use crate::render::queues::{Capacities, Queues};
+use crate::glsl::RASTER_QUEUES;
+use crate::render::passes::raster::Capacities;
 
 fn shrink_queues(renderer: &mut Renderer, batches: u32) {
-    let gpu = &renderer.gpu;
-    renderer.queues = Queues::new(gpu, Capacities::tiny(batches)).unwrap();
-    renderer.sets[2] = renderer.targets.descriptor_set(gpu, &renderer.queues, &renderer.edits).unwrap();
-    renderer.maps.forget();
+    let tiny = Capacities { entries: vec![2; RASTER_QUEUES as usize], batches };
+    renderer.view.passes.rasterizer.capacities = Some(tiny);
 }
 
 #[test]
@@ -28,7 +27,7 @@ fn tiny_queues_overflow_grow_and_give_the_same_picture() {
         assert!(image.unwrap() == expected, "{what}: the picture differs");
         let complete: Vec<bool> = renderer.take_reports().iter().map(|report| report.complete).collect();
         assert!(matches!(complete[..], [false, .., true]), "{what}: {complete:?}");
-        assert_eq!(renderer.queues.capacities.batches, batches);
+        assert_eq!(renderer.view.passes.rasterizer.capacities.as_ref().unwrap().batches, batches);
     }
     drop(renderer);
     gpu.close().unwrap();

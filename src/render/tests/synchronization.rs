@@ -7,10 +7,8 @@ use crate::Error;
 fn the_layer_reports_a_missing_barrier_between_two_passes() {
     let gpu = validated_gpu();
     let mut renderer = small_city(&gpu);
-    for slot in &mut renderer.frames.slots {
-        // Shading reads the visibility buffer that the pass before it writes.
-        slot.commands.unguarded_pass = Some(c"shade");
-    }
+    // Shading reads the visibility buffer that the pass before it writes.
+    renderer.view.unguarded_pass = Some(c"shade");
     renderer.render(&renderer.scene().camera(None).unwrap(), 0.0).unwrap();
     drop(renderer);
     let Err(Error::Validation(messages)) = gpu.close() else { panic!("the layer reported nothing") };

@@ -1,0 +1,68 @@
+// Small general functions.
+#ifndef MATH_GLSL
+#define MATH_GLSL
+
+const float FULL_TURN = 6.2831853;
+const vec3 UP = vec3(0, 1, 0);
+
+float max_component(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float min_component(vec3 v) { return min(v.x, min(v.y, v.z)); }
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+
+uint divide_rounding_up(uint dividend, uint divisor) { return (dividend + divisor - 1) / divisor; }
+
+// `fallback` where the length is zero, too large for a float, or NaN.
+vec3 normalize_or(vec3 v, vec3 fallback) {
+    float square = dot(v, v);
+    return square > 1e-37 && square < 1e38 ? v * inversesqrt(square) : fallback;
+}
+
+// A direction from its octahedral encoding (Cigolle et al. 2014). It is not of unit length.
+vec3 unpack_direction(uint bits) {
+    vec2 folded = unpackSnorm2x16(bits);
+    float z = 1.0 - abs(folded.x) - abs(folded.y);
+    float fold = max(-z, 0.0);
+    return vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0))), z);
+}
+
+// Point `index` of `count` that fill the unit disc evenly (Vogel 1979), turned and shifted by `jitter`.
+vec2 disc_point(int index, int count, vec2 jitter) {
+    const float GOLDEN_ANGLE = 2.3999632;
+    float angle = float(index) * GOLDEN_ANGLE + jitter.x * FULL_TURN;
+    float radius = sqrt((float(index) + jitter.y) / float(count));
+    return vec2(cos(angle), sin(angle)) * radius;
+}
+
+struct Ray {
+    vec3 origin;
+    vec3 direction;
+};
+
+vec3 point_on(Ray ray, float t) { return ray.origin + ray.direction * t; }
+
+struct Box {
+    vec3 center;
+    vec3 half_size;
+};
+
+// Twice the triangle's area long. It points to the side from which the corners run counter-clockwise.
+vec3 area_normal(mat3 corners) { return cross(corners[1] - corners[0], corners[2] - corners[0]); }
+
+// The barycentric coordinates of the point where the ray meets the corners' plane (Moller and Trumbore 1997).
+vec3 barycentrics_on_ray(mat3 corners, Ray ray) {
+    vec3 edge_b = corners[1] - corners[0];
+    vec3 edge_c = corners[2] - corners[0];
+    vec3 swept = cross(ray.origin - corners[0], ray.direction);
+    float facing = dot(ray.direction, cross(edge_c, edge_b));
+    vec2 bc = facing != 0.0 ? vec2(dot(edge_c, swept), -dot(edge_b, swept)) / facing : vec2(1.0 / 3.0);
+    return vec3(1.0 - bc.x - bc.y, bc);
+}
+
+// Those of a nearby point that is inside the triangle.
+vec3 clamp_barycentrics(vec3 weights) {
+    weights = clamp(weights, 0.0, 1e18);
+    return weights / (weights.x + weights.y + weights.z);
+}
+
+#endif

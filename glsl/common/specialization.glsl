@@ -1,0 +1,76 @@
+// Specialisation constants that many shaders share. Rust sets them by name (src/render/specialization.rs).
+// A pipeline then holds only the code that its scene needs, which matters most on lavapipe: it runs both
+// sides of every branch.
+#ifndef SPECIALIZATION_GLSL
+#define SPECIALIZATION_GLSL
+
+// shared with Rust
+// The values of SNOW_MODEL.
+const uint SNOW_NATURAL = 0;
+const uint SNOW_NOISE = 1;
+const uint SNOW_SLOPE = 2;
+const uint SNOW_NONE = 3;
+
+// The values of SHADING.
+const uint SHADING_FULL = 0;
+const uint SHADING_LAMBERT = 1;
+const uint SHADING_UNLIT = 2;
+
+// The values of SHOW.
+const uint SHOW_COLOR = 0;
+const uint SHOW_SNOW = 1;
+const uint SHOW_ALBEDO = 2;
+const uint SHOW_NORMAL = 3;
+const uint SHOW_DEPTH = 4;
+const uint SHOW_LOD = 5;
+
+// The values of TARGET: what the rasteriser draws into. To every other pass it is the first.
+const uint TARGET_VISIBILITY = 0;
+const uint TARGET_BLENDED_LAYERS = 1;
+const uint TARGET_SHELTER_MAP = 2;
+const uint TARGET_SUN_MAP = 3;
+// end of shared
+
+// Id 0 is the workgroup size of shaders that leave it to the device.
+layout(constant_id = 1) const bool IS_SOFTWARE = false;
+layout(constant_id = 2) const uint TARGET = TARGET_VISIBILITY;
+layout(constant_id = 3) const uint MAX_ANISOTROPY = 1; // of the textures' sampler
+
+// Of the view.
+layout(constant_id = 4) const uint SHADING = SHADING_FULL;
+layout(constant_id = 5) const uint SHOW = SHOW_COLOR;
+layout(constant_id = 6) const bool IS_TRANSPARENT = false;
+layout(constant_id = 7) const bool HAS_ORTHOGRAPHIC_CAMERA = false;
+
+// Of the weather.
+layout(constant_id = 8) const uint SNOW_MODEL = SNOW_NATURAL;
+layout(constant_id = 9) const bool IS_MELTING = false;
+layout(constant_id = 10) const bool IS_WINDY = false;
+layout(constant_id = 11) const bool HAS_SNOW_TEXTURE = false;
+
+// Of the world.
+layout(constant_id = 12) const uint TEXTURE_BANKS = 0;
+layout(constant_id = 13) const bool HAS_COLOR_MAPS = false;
+layout(constant_id = 14) const bool HAS_NORMAL_MAPS = false;
+layout(constant_id = 15) const bool HAS_LIGHTING_MAPS = false;
+layout(constant_id = 16) const bool HAS_VERTEX_COLORS = false;
+layout(constant_id = 17) const bool HAS_UV1 = false;
+layout(constant_id = 18) const bool HAS_SNOW_OVERRIDES = false;
+layout(constant_id = 19) const bool HAS_BLENDING = false;
+layout(constant_id = 20) const bool HAS_UNLIT_MATERIALS = false;
+layout(constant_id = 21) const bool HAS_USER_SHADERS = false;
+layout(constant_id = 22) const bool HAS_DECALS = false;
+layout(constant_id = 23) const bool HAS_BACKDROPS = false;
+
+// A pass numbers its own constants from here.
+const uint FIRST_PASS_CONSTANT = 64;
+
+const bool IS_DEPTH_MAP = TARGET == TARGET_SHELTER_MAP || TARGET == TARGET_SUN_MAP;
+const bool IS_ORTHOGRAPHIC = IS_DEPTH_MAP || HAS_ORTHOGRAPHIC_CAMERA;
+
+// Whether the picture has sky, shadows, anti-aliasing and tone mapping.
+const bool IS_FULL = SHADING == SHADING_FULL && SHOW == SHOW_COLOR;
+// Whether its pixels are numbers, not colours.
+const bool IS_DATA = SHOW == SHOW_SNOW || SHOW == SHOW_NORMAL;
+
+#endif

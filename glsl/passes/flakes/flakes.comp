@@ -1,0 +1,87 @@
+// Falling flakes. They fill a few boxes that repeat through the world, of which only the copy in front
+// of the camera is drawn. Their places follow from the time alone.
+//
+// A thread takes a flake. Workgroups along y take a box each, and those along z share out a flake's rows.
+#version 460
+#include "passes/flakes/cover.glsl"
+#include "passes/visibility/buffer.glsl"
+#include "snow/shelter.glsl"
+
+// shared with Rust
+const uint FLAKE_THREADS = 64;
+const uint FLAKE_BOXES = 3;
+// In seconds. Every flake flutters a whole number of times in this period, so its phase stays precise.
+const float FLUTTER_PERIOD = 1024.0;
+
+struct FlakeBox {
+    vec3 shift; // as a share of the side
+    float side;
+};
+
+layout(set = PASS_SET) uniform FlakeBlock {
+    FlakeBox boxes[FLAKE_BOXES];
+    float flutter_phase; // as a share of the period
+} flakes;
+// end of shared
+
+layout(local_size_x = FLAKE_THREADS) in;
+
+// Flakes fade in from this many metres ahead.
+const float NEAREST_FLAKE = 0.4;
+const float MAX_RADIUS_PIXELS = 8.0;
+
+// In metres.
+vec3 flutter(vec3 quirk) {
+    const vec3 AMPLITUDE = vec3(0.16, 0.1, 0.16);
+    vec3 radians_per_second = 0.7 + 1.3 * quirk;
+    vec3 swings = round(radians_per_second * FLUTTER_PERIOD / FULL_TURN);
+    return sin(fract(swings * flakes.flutter_phase) * FULL_TURN + quirk.yzx * 40.0) * AMPLITUDE;
+}
+
+// In metres. The flakes of the wider boxes stand for several.
+float flake_radius(float quirk, uint box) { return mix(0.003, 0.007, quirk * quirk) * (1.0 + 0.6 * float(box)); }
+
+// Adds a soft disc to the picture.
+void splat(vec2 center, float radius, float depth, float opacity) {
+    // A larger flake is close, and seldom meets an edge, so its middle decides for all of it.
+    const float MAX_TESTED_RADIUS = 2.0;
+    if (load_depth(clamp_to_picture(ivec2(center))) > depth) return;
+    ivec2 first = max(ivec2(ceil(center - radius - 0.5)), 0);
+    ivec2 last = min(ivec2(floor(center + radius - 0.5)), frame.camera.size - 1);
+    for (int y = first.y + int(gl_WorkGroupID.z); y <= last.y; y += int(gl_NumWorkGroups.z)) {
+        for (int x = first.x; x <= last.x; x++) {
+            float cover = opacity * (1.0 - smoothstep(0.3, 1.0, distance(vec2(x, y) + 0.5, center) / radius));
+            bool is_seen = cover > 0.0 && (radius > MAX_TESTED_RADIUS || load_depth(ivec2(x, y)) < depth);
+            if (is_seen) imageAtomicAdd(flake_cover, ivec2(x, y), uint(cover * FLAKE_COVER_SCALE));
+        }
+    }
+}
+
+void main() {
+    const float MAX_OPACITY = 0.85;
+    const float MIN_OPACITY = 0.004;
+    View view = frame.camera;
+    FlakeBox box = flakes.boxes[gl_WorkGroupID.y];
+    vec3 start = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 1));
+    vec3 quirk = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 2));
+    vec3 box_center = view.forward * box.side * 0.4;
+    vec3 in_box = fract(start + box.shift + (flutter(quirk) - box_center) / box.side) - 0.5;
+    vec3 position = box_center + in_box * box.side;
+
+    vec4 clip = view.clip_from_relative * vec4(position, 1);
+    vec2 center = clip.xy / clip.w;
+    vec2 half_picture = vec2(view.size) / 2.0;
+    float distance_ahead = dot(position, view.forward);
+    bool is_beside_picture = any(greaterThan(abs(center - half_picture), half_picture + MAX_RADIUS_PIXELS));
+    if (distance_ahead < NEAREST_FLAKE || is_beside_picture) return;
+
+    // A flake under a pixel wide is drawn fainter instead.
+    float true_radius = flake_radius(quirk.x, gl_WorkGroupID.y) / pixel_size_at(view, distance_ahead);
+    float radius = clamp(true_radius * 1.5, 1.0, MAX_RADIUS_PIXELS);
+    float opacity = min(2.0 * true_radius * true_radius / (radius * radius), MAX_OPACITY);
+    // It fades toward the sides of its box, toward the eye, and under shelter.
+    opacity *= 1.0 - smoothstep(0.4, 0.5, max_component(abs(in_box)));
+    opacity *= smoothstep(NEAREST_FLAKE, 2.0 * NEAREST_FLAKE, distance_ahead);
+    opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SHELTER_MAP, position, snow.direction, 0).covered);
+    if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
+}

@@ -1,0 +1,35 @@
+// Finds what one pixel shows: the nearest surface, glass included.
+#version 460
+#include "passes/blended/layers.glsl"
+#include "passes/visibility/hit.glsl"
+
+// shared with Rust
+layout(push_constant) uniform PickConstants {
+    ivec2 pixel;
+} pick;
+
+struct PickedSurface {
+    vec3 position; // relative
+    uint instance; // NONE if the pixel shows the sky
+    vec3 normal;
+    uint material;
+    uint is_snow;
+};
+// end of shared
+
+layout(local_size_x = 1) in;
+layout(set = PASS_SET) writeonly restrict buffer Picked { PickedSurface picked; };
+
+void main() {
+    uint64_t opaque = load_visibility(pick.pixel, OPAQUE_LAYER);
+    uint64_t blended = HAS_BLENDING ? load_blended(pick.pixel, 0) : 0ul;
+    if (opaque == 0ul && blended == 0ul) {
+        picked = PickedSurface(vec3(0), NONE, vec3(0), NONE, 0);
+        return;
+    }
+    Hit hit;
+    if (blended != 0ul) hit = find_hit(pick.pixel, blended, 0ul);
+    else hit = find_opaque_hit(pick.pixel, opaque);
+    uint instance = load_instance_index(hit.id.slot);
+    picked = PickedSurface(hit.position, instance, geometric_normal(hit), material_of(hit.triangle), uint(hit.is_snow_body));
+}

@@ -1,0 +1,22 @@
+// Writes the hardware rasteriser's fragments exactly as the compute rasteriser writes its own.
+#version 460
+#define QUEUE_ACCESS readonly
+#include "passes/raster/fragment.glsl"
+
+layout(location = 0) flat in uvec2 work_and_triangle;
+layout(location = 1) flat in vec3 decal_normal;
+layout(location = 2) flat in uint decal_layer;
+
+void main() {
+    WorkItem item = unpack_work(work_and_triangle.x);
+    uint number = work_and_triangle.y;
+    View view = view_at(item.view);
+    Primitive primitive;
+    if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) {
+        Instance instance = load_instance(view, item.slot);
+        primitive = fetch_primitive(view, instance, load_shape(instance.shape), number);
+    }
+    primitive.normal = decal_normal;
+    primitive.decal_layer = decal_layer;
+    write_fragment(view, primitive, pack_id(item.slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
+}

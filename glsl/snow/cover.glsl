@@ -1,0 +1,111 @@
+// Defines the functions that snow.glsl promises to materials.
+#ifndef COVER_GLSL
+#define COVER_GLSL
+
+#include "snow.glsl"
+#include "snow/weather.glsl"
+#include "world/material.glsl"
+
+// shared with Rust
+const uint SNOW_NOISE_TEXTURE_BINDING = 1;
+const uint SNOW_TEXTURE_BINDING = 2;
+// end of shared
+
+layout(set = SNOW_SET, binding = SNOW_NOISE_TEXTURE_BINDING) uniform sampler2D snow_noise_texture;
+layout(set = SNOW_SET, binding = SNOW_TEXTURE_BINDING) uniform sampler2D snow_texture;
+
+const float SNOW_ROUGHNESS = 0.65;
+
+// What these functions know of the pixel beside its SurfaceInput. It is set before surface() runs, and
+// is out of a material's reach, so no material can lead them to read outside a table.
+struct SnowInput {
+    uint material_index;
+    MaterialRow material;
+    // For the noise model.
+    vec2 uv1_per_x;
+    vec2 uv1_per_y;
+    float up;
+    float baked_shadow;
+    // For the natural model.
+    vec3 normal;
+    vec3 relief_normal;
+    Weather weather;
+};
+
+SnowInput snow_input;
+
+bool material_overrides(uint flag) { return HAS_SNOW_OVERRIDES && (snow_input.material.flags & flag) != 0; }
+
+vec4 noise_control() {
+    return material_overrides(MATERIAL_OWN_SNOW_CONTROL) ? snow_input.material.snow_control : snow.control;
+}
+
+// One of the noise model's textures at uv1 * scale: the material's own `map`, or else the global one.
+vec3 sample_snow_texture(SurfaceInput at, sampler2D global, uint map, float scale) {
+    TextureCoordinates uv1 = TextureCoordinates(at.uv1, snow_input.uv1_per_x, snow_input.uv1_per_y);
+    TextureCoordinates place = scale_coordinates(uv1, scale);
+    if (HAS_SNOW_OVERRIDES) {
+        TextureMapRow own = load_map(snow_input.material_index, map);
+        if (has_texture(own)) return sample_map(own, place).rgb;
+    }
+    return textureGrad(global, place.uv, place.per_x, place.per_y).rgb;
+}
+
+float noise_cover(SurfaceInput at) {
+    vec4 control = noise_control();
+    float first = sample_snow_texture(at, snow_noise_texture, SNOW_NOISE_MAP, control.x).r;
+    float second = sample_snow_texture(at, snow_noise_texture, SNOW_NOISE_MAP, control.y).g;
+    return snow_noise_cover(first * second, snow_input.up, snow.count, control.w);
+}
+
+float natural_cover(Weather weather, float unmelted) {
+    return snow_natural_cover(snow.depth, weather.grip * unmelted, weather.pattern) * weather.openness;
+}
+
+float snow_cover(SurfaceInput at, Surface s) {
+    float cover = 0.0;
+    if (SNOW_MODEL == SNOW_NATURAL) cover = natural_cover(snow_input.weather, snow_input.weather.unmelted);
+    if (SNOW_MODEL == SNOW_NOISE) cover = noise_cover(at);
+    if (SNOW_MODEL == SNOW_SLOPE) cover = snow_slope_cover(snow.direction, s.normal, snow.level);
+    return min(cover * snow_input.material.snow, 1.0);
+}
+
+vec3 snow_color(SurfaceInput at) {
+    vec3 color = material_overrides(MATERIAL_OWN_SNOW_COLOR) ? snow_input.material.snow_color : snow.color;
+    if (SNOW_MODEL != SNOW_NOISE || !HAS_SNOW_TEXTURE) return color;
+    return color * sample_snow_texture(at, snow_texture, SNOW_COLOR_MAP, noise_control().z);
+}
+
+// Where snow would lie but for the thaw, the surface is wet: darker and glossier.
+void apply_meltwater(inout Surface s) {
+    const float WET_DARKENING = 0.4;
+    const float WET_ROUGHNESS = 0.2;
+    float cover_before_thaw = natural_cover(snow_input.weather, 1.0);
+    float wetness = cover_before_thaw * (1.0 - snow_input.weather.unmelted) * min(snow_input.material.snow, 1.0);
+    s.albedo *= 1.0 - WET_DARKENING * wetness;
+    s.roughness = mix(s.roughness, min(s.roughness, WET_ROUGHNESS), wetness);
+}
+
+vec3 noise_model_albedo(Surface s, vec3 color) {
+    bool has_own = material_overrides(MATERIAL_OWN_SELF_SHADOW);
+    float self_shadow = has_own ? snow_input.material.self_shadow : snow.self_shadow;
+    vec3 snowy = mix(s.albedo, snow_input.material.base_color.rgb * color, s.snow);
+    return snowy * mix(1.0, snow_input.baked_shadow, self_shadow);
+}
+
+void apply_snow(SurfaceInput at, inout Surface s) {
+    s.snow = snow_cover(at, s);
+    vec3 color = snow_color(at);
+    if (SNOW_MODEL == SNOW_NATURAL) {
+        apply_meltwater(s);
+        s.normal = normalize_or(mix(s.normal, snow_input.relief_normal, s.snow), s.normal);
+    }
+    s.albedo = SNOW_MODEL == SNOW_NOISE ? noise_model_albedo(s, color) : mix(s.albedo, color, s.snow);
+    s.roughness = mix(s.roughness, SNOW_ROUGHNESS, s.snow);
+    s.metallic *= 1.0 - s.snow;
+    s.emissive *= 1.0 - s.snow;
+    s.alpha = mix(s.alpha, 1.0, s.snow);
+    s.occlusion = mix(s.occlusion, 1.0, s.snow);
+}
+
+#endif

@@ -1,0 +1,175 @@
+// The rows of the world's tables. Each is a whole number of quads: four words, which one fetch reads.
+#ifndef ROWS_GLSL
+#define ROWS_GLSL
+
+// shared with Rust
+const uint NONE = 0xFFFFFFFFu;
+
+const uint CELL_INSTANCES = 64;
+
+// A run of CELL_INSTANCES slots, whose instances are near neighbours.
+struct CellRow {
+    vec3 low;
+    float max_instance_size; // huge if one of them has no impostor
+    vec3 high;
+    uint instance_count;
+};
+
+const uint INSTANCE_DECAL_SHIFT = 28;
+// This also masks the shape's index.
+const uint NO_SHAPE = (1 << INSTANCE_DECAL_SHIFT) - 1;
+// Eight numbers of an instance's basis each give up this many of their lowest bits, to hold the ninth.
+const uint BASIS_SPARE_BITS = 4;
+
+struct InstanceRow {
+    vec3 position;
+    uint shape_and_decal_layer;
+    uvec4 basis_start;
+    uvec4 basis_end;
+};
+
+// Seen from above, its front faces hide all its back faces.
+const uint SHAPE_HIDES_BACK_FACES = 1;
+const uint SHAPE_HAS_BLENDING = 2;
+
+// A mesh, with the snow cap for one orientation.
+struct ShapeRow {
+    vec3 center;
+    uint first_impostor_texel; // in the table of words, or NONE
+    vec3 half_size;
+    float lod_radius; // holds all of its clusters' spheres
+    uint first_triangle;
+    uint triangle_count; // the cap's triangles are numbered from here
+    uint first_cap_triangle;
+    uint flags;
+    uint first_level;
+    uint level_count;
+    uint first_cap_cluster;
+    uint cap_cluster_count;
+    uint first_impostor_triangle;
+};
+
+// The clusters of one level of detail, and the errors between which any of them is drawn.
+struct LevelRow {
+    uint first_cluster;
+    uint cluster_count;
+    float min_error;
+    float max_parent_error;
+};
+
+const uint CLUSTER_TRIANGLES = 64;
+
+// What a cluster's fragments must do before they are written. Each kind has its own queues and pipelines.
+const uint CLUSTER_SOLID = 0;
+const uint CLUSTER_SEE_THROUGH = 1;
+const uint CLUSTER_SNOW_CAP = 2;
+const uint CLUSTER_KINDS = 3;
+
+struct ClusterRow {
+    vec3 center;
+    uint first_triangle; // within its shape
+    vec3 half_size;
+    uint triangle_count;
+    vec4 sphere;
+    vec4 parent_sphere;
+    float error;
+    float parent_error;
+    float cap_width; // of a snow cap's widest patch
+    uint kind;
+};
+
+const uint TRIANGLE_MATERIAL_MASK = (1 << 24) - 1;
+const uint TRIANGLE_FLAT = 1 << 24;
+const uint TRIANGLE_DOUBLE_SIDED = 1 << 25;
+const uint TRIANGLE_HAS_UV1 = 1 << 26;
+const uint TRIANGLE_HAS_TANGENTS = 1 << 27;
+const uint TRIANGLE_SEE_THROUGH = 1 << 28;
+const uint TRIANGLE_BACKDROP = 1 << 29;
+const uint TRIANGLE_DECAL_SHIFT = 30;
+
+struct TriangleRow {
+    uvec3 vertices;
+    uint flags;
+};
+
+const uint CAP_CREASE_BITS = 3;
+
+// These lie in the table of triangles too.
+struct CapTriangleRow {
+    uvec3 vertices;
+    uint source_and_creases; // the mesh's triangle beneath, above a bit for a crease opposite each corner
+};
+
+struct VertexRow {
+    vec3 position;
+    uint normal;
+    vec2 uv0;
+    uvec2 color; // 16 bits a channel
+    vec2 uv1;
+    uint tangent; // the lowest bit is set for a negative handedness
+    uint weld; // in the table of words: a count, then the distinct normals at this position
+};
+
+const uint RIM_RING_MASK = 3;
+const uint RIM_FEATHERED = 1 << 8;
+const uint RIM_BULGE_SHIFT = 16;
+const float RIM_BULGE_STEPS = 256.0;
+
+struct CapVertexRow {
+    vec3 position;
+    float width; // of its patch
+    uint normal; // of the face beneath
+    uint mean_normal; // of all faces at this position
+    uint outward; // the direction in which the rim faces
+    uint rim;
+};
+
+const uint MATERIAL_MASKED = 1;
+const uint MATERIAL_BLENDED = 2;
+const uint MATERIAL_UNLIT = 4;
+const uint MATERIAL_OWN_SNOW_COLOR = 8;
+const uint MATERIAL_OWN_SNOW_CONTROL = 16;
+const uint MATERIAL_OWN_SELF_SHADOW = 32;
+
+const uint BUILDING_SHADER = 0;
+const uint GROUND_SHADER = 1;
+const uint FOLIAGE_SHADER = 2;
+const uint FIRST_USER_SHADER = 3;
+
+struct MaterialRow {
+    vec4 base_color;
+    float snow;
+    float alpha_cutoff;
+    uint flags;
+    uint shader;
+    vec3 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    float self_shadow;
+    vec3 snow_color;
+    vec4 snow_control;
+};
+
+const uint COLOR_MAP = 0;
+const uint METALLIC_ROUGHNESS_MAP = 1;
+const uint NORMAL_MAP = 2;
+const uint OCCLUSION_MAP = 3;
+const uint EMISSIVE_MAP = 4;
+const uint SNOW_NOISE_MAP = 5;
+const uint SNOW_COLOR_MAP = 6;
+const uint MAPS_PER_MATERIAL = 7;
+
+// How a material reads one texture.
+struct TextureMapRow {
+    vec4 uv_basis;
+    vec2 uv_offset;
+    uint uv_set;
+    uint first_word; // where the texture's tiles are listed, or NONE without a texture
+    vec2 size;
+    uint sampler_bits;
+};
+// end of shared
+
+#endif

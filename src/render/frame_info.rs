@@ -1,0 +1,154 @@
+//! All that the passes may know of a frame.
+
+use super::options::RenderOptions;
+use super::view_camera::CallerProjection;
+use super::viewpoint::Viewpoint;
+use super::world::World;
+use crate::gpu::{Gpu, Readback};
+use crate::scene::Bounds;
+use crate::{Light, Snow, SnowModel, glsl};
+use glam::{DVec2, DVec3, UVec2, Vec3};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sample {
+    /// A real-time frame, which builds on those before.
+    InMotion,
+    /// One of a still's, which builds only on its earlier samples.
+    OfStill { index: u32, count: u32 },
+}
+
+/// What the frame's colour image holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Output {
+    Srgb,
+    Linear,
+    /// With images of depth, normals and snow beside it.
+    LinearWithGeometry,
+}
+
+/// What a frame leaves for the next to build on.
+#[derive(Clone, Copy)]
+pub(super) struct PreviousFrame {
+    pub viewpoint: Viewpoint,
+    pub jitter: DVec2,
+}
+
+/// A pixel whose surface a caller wants to know. The pick pass says where the answer will be.
+pub(super) struct PickRequest {
+    pub pixel: UVec2,
+    pub answer: Arc<OnceLock<PickAnswer>>,
+}
+
+pub(super) struct PickAnswer {
+    /// `None` for a pixel outside the picture.
+    pub surface: Option<Arc<Readback>>,
+    /// In absolute coordinates.
+    pub eye: DVec3,
+    /// Of the world, as the frame saw it.
+    pub generation: u64,
+}
+
+pub(super) struct FrameInfo<'a> {
+    pub world: &'a World,
+    pub options: RenderOptions,
+    pub output: Output,
+    pub sample: Sample,
+    /// Counts the view's frames.
+    pub number: u32,
+    /// In seconds.
+    pub time: f64,
+    /// These three are as they are at that time.
+    pub snow: Snow,
+    pub light: Light,
+    pub snow_block: glsl::SnowBlock,
+    /// Of the whole picture, without jitter.
+    pub camera: Viewpoint,
+    /// Of the part that is drawn, shifted by `jitter` pixels.
+    pub viewpoint: Viewpoint,
+    pub jitter: DVec2,
+    pub caller_projection: Option<CallerProjection>,
+    /// `None` if nothing that earlier frames drew may be used.
+    pub previous: Option<PreviousFrame>,
+    /// Around all that has changed in the world since then.
+    pub changed: Bounds,
+    pub picks: Vec<PickRequest>,
+}
+
+impl FrameInfo<'_> {
+    pub fn gpu(&self) -> &Gpu {
+        self.world.gpu()
+    }
+
+    /// Of the part of the picture that is drawn.
+    pub fn size(&self) -> [u32; 2] {
+        self.viewpoint.size.into()
+    }
+
+    pub fn pixel_count(&self) -> usize {
+        self.viewpoint.size.element_product() as usize
+    }
+
+    /// Toward the sun, normalised.
+    pub fn sun(&self) -> Vec3 {
+        self.light.sun.as_dvec3().normalize_or(DVec3::Y).as_vec3()
+    }
+
+    /// The eye in the coordinates that materials and patterns see.
+    pub fn eye_in_world(&self) -> DVec3 {
+        self.world.scene().origin + self.camera.eye - self.world.shader_origin()
+    }
+
+    pub fn has_natural_snow(&self) -> bool {
+        self.snow.model == SnowModel::Natural
+    }
+
+    pub fn has_snow_caps(&self) -> bool {
+        self.has_natural_snow() && self.snow.depth > 0.0
+    }
+
+    /// Whether the snow is deep enough to stand out by enough of some pixel.
+    pub fn shows_snow_body(&self) -> bool {
+        let pixel_size = self.camera.min_pixel_size_on(&self.world.bounds().grown(self.snow_block.reach.x));
+        self.has_snow_caps() && f64::from(self.snow.depth) > f64::from(glsl::MIN_BODY_PIXELS) * pixel_size
+    }
+
+    /// Whether this frame makes a picture, as all do but a still's early samples.
+    pub fn is_last_sample(&self) -> bool {
+        match self.sample {
+            Sample::InMotion => true,
+            Sample::OfStill { index, count } => index + 1 == count,
+        }
+    }
+
+    /// Whether the caller wants the bottom row first.
+    pub fn flips_rows(&self) -> bool {
+        self.caller_projection.is_some_and(|projection| projection.flips_rows)
+    }
+
+    /// The uniform block that every pass reads.
+    pub fn block(&self) -> glsl::FrameBlock {
+        let previous = self.previous.map_or(self.viewpoint, |previous| previous.viewpoint);
+        glsl::FrameBlock {
+            camera: self.viewpoint.for_shaders(self.options.optimizations, 0),
+            previous_clip_from_relative: previous.clip_from(self.camera.eye).as_mat4().to_cols_array(),
+            ids: self.world.id_layout(),
+            world_from_relative: self.eye_in_world().as_vec3(),
+            time: self.time as f32,
+            sun: self.sun(),
+            sample_index: self.sample.index(self.number),
+            parity: self.number % 2,
+            ..Default::default()
+        }
+    }
+}
+
+impl Sample {
+    /// What picks the jitter and the taps of noisy effects.
+    pub fn index(self, frame_number: u32) -> u32 {
+        match self {
+            Self::InMotion => frame_number,
+            Self::OfStill { index, .. } => index,
+        }
+    }
+}

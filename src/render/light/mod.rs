@@ -1,0 +1,3 @@
+//! The light that falls on a world.
+
+pub(super) mod sky;

@@ -1,0 +1,142 @@
+//! Places the cascades of one depth map, and keeps those that still fit from frame to frame.
+
+use super::area::Area;
+use super::cascade::{Cascade, MapRequest};
+use crate::glsl::MAX_CASCADES;
+use crate::scene::Bounds;
+use std::ops::Range;
+
+const LAYERS: usize = MAX_CASCADES as usize;
+/// Neighbouring slices share a cascade if its texels get at most this much larger.
+const MAX_SHARING_GROWTH: f64 = 1.2;
+/// A cascade is kept while its texels are at most this much larger than a new one's.
+const MAX_KEPT_GROWTH: f64 = 1.4;
+/// In metres. Less is rounding.
+const MIN_ERROR: f64 = 1e-9;
+/// After so many frames a cascade catches up even in a frame that redraws others.
+const MAX_STALE_FRAMES: u32 = 30;
+
+/// Neighbouring slices that share a cascade.
+struct SliceRun {
+    slices: Range<usize>,
+    area: Area,
+}
+
+#[derive(Default)]
+pub(super) struct Map {
+    layers: [Option<Cascade>; LAYERS],
+    bounds: Bounds,
+}
+
+impl Map {
+    pub fn forget(&mut self) {
+        self.layers = [None; LAYERS];
+    }
+
+    /// Marks the cascades that see `changed` as out of date.
+    pub fn touch(&mut self, changed: &Bounds) {
+        for cascade in
+            self.layers.iter_mut().flatten().filter(|cascade| !changed.is_empty() && cascade.sees(changed))
+        {
+            cascade.stale_frames.get_or_insert(0);
+        }
+    }
+
+    /// Returns the cascades that must be drawn, with their layers.
+    pub fn update(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
+        if self.bounds != request.bounds {
+            self.bounds = request.bounds;
+            self.forget();
+        }
+        self.drop_stale(request);
+        self.place(request)
+    }
+
+    /// With their layers.
+    pub fn finest_first(&self) -> Vec<(usize, Cascade)> {
+        let with_layer = |(layer, cascade): (usize, &Option<Cascade>)| Some((layer, (*cascade)?));
+        let mut cascades: Vec<_> = self.layers.iter().enumerate().filter_map(with_layer).collect();
+        cascades.sort_by(|(_, a), (_, b)| a.texel_size.total_cmp(&b.texel_size));
+        cascades
+    }
+
+    /// Cascades that are off by a texel go at once. Of those that are off by less, or in which the world
+    /// has changed, one goes at a time.
+    fn drop_stale(&mut self, request: &MapRequest) {
+        let mut has_dropped = false;
+        for layer in &mut self.layers {
+            let Some(cascade) = layer else { continue };
+            let error = cascade.error(request);
+            if error > MIN_ERROR || cascade.stale_frames.is_some() {
+                cascade.stale_frames = Some(cascade.stale_frames.unwrap_or(0).saturating_add(1));
+            }
+            has_dropped |= layer.take_if(|cascade| error > cascade.texel_size).is_some();
+        }
+        if let Some((layer, stale_frames)) = self.most_urgent()
+            && request.may_catch_up
+            && (!has_dropped || stale_frames > MAX_STALE_FRAMES)
+        {
+            self.layers[layer] = None;
+        }
+    }
+
+    /// The layer whose turn it is, and for how many frames it has waited. The finer a cascade, the
+    /// sooner its turn comes.
+    fn most_urgent(&self) -> Option<(usize, u32)> {
+        let mut most_urgent = None;
+        let mut highest_urgency = 0.0;
+        for ((layer, cascade), rank) in self.finest_first().into_iter().zip(1u32..) {
+            let stale_frames = cascade.stale_frames.unwrap_or(0);
+            let urgency = f64::from(stale_frames) / f64::from(rank);
+            if stale_frames > 0 && urgency >= highest_urgency {
+                highest_urgency = urgency;
+                most_urgent = Some((layer, stale_frames));
+            }
+        }
+        most_urgent
+    }
+
+    /// Gives each run of slices a cascade, and drops the rest. Returns the new ones.
+    fn place(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
+        let mut is_kept = [false; LAYERS];
+        let mut missing = Vec::new();
+        for run in slice_runs(request) {
+            let serves = |cascade: Cascade| {
+                cascade.texel_size <= request.texel_size_for(&run.area) * MAX_KEPT_GROWTH
+                    && cascade.holds(&request.slices.area(run.slices.clone(), &cascade.axes), request)
+            };
+            match self.layers.iter().position(|layer| layer.is_some_and(serves)) {
+                Some(layer) => is_kept[layer] = true,
+                None => missing.push(Cascade::around(&run.area, request)),
+            }
+        }
+
+        let mut missing = missing.into_iter();
+        let mut placed = Vec::new();
+        for layer in (0..LAYERS).filter(|&layer| !is_kept[layer]) {
+            self.layers[layer] = missing.next();
+            placed.extend(self.layers[layer].map(|cascade| (layer, cascade)));
+        }
+        placed
+    }
+}
+
+fn slice_runs(request: &MapRequest) -> Vec<SliceRun> {
+    let axes = request.axes();
+    let mut runs: Vec<SliceRun> = Vec::new();
+    for index in 0..request.slices.count() {
+        let area = request.slices.area(index..index + 1, &axes);
+        let can_share = |run: &SliceRun| {
+            request.texel_size_for(&run.area.union(area))
+                <= request.texel_size_for(&run.area) * MAX_SHARING_GROWTH
+        };
+        match runs.last_mut() {
+            Some(run) if can_share(run) => {
+                run.slices.end = index + 1;
+                run.area = run.area.union(area);
+            }
+            _ => runs.push(SliceRun { slices: index..index + 1, area }),
+        }
+    }
+    runs
+}

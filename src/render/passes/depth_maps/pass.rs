@@ -1,0 +1,248 @@
+//! Decides which maps a frame needs and what has put them out of date, and draws their new cascades.
+
+use super::cascade::MapRequest;
+use super::map::Map;
+use super::slices::Slices;
+use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SHELTER_MAP, SUN_MAP};
+use crate::gpu::{Image, ImageDescription, Program, Work};
+use crate::render::frame_info::FrameInfo;
+use crate::render::passes::raster::{Phase, RasterFrame, Round, Target};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder};
+use crate::render::shader::program;
+use crate::scene::Bounds;
+use crate::{Result, SnowModel};
+use ash::vk::Format;
+use glam::Vec3;
+use std::sync::Arc;
+
+/// The texel of the finest shelter map, in metres. The fringe of shelter is about two of them wide.
+const SHELTER_TEXEL_SIZE: f32 = 0.3;
+/// A model of a metre or two needs a fringe to its own scale, so it spans at least this many texels.
+const MIN_TEXELS_ACROSS_WORLD: f32 = 160.0;
+/// Of buildings, in metres.
+const TYPICAL_HEIGHT: f32 = 12.0;
+/// With the sine of its height below this, the sun has set.
+const SUNSET_Y: f32 = -0.02;
+/// Shadows that lag are noticed sooner than shelter that does, which catches up in one frame of this many.
+const SHELTER_TURN: u32 = 4;
+
+/// What later passes read: `depth_maps`, `shelter_maps` and `sun_maps`.
+pub(crate) struct DepthMaps {
+    pub bindings: Bindings,
+}
+
+pub(crate) struct DepthMapPass {
+    clear: Arc<Program>,
+    /// Its layers are the shelter map's cascades, and then any of the melt map.
+    shelter_image: CachedImage,
+    sun_image: CachedImage,
+    maps: [Map; glsl::MAP_COUNT as usize],
+    has_melt_layers: bool,
+    /// The model and direction of the snow in the sun's map.
+    snowfall: Option<(SnowModel, Vec3)>,
+}
+
+impl Default for DepthMapPass {
+    fn default() -> Self {
+        Self {
+            clear: program!("passes/depth_maps/clear_cascades.comp"),
+            shelter_image: CachedImage::default(),
+            sun_image: CachedImage::default(),
+            maps: Default::default(),
+            has_melt_layers: false,
+            snowfall: None,
+        }
+    }
+}
+
+/// The cascades to draw anew into each image.
+#[derive(Default)]
+struct StaleViews {
+    shelter: Vec<glsl::View>,
+    sun: Vec<glsl::View>,
+}
+
+impl DepthMapPass {
+    pub fn record(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        raster: &mut RasterFrame,
+    ) -> Result<DepthMaps> {
+        self.note_changes(frame);
+        let side = map_side(frame.options.size);
+        let shelter_image =
+            frame.has_natural_snow().then(|| self.shelter_image(frame, recorder, side)).transpose()?;
+        let sun_image = frame.options.is_full().then(|| self.sun_image(recorder, side)).transpose()?;
+
+        let mut block = glsl::DepthMapBlock { per_side: 1.0 / side as f32, ..Default::default() };
+        let stale = self.place_cascades(frame, side, &mut block);
+        let bindings = Bindings::default()
+            .with("depth_maps", recorder.uniform(&block)?)
+            .with_optional("shelter_maps", shelter_image.as_ref());
+
+        // Snow casts shadows only where there is no shelter, so shelter comes first.
+        let images =
+            [(Target::ShelterMap, &shelter_image, stale.shelter), (Target::SunMap, &sun_image, stale.sun)];
+        for (target, image, views) in images {
+            let Some(image) = image.as_ref().filter(|_| !views.is_empty()) else { continue };
+            let mut view_block = glsl::CascadeViewBlock::default();
+            view_block.cascade_views[..views.len()].copy_from_slice(&views);
+            let bindings = bindings
+                .clone()
+                .with("depth_map", image)
+                .with("cascade_views", recorder.uniform(&view_block)?);
+            let view_count = views.len() as u32;
+
+            let groups = [side / glsl::CASCADE_CLEAR_WIDTH, side / glsl::CASCADE_CLEAR_HEIGHT, view_count];
+            recorder.run(Dispatch::new(c"clear", &self.clear, bindings.clone()), Work::Groups(groups));
+            let round = Round {
+                target,
+                phase: Phase::Only,
+                view_count,
+                size: [side; 2],
+                has_previous_pyramid: false,
+                bindings,
+            };
+            raster.draw(frame, recorder, &round)?;
+        }
+        Ok(DepthMaps { bindings: bindings.with_optional("sun_maps", sun_image.as_ref()) })
+    }
+
+    fn note_changes(&mut self, frame: &FrameInfo) {
+        let keeps_maps = frame.previous.is_some() && frame.options.optimizations.map_cache;
+        for map in &mut self.maps {
+            if keeps_maps { map.touch(&frame.changed) } else { map.forget() }
+        }
+        let sun_map = &mut self.maps[SUN_MAP as usize];
+        match self.snowfall.replace((frame.snow.model, frame.snow.direction)) {
+            Some((model, _)) if model != frame.snow.model => sun_map.forget(),
+            Some((_, direction)) if direction != frame.snow.direction => {
+                sun_map.touch(&frame.world.solid_bounds())
+            }
+            _ => {}
+        }
+    }
+
+    fn shelter_image(&mut self, frame: &FrameInfo, recorder: &mut Recorder, side: u32) -> Result<Arc<Image>> {
+        // Once there, the layers stay, so that a melt which comes and goes costs no new image.
+        self.has_melt_layers |= frame.snow.melt > 0.0;
+        let description = map_description(side, 1 + u32::from(self.has_melt_layers));
+        if !self.shelter_image.fits(description) {
+            self.maps[SHELTER_MAP as usize].forget();
+            self.maps[MELT_MAP as usize].forget();
+        }
+        self.shelter_image.get(recorder.encoder, "shelter maps", description)
+    }
+
+    fn sun_image(&mut self, recorder: &mut Recorder, side: u32) -> Result<Arc<Image>> {
+        let description = map_description(side, 1);
+        if !self.sun_image.fits(description) {
+            self.maps[SUN_MAP as usize].forget();
+        }
+        self.sun_image.get(recorder.encoder, "sun maps", description)
+    }
+
+    /// Fills in `block` with every cascade.
+    fn place_cascades(
+        &mut self,
+        frame: &FrameInfo,
+        side: u32,
+        block: &mut glsl::DepthMapBlock,
+    ) -> StaleViews {
+        let mut stale = StaleViews::default();
+        let has_shadows = frame.options.is_full() && frame.sun().y > SUNSET_Y;
+        if frame.world.solid_bounds().is_empty() || !(frame.has_natural_snow() || has_shadows) {
+            return stale;
+        }
+        let bounds = rounded_out(frame.world.solid_bounds().grown(frame.snow_block.reach.max_element()));
+        let slices = Slices::new(&frame.camera, &bounds);
+
+        for (number, request) in requests(frame, &slices, bounds, side, has_shadows) {
+            let map = &mut self.maps[number as usize];
+            let first_layer = if number == MELT_MAP { MAX_CASCADES } else { 0 };
+            let views = if number == SUN_MAP { &mut stale.sun } else { &mut stale.shelter };
+            for (layer, cascade) in map.update(&request) {
+                views.push(
+                    cascade
+                        .viewpoint(&bounds)
+                        .for_shaders(frame.options.optimizations, first_layer + layer as u32),
+                );
+            }
+            let cascades = map.finest_first();
+            block.cascade_counts[number as usize] = cascades.len() as u32;
+            for (slot, (layer, cascade)) in
+                block.cascades[(number * MAX_CASCADES) as usize..].iter_mut().zip(cascades)
+            {
+                *slot = cascade.for_shaders(&bounds, frame.camera.eye, first_layer + layer as u32);
+            }
+        }
+        stale
+    }
+}
+
+/// For each map that the frame needs, with its number.
+fn requests<'a>(
+    frame: &FrameInfo,
+    slices: &'a Slices,
+    bounds: Bounds,
+    side: u32,
+    has_shadows: bool,
+) -> Vec<(u32, MapRequest<'a>)> {
+    // A lower light counts as this high, or its shadows would be endless.
+    const MIN_LIGHT_Y: f32 = 0.2;
+    let has_shelter = frame.has_natural_snow();
+    let is_shelters_turn = frame.number.is_multiple_of(SHELTER_TURN) || !has_shadows;
+    let height = (frame.world.size() / 4.0).min(TYPICAL_HEIGHT);
+    let base_texel_size = (frame.world.size() / MIN_TEXELS_ACROSS_WORLD).clamp(1e-9, SHELTER_TEXEL_SIZE);
+    let shelter_along = |direction: Vec3| MapRequest {
+        slices,
+        bounds,
+        direction: direction.as_dvec3().normalize(),
+        snow_height: 0.0,
+        shadow_length: f64::from(height / direction.y.max(MIN_LIGHT_Y)),
+        side,
+        base_texel_size: Some(base_texel_size.into()),
+        may_catch_up: is_shelters_turn,
+    };
+
+    let mut requests = Vec::new();
+    if has_shelter {
+        requests.push((SHELTER_MAP, shelter_along(frame.snow_block.direction)));
+    }
+    if has_shelter && frame.snow.melt > 0.0 {
+        requests.push((MELT_MAP, shelter_along(frame.sun())));
+    }
+    if has_shadows {
+        let shadows = MapRequest {
+            snow_height: f64::from(frame.snow_block.reach.x * (1.0 - frame.snow.melt)),
+            base_texel_size: None,
+            may_catch_up: !(is_shelters_turn && has_shelter),
+            ..shelter_along(frame.sun())
+        };
+        requests.push((SUN_MAP, shadows));
+    }
+    requests
+}
+
+/// The side of a cascade for a picture of this size: a little more than the picture's own.
+fn map_side([width, height]: [u32; 2]) -> u32 {
+    const STEP: u32 = 256;
+    const MIN_SIDE: u32 = 768;
+    const MAX_SIDE: u32 = 2048;
+    let longest = width.max(height);
+    (longest + longest / 16).next_multiple_of(STEP).clamp(MIN_SIDE, MAX_SIDE)
+}
+
+fn map_description(side: u32, map_count: u32) -> ImageDescription {
+    ImageDescription::storage(Format::R32_UINT, [side; 2]).with_layers(map_count * MAX_CASCADES)
+}
+
+/// The box on a coarse grid, so that deepening snow and moving instances seldom change it.
+fn rounded_out(bounds: Bounds) -> Bounds {
+    const STEPS_IN_HALF: f32 = 16.0;
+    // A flat box still needs a step across its thickness.
+    let min_step = bounds.half_size().max_element() * 1e-4 + 1e-9;
+    let step = (bounds.half_size() / STEPS_IN_HALF).map(|side| side.max(min_step).log2().ceil().exp2());
+    Bounds { min: ((bounds.min / step).ceil() - 1.0) * step, max: ((bounds.max / step).floor() + 1.0) * step }
+}

@@ -1,0 +1,14 @@
+//! One module for each pass. It owns the pass's images and pipelines, and says what each dispatch reads
+//! and writes. Its shaders are in the folder of the same name under `glsl/passes`.
+
+pub(super) mod anti_alias;
+pub(super) mod blended;
+pub(super) mod depth_maps;
+pub(super) mod export_depth;
+pub(super) mod flakes;
+pub(super) mod pick;
+pub(super) mod raster;
+pub(super) mod shade;
+pub(super) mod snow_body;
+pub(super) mod tone_map;
+pub(super) mod visibility;

@@ -1,0 +1,215 @@
+//! The dispatches of a round: cells, instances and clusters are culled, and then drawn.
+
+use super::capacities::Capacities;
+use super::round::{Phase, Round, Target};
+use super::usage::RasterUsage;
+use crate::gpu::Program;
+use crate::render::frame_info::FrameInfo;
+use crate::render::options::Raster;
+use crate::render::recording::{Bindings, Dispatch, Queues, QueuesInFrame, Recorder, thread_per_item};
+use crate::render::shader::program;
+use crate::{Result, glsl};
+use glam::UVec2;
+use std::ffi::CStr;
+use std::sync::Arc;
+
+/// Shelter, shadows, the two phases of the camera, and its blended surfaces.
+const ROUNDS_PER_BATCH: u32 = 5;
+const MAX_QUEUE_BYTES: u64 = 1 << 30;
+
+/// What the shaders declare for some targets only.
+const TARGET_BINDINGS: [&str; 9] = [
+    "visibility",
+    "visibility_texels",
+    "pyramid",
+    "blended_layers",
+    "blended_tail",
+    "depth_map",
+    "cascade_views",
+    "depth_maps",
+    "shelter_maps",
+];
+
+struct Programs {
+    cull_cells: Arc<Program>,
+    cull_instances: Arc<Program>,
+    cull_clusters: Arc<Program>,
+    raster_clusters: Arc<Program>,
+    raster_tiles: Arc<Program>,
+    raster_impostors: Arc<Program>,
+    hardware: Arc<Program>,
+}
+
+impl Default for Programs {
+    fn default() -> Self {
+        Self {
+            cull_cells: program!("passes/raster/cull_cells.comp"),
+            cull_instances: program!("passes/raster/cull_instances.comp"),
+            cull_clusters: program!("passes/raster/cull_clusters.comp"),
+            raster_clusters: program!("passes/raster/raster_clusters.comp"),
+            raster_tiles: program!("passes/raster/raster_tiles.comp"),
+            raster_impostors: program!("passes/raster/raster_impostors.comp"),
+            hardware: program!("passes/raster/hardware.vert", "passes/raster/hardware.frag"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Rasterizer {
+    programs: Programs,
+    queues: Queues,
+    /// `None` before the first frame.
+    pub capacities: Option<Capacities>,
+}
+
+impl Rasterizer {
+    /// Grows the queues to what finished frames asked of them, and empties them.
+    pub fn begin_frame(&mut self, frame: &FrameInfo, recorder: &mut Recorder) -> Result<RasterFrame<'_>> {
+        let old = self.capacities.get_or_insert_with(|| Capacities::for_cells(frame.world.cell_count()));
+        let max_bytes = u64::from(frame.gpu().limits().max_storage_buffer_range).min(MAX_QUEUE_BYTES);
+        // A buffer is padded by less than two entries.
+        let max_entries = max_bytes / Queues::ENTRY_BYTES - 2;
+        let grown = old.grown(&self.queues.take_demand(&old.entries), max_entries)?;
+        let Capacities { entries, batches } = self.capacities.insert(grown);
+
+        let queues = self.queues.begin_frame(recorder.encoder, entries, ROUNDS_PER_BATCH * *batches)?;
+        recorder.watch(&queues);
+        let block = recorder.uniform(&queues.block(3 * glsl::CLUSTER_TRIANGLES))?;
+        Ok(RasterFrame {
+            programs: &self.programs,
+            bindings: queues.bindings(block).without(&TARGET_BINDINGS),
+            usage: RasterUsage { queues: queues.usage().clone(), camera_rounds: Vec::new() },
+            queues,
+            batches: *batches,
+        })
+    }
+}
+
+/// The rasteriser during one frame.
+pub(crate) struct RasterFrame<'a> {
+    programs: &'a Programs,
+    queues: QueuesInFrame,
+    bindings: Bindings,
+    batches: u32,
+    pub usage: RasterUsage,
+}
+
+impl RasterFrame<'_> {
+    pub fn draw(&mut self, frame: &FrameInfo, recorder: &mut Recorder, round: &Round) -> Result<()> {
+        for batch in 0..self.batches {
+            let constants = glsl::RoundConstants {
+                first_queue_head: self.queues.begin_round(),
+                view_count: round.view_count,
+                phase: round.phase.into(),
+                cell_count: frame.world.cell_count(),
+                batch,
+                batch_count: self.batches,
+                culls_frustum: frame.options.optimizations.frustum_culling.into(),
+                has_previous_pyramid: round.has_previous_pyramid.into(),
+                viewport: UVec2::from(round.size).as_vec2(),
+                ..Default::default()
+            };
+            if round.target == Target::Visibility {
+                self.usage.camera_rounds.push((constants.first_queue_head, round.phase));
+            }
+            let bindings = self.bindings.clone().and(&round.bindings);
+            let batch =
+                Batch { programs: self.programs, queues: &self.queues, frame, round, bindings, constants };
+            batch.cull(recorder)?;
+            batch.draw_clusters(recorder)?;
+            batch.draw_impostors(recorder)?;
+        }
+        Ok(())
+    }
+}
+
+/// One batch of one round.
+struct Batch<'a> {
+    programs: &'a Programs,
+    queues: &'a QueuesInFrame,
+    frame: &'a FrameInfo<'a>,
+    round: &'a Round,
+    bindings: Bindings,
+    constants: glsl::RoundConstants,
+}
+
+impl Batch<'_> {
+    fn dispatch(&self, label: &'static CStr, program: &Arc<Program>) -> Dispatch {
+        Dispatch::new(label, program, self.bindings.clone())
+            .specialize("TARGET", self.round.target)
+            .specialize("TAKES_FAR_CELLS", false)
+            .push(&self.constants)
+    }
+
+    /// Runs `dispatch` over the entries of a queue.
+    fn drain(&self, recorder: &mut Recorder, queue: u32, dispatch: Dispatch) -> Result<()> {
+        recorder.run(dispatch, self.queues.dispatch_for(self.constants.first_queue_head + queue)?);
+        Ok(())
+    }
+
+    fn has_impostors(&self) -> bool {
+        let is_their_round = self.round.phase != Phase::Early && self.round.target != Target::BlendedLayers;
+        is_their_round
+            && self.frame.world.features().impostors
+            && self.frame.options.optimizations.uses_impostors()
+    }
+
+    fn has_caps(&self) -> bool {
+        match self.round.target {
+            Target::Visibility => self.round.phase != Phase::Early && self.frame.shows_snow_body(),
+            Target::SunMap => self.frame.has_snow_caps(),
+            Target::BlendedLayers | Target::ShelterMap => false,
+        }
+    }
+
+    fn cull(&self, recorder: &mut Recorder) -> Result<()> {
+        let label = self.round.labels().cull;
+        let all_cells = thread_per_item(self.frame.gpu(), self.constants.cell_count);
+        recorder.run(self.dispatch(label, &self.programs.cull_cells), all_cells);
+        self.drain(recorder, glsl::CELL_QUEUE, self.dispatch(label, &self.programs.cull_instances))?;
+        if self.has_impostors() && self.frame.gpu().takes_software_paths() {
+            let sift =
+                self.dispatch(label, &self.programs.cull_instances).specialize("TAKES_FAR_CELLS", true);
+            self.drain(recorder, glsl::FAR_CELL_QUEUE, sift)?;
+        }
+        self.drain(recorder, glsl::CHUNK_QUEUE, self.dispatch(label, &self.programs.cull_clusters))
+    }
+
+    fn draw_clusters(&self, recorder: &mut Recorder) -> Result<()> {
+        let labels = self.round.labels();
+        if self.round.target != Target::BlendedLayers {
+            self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SOLID)?;
+        }
+        if self.frame.world.features().see_through {
+            self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SEE_THROUGH)?;
+        }
+        if self.has_caps() {
+            self.draw_kind(recorder, labels.caps, glsl::CLUSTER_SNOW_CAP)?;
+        }
+        Ok(())
+    }
+
+    fn draw_kind(&self, recorder: &mut Recorder, label: &'static CStr, kind: u32) -> Result<()> {
+        let of_kind = |program| self.dispatch(label, program).specialize("CLUSTER_KIND", kind);
+        let clusters = glsl::FIRST_CLUSTER_QUEUE + kind;
+        if self.frame.options.raster.on(self.frame.gpu().info().kind) == Raster::Hardware {
+            let draw = self.queues.draw_for(self.constants.first_queue_head + clusters, self.round.size)?;
+            recorder.run(of_kind(&self.programs.hardware), draw);
+            return Ok(());
+        }
+        self.drain(recorder, clusters, of_kind(&self.programs.raster_clusters))?;
+        self.drain(recorder, glsl::FIRST_TILE_QUEUE + kind, of_kind(&self.programs.raster_tiles))
+    }
+
+    fn draw_impostors(&self, recorder: &mut Recorder) -> Result<()> {
+        if !self.has_impostors() {
+            return Ok(());
+        }
+        let dispatch = self.dispatch(self.round.labels().impostors, &self.programs.raster_impostors);
+        self.drain(recorder, glsl::IMPOSTOR_QUEUE, dispatch.clone())?;
+        if !self.frame.gpu().takes_software_paths() {
+            self.drain(recorder, glsl::FAR_CELL_QUEUE, dispatch.specialize("TAKES_FAR_CELLS", true))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Draws the visibility buffer: the nearest opaque triangle in each pixel.
+
+use super::raster::{Phase, RasterFrame, Round, Target};
+use crate::gpu::{Buffer, ImageDescription, Program, Work};
+use crate::render::frame_info::FrameInfo;
+use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, groups_in_rows};
+use crate::render::shader::program;
+use crate::{Result, glsl};
+use ash::vk::Format;
+use std::sync::Arc;
+
+/// What later passes read: `visibility`, its texels, and `pyramid`.
+pub(crate) struct Visibility {
+    pub bindings: Bindings,
+}
+
+pub(crate) struct VisibilityPass {
+    clear: WordClearer,
+    build_pyramid: Arc<Program>,
+    words: CachedBuffer<u64>,
+    pyramid: CachedImage,
+}
+
+impl Default for VisibilityPass {
+    fn default() -> Self {
+        Self {
+            clear: WordClearer::default(),
+            build_pyramid: program!("passes/visibility/depth_pyramid.comp"),
+            words: CachedBuffer::default(),
+            pyramid: CachedImage::default(),
+        }
+    }
+}
+
+impl VisibilityPass {
+    pub fn record(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        raster: &mut RasterFrame,
+    ) -> Result<Visibility> {
+        let last_layer = if frame.has_natural_snow() { glsl::CAP_LAYER } else { glsl::OPAQUE_LAYER };
+        let words =
+            self.words.get(frame.gpu(), "visibility", frame.pixel_count() * (last_layer as usize + 1))?;
+        let coarsest_squares = frame.size().map(|side| side.div_ceil(1 << glsl::PYRAMID_COARSEST));
+        let pyramid =
+            self.pyramid.get(recorder.encoder, "depth pyramid", pyramid_description(coarsest_squares))?;
+        let bindings = Bindings::default()
+            .with("visibility", words.whole())
+            .with_optional("visibility_texels", frame.gpu().takes_software_paths().then(|| words.whole()))
+            .with("pyramid", &pyramid);
+        let round = |phase| Round {
+            target: Target::Visibility,
+            phase,
+            view_count: 1,
+            size: frame.size(),
+            has_previous_pyramid: frame.previous.is_some(),
+            bindings: bindings.clone(),
+        };
+
+        self.clear.record(recorder, &words);
+        if frame.options.optimizations.occlusion_culling {
+            raster.draw(frame, recorder, &round(Phase::Early))?;
+            let [columns, rows] = coarsest_squares;
+            let build_pyramid = Dispatch::new(c"depth pyramid", &self.build_pyramid, bindings.clone());
+            recorder.run(build_pyramid, Work::Groups([columns, rows, 1]));
+            raster.draw(frame, recorder, &round(Phase::Late))?;
+        } else {
+            raster.draw(frame, recorder, &round(Phase::Only))?;
+        }
+        Ok(Visibility { bindings })
+    }
+}
+
+/// The levels stand side by side, each half as wide as the last. This frame and the last have a layer each.
+fn pyramid_description([columns, rows]: [u32; 2]) -> ImageDescription {
+    let finest = glsl::PYRAMID_SQUARES as u32;
+    ImageDescription::storage(Format::R32_SFLOAT, [columns * (2 * finest - 1), rows * finest]).with_layers(2)
+}
+
+/// Empties buffers of visibility words.
+pub(crate) struct WordClearer(Arc<Program>);
+
+impl Default for WordClearer {
+    fn default() -> Self {
+        Self(program!("passes/visibility/clear_words.comp"))
+    }
+}
+
+impl WordClearer {
+    pub fn record(&self, recorder: &mut Recorder, words: &Buffer<u64>) {
+        let word_count = words.len() as u32;
+        let dispatch = Dispatch::new(c"clear", &self.0, Bindings::default().with("words", words.whole()));
+        let groups = word_count.div_ceil(glsl::CLEAR_THREADS * glsl::CLEAR_WORDS_PER_THREAD);
+        recorder.run(
+            dispatch.push(&glsl::ClearConstants { word_count, ..Default::default() }),
+            groups_in_rows(groups),
+        );
+    }
+}

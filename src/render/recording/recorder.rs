@@ -1,0 +1,159 @@
+//! Collects the steps of a frame, then records them.
+
+use super::dispatch::Dispatch;
+use super::queues::{QueueUsage, QueuesInFrame};
+use super::uniforms::Uniforms;
+use crate::gpu::{Arguments, BufferSlice, DescriptorSet, Encoder, Gpu, PassTimer, Pipeline, Work};
+use crate::{Result, glsl};
+use bytemuck::Pod;
+use rayon::prelude::*;
+use std::ffi::CStr;
+use std::sync::Arc;
+
+type Transfer = Box<dyn FnOnce(&mut Encoder) -> Result<()>>;
+
+enum Step {
+    /// This one of the dispatches.
+    Run(usize),
+    Copy(Transfer),
+}
+
+/// Neighbouring steps with one label.
+struct Pass {
+    label: &'static CStr,
+    steps: Vec<Step>,
+}
+
+pub(crate) struct Recorder<'a, 'encoder> {
+    /// What is recorded here comes before all steps.
+    pub encoder: &'a mut Encoder<'encoder>,
+    uniforms: &'a mut Uniforms,
+    frame_block: BufferSlice,
+    frame_constants: Vec<(&'static str, u32)>,
+    dispatches: Vec<(Dispatch, Work)>,
+    passes: Vec<Pass>,
+    /// These copy to the host, after all passes.
+    readbacks: Vec<Transfer>,
+    queue_usages: Vec<Arc<QueueUsage>>,
+    unguarded_pass: Option<&'static CStr>,
+}
+
+impl<'a, 'encoder> Recorder<'a, 'encoder> {
+    /// Every dispatch gets `frame_block` and `frame_constants`.
+    pub fn new(
+        encoder: &'a mut Encoder<'encoder>,
+        uniforms: &'a mut Uniforms,
+        frame_block: &glsl::FrameBlock,
+        frame_constants: Vec<(&'static str, u32)>,
+    ) -> Result<Self> {
+        uniforms.clear();
+        Ok(Self {
+            frame_block: uniforms.add(encoder.gpu(), frame_block)?,
+            encoder,
+            uniforms,
+            frame_constants,
+            dispatches: Vec::new(),
+            passes: Vec::new(),
+            readbacks: Vec::new(),
+            queue_usages: Vec::new(),
+            unguarded_pass: None,
+        })
+    }
+
+    #[cfg(test)]
+    pub fn leave_unguarded(&mut self, pass: Option<&'static CStr>) {
+        self.unguarded_pass = pass;
+    }
+
+    /// Sends a uniform block along with the frame.
+    pub fn uniform(&mut self, block: &impl Pod) -> Result<BufferSlice> {
+        self.uniforms.add(self.encoder.gpu(), block)
+    }
+
+    /// Adds a step that runs a shader. It sees all that earlier steps wrote.
+    pub fn run(&mut self, mut dispatch: Dispatch, work: Work) {
+        dispatch.bindings = dispatch.bindings.with("frame", self.frame_block.clone());
+        self.add_step(dispatch.label, Step::Run(self.dispatches.len()));
+        self.dispatches.push((dispatch, work));
+    }
+
+    /// Adds a step of copy commands.
+    pub fn copy(
+        &mut self,
+        label: &'static CStr,
+        commands: impl FnOnce(&mut Encoder) -> Result<()> + 'static,
+    ) {
+        self.add_step(label, Step::Copy(Box::new(commands)));
+    }
+
+    fn add_step(&mut self, label: &'static CStr, step: Step) {
+        match self.passes.last_mut() {
+            Some(pass) if pass.label == label => pass.steps.push(step),
+            _ => self.passes.push(Pass { label, steps: vec![step] }),
+        }
+    }
+
+    /// Has the frame report how full these queues got, and be incomplete if they overflowed.
+    pub fn watch(&mut self, queues: &QueuesInFrame) {
+        let usage = queues.usage().clone();
+        self.queue_usages.push(usage.clone());
+        self.readbacks.push(Box::new(move |encoder| usage.record_readback(encoder)));
+    }
+
+    /// Records all steps, and returns the queues that are watched.
+    pub fn finish(
+        mut self,
+        shared_sets: &[Arc<DescriptorSet>],
+        timer: &mut PassTimer,
+    ) -> Result<Vec<Arc<QueueUsage>>> {
+        let pipelines =
+            pipelines_for(self.encoder.gpu(), shared_sets, &self.dispatches, &self.frame_constants)?;
+        self.uniforms.upload(self.encoder)?;
+        let readbacks = std::mem::take(&mut self.readbacks);
+        self.copy(c"read counts", |encoder| readbacks.into_iter().try_for_each(|readback| readback(encoder)));
+
+        for Pass { label, steps } in self.passes {
+            // The barrier stands between the timestamp and the work, or lavapipe may stamp it late.
+            timer.mark(self.encoder, label.to_str().ok());
+            self.encoder.labelled(label, |encoder| {
+                steps.into_iter().try_for_each(|step| {
+                    if self.unguarded_pass != Some(label) {
+                        encoder.barrier();
+                    }
+                    match step {
+                        Step::Copy(commands) => commands(encoder),
+                        Step::Run(index) => {
+                            let (Dispatch { bindings, push_constants, .. }, work) = &self.dispatches[index];
+                            let arguments = Arguments { shared_sets, resources: &bindings.0, push_constants };
+                            encoder.run(&pipelines[index], &arguments, work)
+                        }
+                    }
+                })
+            })?;
+        }
+        timer.mark(self.encoder, None);
+        Ok(self.queue_usages)
+    }
+}
+
+/// The pipeline of each dispatch. If any is missing, all are built on all cores.
+fn pipelines_for(
+    gpu: &Gpu,
+    shared_sets: &[Arc<DescriptorSet>],
+    dispatches: &[(Dispatch, Work)],
+    frame_constants: &[(&str, u32)],
+) -> Result<Vec<Arc<Pipeline>>> {
+    let constant = |dispatch: &Dispatch, name: &str| {
+        let mut all = dispatch.constants.iter().rev().chain(frame_constants);
+        all.find(|(given, _)| *given == name).map(|&(_, value)| value)
+    };
+    let built =
+        dispatches.iter().map(|(dispatch, _)| dispatch.program.built(&|name| constant(dispatch, name)));
+    if let Some(pipelines) = built.collect() {
+        return Ok(pipelines);
+    }
+    let build = |(dispatch, _): &(Dispatch, Work)| {
+        dispatch.program.build(gpu, shared_sets, &|name| constant(dispatch, name))
+    };
+    dispatches.par_iter().with_max_len(1).map(build).collect()
+}

@@ -1,0 +1,72 @@
+//! The values of the constants in `glsl/common/specialization.glsl`.
+
+use super::frame_info::FrameInfo;
+use super::options::{Shading, Show};
+use super::recording::workgroup_size;
+use crate::gpu::WORKGROUP_SIZE;
+use crate::{SnowModel, glsl};
+
+/// Wind with a smaller sine of its tilt is calm.
+const MIN_WIND: f32 = 0.05;
+
+/// By name. A pipeline depends only on those that its shader uses.
+pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
+    let mut constants = vec![
+        (WORKGROUP_SIZE, workgroup_size(frame.gpu())),
+        ("IS_SOFTWARE", frame.gpu().takes_software_paths().into()),
+        ("MAX_ANISOTROPY", frame.gpu().max_anisotropy()),
+        ("TARGET", glsl::TARGET_VISIBILITY),
+        ("SHADING", shading(frame.options.shading)),
+        ("SHOW", show(frame.options.show)),
+        ("IS_TRANSPARENT", frame.options.transparent.into()),
+        ("HAS_ORTHOGRAPHIC_CAMERA", frame.camera.is_orthographic().into()),
+        ("SNOW_MODEL", snow_model(frame.snow.model)),
+        ("IS_MELTING", (frame.has_natural_snow() && frame.snow.melt > 0.0).into()),
+        ("IS_WINDY", (frame.has_natural_snow() && frame.snow_block.wind > MIN_WIND).into()),
+    ];
+    let features = frame.world.features();
+    constants.extend([
+        ("HAS_SNOW_TEXTURE", (frame.snow.texture.is_some() || features.snow_textures).into()),
+        ("TEXTURE_BANKS", features.texture_banks),
+        ("HAS_COLOR_MAPS", features.color_maps.into()),
+        ("HAS_NORMAL_MAPS", features.normal_maps.into()),
+        ("HAS_LIGHTING_MAPS", features.lighting_maps.into()),
+        ("HAS_VERTEX_COLORS", features.vertex_colors.into()),
+        ("HAS_UV1", features.uv1.into()),
+        ("HAS_SNOW_OVERRIDES", features.snow_overrides.into()),
+        ("HAS_BLENDING", features.blending.into()),
+        ("HAS_UNLIT_MATERIALS", features.unlit_materials.into()),
+        ("HAS_USER_SHADERS", features.user_shaders.into()),
+        ("HAS_DECALS", features.decals.into()),
+        ("HAS_BACKDROPS", features.backdrops.into()),
+    ]);
+    constants
+}
+
+fn shading(shading: Shading) -> u32 {
+    match shading {
+        Shading::Full => glsl::SHADING_FULL,
+        Shading::Lambert => glsl::SHADING_LAMBERT,
+        Shading::Unlit => glsl::SHADING_UNLIT,
+    }
+}
+
+fn show(show: Show) -> u32 {
+    match show {
+        Show::Color => glsl::SHOW_COLOR,
+        Show::Snow => glsl::SHOW_SNOW,
+        Show::Albedo => glsl::SHOW_ALBEDO,
+        Show::Normal => glsl::SHOW_NORMAL,
+        Show::Depth => glsl::SHOW_DEPTH,
+        Show::Lod => glsl::SHOW_LOD,
+    }
+}
+
+fn snow_model(model: SnowModel) -> u32 {
+    match model {
+        SnowModel::Natural => glsl::SNOW_NATURAL,
+        SnowModel::Noise => glsl::SNOW_NOISE,
+        SnowModel::Slope => glsl::SNOW_SLOPE,
+        SnowModel::None => glsl::SNOW_NONE,
+    }
+}

@@ -1,0 +1,74 @@
+//! Submits views' frames in command buffers of our own, and reads images back.
+
+use super::frame::FrameOutput;
+use super::view::{FrameRequest, View};
+use super::world::World;
+use crate::gpu::{CommandBuffer, Gpu, Image, Readback};
+use crate::{Error, Result};
+use bytemuck::Pod;
+use std::sync::Arc;
+
+/// The CPU records one frame while the GPU draws the last.
+const FRAMES_IN_FLIGHT: usize = 2;
+
+pub(super) struct Submitter {
+    /// The one that was submitted longest ago is first.
+    commands: Vec<CommandBuffer>,
+    /// Kept for the next image of the same size.
+    readback: Option<Arc<Readback>>,
+}
+
+impl Submitter {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let commands = (0..FRAMES_IN_FLIGHT).map(|_| CommandBuffer::new(gpu)).collect::<Result<_>>()?;
+        Ok(Self { commands, readback: None })
+    }
+
+    /// It waits only if all command buffers are in flight.
+    pub fn draw(
+        &mut self,
+        world: &mut World,
+        view: &mut View,
+        request: &FrameRequest,
+    ) -> Result<FrameOutput> {
+        let output = self.commands[0].submit(|encoder| view.record_frame(encoder, world, request));
+        self.commands.rotate_left(1);
+        output.inspect(|_| view.reports.note_submission())
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.commands.iter_mut().try_for_each(CommandBuffer::wait)
+    }
+
+    /// Notes which frames have finished already.
+    pub fn poll(&mut self) {
+        self.commands.iter_mut().for_each(CommandBuffer::poll);
+    }
+
+    /// Waits for the view's last frame, and draws it again for as long as it overflows a queue.
+    pub fn settle(&mut self, world: &mut World, view: &mut View) -> Result<()> {
+        self.finish()?;
+        while view.reports.has_overflowed() {
+            let (request, _) = view.last_drawn()?.clone();
+            self.draw(world, view, &request)?;
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for all work, and returns the image's bytes as values of `T`.
+    pub fn read<T: Pod>(&mut self, image: &Arc<Image>) -> Result<Vec<T>> {
+        let readback = self.commands[0].submit(|encoder| {
+            let bytes = image.description().layer_bytes()?;
+            let spare = self.readback.take().filter(|readback| readback.bytes() == bytes);
+            let readback =
+                spare.map_or_else(|| Readback::new(encoder.gpu(), "picture read back", bytes), Ok)?;
+            encoder.read_image(image, &readback)?;
+            Ok(readback)
+        });
+        self.commands.rotate_left(1);
+        self.finish()?;
+        let values = self.readback.insert(readback?).read(<[T]>::to_vec);
+        values.ok_or_else(|| Error::Device("the picture could not be read back".into()))
+    }
+}

@@ -1,0 +1,68 @@
+//! What a world uses. Shaders leave out the code for the rest.
+
+use crate::geometry::{MeshGeometry, TriangleFlags};
+use crate::scene::{AlphaMode, Material, Mesh};
+
+/// A feature stays on once it has been used, so that coming and going builds no pipelines.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Features {
+    pub texture_banks: u32,
+    pub color_maps: bool,
+    pub normal_maps: bool,
+    /// Metallic-roughness, occlusion or emissive.
+    pub lighting_maps: bool,
+    pub snow_overrides: bool,
+    pub snow_textures: bool,
+    pub unlit_materials: bool,
+    pub user_shaders: bool,
+    pub vertex_colors: bool,
+    pub uv1: bool,
+    pub see_through: bool,
+    pub blending: bool,
+    pub decals: bool,
+    pub backdrops: bool,
+    pub impostors: bool,
+}
+
+impl Features {
+    pub(super) fn add_material(&mut self, material: &Material) {
+        let snow = &material.snow;
+        let lighting_map =
+            material.metallic_roughness_texture.or(material.occlusion_texture).or(material.emissive_texture);
+        let has_own_textures = snow.noise_texture.is_some() || snow.texture.is_some();
+        let has_own_values = snow.color.is_some() || snow.control.is_some() || snow.self_shadow.is_some();
+        self.color_maps |= material.base_color_texture.is_some();
+        self.normal_maps |= material.normal_texture.is_some();
+        self.lighting_maps |= lighting_map.is_some();
+        self.snow_overrides |= has_own_textures || has_own_values;
+        self.snow_textures |= snow.texture.is_some();
+        self.unlit_materials |= material.unlit;
+    }
+
+    /// Those of one mesh.
+    pub(super) fn of_mesh(mesh: &Mesh, geometry: &MeshGeometry, materials: &[Material]) -> Self {
+        let mut features = Self::default();
+        for primitive in &mesh.primitives {
+            features.vertex_colors |= !primitive.colors.is_empty();
+            features.uv1 |= !primitive.uv1.is_empty();
+        }
+        for flags in geometry.triangles.iter().map(|triangle| triangle.flags) {
+            let is_see_through = flags.has(TriangleFlags::SEE_THROUGH);
+            features.see_through |= is_see_through;
+            features.blending |=
+                is_see_through && materials[flags.material() as usize].alpha == AlphaMode::Blend;
+            features.decals |= flags.decal_layer() > 0;
+            features.backdrops |= flags.has(TriangleFlags::BACKDROP);
+        }
+        features
+    }
+
+    pub(super) fn add_mesh(&mut self, of_mesh: &Self) {
+        self.vertex_colors |= of_mesh.vertex_colors;
+        self.uv1 |= of_mesh.uv1;
+        self.see_through |= of_mesh.see_through;
+        self.blending |= of_mesh.blending;
+        self.decals |= of_mesh.decals;
+        self.backdrops |= of_mesh.backdrops;
+    }
+}

@@ -1,0 +1,9 @@
+//! Instances on the GPU. Each has a slot, and each run of 64 slots is a cell, which is culled as one.
+
+mod cell;
+mod id_layout;
+mod row;
+mod slots;
+mod store;
+
+pub(super) use store::Instances;

@@ -1,0 +1,335 @@
+//! Writes the rows of instances and cells: all of them after packing, and else only those that changed.
+
+use super::cell::Cell;
+use super::row::{empty_row, instance_row};
+use super::slots::{Slots, is_drawn};
+use crate::geometry::caps::Orientation;
+use crate::glsl::{CELL_INSTANCES, CellRow, IdLayout, InstanceRow};
+use crate::gpu::{UPLOAD_PIECE_BYTES, Uploader};
+use crate::render::world::meshes::{Extent, GpuMesh, Meshes};
+use crate::render::world::tables::{IndexQuad, Tables};
+use crate::scene::Bounds;
+use crate::{Instance, Result};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+
+const CELL: usize = CELL_INSTANCES as usize;
+const SLOTS_PER_QUAD: u32 = 4;
+/// Fewer are not worth waking a thread for.
+const INSTANCES_PER_THREAD: usize = 1536;
+
+pub(crate) struct Instances {
+    slots: Slots,
+    cells: Vec<Cell>,
+    /// Around all that the slots have held since they were packed, and the same without backdrops.
+    pub bounds: Bounds,
+    pub solid_bounds: Bounds,
+    /// By index in the scene. It ends after the last that is not 0.
+    decal_layers: Vec<u8>,
+    /// Each index is listed once, which the bits see to.
+    changed: Vec<u32>,
+    is_changed: Vec<u64>,
+    /// Those that removed instances have left since the last update.
+    vacated_slots: Vec<u32>,
+    needs_packing: bool,
+}
+
+/// What one instance puts in the tables.
+struct Placed {
+    row: InstanceRow,
+    extent: Extent,
+    solid_bounds: Bounds,
+}
+
+/// What some changed instances do to the tables.
+#[derive(Default)]
+struct Patch {
+    rows: Vec<(u32, InstanceRow)>,
+    /// The instances that have left their cells' boxes, with their slots.
+    escaped: Vec<(u32, Extent)>,
+    bounds: Bounds,
+    solid_bounds: Bounds,
+    /// Around them, before and after.
+    touched: Bounds,
+}
+
+impl Instances {
+    pub fn new() -> Self {
+        Self {
+            slots: Slots::default(),
+            cells: Vec::new(),
+            bounds: Bounds::EMPTY,
+            solid_bounds: Bounds::EMPTY,
+            decal_layers: Vec::new(),
+            changed: Vec::new(),
+            is_changed: Vec::new(),
+            vacated_slots: Vec::new(),
+            needs_packing: true,
+        }
+    }
+
+    pub fn id_layout(&self) -> IdLayout {
+        self.slots.layout
+    }
+
+    pub fn cell_count(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
+    pub fn has_decals(&self) -> bool {
+        !self.decal_layers.is_empty()
+    }
+
+    pub fn set_decal_layer(&mut self, index: usize, layer: u8) {
+        if self.decal_layers.len() <= index {
+            self.decal_layers.resize(index + 1, 0);
+        }
+        self.decal_layers[index] = layer;
+    }
+
+    /// Notes that an instance is new or has moved.
+    pub fn note_changed(&mut self, index: usize) {
+        let (word, bit) = bit_of(index);
+        if self.is_changed.len() <= word {
+            self.is_changed.resize(word + 1, 0);
+        }
+        if self.is_changed[word] & bit == 0 {
+            self.is_changed[word] |= bit;
+            self.changed.push(index as u32);
+        }
+    }
+
+    pub fn note_removed(&mut self, index: usize) {
+        self.vacated_slots.extend(self.slots.release(index as u32));
+        if let Some(layer) = self.decal_layers.get_mut(index) {
+            *layer = 0;
+        }
+    }
+
+    /// The meshes and orientations that changed instances have, but no shape yet.
+    pub fn missing_shapes(&self, instances: &[Instance], meshes: &Meshes) -> BTreeSet<(usize, Orientation)> {
+        let add_if_missing = |mut missing: BTreeSet<_>, instance: &Instance| {
+            let orientation = Orientation::of(&instance.scene_from_mesh.matrix3);
+            if is_drawn(instance)
+                && meshes.get(instance.mesh).and_then(|mesh| mesh.shape_for(orientation)).is_none()
+            {
+                missing.insert((instance.mesh as usize, orientation));
+            }
+            missing
+        };
+        if self.needs_packing {
+            let all = instances.par_iter().with_min_len(INSTANCES_PER_THREAD);
+            return all.fold(BTreeSet::new, add_if_missing).flatten_iter().collect();
+        }
+        self.changed.iter().map(|&index| &instances[index as usize]).fold(BTreeSet::new(), add_if_missing)
+    }
+
+    /// Every instance's shape must be there. Returns a box around all that has changed.
+    pub fn update(
+        &mut self,
+        instances: &[Instance],
+        meshes: &Meshes,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<Bounds> {
+        if !self.needs_packing && self.changed.is_empty() && self.vacated_slots.is_empty() {
+            return Ok(Bounds::EMPTY);
+        }
+        // After a failure from here on, the slots no longer match the tables.
+        let can_patch = !std::mem::replace(&mut self.needs_packing, true);
+        let patched = if can_patch { self.patch(instances, meshes, tables, uploader)? } else { None };
+        let touched = match patched {
+            Some(touched) => touched,
+            None => self.pack(instances, meshes, tables, uploader)?,
+        };
+        for index in self.changed.drain(..) {
+            self.is_changed[bit_of(index as usize).0] = 0;
+        }
+        self.vacated_slots.clear();
+        self.needs_packing = false;
+        Ok(touched)
+    }
+
+    /// `None` for one that is not drawn.
+    fn place<'a>(
+        &self,
+        instances: &[Instance],
+        meshes: &'a Meshes,
+        index: u32,
+    ) -> Option<(Placed, &'a GpuMesh)> {
+        let instance = instances.get(index as usize).filter(|instance| is_drawn(instance))?;
+        let mesh = meshes.get(instance.mesh)?;
+        let shape = mesh.shape_for(Orientation::of(&instance.scene_from_mesh.matrix3))?;
+        let decal_layer = self.decal_layers.get(index as usize).copied().unwrap_or(0);
+        let extent = mesh.extent(instance);
+        let solid_bounds = match &mesh.geometry.solid_bounds {
+            all_solid if *all_solid == mesh.geometry.bounds => extent.bounds,
+            solid_part => solid_part.transformed(&instance.scene_from_mesh),
+        };
+        Some((Placed { row: instance_row(instance, shape, decal_layer), extent, solid_bounds }, mesh))
+    }
+
+    fn pack(
+        &mut self,
+        instances: &[Instance],
+        meshes: &Meshes,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<Bounds> {
+        const CELLS_PER_PIECE: usize = UPLOAD_PIECE_BYTES / size_of::<[InstanceRow; CELL]>();
+        let slots = Slots::pack(instances, meshes)?;
+        let indices = &slots.index_in_slot;
+        tables.all_or_nothing(|tables| {
+            tables.require_rows::<CellRow>(slots.cell_count())?;
+            tables.require_rows::<InstanceRow>(indices.len())?;
+            tables.require_rows::<IndexQuad>(indices.len() / SLOTS_PER_QUAD as usize)?;
+            tables.grow(uploader)
+        })?;
+
+        let mut cells = Vec::with_capacity(slots.cell_count());
+        let mut solid_bounds = Bounds::EMPTY;
+        for piece in indices.chunks(CELLS_PER_PIECE * CELL) {
+            let filled: Vec<_> =
+                piece.par_chunks(CELL).map(|members| self.fill_cell(instances, meshes, members)).collect();
+            for (cell, rows, solid_in_cell) in filled {
+                tables.write(uploader, (cells.len() * CELL) as u32, rows)?;
+                solid_bounds = solid_bounds.union(solid_in_cell);
+                cells.push(cell);
+            }
+        }
+        tables.write(uploader, 0, cells.iter().map(Cell::row))?;
+        tables.write(uploader, 0, indices.as_chunks().0.iter().copied().map(IndexQuad))?;
+
+        let touched = self.solid_bounds.union(solid_bounds);
+        self.bounds = cells.iter().map(|cell| cell.bounds).fold(Bounds::EMPTY, Bounds::union);
+        self.solid_bounds = solid_bounds;
+        self.cells = cells;
+        self.slots = slots;
+        Ok(touched)
+    }
+
+    /// The cell with the instances at these indices, its rows, and the box around its solid parts.
+    fn fill_cell(
+        &self,
+        instances: &[Instance],
+        meshes: &Meshes,
+        members: &[u32],
+    ) -> (Cell, [InstanceRow; CELL], Bounds) {
+        let mut cell = Cell::default();
+        let mut rows = [empty_row(); CELL];
+        let mut solid_bounds = Bounds::EMPTY;
+        for (row, &index) in rows.iter_mut().zip(members) {
+            let Some((placed, _)) = self.place(instances, meshes, index) else { continue };
+            *row = placed.row;
+            cell.grow_to_hold(&placed.extent);
+            cell.instance_count += 1;
+            solid_bounds = solid_bounds.union(placed.solid_bounds);
+        }
+        (cell, rows, solid_bounds)
+    }
+
+    /// `None`, with nothing written, if the changes do not fit the slots.
+    fn patch(
+        &mut self,
+        instances: &[Instance],
+        meshes: &Meshes,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<Option<Bounds>> {
+        let mut touched = Bounds::EMPTY;
+        // These have gained or lost an instance.
+        let mut swapped_slots = BTreeSet::new();
+        for &slot in &self.vacated_slots {
+            let cell = &mut self.cells[slot as usize / CELL];
+            touched = touched.union(cell.bounds);
+            cell.remove_instance();
+            swapped_slots.insert(slot);
+        }
+        for &index in &self.changed {
+            if self.slots.slot_of(index).is_none() && is_drawn(&instances[index as usize]) {
+                let Some(slot) = self.slots.assign(index) else { return Ok(None) };
+                self.cells[slot as usize / CELL].instance_count += 1;
+                swapped_slots.insert(slot);
+            }
+        }
+        let patch_of = |indices| self.patch_of(instances, meshes, indices);
+        let Some(patches) =
+            self.changed.par_chunks(INSTANCES_PER_THREAD).map(patch_of).collect::<Option<Vec<_>>>()
+        else {
+            return Ok(None);
+        };
+
+        let mut changed_cells: Vec<u32> = swapped_slots.iter().map(|slot| slot / CELL_INSTANCES).collect();
+        for patch in patches {
+            for (slot, row) in patch.rows {
+                tables.write(uploader, slot, [row])?;
+            }
+            for (slot, extent) in patch.escaped {
+                // With room to spare, since what has moved will move again.
+                let bounds = extent.bounds.grown(extent.bounds.half_size().max_element() / 2.0);
+                self.cells[slot as usize / CELL].grow_to_hold(&Extent { bounds, ..extent });
+                changed_cells.push(slot / CELL_INSTANCES);
+            }
+            self.bounds = self.bounds.union(patch.bounds);
+            self.solid_bounds = self.solid_bounds.union(patch.solid_bounds);
+            touched = touched.union(patch.touched);
+        }
+        changed_cells.sort_unstable();
+        changed_cells.dedup();
+        for cell in changed_cells {
+            tables.write(uploader, cell, [self.cells[cell as usize].row()])?;
+        }
+        self.write_swapped_slots(&swapped_slots, tables, uploader)?;
+        Ok(Some(touched))
+    }
+
+    /// `None` if an instance's slot has too few ids for its triangles.
+    fn patch_of(&self, instances: &[Instance], meshes: &Meshes, indices: &[u32]) -> Option<Patch> {
+        let mut patch = Patch { rows: Vec::with_capacity(indices.len()), ..Patch::default() };
+        for &index in indices {
+            let Some(slot) = self.slots.slot_of(index) else { continue };
+            let cell = &self.cells[slot as usize / CELL];
+            patch.touched = patch.touched.union(cell.bounds);
+            let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(instances, meshes, index)
+            else {
+                patch.rows.push((slot, empty_row()));
+                continue;
+            };
+            if !self.slots.has_ids_for(slot, mesh) {
+                return None;
+            }
+            patch.rows.push((slot, row));
+            patch.solid_bounds = patch.solid_bounds.union(solid_bounds);
+            patch.bounds = patch.bounds.union(extent.bounds);
+            if !cell.holds(&extent) {
+                patch.touched = patch.touched.union(extent.bounds);
+                patch.escaped.push((slot, extent));
+            }
+        }
+        Some(patch)
+    }
+
+    /// Empties those that were left, and says whose the others are.
+    fn write_swapped_slots(
+        &self,
+        slots: &BTreeSet<u32>,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let indices = &self.slots.index_in_slot;
+        for &slot in slots.iter().filter(|&&slot| indices[slot as usize] == crate::glsl::NONE) {
+            tables.write(uploader, slot, [empty_row()])?;
+        }
+        let quads: BTreeSet<u32> = slots.iter().map(|slot| slot / SLOTS_PER_QUAD).collect();
+        for quad in quads {
+            tables.write(uploader, quad, [IndexQuad(indices.as_chunks().0[quad as usize])])?;
+        }
+        Ok(())
+    }
+}
+
+/// The word and the bit of an index in a set of bits.
+fn bit_of(index: usize) -> (usize, u64) {
+    const WORD_BITS: usize = u64::BITS as usize;
+    (index / WORD_BITS, 1 << (index % WORD_BITS))
+}

@@ -1,0 +1,22 @@
+//! What is drawn: meshes, materials, textures and instances, which may change between any two frames.
+//!
+//! An edit only notes what has changed. The next frame does the work for all of them at once, on all
+//! cores, and uploads just the rows that they touch. Loading is the same with everything changed.
+
+mod catalog;
+mod changes;
+mod features;
+mod ids;
+mod instances;
+mod materials;
+mod meshes;
+mod tables;
+mod textures;
+mod user_shaders;
+#[expect(clippy::module_inception, reason = "the folder's other files are its parts")]
+mod world;
+
+pub use catalog::Model;
+pub(super) use changes::Revision;
+pub use ids::{Id, InstanceId, MaterialId, MeshId, TextureId};
+pub use world::World;

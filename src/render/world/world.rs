@@ -1,0 +1,395 @@
+//! The world's own state, and the calls that edit it.
+
+use super::catalog::{Catalog, Model};
+use super::changes::{ChangeLog, Revision};
+use super::features::Features;
+use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId};
+use super::instances::Instances;
+use super::materials::Materials;
+use super::meshes::Meshes;
+use super::tables::Tables;
+use super::user_shaders::UserShaders;
+use crate::geometry::{MaterialSampler, MeshGeometry, build_meshes, check_scene, decal_layers};
+use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
+use crate::render::snow::SnowSet;
+use crate::scene::{Bounds, Image, Material, Mesh};
+use crate::{Instance, Result, Scene, Settings, Snow, glsl};
+use glam::{Affine3, DVec3};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Shaders see absolute positions in a scene whose centre is within this many metres of zero.
+const NEAR_ZERO: f64 = 100_000.0;
+/// What a world that starts empty is taken to measure, in metres.
+const SIZE_OF_EMPTY_WORLD: f32 = 100.0;
+
+/// A scene on a device: what any number of [`View`](crate::View)s draw.
+///
+/// Edits are checked at once, and reach the GPU with the next frame, at a cost in proportion to what they
+/// touch. What is still in use cannot be removed. A scene's lists hold indices, which
+/// [`index_of`](Self::index_of) gives for an id.
+pub struct World {
+    gpu: Gpu,
+    catalog: Catalog,
+    user_shaders: UserShaders,
+    materials: Materials,
+    meshes: Meshes,
+    instances: Instances,
+    features: Features,
+    tables: Tables,
+    snow_set: SnowSet,
+    /// The snow's and the tables'.
+    descriptor_sets: Vec<Arc<DescriptorSet>>,
+    changes: ChangeLog,
+    /// These two are fixed at load, so that patterns and shelter do not change as the world grows.
+    shader_origin: DVec3,
+    size: f32,
+}
+
+impl World {
+    /// Builds the scene's levels of detail, impostors and snow caps, and uploads them. Of all the calls
+    /// of a world or a view, only this one submits to the queue and waits.
+    pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        scene.settings.check()?;
+        let catalog = Catalog::new(scene)?;
+        let scene = &catalog.scene;
+        let mut user_shaders = UserShaders::default();
+        user_shaders.add(gpu, scene.materials.iter().map(|material| &material.shader))?;
+        let prepared = PreparedMeshes::of(scene, &backdrops_of(scene), scene);
+
+        let mut commands = CommandBuffer::new(gpu)?;
+        let mut uploader = Uploader::Immediate(&mut commands);
+        let mut world = Self {
+            gpu: gpu.clone(),
+            user_shaders,
+            materials: Materials::new(&mut uploader)?,
+            meshes: Meshes::default(),
+            instances: Instances::new(),
+            features: Features::default(),
+            tables: Tables::new(gpu)?,
+            snow_set: SnowSet::new(&mut uploader, &scene.settings.snow)?,
+            descriptor_sets: Vec::new(),
+            changes: ChangeLog::new(),
+            shader_origin: DVec3::ZERO,
+            size: SIZE_OF_EMPTY_WORLD,
+            catalog,
+        };
+        (0..world.scene().materials.len()).for_each(|index| world.materials.note_added(index));
+        for (index, geometry) in prepared.geometries.into_iter().enumerate() {
+            world.meshes.note_added(index, Some(geometry));
+        }
+        for (index, layer) in prepared.decal_layers {
+            world.instances.set_decal_layer(index as usize, layer);
+        }
+        world.update(&mut uploader)?;
+        commands.wait()?;
+        world.fix_origin_and_size();
+        Ok(world)
+    }
+
+    fn fix_origin_and_size(&mut self) {
+        let bounds = self.solid_bounds();
+        let center = self.scene().origin + bounds.center().as_dvec3();
+        if center.length() > NEAR_ZERO {
+            self.shader_origin = center;
+        }
+        if !bounds.is_empty() {
+            self.size = 2.0 * bounds.half_size().length();
+        }
+    }
+
+    /// The device that it is on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The scene, with every edit. What has been removed leaves an empty stand-in, so that indices hold.
+    pub fn scene(&self) -> &Scene {
+        &self.catalog.scene
+    }
+
+    /// Snow and light. A change costs nothing until the next frame, which writes one small buffer.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.catalog.scene.settings
+    }
+
+    /// The index in the scene's list of what `id` names. It fails if that has been removed.
+    pub fn index_of<K: Kind>(&self, id: Id<K>) -> Result<u32> {
+        self.catalog.ids.index_of(id).map(|index| index as u32)
+    }
+
+    /// The id of what is now at an index of the scene's list.
+    pub fn id_at<K: Kind>(&self, index: u32) -> Option<Id<K>> {
+        self.id_as_of(index, self.generation())
+    }
+
+    /// Adds an image for materials' textures to name. It takes GPU memory only while one does.
+    pub fn add_texture(&mut self, image: impl Into<Arc<Image>>) -> Result<TextureId> {
+        self.catalog.add_texture(image.into())
+    }
+
+    /// Removes an image that no material names.
+    pub fn remove_texture(&mut self, id: TextureId) -> Result<()> {
+        self.catalog.remove_texture(id)
+    }
+
+    /// Adds a material for primitives to name. A shader of its own is compiled now.
+    pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
+        self.catalog.check_material(&material)?;
+        self.user_shaders.add(&self.gpu, [&material.shader].into_iter())?;
+        let (id, index) = self.catalog.add_material(material);
+        self.materials.note_added(index);
+        Ok(id)
+    }
+
+    /// Removes a material that no mesh names.
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<()> {
+        let (material, index) = self.catalog.remove_material(id)?;
+        self.user_shaders.remove(&material.shader);
+        self.materials.note_removed(index);
+        Ok(())
+    }
+
+    /// Adds a mesh for instances to place.
+    pub fn add_mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
+        self.add_mesh_with(mesh, None)
+    }
+
+    fn add_mesh_with(&mut self, mesh: Mesh, geometry: Option<MeshGeometry>) -> Result<MeshId> {
+        let (id, index) = self.catalog.add_mesh(mesh)?;
+        self.meshes.note_added(index, geometry);
+        Ok(id)
+    }
+
+    /// Removes a mesh that no instance places.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
+        let index = self.catalog.remove_mesh(id)?;
+        self.meshes.remove(index, &mut self.tables);
+        Ok(())
+    }
+
+    /// Places a mesh. The new instance may take the index of a removed one, but never its id.
+    pub fn add_instance(&mut self, instance: Instance) -> Result<InstanceId> {
+        let id = self.catalog.add_instance(instance)?;
+        let mesh = instance.mesh as usize;
+        self.meshes.note_instance_count(mesh, self.catalog.instance_count_of(mesh));
+        self.instances.note_changed(id.index());
+        Ok(id)
+    }
+
+    /// Gives an instance a new transform, relative to [`Scene::origin`].
+    pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
+        self.catalog.move_instance(id, scene_from_mesh)?;
+        self.instances.note_changed(id.index());
+        Ok(())
+    }
+
+    /// Takes an instance away. It stays in the scene's list, scaled to nothing.
+    pub fn remove_instance(&mut self, id: InstanceId) -> Result<()> {
+        self.catalog.remove_instance(id)?;
+        self.instances.note_removed(id.index());
+        Ok(())
+    }
+
+    /// Adds the images, materials, meshes and instances of another scene, such as one from
+    /// [`Scene::from_gltf_bytes`], at their own absolute positions. After an error nothing has been added.
+    pub fn add_model(&mut self, scene: Scene) -> Result<Model> {
+        check_scene(&scene)?;
+        let mut model = Model::default();
+        match self.add_parts(scene, &mut model) {
+            Ok(()) => Ok(model),
+            Err(error) => self.remove_model(&model).and(Err(error)),
+        }
+    }
+
+    fn add_parts(&mut self, mut scene: Scene, model: &mut Model) -> Result<()> {
+        let backdrops = backdrops_of(&scene);
+        for image in scene.images.drain(..) {
+            model.textures.push(self.add_texture(image)?);
+        }
+        for mut material in scene.materials.drain(..) {
+            for texture in material.textures_mut() {
+                texture.image = self.index_of(model.textures[texture.image as usize])?;
+            }
+            model.materials.push(self.add_material(material)?);
+        }
+        for primitive in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+            primitive.material = self.index_of(model.materials[primitive.material as usize])?;
+        }
+        let prepared = PreparedMeshes::of(&scene, &backdrops, self.scene());
+        for (mesh, geometry) in scene.meshes.into_iter().zip(prepared.geometries) {
+            model.meshes.push(self.add_mesh_with(mesh, Some(geometry))?);
+        }
+        let shift = scene.origin - self.scene().origin;
+        for mut instance in scene.instances {
+            instance.mesh = self.index_of(model.meshes[instance.mesh as usize])?;
+            instance.scene_from_mesh.translation =
+                (instance.scene_from_mesh.translation.as_dvec3() + shift).as_vec3();
+            model.instances.push(self.add_instance(instance)?);
+        }
+        for (index, layer) in prepared.decal_layers {
+            self.instances.set_decal_layer(model.instances[index as usize].index(), layer);
+        }
+        Ok(())
+    }
+
+    /// Removes what is left of a model. It stops at a part that something else has come to use.
+    pub fn remove_model(&mut self, model: &Model) -> Result<()> {
+        self.remove_remaining(&model.instances, Self::remove_instance)?;
+        self.remove_remaining(&model.meshes, Self::remove_mesh)?;
+        self.remove_remaining(&model.materials, Self::remove_material)?;
+        self.remove_remaining(&model.textures, Self::remove_texture)
+    }
+
+    fn remove_remaining<K: Kind + Copy>(
+        &mut self,
+        ids: &[Id<K>],
+        remove: fn(&mut Self, Id<K>) -> Result<()>,
+    ) -> Result<()> {
+        ids.iter().try_for_each(|&id| if self.index_of(id).is_ok() { remove(self, id) } else { Ok(()) })
+    }
+
+    /// The files of the materials' own shaders, and those that they include.
+    pub fn shader_files(&self) -> &[PathBuf] {
+        self.user_shaders.files()
+    }
+
+    /// Compiles the materials' own shaders again. After an error the old ones stay in use.
+    pub fn reload_shaders(&mut self) -> Result<()> {
+        self.user_shaders.reload(&self.gpu)
+    }
+
+    /// Does the work for all edits, and uploads it. After a failure the next call tries again.
+    fn update(&mut self, uploader: &mut Uploader) -> Result<()> {
+        let Self { catalog, user_shaders, materials, meshes, instances, features, tables, .. } = self;
+        let scene = &catalog.scene;
+        // This frees the rows of what has been removed, and sends any that a failure left waiting.
+        tables.flush(uploader)?;
+        materials.update(scene, user_shaders, features, tables, uploader)?;
+        meshes.update(
+            catalog,
+            instances.missing_shapes(&scene.instances, meshes),
+            features,
+            tables,
+            uploader,
+        )?;
+        self.changes.add(instances.update(&scene.instances, meshes, tables, uploader)?);
+        tables.flush(uploader)?;
+        features.user_shaders |= user_shaders.number_count() > 0;
+        features.decals |= instances.has_decals();
+        Ok(())
+    }
+}
+
+/// What views and passes ask.
+impl World {
+    /// Records the uploads for all edits since the last frame.
+    pub(in crate::render) fn upload_changes(&mut self, encoder: &mut Encoder, snow: &Snow) -> Result<()> {
+        self.snow_set.update_textures(encoder, snow)?;
+        self.update(&mut Uploader::InFrame(encoder))?;
+        self.descriptor_sets =
+            vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
+        Ok(())
+    }
+
+    pub(in crate::render) fn descriptor_sets(&self) -> &[Arc<DescriptorSet>] {
+        &self.descriptor_sets
+    }
+
+    pub(in crate::render) fn snow_set(&self) -> &SnowSet {
+        &self.snow_set
+    }
+
+    pub(in crate::render) fn user_shaders(&self) -> &UserShaders {
+        &self.user_shaders
+    }
+
+    pub(in crate::render) fn features(&self) -> &Features {
+        &self.features
+    }
+
+    pub(in crate::render) fn max_snow_amount(&self) -> f32 {
+        self.materials.max_snow_amount
+    }
+
+    pub(in crate::render) fn id_layout(&self) -> glsl::IdLayout {
+        self.instances.id_layout()
+    }
+
+    pub(in crate::render) fn cell_count(&self) -> u32 {
+        self.instances.cell_count()
+    }
+
+    /// Around all that is drawn, relative to the scene's origin.
+    pub(in crate::render) fn bounds(&self) -> Bounds {
+        self.instances.bounds
+    }
+
+    /// The same without backdrops.
+    pub(in crate::render) fn solid_bounds(&self) -> Bounds {
+        self.instances.solid_bounds
+    }
+
+    /// The diagonal of the solid bounds at load, in metres.
+    pub(in crate::render) fn size(&self) -> f32 {
+        self.size
+    }
+
+    /// The absolute position that is zero to materials and patterns.
+    pub(in crate::render) fn shader_origin(&self) -> DVec3 {
+        self.shader_origin
+    }
+
+    pub(in crate::render) fn revision(&self) -> Revision {
+        self.changes.revision
+    }
+
+    /// Around all that has changed since a revision of this world.
+    pub(in crate::render) fn changed_since(&self, revision: Option<Revision>) -> Bounds {
+        revision.and_then(|revision| self.changes.since(revision)).unwrap_or(self.bounds())
+    }
+
+    /// No id that exists now is of a later one.
+    pub(in crate::render) fn generation(&self) -> u64 {
+        self.catalog.ids.generation()
+    }
+
+    /// The id of what was at `index` in that generation, if it still is.
+    pub(in crate::render) fn id_as_of<K: Kind>(&self, index: u32, generation: u64) -> Option<Id<K>> {
+        self.catalog.ids.at(index as usize, generation)
+    }
+}
+
+/// The meshes of a whole scene, which are built knowing how it places them on each other.
+struct PreparedMeshes {
+    geometries: Vec<MeshGeometry>,
+    /// Indices of instances, with their layers.
+    decal_layers: Vec<(u32, u8)>,
+}
+
+impl PreparedMeshes {
+    /// The primitives of `scene` name the materials of `materials_from`.
+    fn of(scene: &Scene, backdrops: &[u32], materials_from: &Scene) -> Self {
+        let geometries = build_meshes(scene, backdrops, &MaterialSampler::new(materials_from));
+        Self { decal_layers: decal_layers(scene, |mesh| &geometries[mesh as usize]), geometries }
+    }
+}
+
+/// With a note on each that the scene has not declared one.
+fn backdrops_of(scene: &Scene) -> Vec<u32> {
+    let backdrops = scene.backdrops();
+    for mesh in backdrops.iter().map(|&index| &scene.meshes[index as usize]) {
+        if mesh
+            .primitives
+            .iter()
+            .any(|primitive| scene.materials[primitive.material as usize].backdrop.is_none())
+        {
+            tracing::warn!(
+                "the mesh {:?} encloses the scene, so it is taken for a sky dome, which blocks no sun or snow; \
+                 `backdrop = false` on its material makes it solid",
+                mesh.name
+            );
+        }
+    }
+    backdrops
+}
