@@ -8,6 +8,7 @@ mod compare;
 mod devices;
 mod gpu;
 mod output_file;
+mod picture;
 mod render;
 #[cfg(unix)]
 mod signals;
@@ -45,7 +46,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw one image, or a sequence, as PNG
+    /// Draw one image, or a sequence, as PNG or OpenEXR
     Render(render::Args),
     /// Time frames, with GPU timestamps for each pass
     Bench(bench::Args),

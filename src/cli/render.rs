@@ -2,8 +2,9 @@
 
 use crate::args::DrawArgs;
 use crate::output_file::{self, OutputFile};
+use crate::picture::{Format, Picture};
 use crate::{gpu, terminal, values};
-use snowcity::{Camera, Error, Image, RenderOptions, Renderer, Result, Scene, output};
+use snowcity::{Camera, Error, RenderOptions, Renderer, Result, Scene};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   snowcity render -o city.png --camera street --set snow.depth=0.5
   snowcity render town.glb -o town.png --eye -40,25,60 --target 0,5,0
+  snowcity render town.glb -o town.exr --transparent
   snowcity render -o fly.png --camera flyover --frames 0..300
   ffmpeg -framerate 30 -i fly-%04d.png -pix_fmt yuv420p fly.mp4";
 
@@ -24,9 +26,12 @@ const MAX_FRAMES: usize = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The PNG file to write; - is standard output
+    /// The .png to write, or an .exr for linear light, depth, normals and snow; - is a PNG on standard output
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
+    /// Leave the sky out, and give a PNG alpha
+    #[arg(long)]
+    transparent: bool,
     /// Anti-aliasing samples of a `full` image
     #[arg(long, value_name = "N", default_value_t = RenderOptions::default().samples)]
     #[arg(value_parser = values::samples, allow_negative_numbers = true)]
@@ -48,7 +53,8 @@ struct Frame {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let options = RenderOptions { samples: args.samples, ..args.draw.picture.options() };
+    let options =
+        RenderOptions { samples: args.samples, transparent: args.transparent, ..args.draw.picture.options() };
     let free_camera = args.draw.view.free_camera()?;
     let frames = args.plan_frames()?;
     frames[0].file.check_writable()?;
@@ -59,21 +65,31 @@ pub fn run(args: &Args) -> Result<()> {
     gpu::with_gpu(&args.draw.device.options(), load, |gpu, (scene, camera)| {
         let mut renderer = Renderer::new(gpu, scene, options)?;
         if args.frames.is_some() {
-            return write_sequence(&mut renderer, &camera, &frames);
+            return write_sequence(&mut renderer, &camera, &frames, args.format());
         }
-        let image = still(&mut renderer, &camera, frames[0].time)?;
-        frames[0].file.write(|writer| output::encode_png(&image, writer))
+        let picture = Picture::draw(&mut renderer, &camera, frames[0].time, args.format())?;
+        frames[0].file.write(|writer| picture.encode(writer))
     })
 }
 
 impl Args {
+    fn format(&self) -> Format {
+        if output_file::has_extension(&self.output, "exr") {
+            Format::Exr
+        } else if self.transparent {
+            Format::PngWithAlpha
+        } else {
+            Format::Png
+        }
+    }
+
     fn output_file(&self) -> OutputFile {
-        OutputFile { path: self.output.clone(), kind: output::PNG }
+        OutputFile { path: self.output.clone(), kind: self.format().file_kind() }
     }
 
     /// The still, or each frame of the sequence. There is at least one.
     fn plan_frames(&self) -> Result<Vec<Frame>> {
-        output_file::check_extension(&self.output, &["png"])?;
+        output_file::check_extension(&self.output, &["png", "exr"])?;
         let Some(numbers) = self.frames.clone() else {
             return Ok(vec![Frame { time: self.draw.view.time, file: self.output_file() }]);
         };
@@ -88,7 +104,7 @@ impl Args {
 
     fn numbered_frame(&self, number: u32) -> Frame {
         let mut name = self.output.with_extension("").into_os_string();
-        name.push(format!("-{number:04}.png"));
+        name.push(format!("-{number:04}.{}", self.format().extension()));
         Frame {
             time: self.draw.view.time + f64::from(number) / self.fps,
             file: OutputFile { path: name.into(), ..self.output_file() },
@@ -106,28 +122,22 @@ impl Args {
     }
 }
 
-/// The picture from where `camera` is at `time`.
-pub fn still(renderer: &mut Renderer, camera: &Camera, time: f64) -> Result<Image> {
-    let camera = renderer.scene().camera_at(camera, time);
-    renderer.render(&camera, time)
-}
-
 /// Draws on this thread while earlier frames are encoded on others.
-fn write_sequence(renderer: &mut Renderer, camera: &Camera, frames: &[Frame]) -> Result<()> {
+fn write_sequence(renderer: &mut Renderer, camera: &Camera, frames: &[Frame], format: Format) -> Result<()> {
     let started = Instant::now();
     let progress = terminal::progress_bar(frames.len() as u64);
     let cores = thread::available_parallelism().map_or(1, usize::from);
     thread::scope(|scope| {
         let mut encoders = VecDeque::new();
         for frame in frames {
-            let image = still(renderer, camera, frame.time)?;
-            let max_encoders = (MAX_ENCODING_BYTES / image.len()).clamp(1, cores);
+            let picture = Picture::draw(renderer, camera, frame.time, format)?;
+            let max_encoders = (MAX_ENCODING_BYTES / picture.bytes()).clamp(1, cores);
             if encoders.len() >= max_encoders
                 && let Some(oldest) = encoders.pop_front()
             {
                 gpu::join(oldest)?;
             }
-            let encode = move || frame.file.write(|writer| output::encode_png(&image, writer));
+            let encode = move || frame.file.write(|writer| picture.encode(writer));
             encoders.push_back(scope.spawn(encode));
             progress.inc(1);
         }

@@ -5,6 +5,7 @@
 mod bench;
 mod compare;
 mod headers;
+mod linear;
 mod refusals;
 mod render;
 mod replacing;

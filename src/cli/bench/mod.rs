@@ -6,11 +6,12 @@ mod sweep;
 
 use crate::args::{DeviceArgs, PictureArgs, SceneArgs, ViewArgs};
 use crate::output_file::{self, OutputFile};
-use crate::{gpu, render, terminal};
+use crate::picture::{Format, Picture};
+use crate::{gpu, terminal};
 use indicatif::ProgressBar;
 use outputs::Outputs;
 use snowcity::bench::{Case, Plan, Recording, Results, Route, Stress, measure};
-use snowcity::{Camera, Gpu, Renderer, Result, Scene, SnowModel, output};
+use snowcity::{Camera, Gpu, Renderer, Result, Scene, SnowModel};
 use std::time::Instant;
 use sweep::Sweep;
 
@@ -202,11 +203,11 @@ impl Args {
         }
         // Pictures come last, so that they add nothing to the load time or the memory reported.
         let results = Results::describe(gpu, &renderer);
-        for picture in workload.pictures {
+        for planned in workload.pictures {
             progress.set_message("pictures");
-            choose_snow(&mut renderer, picture.snow);
-            let image = render::still(&mut renderer, &picture.camera, plan.time)?;
-            picture.file.write(|writer| output::encode_png(&image, writer))?;
+            choose_snow(&mut renderer, planned.snow);
+            let picture = Picture::draw(&mut renderer, &planned.camera, plan.time, Format::Png)?;
+            planned.file.write(|writer| picture.encode(writer))?;
         }
         Ok(results)
     }
