@@ -2,6 +2,8 @@
 
 #[path = "src/build/declarations.rs"]
 mod declarations;
+#[path = "src/build/fragment_bindings.rs"]
+mod fragment_bindings;
 #[path = "src/build/glslc.rs"]
 mod glslc;
 #[path = "src/build/link.rs"]
@@ -48,6 +50,9 @@ fn build() -> Result<()> {
     let is_shader = |path: &&str| SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending));
     let shaders: Vec<&str> = sources.iter().map(|(path, _)| path.as_str()).filter(is_shader).collect();
     glslc::compile_all(&shaders, &out)?;
+    for shader in shaders.iter().filter(|path| path.ends_with(".frag")) {
+        fragment_bindings::move_clear_of_vertex_shader(&out.join(format!("{shader}.spv")))?;
+    }
     fs::write(out.join("shaders.rs"), format!("&{shaders:?}"))?;
 
     // Users' materials are compiled at run time, against the same text.

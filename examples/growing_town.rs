@@ -31,7 +31,7 @@ fn house_on_lot(lot: u32) -> Instance {
     Instance { scene_from_mesh: Affine3::from_rotation_translation(turn, place), mesh: 1 }
 }
 
-/// The ground, and a house that is not placed yet: a renderer takes all its meshes at the start.
+/// The ground, and a house that is not placed yet.
 fn empty_field() -> Scene {
     let colors = [vec3(0.1, 0.13, 0.05), vec3(0.7, 0.42, 0.2), vec3(0.3, 0.06, 0.04)];
     let [grass, plaster, tiles] = [0, 1, 2];

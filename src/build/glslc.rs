@@ -7,9 +7,6 @@ use std::io::{Error, Result};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-/// A fragment shader's bindings are numbered from here, clear of its vertex shader's.
-const FIRST_FRAGMENT_BINDING: &str = "32";
-
 /// Compiles each of `shaders`, all at once, to its path under `out` with `.spv` added.
 pub fn compile_all(shaders: &[&str], out: &Path) -> Result<()> {
     let mut compilers = Vec::new();
@@ -19,9 +16,6 @@ pub fn compile_all(shaders: &[&str], out: &Path) -> Result<()> {
         let mut command = command(shader, out);
         // `-g` keeps the names by which Rust binds resources, and the source for debuggers.
         command.args(["-O", "-g", "-fauto-bind-uniforms"]);
-        for kind in ["ubo", "ssbo", "texture", "image"] {
-            command.args([&format!("-f{kind}-binding-base"), "fragment", FIRST_FRAGMENT_BINDING]);
-        }
         compilers.push(start(command.arg("-o").arg(output))?);
     }
     let statuses = compilers.iter_mut().map(Child::wait).collect::<Result<Vec<_>>>()?;

@@ -15,7 +15,8 @@ pub struct LinearImage {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct LinearPixel {
-    /// Premultiplied linear RGB, and how much of the pixel the scene covers.
+    /// Linear RGB, and how much of the pixel the scene covers. RGB is premultiplied, with the sky added
+    /// unless the picture is transparent.
     pub color: [f32; 4],
     /// The world shading normal.
     pub normal: [f32; 3],

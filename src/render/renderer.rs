@@ -40,6 +40,11 @@ impl Renderer {
         &mut self.world
     }
 
+    /// The view that [`draw`](Self::draw) draws, as for a [`View::pick`] that does not wait.
+    pub fn view_mut(&mut self) -> &mut View {
+        &mut self.view
+    }
+
     /// The scene, with every change made to the world.
     pub fn scene(&self) -> &Scene {
         self.world.scene()

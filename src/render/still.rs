@@ -16,6 +16,8 @@ const MAX_PIXELS: u32 = TILE_SIDE * TILE_SIDE;
 const TILE_SIDE: u32 = 2048;
 /// Tiles overlap by as far as ambient occlusion reaches.
 const OVERLAP: u32 = 256;
+/// A square of this side takes 2.5 GiB.
+const MAX_LINEAR_SIDE: u32 = 8192;
 
 /// One still of one view.
 pub(super) struct Still<'a> {
@@ -45,6 +47,11 @@ impl Still<'_> {
 
     pub fn linear(mut self) -> Result<LinearImage> {
         let size = self.view.options().size;
+        if UVec2::from(size).element_product() > MAX_LINEAR_SIDE.pow(2) {
+            return Err(Error::Input(format!(
+                "a linear picture can have at most as many pixels as {MAX_LINEAR_SIDE}x{MAX_LINEAR_SIDE}"
+            )));
+        }
         Ok(LinearImage { size, pixels: self.assemble(Self::linear_tile)? })
     }
 

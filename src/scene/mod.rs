@@ -10,6 +10,7 @@ mod material;
 mod merge;
 mod mesh;
 mod provenance;
+mod snow_ranges;
 pub(crate) mod strays;
 mod views;
 mod world_bounds;

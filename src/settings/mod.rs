@@ -7,7 +7,6 @@ mod animated;
 mod change;
 mod keyframes;
 mod kind;
-mod overrides;
 mod table;
 mod track;
 mod value;

@@ -32,7 +32,7 @@ impl Document {
             overview: scene.overview(aspect),
             instances: scene.instances.len(),
             triangles: scene.triangle_count(),
-            bounds: scene.bounds(),
+            bounds: scene.subject_bounds(),
         }
     }
 

@@ -3,12 +3,14 @@
 use super::news::{Drawn, Mailbox, News};
 use super::threads::Joined;
 use super::{files, pick};
-use crate::gpu::Image;
 use crate::{Camera, RenderOptions, Renderer, Result, Settings};
 use glam::DVec3;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+/// After this long without a job, the last frame is there to stay.
+const PAUSE: Duration = Duration::from_millis(100);
 
 /// All that a frame depends on, beside the scene.
 #[derive(Clone, PartialEq)]
@@ -22,6 +24,8 @@ pub(super) struct Request {
 pub(super) enum Job {
     Replace(Box<Renderer>),
     Draw(Request),
+    /// Waits for the last frame, and draws it again if it has holes.
+    Settle,
     Recompile,
     /// Finds what a ray hits first. `turns` comes back with the answer.
     Pick {
@@ -52,22 +56,33 @@ impl Drawing {
 
 fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
     let mut current: Option<Box<Renderer>> = None;
-    let mut picture = None;
-    for job in queue {
+    let mut is_unsettled = false;
+    loop {
+        let job = match queue.recv_timeout(if is_unsettled { PAUSE } else { Duration::MAX }) {
+            Ok(job) => job,
+            Err(RecvTimeoutError::Timeout) => Job::Settle,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        is_unsettled = match job {
+            Job::Draw(_) => true,
+            Job::Recompile | Job::Pick { .. } => is_unsettled,
+            Job::Replace(_) | Job::Settle | Job::Screenshot(_) => false,
+        };
         if let Job::Replace(new) = job {
             current = Some(new);
         } else if let Some(renderer) = &mut current
-            && let Some(news) = work(renderer, &mut picture, job)
+            && let Some(news) = work(renderer, job)
         {
             mailbox.post(news);
         }
     }
 }
 
-fn work(renderer: &mut Renderer, picture: &mut Option<Arc<Image>>, job: Job) -> Option<News> {
+fn work(renderer: &mut Renderer, job: Job) -> Option<News> {
     match job {
         Job::Replace(_) => None,
-        Job::Draw(request) => Some(News::Drawn(draw(renderer, &request, picture))),
+        Job::Draw(request) => Some(News::Drawn(draw(renderer, &request))),
+        Job::Settle => Some(News::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
         Job::Recompile => Some(News::Recompiled(recompile(renderer))),
         Job::Pick { origin, direction, turns } => {
             let distance = pick::distance(renderer.scene(), origin, direction)?;
@@ -82,13 +97,15 @@ fn prepare(renderer: &mut Renderer, request: &Request) -> Result<()> {
     renderer.set_options(request.options.clone())
 }
 
-/// The window may be reading `shown` meanwhile. Each is one submission to one queue, so it sees a whole frame.
-fn draw(renderer: &mut Renderer, request: &Request, shown: &mut Option<Arc<Image>>) -> Result<Drawn> {
+/// The window may show the picture meanwhile. Each frame is one submission to one queue, so it sees a whole one.
+fn draw(renderer: &mut Renderer, request: &Request) -> Result<Drawn> {
     prepare(renderer, request)?;
     renderer.draw(&request.camera, request.time)?;
-    let picture = renderer.picture()?;
-    *shown = Some(picture.clone());
-    Ok(Drawn { picture, reports: renderer.take_reports() })
+    last_drawn(renderer)
+}
+
+fn last_drawn(renderer: &mut Renderer) -> Result<Drawn> {
+    Ok(Drawn { picture: renderer.picture()?, reports: renderer.take_reports() })
 }
 
 fn recompile(renderer: &mut Renderer) -> Result<Vec<PathBuf>> {

@@ -16,6 +16,8 @@ pub(super) enum News {
     },
     Loaded(Result<Box<Loaded>>),
     Drawn(Result<Drawn>),
+    /// The last frame again, now that the GPU has finished it and it is known to be complete.
+    Settled(Result<Drawn>),
     /// The shaders' files.
     Recompiled(Result<Vec<PathBuf>>),
     /// What a ray hit, and whether to turn to it.

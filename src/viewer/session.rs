@@ -198,7 +198,11 @@ impl Session {
                 }
             }
             News::Loaded(loaded) => self.finish_loading(loaded)?,
-            News::Drawn(drawn) => self.finish_drawing(drawn)?,
+            News::Drawn(drawn) => {
+                self.is_drawing = false;
+                self.show(drawn)?;
+            }
+            News::Settled(drawn) => self.show(drawn)?,
             News::Recompiled(Ok(files)) => {
                 self.watch.set_shaders(&files);
                 self.state.problem = None;
@@ -212,8 +216,7 @@ impl Session {
         Ok(())
     }
 
-    fn finish_drawing(&mut self, drawn: Result<Drawn>) -> Result<()> {
-        self.is_drawing = false;
+    fn show(&mut self, drawn: Result<Drawn>) -> Result<()> {
         match drawn {
             Ok(Drawn { picture, reports }) => {
                 self.picture = Some(picture);

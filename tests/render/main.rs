@@ -7,7 +7,12 @@ mod shapes;
 mod site;
 mod support;
 
+#[path = "../../examples/own_device/engine.rs"]
+mod engine;
+
 mod backdrops;
+mod blending;
+mod borrowed_device;
 mod classic_models;
 mod culling;
 mod decals;
@@ -17,13 +22,17 @@ mod foliage;
 mod frames;
 mod full_shading;
 mod instances;
+mod linear_light;
 mod natural_body;
 mod natural_cover;
 mod natural_shelter;
 mod open_meshes;
+mod picking;
 mod rasterisers;
 mod shaders;
 mod sizes;
 mod terrain;
 mod textures;
+mod views;
 mod watertight;
+mod world_edits;

@@ -108,3 +108,48 @@ fn a_broken_shader_is_named_by_file_and_line_and_the_last_good_one_stays() {
         assert_tiles(&mut renderer, &[DVec3::Y]);
     });
 }
+
+fn from_memory(declarations: &str, body: &str) -> Shader {
+    let signature = "void surface(SurfaceInput at, inout Surface s)";
+    let glsl = format!("#include \"snow.glsl\"\n{declarations}\n{signature} {{\n{body}\n}}\n");
+    Shader::Source { name: "mine".into(), glsl: glsl.into() }
+}
+
+#[test]
+fn a_shader_from_memory_may_use_the_renderers_own_names() {
+    let clashes = "float frame = 0.5; const float sky = 0.25; struct View { float x; };\
+                   float load_instance() { return View(0.75).x; }";
+    let scene = tiles([from_memory(clashes, "s.albedo = vec3(frame, sky, load_instance());")]);
+    with_renderer(scene, exact(shaded(Shading::Unlit)), |renderer| {
+        assert_tiles(renderer, &[dvec3(0.5, 0.25, 0.75)]);
+    });
+}
+
+#[test]
+fn a_shader_with_bindings_of_its_own_is_refused_by_name_and_line() {
+    let cases = [
+        ("layout(set = 3, binding = 0) uniform sampler2D mine;", "texture(mine, at.uv0).rgb"),
+        ("layout(set = 0, binding = 0) uniform sampler2D mine;", "texture(mine, at.uv0).rgb"),
+        ("uniform sampler2D mine;", "texture(mine, at.uv0).rgb"),
+        ("layout(set = 1, binding = 0) buffer Mine { vec4 mine[]; };", "mine[1000000].rgb"),
+        ("layout(set = 0, binding = 0) uniform Mine { vec4 big[999]; } mine;", "mine.big[998].rgb"),
+        ("layout(set = 2, binding = 9) uniform Mine { vec4 tint; } mine[2];", "mine[1].tint.rgb"),
+    ];
+    with_gpu(|gpu| {
+        for (declaration, value) in cases {
+            let scene = tiles([from_memory(declaration, &format!("s.albedo = {value};"))]);
+            let error = Renderer::new(gpu, scene, shaded(Shading::Unlit)).err();
+            let is_named = matches!(&error, Some(Error::Input(text)) if text.contains("mine:2"));
+            assert!(is_named, "{declaration}: {error:?}");
+        }
+    });
+}
+
+#[test]
+fn a_shader_cannot_reach_the_renderers_tables() {
+    with_gpu(|gpu| {
+        let scene = tiles([from_memory("", "s.albedo = vec3(visibility[1 << 30]);")]);
+        let error = Renderer::new(gpu, scene, shaded(Shading::Unlit)).err();
+        assert!(matches!(&error, Some(Error::Input(text)) if text.contains("mine:4")), "{error:?}");
+    });
+}

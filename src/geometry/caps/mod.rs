@@ -1,7 +1,7 @@
 //! Snow caps: the body of `natural` snow.
 //!
 //! Displacing a building would stretch its walls. A cap is a copy of its up-facing patches instead,
-//! with a rounded rim along their borders. Its vertices lie on the mesh; `snow_cap.glsl` lifts them.
+//! with a rounded rim along their borders. Its vertices lie on the mesh; `glsl/snow/cap.glsl` lifts them.
 
 mod cap;
 mod orientation;

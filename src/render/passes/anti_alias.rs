@@ -5,7 +5,7 @@ use super::visibility::Visibility;
 use crate::gpu::{Image, ImageDescription, Program, Resource, Sampler};
 use crate::render::frame_info::{FrameInfo, Sample};
 use crate::render::light::sky::Sky;
-use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use ash::vk::Format;
@@ -67,8 +67,8 @@ impl AntiAliasPass {
         let description = ImageDescription { format: Format::R32G32B32A32_SFLOAT, ..*shaded.description() };
         let mean = self.mean.get(recorder.encoder, "mean of samples", description)?;
         let bindings = Bindings::default().with("shaded", shaded).with("mean", &mean);
-        let work = thread_per_pixel(frame.gpu(), frame.size(), description.layer_count());
-        recorder.run(Dispatch::new(c"resolve", &self.accumulate, bindings), work);
+        let dispatch = Dispatch::new(c"resolve", &self.accumulate, bindings);
+        recorder.run_filter(dispatch, frame.size(), description.layer_count());
         Ok(Color::Radiance(mean))
     }
 
@@ -103,8 +103,8 @@ impl AntiAliasPass {
             .with("history", Resource::Image(history, Sampler::Linear))
             .with("new_history", &new_history)
             .and(&visibility.bindings);
-        let work = thread_per_pixel(frame.gpu(), frame.size(), description.layer_count());
-        recorder.run(Dispatch::new(c"resolve", &self.temporal, bindings).push(&constants), work);
+        let dispatch = Dispatch::new(c"resolve", &self.temporal, bindings).push(&constants);
+        recorder.run_filter(dispatch, frame.size(), description.layer_count());
         Ok(Color::Radiance(new_history))
     }
 }

@@ -3,7 +3,7 @@
 use super::visibility::Visibility;
 use crate::gpu::{Image, ImageDescription, ImageRegion, ImageUsage, Program};
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{CachedBuffer, CachedImage, Dispatch, Recorder};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use ash::vk::Format;
@@ -52,7 +52,7 @@ impl ExportDepthPass {
         };
         let bindings = visibility.bindings.clone().with("depths", depths.whole());
         let dispatch = Dispatch::new(c"export depth", &self.program, bindings).push(&constants);
-        recorder.run(dispatch, thread_per_pixel(frame.gpu(), frame.size(), 1));
+        recorder.run_filter(dispatch, frame.size(), 1);
         let target = image.clone();
         recorder.copy(c"export depth", move |encoder| {
             encoder.write_image(&depths.whole(), &target, &[ImageRegion::first_layer(&target)])

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::gpu::{Image, ImageDescription, Program};
 use crate::render::frame_info::{FrameInfo, Output};
 use crate::render::light::sky::Sky;
-use crate::render::recording::{CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{CachedImage, Dispatch, Recorder};
 use crate::render::shader::program;
 use ash::vk::Format;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ impl ToneMapPass {
             .specialize("HAS_FLAKES", flakes.cover.is_some())
             .specialize("STAYS_LINEAR", stays_linear)
             .specialize("FLIPS_ROWS", frame.flips_rows());
-        recorder.run(dispatch, thread_per_pixel(frame.gpu(), frame.size(), 1));
+        recorder.run_filter(dispatch, frame.size(), 1);
         Ok(Some(picture))
     }
 }

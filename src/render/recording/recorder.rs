@@ -1,9 +1,12 @@
 //! Collects the steps of a frame, then records them.
 
 use super::dispatch::Dispatch;
+use super::groups::{filter_workgroup_size, pixel_blocks};
 use super::queues::{QueueUsage, QueuesInFrame};
 use super::uniforms::Uniforms;
-use crate::gpu::{Arguments, BufferSlice, DescriptorSet, Encoder, Gpu, PassTimer, Pipeline, Work};
+use crate::gpu::{
+    Arguments, BufferSlice, DescriptorSet, Encoder, Gpu, PassTimer, Pipeline, WORKGROUP_SIZE, Work,
+};
 use crate::{Result, glsl};
 use bytemuck::Pod;
 use rayon::prelude::*;
@@ -75,6 +78,12 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         dispatch.bindings = dispatch.bindings.with("frame", self.frame_block.clone());
         self.add_step(dispatch.label, Step::Run(self.dispatches.len()));
         self.dispatches.push((dispatch, work));
+    }
+
+    /// The same for a shader that does a little with each pixel of each layer.
+    pub fn run_filter(&mut self, dispatch: Dispatch, size: [u32; 2], layers: u32) {
+        let threads = filter_workgroup_size(self.encoder.gpu());
+        self.run(dispatch.specialize(WORKGROUP_SIZE, threads), pixel_blocks(threads, size, layers));
     }
 
     /// Adds a step of copy commands.

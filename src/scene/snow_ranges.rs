@@ -1,8 +1,7 @@
 //! The ranges of a material's own snow settings.
 
-use super::table::Setting;
-use super::value::Value;
-use crate::scene::MaterialSnow;
+use super::material::MaterialSnow;
+use crate::settings::{Setting, Value};
 
 /// A program may ask for more than a scene file can.
 const MAX_AMOUNT: f32 = 100.0;
