@@ -13,10 +13,11 @@ const MIN_VISIBLE_ALPHA: u8 = 16;
 /// One level with its clear texels recoloured. `smaller` is the next level, which has been through this.
 pub(super) fn bleed(image: &Image, smaller: &Image, encoding: Encoding) -> Image {
     let mut bled = image.clone();
-    let rows = bled.as_chunks_mut().0.par_chunks_mut(image.width() as usize);
+    let texels: &mut [Texel] = bled.as_chunks_mut().0;
+    let rows = texels.par_chunks_mut(image.width() as usize);
     rows.zip(0..image.height()).for_each(|(row, y)| {
         for (texel, x) in row.iter_mut().zip(0..image.width()) {
-            if encoding.alpha(*texel) < MIN_VISIBLE_ALPHA {
+            if texel[ALPHA] < MIN_VISIBLE_ALPHA {
                 let nearby =
                     mean_around(image, x, y, encoding).unwrap_or_else(|| covering_texel(smaller, x, y));
                 texel[..ALPHA].copy_from_slice(&nearby[..ALPHA]);

@@ -38,9 +38,14 @@ fn stripes_finer_than_a_pixel_look_like_their_mean_light() {
     even.add(wall(4.0, 4.0), glowing(LIGHT * SHARE), at(0.0, -2.0, 0.0));
 
     let camera = orthographic(Camera::look_at([0.0, 0.0, 3.0], [0.0; 3]), 0.5);
-    let options = exact(RenderOptions { size: [16, 16], samples: 64, ..shaded(Shading::Full) });
+    let options = exact(RenderOptions { size: [16, 16], samples: 256, ..shaded(Shading::Full) });
     let [striped, even] = [striped, even].map(|scene| {
-        let image = with_renderer(scene, options.clone(), |renderer| still(renderer, &camera));
+        let image = with_renderer(scene, options.clone(), |renderer| {
+            let linear = renderer.render_linear(&camera, 0.0).unwrap();
+            let light = mean(linear.pixels.iter().map(|pixel| f64::from(pixel.color[1])));
+            assert!((light / f64::from(LIGHT * SHARE) - 1.0).abs() < 0.05, "the mean light is {light}");
+            still(renderer, &camera)
+        });
         mean(pixels(&image).map(|(x, y)| rgb(&image, x, y).y))
     });
     assert!((striped - even).abs() < 4.0, "the stripes are {striped}, and their mean light is {even}");

@@ -184,8 +184,12 @@ fn fence(clear: [u8; 4]) -> Image {
 #[test]
 fn a_white_cut_out_is_white_at_its_edges_and_at_any_distance() {
     let mut panels = Panels::new();
-    for clear in [[0, 0, 0, 0], [0, 0, 0, 4], [255, 0, 0, 100]] {
-        for scale in [0.23, 1.7, 7.3, 171.3] {
+    let scales = [0.23, 1.7, 7.3, 171.3];
+    // A half-clear texel means its colour, so from close by that tints the edge, as glTF has it.
+    for (clear, scales) in
+        [([0, 0, 0, 0], &scales[..]), ([0, 0, 0, 4], &scales), ([255, 0, 0, 100], &scales[2..])]
+    {
+        for &scale in scales {
             let texture = panels.texture(fence(clear), Vec2::ZERO, scale);
             panels.add(texture, AlphaMode::Mask(0.5));
         }

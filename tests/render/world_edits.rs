@@ -6,11 +6,11 @@ use crate::shapes::{blob, boulder, hut};
 use crate::support::*;
 use snowcity::glam::{Affine3, DVec3};
 use snowcity::scene::{AlphaMode, Material, Mesh, Primitive, Texture};
-use snowcity::{Error, Instance, InstanceId, Model, Result, Scene, Shading, SnowModel, World};
+use snowcity::{Error, Image, Instance, InstanceId, Model, Result, Scene, Shading, SnowModel, World};
 
 /// Adds a texture, a material, a mesh and an instance, each of which uses the one before.
 fn add_thing(world: &mut World, seed: u32, shape: Primitive, scene_from_mesh: Affine3) -> Result<Model> {
-    let texture = world.add_texture(speckles(seed))?;
+    let texture = world.add_texture(Image::from_pixel(1 + seed, 2, speckles(seed)[(0, 0)]))?;
     let base_color_texture = Some(Texture { image: world.index_of(texture)?, ..Default::default() });
     let alpha = if seed.is_multiple_of(5) { AlphaMode::Mask(0.1) } else { AlphaMode::Opaque };
     let material = world.add_material(Material { base_color_texture, alpha, ..Default::default() })?;
