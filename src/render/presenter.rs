@@ -27,6 +27,7 @@ impl Presenter {
     ///
     /// Returns false if the window cannot take a picture now, as when it is minimised.
     pub fn present(&mut self, renderer: &mut Renderer, window_size: [u32; 2]) -> Result<bool> {
+        self.check_shares_device(renderer.world().gpu())?;
         // A program that draws only on demand would otherwise be left showing a first frame with holes.
         if renderer.view.is_starting() {
             renderer.settle()?;
@@ -37,9 +38,14 @@ impl Presenter {
     /// The same for the last frame of any view.
     pub fn present_view(&mut self, view: &View, window_size: [u32; 2]) -> Result<bool> {
         let picture = view.picture()?;
-        if !picture.gpu().is_same_as(self.0.gpu()) {
+        self.check_shares_device(picture.gpu())?;
+        self.0.show(window_size, Some(picture), None)
+    }
+
+    fn check_shares_device(&self, gpu: &Gpu) -> Result<()> {
+        if !gpu.is_same_as(self.0.gpu()) {
             return Err(Error::Input("the renderer and the presenter must share one Gpu".into()));
         }
-        self.0.show(window_size, Some(picture), None)
+        Ok(())
     }
 }

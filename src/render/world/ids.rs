@@ -114,6 +114,7 @@ impl Ids {
     }
 
     /// The id of what is at `index`, unless that came after `generation`.
+    #[inline]
     pub fn at<K: Kind>(&self, index: usize, generation: u64) -> Option<Id<K>> {
         let pool = &self.pools[K::NUMBER];
         let id =
@@ -123,21 +124,26 @@ impl Ids {
 
     /// Fails if nothing is at `index`.
     pub fn check<K: Kind>(&self, index: usize) -> Result<()> {
-        self.at::<K>(index, u64::MAX)
-            .map(drop)
-            .ok_or_else(|| Error::Input(format!("there is no {} {index}", K::NAME)))
+        self.at::<K>(index, u64::MAX).map(drop).ok_or_else(|| missing(K::NAME, index))
     }
 
     /// Fails if what `id` names has been removed.
+    #[inline]
     pub fn index_of<K: Kind>(&self, id: Id<K>) -> Result<usize> {
         match self.at::<K>(id.index, u64::MAX) {
             Some(present) if present.generation == id.generation => Ok(id.index),
-            Some(_) => Err(Error::Input(format!(
-                "the {} {} was removed, and another has its place",
-                K::NAME,
-                id.index
-            ))),
-            None => self.check::<K>(id.index).map(|()| id.index),
+            Some(_) => Err(replaced(K::NAME, id.index)),
+            None => Err(missing(K::NAME, id.index)),
         }
     }
+}
+
+#[cold]
+fn missing(kind: &str, index: usize) -> Error {
+    Error::Input(format!("there is no {kind} {index}"))
+}
+
+#[cold]
+fn replaced(kind: &str, index: usize) -> Error {
+    Error::Input(format!("the {kind} {index} was removed, and another has its place"))
 }

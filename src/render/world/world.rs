@@ -173,14 +173,14 @@ impl World {
         let id = self.catalog.add_instance(instance)?;
         let mesh = instance.mesh as usize;
         self.meshes.note_instance_count(mesh, self.catalog.instance_count_of(mesh));
-        self.instances.note_changed(id.index());
+        self.instances.note_changed(id.index(), instance);
         Ok(id)
     }
 
     /// Gives an instance a new transform, relative to [`Scene::origin`].
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
-        self.catalog.move_instance(id, scene_from_mesh)?;
-        self.instances.note_changed(id.index());
+        let moved = self.catalog.move_instance(id, scene_from_mesh)?;
+        self.instances.note_changed(id.index(), moved);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Writes the rows of instances and cells: all of them after packing, and else only those that changed.
 
 use super::cell::Cell;
+use super::change_list::{Change, ChangeList};
 use super::row::{empty_row, instance_row};
 use super::slots::{Slots, is_drawn};
 use crate::geometry::caps::Orientation;
@@ -26,9 +27,7 @@ pub(crate) struct Instances {
     pub solid_bounds: Bounds,
     /// By index in the scene. It ends after the last that is not 0.
     decal_layers: Vec<u8>,
-    /// Each index is listed once, which the bits see to.
-    changed: Vec<u32>,
-    is_changed: Vec<u64>,
+    changes: ChangeList,
     /// Those that removed instances have left since the last update.
     vacated_slots: Vec<u32>,
     needs_packing: bool,
@@ -44,7 +43,9 @@ struct Placed {
 /// What some changed instances do to the tables.
 #[derive(Default)]
 struct Patch {
-    rows: Vec<(u32, InstanceRow)>,
+    rows: Vec<InstanceRow>,
+    /// One for each row.
+    slots: Vec<u32>,
     /// The instances that have left their cells' boxes, with their slots.
     escaped: Vec<(u32, Extent)>,
     bounds: Bounds,
@@ -61,8 +62,7 @@ impl Instances {
             bounds: Bounds::EMPTY,
             solid_bounds: Bounds::EMPTY,
             decal_layers: Vec::new(),
-            changed: Vec::new(),
-            is_changed: Vec::new(),
+            changes: ChangeList::default(),
             vacated_slots: Vec::new(),
             needs_packing: true,
         }
@@ -88,18 +88,12 @@ impl Instances {
     }
 
     /// Notes that an instance is new or has moved.
-    pub fn note_changed(&mut self, index: usize) {
-        let (word, bit) = bit_of(index);
-        if self.is_changed.len() <= word {
-            self.is_changed.resize(word + 1, 0);
-        }
-        if self.is_changed[word] & bit == 0 {
-            self.is_changed[word] |= bit;
-            self.changed.push(index as u32);
-        }
+    pub fn note_changed(&mut self, index: usize, instance: Instance) {
+        self.changes.add(index, instance);
     }
 
     pub fn note_removed(&mut self, index: usize) {
+        self.changes.note_removed(index);
         self.vacated_slots.extend(self.slots.release(index as u32));
         if let Some(layer) = self.decal_layers.get_mut(index) {
             *layer = 0;
@@ -107,7 +101,11 @@ impl Instances {
     }
 
     /// The meshes and orientations that changed instances have, but no shape yet.
-    pub fn missing_shapes(&self, instances: &[Instance], meshes: &Meshes) -> BTreeSet<(usize, Orientation)> {
+    pub fn missing_shapes(
+        &mut self,
+        instances: &[Instance],
+        meshes: &Meshes,
+    ) -> BTreeSet<(usize, Orientation)> {
         let add_if_missing = |mut missing: BTreeSet<_>, instance: &Instance| {
             let orientation = Orientation::of(&instance.scene_from_mesh.matrix3);
             if is_drawn(instance)
@@ -121,7 +119,9 @@ impl Instances {
             let all = instances.par_iter().with_min_len(INSTANCES_PER_THREAD);
             return all.fold(BTreeSet::new, add_if_missing).flatten_iter().collect();
         }
-        self.changed.iter().map(|&index| &instances[index as usize]).fold(BTreeSet::new(), add_if_missing)
+        self.changes.refresh(instances);
+        let changed = self.changes.as_slice().par_iter().with_min_len(INSTANCES_PER_THREAD);
+        changed.map(|change| &change.instance).fold(BTreeSet::new, add_if_missing).flatten_iter().collect()
     }
 
     /// Every instance's shape must be there. Returns a box around all that has changed.
@@ -132,19 +132,18 @@ impl Instances {
         tables: &mut Tables,
         uploader: &mut Uploader,
     ) -> Result<Bounds> {
-        if !self.needs_packing && self.changed.is_empty() && self.vacated_slots.is_empty() {
+        if !self.needs_packing && self.changes.as_slice().is_empty() && self.vacated_slots.is_empty() {
             return Ok(Bounds::EMPTY);
         }
+        self.changes.refresh(instances);
         // After a failure from here on, the slots no longer match the tables.
         let can_patch = !std::mem::replace(&mut self.needs_packing, true);
-        let patched = if can_patch { self.patch(instances, meshes, tables, uploader)? } else { None };
+        let patched = if can_patch { self.patch(meshes, tables, uploader)? } else { None };
         let touched = match patched {
             Some(touched) => touched,
             None => self.pack(instances, meshes, tables, uploader)?,
         };
-        for index in self.changed.drain(..) {
-            self.is_changed[bit_of(index as usize).0] = 0;
-        }
+        self.changes.clear();
         self.vacated_slots.clear();
         self.needs_packing = false;
         Ok(touched)
@@ -153,11 +152,13 @@ impl Instances {
     /// `None` for one that is not drawn.
     fn place<'a>(
         &self,
-        instances: &[Instance],
         meshes: &'a Meshes,
         index: u32,
+        instance: &Instance,
     ) -> Option<(Placed, &'a GpuMesh)> {
-        let instance = instances.get(index as usize).filter(|instance| is_drawn(instance))?;
+        if !is_drawn(instance) {
+            return None;
+        }
         let mesh = meshes.get(instance.mesh)?;
         let shape = mesh.shape_for(Orientation::of(&instance.scene_from_mesh.matrix3))?;
         let decal_layer = self.decal_layers.get(index as usize).copied().unwrap_or(0);
@@ -219,7 +220,11 @@ impl Instances {
         let mut rows = [empty_row(); CELL];
         let mut solid_bounds = Bounds::EMPTY;
         for (row, &index) in rows.iter_mut().zip(members) {
-            let Some((placed, _)) = self.place(instances, meshes, index) else { continue };
+            let Some((placed, _)) =
+                instances.get(index as usize).and_then(|instance| self.place(meshes, index, instance))
+            else {
+                continue;
+            };
             *row = placed.row;
             cell.grow_to_hold(&placed.extent);
             cell.instance_count += 1;
@@ -231,7 +236,6 @@ impl Instances {
     /// `None`, with nothing written, if the changes do not fit the slots.
     fn patch(
         &mut self,
-        instances: &[Instance],
         meshes: &Meshes,
         tables: &mut Tables,
         uploader: &mut Uploader,
@@ -245,25 +249,24 @@ impl Instances {
             cell.remove_instance();
             swapped_slots.insert(slot);
         }
-        for &index in &self.changed {
-            if self.slots.slot_of(index).is_none() && is_drawn(&instances[index as usize]) {
-                let Some(slot) = self.slots.assign(index) else { return Ok(None) };
-                self.cells[slot as usize / CELL].instance_count += 1;
-                swapped_slots.insert(slot);
+        let changes = self.changes.as_slice();
+        // In a loop of their own, the cache misses of these lookups overlap.
+        let mut slots: Vec<_> = changes.iter().map(|change| self.slots.slot_of(change.index)).collect();
+        for (change, slot) in changes.iter().zip(&mut slots) {
+            if slot.is_none() && is_drawn(&change.instance) {
+                let Some(new_slot) = self.slots.assign(change.index) else { return Ok(None) };
+                self.cells[new_slot as usize / CELL].instance_count += 1;
+                swapped_slots.insert(new_slot);
+                *slot = Some(new_slot);
             }
         }
-        let patch_of = |indices| self.patch_of(instances, meshes, indices);
-        let Some(patches) =
-            self.changed.par_chunks(INSTANCES_PER_THREAD).map(patch_of).collect::<Option<Vec<_>>>()
-        else {
-            return Ok(None);
-        };
+        let pieces = changes.par_chunks(INSTANCES_PER_THREAD).zip(slots.par_chunks(INSTANCES_PER_THREAD));
+        let patches = pieces.map(|(changes, slots)| self.patch_of(meshes, changes, slots));
+        let Some(patches) = patches.collect::<Option<Vec<_>>>() else { return Ok(None) };
 
         let mut changed_cells: Vec<u32> = swapped_slots.iter().map(|slot| slot / CELL_INSTANCES).collect();
         for patch in patches {
-            for (slot, row) in patch.rows {
-                tables.write(uploader, slot, [row])?;
-            }
+            tables.write_scattered(uploader, &patch.slots, &patch.rows)?;
             for (slot, extent) in patch.escaped {
                 // With room to spare, since what has moved will move again.
                 let bounds = extent.bounds.grown(extent.bounds.half_size().max_element() / 2.0);
@@ -284,21 +287,24 @@ impl Instances {
     }
 
     /// `None` if an instance's slot has too few ids for its triangles.
-    fn patch_of(&self, instances: &[Instance], meshes: &Meshes, indices: &[u32]) -> Option<Patch> {
-        let mut patch = Patch { rows: Vec::with_capacity(indices.len()), ..Patch::default() };
-        for &index in indices {
-            let Some(slot) = self.slots.slot_of(index) else { continue };
+    fn patch_of(&self, meshes: &Meshes, changes: &[Change], slots: &[Option<u32>]) -> Option<Patch> {
+        let mut patch = Patch::default();
+        patch.rows.reserve(changes.len());
+        patch.slots.reserve(changes.len());
+        for (Change { index, instance }, &slot) in changes.iter().zip(slots) {
+            let Some(slot) = slot else { continue };
             let cell = &self.cells[slot as usize / CELL];
             patch.touched = patch.touched.union(cell.bounds);
-            let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(instances, meshes, index)
+            patch.slots.push(slot);
+            let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(meshes, *index, instance)
             else {
-                patch.rows.push((slot, empty_row()));
+                patch.rows.push(empty_row());
                 continue;
             };
             if !self.slots.has_ids_for(slot, mesh) {
                 return None;
             }
-            patch.rows.push((slot, row));
+            patch.rows.push(row);
             patch.solid_bounds = patch.solid_bounds.union(solid_bounds);
             patch.bounds = patch.bounds.union(extent.bounds);
             if !cell.holds(&extent) {
@@ -326,10 +332,4 @@ impl Instances {
         }
         Ok(())
     }
-}
-
-/// The word and the bit of an index in a set of bits.
-fn bit_of(index: usize) -> (usize, u64) {
-    const WORD_BITS: usize = u64::BITS as usize;
-    (index / WORD_BITS, 1 << (index % WORD_BITS))
 }

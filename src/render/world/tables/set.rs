@@ -104,14 +104,30 @@ impl Tables {
         first: u32,
         rows: impl IntoIterator<Item = R>,
     ) -> Result<()> {
-        let table = &mut self.tables[R::TABLE as usize];
         for (row, index) in rows.into_iter().zip(first..) {
-            table.push(index, bytemuck::cast_slice(&[row]));
-            if table.waiting_bytes() >= UPLOAD_PIECE_BYTES {
-                uploader.record(|encoder| table.flush(encoder, &self.scatter))?;
-            }
+            self.tables[R::TABLE as usize].push(index, bytemuck::cast_slice(&[row]));
+            self.flush_if_full::<R>(uploader)?;
         }
         Ok(())
+    }
+
+    /// The same for rows that each have their own index.
+    pub fn write_scattered<R: Row>(
+        &mut self,
+        uploader: &mut Uploader,
+        indices: &[u32],
+        rows: &[R],
+    ) -> Result<()> {
+        self.tables[R::TABLE as usize].push_scattered(indices, bytemuck::cast_slice(rows));
+        self.flush_if_full::<R>(uploader)
+    }
+
+    fn flush_if_full<R: Row>(&mut self, uploader: &mut Uploader) -> Result<()> {
+        let table = &mut self.tables[R::TABLE as usize];
+        if table.waiting_bytes() < UPLOAD_PIECE_BYTES {
+            return Ok(());
+        }
+        uploader.record(|encoder| table.flush(encoder, &self.scatter))
     }
 
     /// Sends all rows that wait.

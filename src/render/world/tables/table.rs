@@ -126,6 +126,12 @@ impl Table {
         }
     }
 
+    /// A row for each of `indices`.
+    pub fn push_scattered(&mut self, indices: &[u32], rows: &[Quad]) {
+        self.waiting_quads.extend_from_slice(rows);
+        self.waiting_runs.extend(indices.iter().map(|&index| index..index + 1));
+    }
+
     pub fn waiting_bytes(&self) -> usize {
         self.waiting_quads.len() * QUAD_BYTES
     }
@@ -169,7 +175,8 @@ impl Table {
 
     fn scatter(&self, encoder: &mut Encoder, program: &Program, quads: BufferSlice) -> Result<()> {
         let gpu = encoder.gpu().clone();
-        let row_indices: Vec<u32> = self.waiting_runs.iter().cloned().flatten().collect();
+        let mut row_indices = Vec::with_capacity(self.waiting_quads.len() / self.quads_per_row());
+        self.waiting_runs.iter().cloned().flatten().for_each(|index| row_indices.push(index));
         let resources = [
             ("row_indices", Some(encoder.stage(&[bytemuck::cast_slice(&row_indices)])?.into())),
             ("new_quads", Some(quads.into())),
