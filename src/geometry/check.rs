@@ -27,19 +27,24 @@ pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
     scene.instances.par_iter().try_for_each(|instance| check_instance(scene, instance))
 }
 
+#[inline]
 pub(crate) fn check_instance(scene: &Scene, instance: &Instance) -> Result<()> {
-    let Some(mesh) = scene.meshes.get(instance.mesh as usize) else {
-        return Err(Error::Input(format!(
-            "an instance names mesh {}, of {}",
-            instance.mesh,
-            scene.meshes.len()
-        )));
-    };
     let Affine3 { matrix3, translation } = instance.scene_from_mesh;
-    if ![matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].into_iter().all(is_in_range) {
-        return Err(Error::Input(format!("an instance of mesh {:?} has a NaN or huge transform", mesh.name)));
+    let is_possible =
+        [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].into_iter().all(is_in_range);
+    if is_possible && (instance.mesh as usize) < scene.meshes.len() {
+        Ok(())
+    } else {
+        Err(bad_instance(scene, instance.mesh))
     }
-    Ok(())
+}
+
+#[cold]
+fn bad_instance(scene: &Scene, mesh: u32) -> Error {
+    Error::Input(match scene.meshes.get(mesh as usize) {
+        Some(mesh) => format!("an instance of mesh {:?} has a NaN or huge transform", mesh.name),
+        None => format!("an instance names mesh {mesh}, of {}", scene.meshes.len()),
+    })
 }
 
 pub(crate) fn check_material(scene: &Scene, material: &Material) -> Result<()> {
@@ -96,6 +101,7 @@ fn primitive_fault(scene: &Scene, primitive: &Primitive) -> Option<&'static str>
 }
 
 /// False for NaN too.
+#[inline]
 fn is_in_range(vector: Vec3) -> bool {
     vector.abs().cmplt(Vec3::splat(MAX_COORDINATE)).all()
 }

@@ -61,6 +61,7 @@ impl Renderer {
     }
 
     /// Short for [`World::move_instance`].
+    #[inline]
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
         self.world.move_instance(id, scene_from_mesh)
     }

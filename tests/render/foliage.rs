@@ -4,7 +4,7 @@ use crate::scenes::*;
 use crate::shapes::{cuboid, face, ground, join, rectangle, transformed};
 use crate::support::*;
 use snowcity::glam::{Affine3, Quat, Vec3};
-use snowcity::scene::{Material, Primitive};
+use snowcity::scene::{Material, MaterialSnow, Primitive};
 use snowcity::{Camera, Optimizations, RenderOptions, Scene, Shading, SnowModel};
 
 const BLACK: [f32; 3] = [0.0; 3];
@@ -31,7 +31,9 @@ fn small_square() -> Primitive {
 /// Trees 10 m apart in a square that faces the camera, so that their pixels can be counted reliably.
 fn orchard(tree: Primitive, in_row: u32) -> Scene {
     let mut scene = empty(SnowModel::None);
-    let mesh = scene.add_mesh(tree, Material { double_sided: true, ..matte(BLACK) });
+    // Snow caps on so many leaves would not fit one of lavapipe's storage buffers.
+    let snow = MaterialSnow { amount: 0.0, ..Default::default() };
+    let mesh = scene.add_mesh(tree, Material { double_sided: true, snow, ..matte(BLACK) });
     let middle = (in_row - 1) as f32 / 2.0;
     for number in 0..in_row * in_row {
         let [x, y] = [number % in_row, number / in_row].map(|step| 10.3 * (step as f32 - middle));

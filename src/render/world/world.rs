@@ -178,6 +178,7 @@ impl World {
     }
 
     /// Gives an instance a new transform, relative to [`Scene::origin`].
+    #[inline]
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
         let moved = self.catalog.move_instance(id, scene_from_mesh)?;
         self.instances.note_changed(id.index(), moved);

@@ -21,6 +21,7 @@ pub(super) struct ChangeList {
 }
 
 impl ChangeList {
+    #[inline]
     pub fn add(&mut self, index: usize, instance: Instance) {
         let word = index / WORD_BITS;
         let bit = 1 << (index % WORD_BITS);

@@ -88,6 +88,7 @@ impl Instances {
     }
 
     /// Notes that an instance is new or has moved.
+    #[inline]
     pub fn note_changed(&mut self, index: usize, instance: Instance) {
         self.changes.add(index, instance);
     }
@@ -291,10 +292,12 @@ impl Instances {
         let mut patch = Patch::default();
         patch.rows.reserve(changes.len());
         patch.slots.reserve(changes.len());
+        // In a loop of their own, the cache misses of the cells overlap.
+        let cells = slots.iter().flatten().map(|&slot| self.cells[slot as usize / CELL].bounds);
+        patch.touched = cells.fold(Bounds::EMPTY, Bounds::union);
         for (Change { index, instance }, &slot) in changes.iter().zip(slots) {
             let Some(slot) = slot else { continue };
             let cell = &self.cells[slot as usize / CELL];
-            patch.touched = patch.touched.union(cell.bounds);
             patch.slots.push(slot);
             let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(meshes, *index, instance)
             else {
