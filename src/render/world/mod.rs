@@ -10,6 +10,7 @@ mod ids;
 mod instances;
 mod materials;
 mod meshes;
+mod prepared;
 mod tables;
 mod textures;
 mod user_shaders;

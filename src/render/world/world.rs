@@ -7,9 +7,10 @@ use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId};
 use super::instances::Instances;
 use super::materials::Materials;
 use super::meshes::Meshes;
+use super::prepared::{PreparedMeshes, backdrops_of};
 use super::tables::Tables;
 use super::user_shaders::UserShaders;
-use crate::geometry::{MaterialSampler, MeshGeometry, build_meshes, check_scene, decal_layers};
+use crate::geometry::{MeshGeometry, check_scene};
 use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
 use crate::render::snow::SnowSet;
 use crate::scene::{Bounds, Image, Material, Mesh};
@@ -359,38 +360,4 @@ impl World {
     pub(in crate::render) fn id_as_of<K: Kind>(&self, index: u32, generation: u64) -> Option<Id<K>> {
         self.catalog.ids.at(index as usize, generation)
     }
-}
-
-/// The meshes of a whole scene, which are built knowing how it places them on each other.
-struct PreparedMeshes {
-    geometries: Vec<MeshGeometry>,
-    /// Indices of instances, with their layers.
-    decal_layers: Vec<(u32, u8)>,
-}
-
-impl PreparedMeshes {
-    /// The primitives of `scene` name the materials of `materials_from`.
-    fn of(scene: &Scene, backdrops: &[u32], materials_from: &Scene) -> Self {
-        let geometries = build_meshes(scene, backdrops, &MaterialSampler::new(materials_from));
-        Self { decal_layers: decal_layers(scene, |mesh| &geometries[mesh as usize]), geometries }
-    }
-}
-
-/// With a note on each that the scene has not declared one.
-fn backdrops_of(scene: &Scene) -> Vec<u32> {
-    let backdrops = scene.backdrops();
-    for mesh in backdrops.iter().map(|&index| &scene.meshes[index as usize]) {
-        if mesh
-            .primitives
-            .iter()
-            .any(|primitive| scene.materials[primitive.material as usize].backdrop.is_none())
-        {
-            tracing::warn!(
-                "the mesh {:?} encloses the scene, so it is taken for a sky dome, which blocks no sun or snow; \
-                 `backdrop = false` on its material makes it solid",
-                mesh.name
-            );
-        }
-    }
-    backdrops
 }
