@@ -7,8 +7,10 @@ use std::path::Path;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const RELOADS: u32 = 100;
-const RELOADS_IN_ROW: u32 = 10;
+const SCENE_RELOADS: u32 = 100;
+/// It takes this many for each thread's allocator to have seen a compilation.
+const SHADER_RELOADS: u32 = 500;
+const ROWS: u32 = 10;
 const SIZES: [[u32; 2]; 4] = [[160, 90], [1, 1], [320, 200], [97, 131]];
 const FRAMES_AT_EACH_SIZE: u32 = 25;
 const MEBIBYTE: f64 = 1_048_576.0;
@@ -18,7 +20,9 @@ fn main() -> Result<()> {
     let open_scene = || path.as_ref().map_or_else(|| Scene::city(100, 1), Scene::open);
     let gpu = Gpu::new(&Default::default())?;
     let mut frames = 0;
-    watch_memory("scene reloads", &gpu, |_| draw_at_each_size(&gpu, open_scene()?, &mut frames))?;
+    watch_memory("scene reloads", SCENE_RELOADS, &gpu, |_| {
+        draw_at_each_size(&gpu, open_scene()?, &mut frames)
+    })?;
     // This comes last, since compiling raises the peak and would hide any growth below it.
     if cfg!(feature = "compiler") {
         reload_shader(&gpu, open_scene()?)?;
@@ -34,7 +38,7 @@ fn reload_shader(gpu: &Gpu, mut scene: Scene) -> Result<()> {
     scene.materials.first_mut().ok_or("the scene has no material")?.shader = Shader::File(shader.clone());
     let camera = scene.camera(None)?;
     let mut renderer = Renderer::new(gpu, scene, RenderOptions { size: SIZES[0], ..Default::default() })?;
-    watch_memory("shader reloads", gpu, |reload| {
+    watch_memory("shader reloads", SHADER_RELOADS, gpu, |reload| {
         write_shader(&shader, reload)?;
         renderer.reload_shaders()?;
         renderer.draw(&camera, 0.0)?;
@@ -61,11 +65,16 @@ fn draw_at_each_size(gpu: &Gpu, scene: Scene, frames: &mut u32) -> Result<()> {
 }
 
 /// Prints a table of memory over many calls of `reload`, which is given its number.
-fn watch_memory(title: &str, gpu: &Gpu, mut reload: impl FnMut(u32) -> Result<()>) -> Result<()> {
+fn watch_memory(
+    title: &str,
+    reloads: u32,
+    gpu: &Gpu,
+    mut reload: impl FnMut(u32) -> Result<()>,
+) -> Result<()> {
     println!("{title:>14}   peak resident MiB   GPU MiB");
-    for number in 1..=RELOADS {
+    for number in 1..=reloads {
         reload(number)?;
-        if number % RELOADS_IN_ROW == 0 {
+        if number % (reloads / ROWS) == 0 {
             let resident = bench::peak_resident_bytes().unwrap_or(f64::NAN) / MEBIBYTE;
             println!("{number:14} {resident:19.1} {:9.1}", gpu.memory_bytes() as f64 / MEBIBYTE);
         }

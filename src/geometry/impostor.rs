@@ -96,7 +96,7 @@ fn needs_exact_edges(mesh: &MeshGeometry) -> bool {
     let largest_side_area = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
     let is_rectangle = is_flat && mesh.relief.area >= largest_side_area * MIN_FILLED_SHARE;
     let is_card = mesh.triangles.iter().all(|triangle| triangle.flags.has(TriangleFlags::SEE_THROUGH));
-    (mesh.relief.is_bare_sheet() || mesh.has_ground) && !is_rectangle && !is_card
+    (mesh.relief.is_bare_sheet() || mesh.has_ground) && !is_rectangle && !is_card && !mesh.is_scattered
 }
 
 /// Parallel rays along an axis of the cube, sheared by a slope along each of the next two.

@@ -3,7 +3,7 @@
 use super::cluster::{Cluster, Level};
 use super::flatten::flatten;
 use super::indexed_mesh::IndexedMesh;
-use super::lod::{Hierarchy, Locks};
+use super::lod::{Contacts, Hierarchy, Locks};
 use super::material_sampler::MaterialSampler;
 use super::terrain::{Relief, Terrain};
 use super::triangle::{Triangle, TriangleFlags};
@@ -26,6 +26,7 @@ pub(crate) struct MeshGeometry {
     pub welds: Vec<u32>,
     pub(super) relief: Relief,
     pub(super) has_ground: bool,
+    pub(super) is_scattered: bool,
 }
 
 impl MeshGeometry {
@@ -34,14 +35,14 @@ impl MeshGeometry {
     pub fn build(mesh: &Mesh, is_backdrop: bool, sampler: &MaterialSampler) -> Self {
         let flat = flatten(mesh, is_backdrop, sampler);
         let terrain = Terrain::of(&flat);
-        Self::from_flat(flat, &terrain, &[], sampler)
+        Self::from_flat(flat, &terrain, &Contacts::default(), sampler)
     }
 
-    /// The triangles `draped` lie on another mesh, or under one, so they stay as they are at every level.
+    /// Triangles that lie on another mesh, or under one, stay as they are at every level.
     pub(super) fn from_flat(
         mut mesh: IndexedMesh,
         terrain: &Terrain,
-        draped: &[u32],
+        contacts: &Contacts,
         sampler: &MaterialSampler,
     ) -> Self {
         let bounds = mesh.bounds();
@@ -50,7 +51,7 @@ impl MeshGeometry {
 
         decals::layer_triangles(&mut mesh);
         let normal_lists = NormalLists::new(&mesh);
-        let locks = Locks::find(&mesh, terrain, draped);
+        let locks = Locks::find(&mesh, terrain, &contacts.draped);
         let Hierarchy { mut vertices, triangles, clusters } = Hierarchy::build(mesh, &locks, sampler);
         for vertex in &mut vertices {
             vertex.weld = normal_lists.start_of_weld[vertex.weld as usize];
@@ -65,6 +66,7 @@ impl MeshGeometry {
             welds: normal_lists.words,
             relief: terrain.relief,
             has_ground: terrain.ground.is_some(),
+            is_scattered: contacts.is_scattered,
         }
     }
 

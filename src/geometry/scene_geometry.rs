@@ -18,10 +18,10 @@ pub(crate) fn build_meshes(scene: &Scene, backdrops: &[u32], sampler: &MaterialS
     let meshes = scene.meshes.par_iter().enumerate();
     let flat: Vec<_> = meshes.map(|(index, mesh)| flatten(mesh, is_backdrop(index), sampler)).collect();
     let terrains: Vec<_> = flat.par_iter().map(Terrain::of).collect();
-    let drapes = drapes_between_meshes(&scene.instances, &flat, &terrains);
-    (flat, terrains, drapes)
+    let contacts = drapes_between_meshes(&scene.instances, &flat, &terrains);
+    (flat, terrains, contacts)
         .into_par_iter()
-        .map(|(mesh, terrain, draped)| MeshGeometry::from_flat(mesh, &terrain, &draped, sampler))
+        .map(|(mesh, terrain, contacts)| MeshGeometry::from_flat(mesh, &terrain, &contacts, sampler))
         .collect()
 }
 

@@ -163,6 +163,7 @@ impl Renderer {
     }
 
     /// Waits for the last frame, and draws it again for as long as it overflows a queue.
+    #[cfg(feature = "window")]
     pub(crate) fn settle(&mut self) -> Result<()> {
         self.submitter.settle(&mut self.world, &mut self.view)
     }

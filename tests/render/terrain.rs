@@ -98,6 +98,20 @@ fn tiles_of_one_mesh_stay_closed_at_every_size() {
 }
 
 #[test]
+fn tiles_that_touch_nothing_become_impostors() {
+    let mut scene = empty(SnowModel::None);
+    let mesh = scene.add_mesh(tile(0.0, 0.0, 16), matte(WHITE));
+    for number in 0..20 * 20 {
+        scene.place(
+            mesh,
+            at(1.5 * TILE * (number % 20 - 10) as f32, 0.0, 1.5 * TILE * (number / 20 - 10) as f32),
+        );
+    }
+    let (_, share) = pictures(scene, &Camera::look_at([0.0, 9000.0, 3000.0], [0.0; 3]));
+    assert_eq!(share, 0.0, "the share of the triangles that are drawn");
+}
+
+#[test]
 fn a_draped_road_keeps_every_pixel() {
     let road = |lift: f32| {
         let mut road =

@@ -10,8 +10,8 @@ use snowcity::{Camera, Image, RenderOptions, Scene, Shading, SnowModel};
 
 /// In pixels.
 const PANEL_SIDE: u32 = 32;
-/// Of 255.
-const TOLERANCE: f64 = 2.5;
+/// Of 255. GPUs filter with weights of eight bits, which shows in a dark texel beside a bright one.
+const TOLERANCE: f64 = 5.0;
 const WHITE: [u8; 4] = [255; 4];
 
 /// Squares side by side, each with a material of its own and texture coordinates from 0 to 1.

@@ -57,12 +57,21 @@ pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, ground: &Ground) -> Vec<u32
     others.par_iter().flat_map_iter(draped_with).collect()
 }
 
-/// For each mesh, its triangles that lie on another instance's ground, or are ground under another instance.
+/// How the instances of one mesh meet others.
+#[derive(Clone, Default)]
+pub(in crate::geometry) struct Contacts {
+    /// Its triangles that lie on another instance's ground, or are ground under another instance.
+    pub draped: Vec<u32>,
+    /// It is ground that is scattered, as mounds are: no copy has a neighbour to crack from, or a road to bury.
+    pub is_scattered: bool,
+}
+
+/// One for each mesh.
 pub(in crate::geometry) fn drapes_between_meshes(
     instances: &[Instance],
     meshes: &[IndexedMesh],
     terrains: &[Terrain],
-) -> Vec<Vec<u32>> {
+) -> Vec<Contacts> {
     let faces: Vec<_> = meshes
         .par_iter()
         .map(|mesh| MeshFaces { vertices: &mesh.vertices, triangles: &mesh.triangles, bounds: mesh.bounds() })
@@ -76,14 +85,25 @@ pub(in crate::geometry) fn drapes_between_meshes(
             .map(|terrain| terrain.ground.as_ref().map_or(0.0, |ground| ground.drape_gap))
             .collect(),
     };
-    let pairs = without_many_copies(touching.pairs(), instances);
-    let mut draped = vec![Vec::new(); meshes.len()];
+    let pairs = touching.pairs();
+    let mut contacts = vec![Contacts::default(); meshes.len()];
+    let mut is_placed = vec![false; meshes.len()];
+    for mesh in instances.iter().map(|instance| instance.mesh as usize) {
+        // A single copy says nothing of where later ones will go.
+        contacts[mesh].is_scattered = is_placed[mesh] && terrains[mesh].ground.is_some();
+        is_placed[mesh] = true;
+    }
+    for instance in pairs.iter().flat_map(|pair| [pair.larger, pair.smaller]) {
+        contacts[instances[instance as usize].mesh as usize].is_scattered = false;
+    }
+
+    let pairs = without_many_copies(pairs, instances);
     for of_pair in touching.examine(&pairs, |larger, smaller| drapes_of_pair(larger, smaller, terrains)) {
         for DrapedTriangles { mesh, triangles } in of_pair {
-            draped[mesh].extend(triangles);
+            contacts[mesh].draped.extend(triangles);
         }
     }
-    draped
+    contacts
 }
 
 /// A tile and its road may be repeated all over a scene, and would give the same triangles each time.

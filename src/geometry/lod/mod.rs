@@ -8,6 +8,6 @@ mod picture_error;
 mod repaint;
 mod simplify;
 
-pub(super) use drapes::drapes_between_meshes;
+pub(super) use drapes::{Contacts, drapes_between_meshes};
 pub(super) use hierarchy::Hierarchy;
 pub(super) use locks::Locks;

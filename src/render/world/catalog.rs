@@ -139,13 +139,13 @@ impl Catalog {
         Ok(insert(&mut self.ids, &mut self.scene.instances, instance).0)
     }
 
+    /// Returns the instance as it was.
     #[inline]
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<Instance> {
         let index = self.ids.index_of(id)?;
         let moved = Instance { scene_from_mesh, ..self.scene.instances[index] };
         check_instance(&self.scene, &moved)?;
-        self.scene.instances[index] = moved;
-        Ok(moved)
+        Ok(std::mem::replace(&mut self.scene.instances[index], moved))
     }
 
     pub fn remove_instance(&mut self, id: InstanceId) -> Result<()> {

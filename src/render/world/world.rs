@@ -174,15 +174,16 @@ impl World {
         let id = self.catalog.add_instance(instance)?;
         let mesh = instance.mesh as usize;
         self.meshes.note_instance_count(mesh, self.catalog.instance_count_of(mesh));
-        self.instances.note_changed(id.index(), instance);
+        self.instances.note_changed(id.index(), instance, true);
         Ok(id)
     }
 
     /// Gives an instance a new transform, relative to [`Scene::origin`].
     #[inline]
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
-        let moved = self.catalog.move_instance(id, scene_from_mesh)?;
-        self.instances.note_changed(id.index(), moved);
+        let before = self.catalog.move_instance(id, scene_from_mesh)?;
+        let has_new_basis = before.scene_from_mesh.matrix3 != scene_from_mesh.matrix3;
+        self.instances.note_changed(id.index(), Instance { scene_from_mesh, ..before }, has_new_basis);
         Ok(())
     }
 

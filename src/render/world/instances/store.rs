@@ -31,6 +31,8 @@ pub(crate) struct Instances {
     /// Those that removed instances have left since the last update.
     vacated_slots: Vec<u32>,
     needs_packing: bool,
+    /// Some changed instance is new or has turned.
+    may_lack_shapes: bool,
 }
 
 /// What one instance puts in the tables.
@@ -65,6 +67,7 @@ impl Instances {
             changes: ChangeList::default(),
             vacated_slots: Vec::new(),
             needs_packing: true,
+            may_lack_shapes: false,
         }
     }
 
@@ -89,7 +92,8 @@ impl Instances {
 
     /// Notes that an instance is new or has moved.
     #[inline]
-    pub fn note_changed(&mut self, index: usize, instance: Instance) {
+    pub fn note_changed(&mut self, index: usize, instance: Instance, has_new_basis: bool) {
+        self.may_lack_shapes |= has_new_basis;
         self.changes.add(index, instance);
     }
 
@@ -120,6 +124,9 @@ impl Instances {
             let all = instances.par_iter().with_min_len(INSTANCES_PER_THREAD);
             return all.fold(BTreeSet::new, add_if_missing).flatten_iter().collect();
         }
+        if !self.may_lack_shapes {
+            return BTreeSet::new();
+        }
         self.changes.refresh(instances);
         let changed = self.changes.as_slice().par_iter().with_min_len(INSTANCES_PER_THREAD);
         changed.map(|change| &change.instance).fold(BTreeSet::new, add_if_missing).flatten_iter().collect()
@@ -147,6 +154,7 @@ impl Instances {
         self.changes.clear();
         self.vacated_slots.clear();
         self.needs_packing = false;
+        self.may_lack_shapes = false;
         Ok(touched)
     }
 
