@@ -145,10 +145,14 @@ fn a_flat_colour_is_the_same_at_every_level() {
 #[test]
 fn one_white_texel_among_clear_ones_makes_every_level_white() {
     let cut_out = Encoding::of_base_color(AlphaMode::Mask(0.5));
-    for (encoding, clear) in [(Encoding::SrgbCoverage, CLEAR_BLACK), (cut_out, [0, 0, 0, 127])] {
+    // In the first level, a half-clear texel keeps the colour that it was given.
+    for (encoding, clear, first_white) in
+        [(Encoding::SrgbCoverage, CLEAR_BLACK, 0), (cut_out, CLEAR_BLACK, 0), (cut_out, [0, 0, 0, 127], 1)]
+    {
         let image = Image::from_fn(301, 200, |x, y| if (x, y) == (300, 77) { WHITE } else { clear }.into());
         let levels = levels(&image, encoding);
-        assert!(levels.iter().flat_map(|level| level.pixels()).all(|texel| texel.0[..3] == WHITE[..3]));
+        let mut texels = levels[first_white..].iter().flat_map(|level| level.pixels());
+        assert!(texels.all(|texel| texel.0[..3] == WHITE[..3]));
         assert!(levels[0].pixels().zip(image.pixels()).all(|(ours, theirs)| ours[3] == theirs[3]));
     }
 }
