@@ -7,8 +7,8 @@ use crate::Error;
 fn the_layer_reports_a_missing_barrier_between_two_passes() {
     let gpu = validated_gpu();
     let mut renderer = small_city(&gpu);
-    // Shading reads the visibility buffer that the pass before it writes.
-    renderer.view.unguarded_pass = Some(c"shade");
+    // The late culling reads the depth pyramid that the pass before it writes.
+    renderer.view.unguarded_pass = Some(c"cull late");
     renderer.render(&renderer.scene().camera(None).unwrap(), 0.0).unwrap();
     drop(renderer);
     let Err(Error::Validation(messages)) = gpu.close() else { panic!("the layer reported nothing") };
