@@ -20,6 +20,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod bake;
 pub mod bench;
 mod city;
 mod error;
@@ -47,8 +48,8 @@ pub use headers::write_headers;
 pub use output::{LinearImage, LinearPixel};
 pub use render::{
     ColorEncoding, Counts, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
-    PendingPick, Pick, Raster, RenderOptions, Renderer, Shading, Show, Targets, TextureId, View, ViewCamera,
-    World,
+    PendingPick, PendingSnow, Pick, Raster, RenderOptions, Renderer, Shading, Show, SnowSample, Targets,
+    TextureId, View, ViewCamera, World,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

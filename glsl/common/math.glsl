@@ -26,6 +26,13 @@ vec3 unpack_direction(uint bits) {
     return vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0))), z);
 }
 
+// The inverse, for any direction but zero.
+uint pack_direction(vec3 direction) {
+    vec3 unit = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));
+    vec2 signs = mix(vec2(-1), vec2(1), greaterThanEqual(unit.xy, vec2(0)));
+    return packSnorm2x16(unit.z >= 0.0 ? unit.xy : (1.0 - abs(unit.yx)) * signs);
+}
+
 // Point `index` of `count` that fill the unit disc evenly (Vogel 1979), turned and shifted by `jitter`.
 vec2 disc_point(int index, int count, vec2 jitter) {
     const float GOLDEN_ANGLE = 2.3999632;

@@ -29,6 +29,10 @@ const uint TARGET_VISIBILITY = 0;
 const uint TARGET_BLENDED_LAYERS = 1;
 const uint TARGET_SHELTER_MAP = 2;
 const uint TARGET_SUN_MAP = 3;
+// These look straight down: to find the blanket's layers and its borders, and the caps to bake.
+const uint TARGET_BLANKET_LAYERS = 4;
+const uint TARGET_BLANKET_BORDERS = 5;
+const uint TARGET_CAP_EXPORT = 6;
 // end of shared
 
 // Id 0 is the workgroup size of shaders that leave it to the device.
@@ -61,11 +65,14 @@ layout(constant_id = 20) const bool HAS_UNLIT_MATERIALS = false;
 layout(constant_id = 21) const bool HAS_USER_SHADERS = false;
 layout(constant_id = 22) const bool HAS_DECALS = false;
 layout(constant_id = 23) const bool HAS_BACKDROPS = false;
+layout(constant_id = 24) const bool HAS_CUT_OUTS = false;
 
 // A pass numbers its own constants from here.
 const uint FIRST_PASS_CONSTANT = 64;
 
-const bool IS_DEPTH_MAP = TARGET == TARGET_SHELTER_MAP || TARGET == TARGET_SUN_MAP;
+// Whether it has parallel views of its own, in place of the camera.
+const bool IS_DEPTH_MAP = TARGET >= TARGET_SHELTER_MAP;
+const bool MAKES_BLANKET = TARGET == TARGET_BLANKET_LAYERS || TARGET == TARGET_BLANKET_BORDERS;
 const bool IS_ORTHOGRAPHIC = IS_DEPTH_MAP || HAS_ORTHOGRAPHIC_CAMERA;
 
 // Whether the picture has sky, shadows, anti-aliasing and tone mapping.

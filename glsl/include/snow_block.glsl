@@ -20,6 +20,7 @@ layout(set = SNOW_SET, binding = SNOW_BLOCK_BINDING) uniform SnowBlock {
     float thickness;
     float wind; // the sine of the direction's tilt
     float drift; // how much deeper than `depth` drifts get, as a share of it
+    vec3 noon; // toward the sun at midday, normalised
 } snow;
 // end of shared
 

@@ -39,31 +39,44 @@ float snow_natural_grip(vec3 from, vec3 world_normal) {
     return max(smoothstep(0.39, 0.54, world_normal.y), 0.55 * plaster * length(from.xz));
 }
 
-// The share that a thaw leaves. Sunlit and steep places go first. `pattern` is noise from 0 to 1.
+// How hard a thaw works on a place, from 0 to 1. Sunlit and steep places go first.
+float snow_natural_warmth(float sunlight, float normal_y) {
+    return 0.65 * sunlight + 0.35 * (1.0 - smoothstep(0.7, 1.0, normal_y));
+}
+
+// The share of its thickness that a thaw leaves. The snow sinks evenly, and opens where `pattern` is highest.
+float snow_natural_unmelted(float melt, float warmth, float pattern) {
+    float gone_at = clamp(1.08 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0);
+    return max(1.0 - melt / gone_at, 0.0);
+}
+
+// The same from sunlight and slope. `pattern` is noise from 0 to 1.
 float snow_natural_thaw(float melt, float sunlight, float normal_y, float pattern) {
-    float resistance = 0.2 + 0.3 * (1.0 - sunlight) + 0.2 * smoothstep(0.7, 1.0, normal_y) + 0.3 * (1.0 - pattern);
-    return clamp((resistance - melt) / (0.3 * resistance), 0.0, 1.0);
+    return snow_natural_unmelted(melt, snow_natural_warmth(sunlight, normal_y), pattern);
 }
 
-// `supply` is grip x thaw. The first decimetre of snow fills in patch by patch.
-float snow_natural_surplus(float depth, float supply, float pattern) {
-    return sqrt(min(depth * 10.0, 1.0)) * supply - 0.02 - 0.62 * pattern;
+// Snow this many metres deep hides what it lies on.
+const float SNOW_COVERING_DEPTH = 0.025;
+
+// The share of a surface that snow of this depth hides, on average.
+float snow_natural_fill(float depth) {
+    float share = min(depth / SNOW_COVERING_DEPTH, 1.0);
+    return share * share;
 }
 
-// In the open. Multiply it by the share of the snow that shelter lets through.
+// Covers where `pattern` is under `fill`. `softness` is half the width of the edge, in the pattern's units.
+float snow_natural_threshold(float fill, float pattern, float softness) {
+    return smoothstep(-softness, softness, mix(-softness, 1.0 + softness, fill) - pattern);
+}
+
+// In the open. `supply` is grip x thaw. Multiply it by the share of the snow that shelter lets through.
 float snow_natural_cover(float depth, float supply, float pattern) {
-    return smoothstep(0.0, 0.3, snow_natural_surplus(depth, supply, pattern));
-}
-
-// The share of the full height. Snow rises as it comes to cover.
-float snow_natural_body(float depth, float supply, float pattern) {
-    float risen = clamp((snow_natural_surplus(depth, supply, pattern) - 0.1) / (0.87 - 0.62 * pattern), 0.0, 1.0);
-    return risen * (2.0 - risen) * smoothstep(0.0, 0.3, risen);
+    return snow_natural_threshold(snow_natural_fill(depth) * supply, pattern, 0.15);
 }
 
 // The height of the snow on an open patch that is `width` across.
 float snow_natural_height(float depth, float width, float normal_y) {
-    return min(depth, width / 2.0) * mix(0.45, 1.0, smoothstep(0.5, 0.8, normal_y));
+    return min(depth, width / 2.0) * smoothstep(0.4, 0.74, normal_y);
 }
 
 #endif

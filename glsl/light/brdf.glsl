@@ -51,6 +51,13 @@ vec3 wrapped_diffuse(float n_dot_l, float snow_cover) {
     return max(n_dot_l + wrap, 0.0) / (1.0 + wrap);
 }
 
+// Sunlight that comes through thin snow, mostly onward. Ice takes a little red out of it.
+vec3 transmitted_glow(float thinness, float n_dot_l, float v_dot_l) {
+    const vec3 TRANSMITTANCE = vec3(0.5, 0.62, 0.72);
+    float onward = 0.45 + 0.55 * max(-v_dot_l, 0.0);
+    return TRANSMITTANCE * (thinness * onward * (1.0 - saturate(n_dot_l)));
+}
+
 // The glint of the one crystal in each cell of a grid, whose side is 2^level metres.
 // `wanted_level` suits the pixel.
 float crystal_glint(vec3 world, vec3 halfway, float level, float wanted_level) {

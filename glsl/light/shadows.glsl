@@ -50,7 +50,7 @@ float sun_visibility(vec3 position, vec3 normal, float pixel_size, vec2 jitter) 
     // A jittered margin, up to this share of the side, blends each cascade into the next.
     const float BLEND_SHARE = 0.025;
     float margin = MAX_PENUMBRA + 4.0 + BLEND_SHARE * jitter.y / depth_maps.per_side;
-    Cascade cascade = find_cascade(SUN_MAP, position, margin, 0);
+    Cascade cascade = find_cascade(SUN_MAP, position, margin);
 
     // The map and the picture may hold different levels of detail, each off by up to a pixel of its own.
     float normal_bias = 0.9 * cascade.texel_size + 0.4 * pixel_size;

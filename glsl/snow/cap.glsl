@@ -1,37 +1,28 @@
-// Lifts a snow cap's vertices off their mesh (src/geometry/caps). The result is a shell at the snow's
-// full height; the snow body pass finds the real surface under it.
+// Lifts a snow cap's vertices off their mesh (src/geometry/caps). Caps carry the snow on what is too narrow for the
+// blanket's grid, such as railings and branches.
 #ifndef CAP_GLSL
 #define CAP_GLSL
 
-#include "snow_block.glsl"
-#include "snow_formulas.glsl"
+#extension GL_EXT_control_flow_attributes : require
+
+#include "snow/blanket/lookup.glsl"
+#include "snow/shelter.glsl"
+#include "snow/thickness.glsl"
 #include "world/instance.glsl"
 
-// shared with Rust
-// Snow that is fewer pixels high than this is colour alone.
-const float MIN_BODY_PIXELS = 0.7;
-// end of shared
-
-// Patches wider than this, in metres, are ground, where snow drifts.
-const float GROUND_WIDTH = 18.0;
-// The mean height of snow on the ground, as a share of the full height.
-const float GROUND_HEIGHT_SHARE = 0.8;
-
 struct CapVertex {
-    vec3 position; // on the shell
+    vec3 position;
     vec3 foot; // on the surface beneath
-    float full_height; // of the snow here, in the open
-    float width;
-    vec3 surface_normal;
-    vec3 mean_normal;
-    vec3 normal; // of the shell
+    float height; // of the snow here
+    vec3 normal;
+    bool is_on_rim;
 };
 
 struct CapTriangle {
     mat3 corners;
     CapVertex vertices[3];
     uint source; // the number of the mesh's triangle beneath
-    bvec3 is_crease; // for the edge opposite each corner
+    bool has_body;
 };
 
 // By how much the instance scales level lengths.
@@ -40,27 +31,24 @@ float level_scale(Instance instance) {
     return sqrt(length(cross(rows[0], rows[2])));
 }
 
-// The depth that a thaw leaves where it leaves any.
-float settled_depth() { return snow.depth * (1.0 - 0.5 * snow.melt); }
-
-// Snow flattens into colour alone as it gets thinner than a pixel.
-float body_fade(float height, float pixel_size) { return smoothstep(MIN_BODY_PIXELS, 1.0, height / pixel_size); }
-
-// The sun sees the shell itself, so there it is as low as the snow mostly is.
-float shadow_shell_share(float width) {
-    return (1.0 - snow.melt) * (width > GROUND_WIDTH ? GROUND_HEIGHT_SHARE : 1.0);
+// A cap sinks into the blanket as its patch gets wide enough for that. `position` is relative to the camera.
+float narrowness(float width, vec3 position) {
+    const vec2 FADE_IN_CELLS = vec2(2.6, 4.2);
+    // Cells are from half of their limit to all of it.
+    const float TYPICAL_CELL = 0.8;
+    float typical_spacing = TYPICAL_CELL * blanket.pixels_per_cell * pixel_size_around(position);
+    return 1.0 - smoothstep(FADE_IN_CELLS.x, FADE_IN_CELLS.y, width / max(typical_spacing, spacing_of(blanket.min_level)));
 }
 
-// The height of the shell, as a share of the snow's full height.
-float shell_share(CapVertex vertex) {
-    if (TARGET == TARGET_SUN_MAP) return shadow_shell_share(vertex.width);
-    // A shell is seen from outside only, so the room for drifts ends below the eye.
-    const float EYE_CLEARANCE = 0.95;
-    const float UNLIMITED = 2.0;
-    float eye_height = -dot(vertex.foot, vertex.mean_normal) / max(vertex.mean_normal.y, 0.5);
-    float below_eye = max(EYE_CLEARANCE * eye_height / vertex.full_height, GROUND_HEIGHT_SHARE);
-    float headroom = eye_height > 0.0 ? below_eye : UNLIMITED;
-    return vertex.width > GROUND_WIDTH ? min(1.0 + snow.drift, headroom) : 1.0;
+// The height of the body that wide, level ground would have in the weather at this point.
+float body_height_at(vec3 position, vec3 normal, float snow_amount) {
+    const float MIDDLING_WARMTH = 0.5;
+    Exposure exposure;
+    if (!look_up_exposure(position, normal, exposure)) {
+        exposure = Exposure(TARGET != TARGET_CAP_EXPORT && is_under_open_sky(position) ? 1.0 : 0.0, MIDDLING_WARMTH);
+    }
+    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth).unmelted;
+    return max(body_height(snow.depth * snow_amount * exposure.supply * unmelted), 0.0);
 }
 
 // One ring of a rim's rounded cross-section. Lengths are shares of the snow's height.
@@ -73,53 +61,67 @@ struct RimRing {
 
 // Ring 0 is the edge of the top, and ring 3 lies on the surface.
 RimRing rim_ring(uint ring) {
-    vec4 profile = ring == 0 ? vec4(1.0, 0.0, 0.0, 1.0)
+    vec4 profile = ring == 0 ? vec4(1.0, 0.0, 0.3, 0.95)
                  : ring == 1 ? vec4(0.8, 0.25, 0.78, 0.62)
                  : ring == 2 ? vec4(0.3, 0.33, 0.99, -0.1)
                              : vec4(0.0, 0.0, 0.75, -0.66);
     return RimRing(profile.x, profile.y, profile.z, profile.w);
 }
 
-CapVertex place_cap_vertex(Instance instance, CapVertexRow row, float snow_amount) {
+float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount) {
     const float FEATHERED_HEIGHT_SHARE = 0.03;
-    CapVertex vertex;
-    vertex.foot = place_point(instance, row.position);
-    vertex.width = row.width * level_scale(instance);
-    vertex.surface_normal = place_normal(instance, row.normal);
-    vertex.mean_normal = place_normal(instance, row.mean_normal);
-    vertex.full_height = snow_natural_height(settled_depth() * snow_amount, vertex.width, vertex.mean_normal.y);
-    if ((row.rim & RIM_FEATHERED) != 0) vertex.full_height *= FEATHERED_HEIGHT_SHARE;
+    // Where both lie, the blanket is the one that shows.
+    const float UNDER_BLANKET = 0.88;
+    vec3 foot = camera_relative(view, place_point(instance, row.position));
+    vec3 normal = place_normal(instance, row.mean_normal);
+    float width = row.width * level_scale(instance);
+    float share = narrowness(width, foot) * ((row.rim & RIM_FEATHERED) != 0 ? FEATHERED_HEIGHT_SHARE : 1.0);
+    if (share == 0.0) return 0.0;
+    float height = snow_natural_height(UNDER_BLANKET * body_height_at(foot, normal, snow_amount), width, normal.y);
+    return height * share * body_fade(height, pixel_size_around(foot));
+}
 
+CapVertex place_cap_vertex(Instance instance, CapVertexRow row, float height) {
     uint ring_index = row.rim & RIM_RING_MASK;
     RimRing ring = rim_ring(ring_index);
     float bulge = float(int(row.rim >> RIM_BULGE_SHIFT)) / RIM_BULGE_STEPS;
     // A rim that does not bulge is a plain wall, which starts at its second ring.
     if (ring_index == 1 && bulge == 0.0) ring.height = 1.0;
 
+    vec3 mean_normal = place_normal(instance, row.mean_normal);
     vec3 outward = normalize_or(instance.basis * unpack_direction(row.outward) * vec3(1, 0, 1), vec3(0));
     // Along a slope the rim follows the surface, so that it hangs over the eaves.
-    vec3 along_surface = outward - UP * (dot(outward, vertex.mean_normal) / max(vertex.mean_normal.y, 0.5));
-    float shell = shell_share(vertex);
-    vec3 lift = UP * (ring.height * shell) + along_surface * ring.bulge * bulge * min(shell, 1.0);
-    vertex.position = vertex.foot + lift * vertex.full_height;
+    vec3 along_surface = outward - UP * (dot(outward, mean_normal) / max(mean_normal.y, 0.5));
+    CapVertex vertex;
+    vertex.foot = place_point(instance, row.position);
+    vertex.height = height;
+    vertex.position = vertex.foot + (UP * ring.height + along_surface * ring.bulge * bulge) * height;
+    vertex.is_on_rim = ring_index > 0;
 
     // A plain rim shows where snow outgrows a parapet. It is shaded as round, but never as overhanging.
     float normal_up = max(ring.normal_up, bulge > 0.0 ? -1.0 : 0.1);
-    vertex.normal = normalize(outward * ring.normal_outward + vertex.surface_normal * normal_up);
+    float normal_outward = vertex.is_on_rim || bulge > 0.0 ? ring.normal_outward : 0.0;
+    vertex.normal = normalize(outward * normal_outward + mean_normal * normal_up);
     return vertex;
 }
 
 // A cap's triangles are numbered after the mesh's own.
-CapTriangle fetch_cap_triangle(Instance instance, ShapeRow shape, uint number) {
+CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number) {
     CapTriangleRow row = load_cap_triangle(shape.first_cap_triangle + number - shape.triangle_count);
-    CapTriangle cap;
-    cap.source = row.source_and_creases >> CAP_CREASE_BITS;
-    cap.is_crease = notEqual(uvec3(row.source_and_creases) & uvec3(1, 2, 4), uvec3(0));
-    uint material = load_triangle(shape.first_triangle + cap.source).flags & TRIANGLE_MATERIAL_MASK;
+    uint material = load_triangle(shape.first_triangle + row.source).flags & TRIANGLE_MATERIAL_MASK;
     float snow_amount = load_material(material).snow;
-    cap.vertices[0] = place_cap_vertex(instance, load_cap_vertex(row.vertices.x), snow_amount);
-    cap.vertices[1] = place_cap_vertex(instance, load_cap_vertex(row.vertices.y), snow_amount);
-    cap.vertices[2] = place_cap_vertex(instance, load_cap_vertex(row.vertices.z), snow_amount);
+
+    // A loop keeps one copy of the long function in the shader.
+    vec3 heights = vec3(0);
+    [[dont_unroll]] for (uvec3 waiting = row.vertices; waiting.x != NONE; waiting = uvec3(waiting.yz, NONE)) {
+        heights = vec3(heights.yz, cap_height(view, instance, load_cap_vertex(waiting.x), snow_amount));
+    }
+    CapTriangle cap;
+    cap.source = row.source;
+    cap.has_body = max_component(heights) > 0.0;
+    cap.vertices[0] = place_cap_vertex(instance, load_cap_vertex(row.vertices.x), heights.x);
+    cap.vertices[1] = place_cap_vertex(instance, load_cap_vertex(row.vertices.y), heights.y);
+    cap.vertices[2] = place_cap_vertex(instance, load_cap_vertex(row.vertices.z), heights.z);
     cap.corners = mat3(cap.vertices[0].position, cap.vertices[1].position, cap.vertices[2].position);
     return cap;
 }

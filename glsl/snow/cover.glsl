@@ -3,6 +3,7 @@
 #define COVER_GLSL
 
 #include "snow.glsl"
+#include "snow/grain.glsl"
 #include "snow/weather.glsl"
 #include "world/material.glsl"
 
@@ -30,6 +31,10 @@ struct SnowInput {
     vec3 normal;
     vec3 relief_normal;
     Weather weather;
+    Grain grain;
+    float max_fill; // 1, or less on leaves
+    float holding; // 0 on a texel that is all but clear
+    bool is_ice;
 };
 
 SnowInput snow_input;
@@ -58,13 +63,29 @@ float noise_cover(SurfaceInput at) {
     return snow_noise_cover(first * second, snow_input.up, snow.count, control.w);
 }
 
-float natural_cover(Weather weather, float unmelted) {
-    return snow_natural_cover(snow.depth, weather.grip * unmelted, weather.pattern) * weather.openness;
+// From 0 to 1: how deep in a joint the material's maps put the pixel.
+float joint_depth(SurfaceInput at, Surface s) {
+    const float PER_TILT = 5.0;
+    return saturate(PER_TILT * (1.0 - dot(s.normal, at.normal)) + (1.0 - s.occlusion));
+}
+
+// Of snow that is `thickness` metres deep. On a material that takes only a share of the snow, it is slush.
+float natural_cover(SurfaceInput at, Surface s, float thickness) {
+    const float JOINT_PREFERENCE = 0.6;
+    // Slush is partly packed snow, and partly a wet film between that.
+    const float SLUSH_CONTRAST = 0.8;
+    Grain grain = snow_input.grain;
+    float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
+    float amount = min(snow_input.material.snow, 1.0);
+    float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
+    float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
+    if (amount < 1.0) cover = mix(fill * amount, cover, SLUSH_CONTRAST);
+    return cover * snow_input.holding;
 }
 
 float snow_cover(SurfaceInput at, Surface s) {
+    if (SNOW_MODEL == SNOW_NATURAL) return natural_cover(at, s, snow_input.weather.unmelted);
     float cover = 0.0;
-    if (SNOW_MODEL == SNOW_NATURAL) cover = natural_cover(snow_input.weather, snow_input.weather.unmelted);
     if (SNOW_MODEL == SNOW_NOISE) cover = noise_cover(at);
     if (SNOW_MODEL == SNOW_SLOPE) cover = snow_slope_cover(snow.direction, s.normal, snow.level);
     return min(cover * snow_input.material.snow, 1.0);
@@ -76,12 +97,16 @@ vec3 snow_color(SurfaceInput at) {
     return color * sample_snow_texture(at, snow_texture, SNOW_COLOR_MAP, noise_control().z);
 }
 
-// Where snow would lie but for the thaw, the surface is wet: darker and glossier.
+// Where snow has thawed or been trodden to slush, the surface is wet: darker and glossier.
 void apply_meltwater(inout Surface s) {
     const float WET_DARKENING = 0.4;
     const float WET_ROUGHNESS = 0.2;
-    float cover_before_thaw = natural_cover(snow_input.weather, 1.0);
-    float wetness = cover_before_thaw * (1.0 - snow_input.weather.unmelted) * min(snow_input.material.snow, 1.0);
+    const float SLUSH_WETNESS = 0.5;
+    Weather weather = snow_input.weather;
+    float thawed = snow_natural_fill(weather.settled) * (1.0 - weather.unmelted / max(weather.settled, 1e-6));
+    float amount = snow_input.material.snow;
+    float trodden = amount > 0.0 && amount < 1.0 ? SLUSH_WETNESS * snow_natural_fill(weather.settled) : 0.0;
+    float wetness = max(thawed * min(amount, 1.0), trodden) * weather.grip * snow_input.holding;
     s.albedo *= 1.0 - WET_DARKENING * wetness;
     s.roughness = mix(s.roughness, min(s.roughness, WET_ROUGHNESS), wetness);
 }
@@ -91,6 +116,14 @@ vec3 noise_model_albedo(Surface s, vec3 color) {
     float self_shadow = has_own ? snow_input.material.self_shadow : snow.self_shadow;
     vec3 snowy = mix(s.albedo, snow_input.material.base_color.rgb * color, s.snow);
     return snowy * mix(1.0, snow_input.baked_shadow, self_shadow);
+}
+
+// An icicle is clearer and glossier than snow.
+void freeze(inout Surface s) {
+    const vec3 ICE_TINT = vec3(0.62, 0.76, 0.86);
+    const float ICE_ROUGHNESS = 0.12;
+    s.albedo *= ICE_TINT;
+    s.roughness = ICE_ROUGHNESS;
 }
 
 void apply_snow(SurfaceInput at, inout Surface s) {
@@ -106,6 +139,7 @@ void apply_snow(SurfaceInput at, inout Surface s) {
     s.emissive *= 1.0 - s.snow;
     s.alpha = mix(s.alpha, 1.0, s.snow);
     s.occlusion = mix(s.occlusion, 1.0, s.snow);
+    if (SNOW_MODEL == SNOW_NATURAL && IS_MELTING && snow_input.is_ice) freeze(s);
 }
 
 #endif

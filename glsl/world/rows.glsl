@@ -63,7 +63,9 @@ const uint CLUSTER_TRIANGLES = 64;
 const uint CLUSTER_SOLID = 0;
 const uint CLUSTER_SEE_THROUGH = 1;
 const uint CLUSTER_SNOW_CAP = 2;
-const uint CLUSTER_KINDS = 3;
+// These are not in the table, but made from the blanket's blocks.
+const uint CLUSTER_BLANKET = 3;
+const uint CLUSTER_KINDS = 4;
 
 struct ClusterRow {
     vec3 center;
@@ -92,12 +94,10 @@ struct TriangleRow {
     uint flags;
 };
 
-const uint CAP_CREASE_BITS = 3;
-
 // These lie in the table of triangles too.
 struct CapTriangleRow {
     uvec3 vertices;
-    uint source_and_creases; // the mesh's triangle beneath, above a bit for a crease opposite each corner
+    uint source; // the mesh's triangle beneath
 };
 
 struct VertexRow {
@@ -118,8 +118,7 @@ const float RIM_BULGE_STEPS = 256.0;
 struct CapVertexRow {
     vec3 position;
     float width; // of its patch
-    uint normal; // of the face beneath
-    uint mean_normal; // of all faces at this position
+    uint mean_normal; // of the faces beneath
     uint outward; // the direction in which the rim faces
     uint rim;
 };

@@ -65,7 +65,7 @@ impl ImageDescription {
             Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Ok(4),
             Format::R32_UINT | Format::R32_SFLOAT | Format::D32_SFLOAT => Ok(4),
             Format::R16G16B16A16_SFLOAT => Ok(8),
-            Format::R32G32B32A32_SFLOAT => Ok(16),
+            Format::R32G32B32A32_SFLOAT | Format::R32G32B32A32_UINT => Ok(16),
             other => Err(misuse(format!("an image of the unknown format {other:?}"))),
         }
     }

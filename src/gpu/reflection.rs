@@ -181,6 +181,7 @@ fn vulkan_format(format: ImageFormat) -> Option<Format> {
         ImageFormat::Rgba8 => Some(Format::R8G8B8A8_UNORM),
         ImageFormat::Rgba16f => Some(Format::R16G16B16A16_SFLOAT),
         ImageFormat::Rgba32f => Some(Format::R32G32B32A32_SFLOAT),
+        ImageFormat::Rgba32ui => Some(Format::R32G32B32A32_UINT),
         ImageFormat::R32f => Some(Format::R32_SFLOAT),
         ImageFormat::R32ui => Some(Format::R32_UINT),
         _ => None,

@@ -112,7 +112,7 @@ fn image_suits(image: &Image, sampler: Sampler, kind: SlotKind) -> bool {
         }
         SlotKind::Sampled { is_integer, is_array } => {
             let can_filter = image.features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
-            (description.format == vk::Format::R32_UINT) == is_integer
+            matches!(description.format, vk::Format::R32_UINT | vk::Format::R32G32B32A32_UINT) == is_integer
                 && has_layers == is_array
                 && (sampler == Sampler::Nearest || can_filter)
                 && description.usage != ImageUsage::DepthAttachment

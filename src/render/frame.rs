@@ -1,7 +1,9 @@
 //! The frame: which passes run, in which order, and what each takes from those before.
 
+use super::chunk_request::ChunkRequest;
 use super::frame_info::FrameInfo;
 use super::light::sky::Sky;
+use super::passes::blanket::Builder;
 use super::passes::raster::{RasterUsage, Rasterizer};
 use super::passes::{self, shade::Geometry};
 use super::recording::{PassStore, Recorder};
@@ -15,6 +17,8 @@ use std::sync::Arc;
 pub(super) struct Passes {
     /// Several passes draw with it.
     pub rasterizer: Rasterizer,
+    /// And several make tiles of the blanket with this.
+    builder: Builder,
     all: PassStore,
 }
 
@@ -38,9 +42,13 @@ impl Passes {
         let mut raster = self.rasterizer.begin_frame(frame, recorder)?;
         let sky = Sky::new(frame, recorder)?;
 
-        let maps = all.get::<passes::depth_maps::DepthMapPass>().record(frame, recorder, &mut raster)?;
+        let builder = &mut self.builder;
+        let blanket =
+            all.get::<passes::blanket::BlanketPass>().record(frame, recorder, &mut raster, builder)?;
+        let maps =
+            all.get::<passes::depth_maps::DepthMapPass>().record(frame, recorder, &mut raster, &blanket)?;
         let visibility =
-            all.get::<passes::visibility::VisibilityPass>().record(frame, recorder, &mut raster)?;
+            all.get::<passes::visibility::VisibilityPass>().record(frame, recorder, &mut raster, &maps)?;
         all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps);
         let blended =
             all.get::<passes::blended::BlendedPass>().record(frame, recorder, &mut raster, &visibility)?;
@@ -65,6 +73,10 @@ impl Passes {
         let depth =
             all.get::<passes::export_depth::ExportDepthPass>().record(frame, recorder, &visibility)?;
         all.get::<passes::pick::PickPass>().record(frame, recorder, &visibility, &blended)?;
+        let queries = all.get::<passes::query_snow::SnowQueryPass>();
+        let answers = queries.record(frame, recorder, &mut raster, builder)?;
+        let raster_usage = raster.end_frame(recorder)?;
+        queries.hand_over(answers, &raster_usage.queues);
 
         Ok(FrameOutput {
             color,
@@ -72,7 +84,28 @@ impl Passes {
             geometry: shaded.geometry,
             exposure: sky.exposure,
             jitter: if frame.flips_rows() { frame.jitter.with_y(-frame.jitter.y) } else { frame.jitter },
-            raster_usage: raster.usage,
+            raster_usage,
+        })
+    }
+
+    /// A frame for baking, which makes no picture.
+    pub fn record_chunk(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        chunk: &ChunkRequest,
+    ) -> Result<FrameOutput> {
+        let mut raster = self.rasterizer.begin_frame(frame, recorder)?;
+        let export = self.all.get::<passes::export_snow::ExportSnowPass>();
+        export.record(frame, recorder, &mut raster, &mut self.builder, chunk)?;
+        let raster_usage = raster.end_frame(recorder)?;
+        Ok(FrameOutput {
+            color: None,
+            depth: None,
+            geometry: None,
+            exposure: 1.0,
+            jitter: DVec2::ZERO,
+            raster_usage,
         })
     }
 }

@@ -1,6 +1,8 @@
 //! All that the passes may know of a frame.
 
 use super::options::RenderOptions;
+use super::snow::unit;
+use super::snow_query::SharedQuery;
 use super::view_camera::CallerProjection;
 use super::viewpoint::Viewpoint;
 use super::world::World;
@@ -72,7 +74,10 @@ pub(super) struct FrameInfo<'a> {
     pub previous: Option<PreviousFrame>,
     /// Around all that has changed in the world since then.
     pub changed: Bounds,
+    /// Whether what they made of the world holds, even if their pictures do not: none failed or had holes.
+    pub trusts_earlier_frames: bool,
     pub picks: Vec<PickRequest>,
+    pub snow_queries: Vec<SharedQuery>,
 }
 
 impl FrameInfo<'_> {
@@ -91,7 +96,7 @@ impl FrameInfo<'_> {
 
     /// Toward the sun, normalised.
     pub fn sun(&self) -> Vec3 {
-        self.light.sun.as_dvec3().normalize_or(DVec3::Y).as_vec3()
+        unit(self.light.sun)
     }
 
     /// The eye in the coordinates that materials and patterns see.
@@ -103,14 +108,23 @@ impl FrameInfo<'_> {
         self.snow.model == SnowModel::Natural
     }
 
-    pub fn has_snow_caps(&self) -> bool {
+    pub fn has_snow_body(&self) -> bool {
         self.has_natural_snow() && self.snow.depth > 0.0
     }
 
     /// Whether the snow is deep enough to stand out by enough of some pixel.
     pub fn shows_snow_body(&self) -> bool {
-        let pixel_size = self.camera.min_pixel_size_on(&self.world.bounds().grown(self.snow_block.reach.x));
-        self.has_snow_caps() && f64::from(self.snow.depth) > f64::from(glsl::MIN_BODY_PIXELS) * pixel_size
+        let pixel_size = self.camera.pixel_size_near(&self.world.bounds().grown(self.snow_block.reach.x));
+        self.has_snow_body() && f64::from(self.snow.depth) > f64::from(glsl::MIN_BODY_PIXELS) * pixel_size
+    }
+
+    pub fn has_flakes(&self) -> bool {
+        self.has_natural_snow() && self.options.is_full() && self.snow.fall > 0.0
+    }
+
+    /// Of the part that is drawn.
+    pub fn unjittered_viewpoint(&self) -> Viewpoint {
+        Viewpoint { center: self.viewpoint.center - self.jitter, ..self.viewpoint }
     }
 
     /// Whether this frame makes a picture, as all do but a still's early samples.

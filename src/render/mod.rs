@@ -1,7 +1,9 @@
 //! Draws a world. `frame.rs` lists the passes, and is the place to start reading.
 
+mod chunk_request;
 mod frame;
 mod frame_info;
+mod frustum;
 mod light;
 mod options;
 mod passes;
@@ -12,9 +14,11 @@ mod renderer;
 mod report;
 mod shader;
 mod snow;
+mod snow_query;
 mod specialization;
 mod still;
 mod submitter;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -28,6 +32,7 @@ pub use passes::pick::{PendingPick, Pick};
 pub use presenter::Presenter;
 pub use renderer::Renderer;
 pub use report::{Counts, FrameReport};
+pub use snow_query::{PendingSnow, SnowSample};
 pub use view::{ColorEncoding, Targets, View};
 pub use view_camera::ViewCamera;
 pub use world::{Id, InstanceId, MaterialId, MeshId, Model, TextureId, World};

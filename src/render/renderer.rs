@@ -4,14 +4,17 @@ use super::frame_info::Output;
 use super::options::{Raster, RenderOptions};
 use super::passes::pick::Pick;
 use super::report::FrameReport;
+use super::snow_query::SnowSample;
 use super::still::Still;
 use super::submitter::Submitter;
+use super::survey::{Survey, blind_view};
 use super::view::View;
 use super::view_camera::ViewCamera;
 use super::world::{InstanceId, World};
+use crate::bake::Chunk;
 use crate::scene::Image;
 use crate::{Camera, Error, Gpu, Instance, LinearImage, Result, Scene, Settings};
-use glam::Affine3;
+use glam::{Affine3, DVec2, DVec3, Vec3};
 use std::path::PathBuf;
 use std::task::Poll;
 
@@ -21,13 +24,15 @@ pub struct Renderer {
     submitter: Submitter,
     world: World,
     pub(super) view: View,
+    /// It keeps the snow that queries have asked about.
+    blind_view: Option<View>,
 }
 
 impl Renderer {
     /// Builds the scene's levels of detail, impostors and snow caps, and uploads them.
     pub fn new(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
         let view = View::new(options)?;
-        Ok(Self { submitter: Submitter::new(gpu)?, world: World::new(gpu, scene)?, view })
+        Ok(Self { submitter: Submitter::new(gpu)?, world: World::new(gpu, scene)?, view, blind_view: None })
     }
 
     /// What is drawn.
@@ -154,6 +159,44 @@ impl Renderer {
                 Poll::Pending => return Err(Error::Device("the pick could not be read back".into())),
             }
         }
+    }
+
+    /// The snow at or under each of these absolute positions at `time` seconds; `None` where no surface is.
+    /// It waits for the GPU, which [`View::query_snow`] does not.
+    pub fn snow_at(
+        &mut self,
+        points: impl IntoIterator<Item = impl Into<DVec3>>,
+        time: f64,
+    ) -> Result<Vec<Option<SnowSample>>> {
+        let view = match &mut self.blind_view {
+            Some(view) => view,
+            empty => empty.insert(blind_view()?),
+        };
+        let pending = view.query_snow(points);
+        // From beside the world and facing away, the camera costs nothing.
+        let beside = self.world.scene().origin + self.world.bounds().max.max(Vec3::ZERO).as_dvec3();
+        let eye = beside + f64::from(self.world.size());
+        let request =
+            view.real_time_frame((&Camera::look_at(eye, eye + DVec3::Y)).into(), time, Output::Srgb);
+        loop {
+            self.submitter.draw(&mut self.world, view, &request)?;
+            self.submitter.finish()?;
+            if let Poll::Ready(samples) = pending.poll() {
+                return Ok(samples);
+            }
+        }
+    }
+
+    /// Calls `visit` with each chunk of the snow in `area`: the least and the greatest x and z, relative to the
+    /// scene's origin.
+    pub(crate) fn survey_snow(
+        &mut self,
+        area: [DVec2; 2],
+        detail: f32,
+        time: f64,
+        visit: impl FnMut(Chunk) -> Result<()>,
+    ) -> Result<()> {
+        Survey { submitter: &mut self.submitter, world: &mut self.world, detail, time }.run(area, visit)
     }
 
     /// The frames that have finished since the last call, up to the latest 1,024. It never waits.

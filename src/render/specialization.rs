@@ -3,11 +3,9 @@
 use super::frame_info::FrameInfo;
 use super::options::{Shading, Show};
 use super::recording::workgroup_size;
+use super::snow::{is_melting, is_windy};
 use crate::gpu::WORKGROUP_SIZE;
 use crate::{SnowModel, glsl};
-
-/// Wind with a smaller sine of its tilt is calm.
-const MIN_WIND: f32 = 0.05;
 
 /// By name. A pipeline depends only on those that its shader uses.
 pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
@@ -21,8 +19,8 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("IS_TRANSPARENT", frame.options.transparent.into()),
         ("HAS_ORTHOGRAPHIC_CAMERA", frame.camera.is_orthographic().into()),
         ("SNOW_MODEL", snow_model(frame.snow.model)),
-        ("IS_MELTING", (frame.has_natural_snow() && frame.snow.melt > 0.0).into()),
-        ("IS_WINDY", (frame.has_natural_snow() && frame.snow_block.wind > MIN_WIND).into()),
+        ("IS_MELTING", is_melting(&frame.snow).into()),
+        ("IS_WINDY", is_windy(&frame.snow).into()),
     ];
     let features = frame.world.features();
     constants.extend([
@@ -39,6 +37,7 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("HAS_USER_SHADERS", features.user_shaders.into()),
         ("HAS_DECALS", features.decals.into()),
         ("HAS_BACKDROPS", features.backdrops.into()),
+        ("HAS_CUT_OUTS", (features.see_through && features.color_maps).into()),
     ]);
     constants
 }

@@ -118,6 +118,7 @@ impl Still<'_> {
                 size: tile.size,
                 sample: Sample::OfStill { index, count },
                 output,
+                chunk: None,
             };
             geometry = self.submitter.draw(self.world, self.view, &request)?.geometry.or(geometry);
             index += 1;

@@ -40,6 +40,10 @@ impl Submitter {
         self.commands.iter_mut().try_for_each(CommandBuffer::wait)
     }
 
+    pub fn finish_all_but_last(&mut self) -> Result<()> {
+        self.commands[..FRAMES_IN_FLIGHT - 1].iter_mut().try_for_each(CommandBuffer::wait)
+    }
+
     /// Notes which frames have finished already.
     pub fn poll(&mut self) {
         self.commands.iter_mut().for_each(CommandBuffer::poll);

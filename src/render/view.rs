@@ -1,17 +1,19 @@
 //! A view: one camera's targets and history, from frame to frame.
 
+use super::chunk_request::ChunkRequest;
 use super::frame::{FrameOutput, Passes};
 use super::frame_info::{FrameInfo, Output, PickRequest, PreviousFrame, Sample};
 use super::options::RenderOptions;
 use super::passes::pick::PendingPick;
 use super::recording::{Recorder, Uniforms};
 use super::report::{FrameReport, RecordedFrame, Reports};
+use super::snow_query::{PendingSnow, SharedQuery};
 use super::view_camera::ViewCamera;
 use super::world::{Revision, World};
 use super::{snow, specialization};
 use crate::gpu::{Encoder, Image, RawImage};
 use crate::{Error, Result};
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -48,6 +50,8 @@ pub(super) struct FrameRequest {
     pub size: UVec2,
     pub sample: Sample,
     pub output: Output,
+    /// With one, the frame makes that in place of a picture.
+    pub chunk: Option<ChunkRequest>,
 }
 
 /// A camera's targets and history. One [`World`] can have any number of views, each with its own options.
@@ -62,6 +66,7 @@ pub struct View {
     previous: Option<PreviousFrame>,
     frame_count: u32,
     picks: Vec<PickRequest>,
+    snow_queries: Vec<SharedQuery>,
     /// The last frame that made a picture with these options, and that picture.
     last_drawn: Option<(FrameRequest, Arc<Image>)>,
     /// Lets a test leave out the barrier before this pass, to see the validation layer object.
@@ -83,6 +88,7 @@ impl View {
             previous: None,
             frame_count: 0,
             picks: Vec::new(),
+            snow_queries: Vec::new(),
             last_drawn: None,
             #[cfg(test)]
             unguarded_pass: None,
@@ -143,6 +149,14 @@ impl View {
         pending
     }
 
+    /// Asks for the snow at or under each of these absolute positions, wherever the camera looks. The view's next
+    /// frames answer, and nothing waits for them. One is enough for points in a few dozen places.
+    pub fn query_snow(&mut self, points: impl IntoIterator<Item = impl Into<DVec3>>) -> PendingSnow {
+        let query = SharedQuery::new(points.into_iter().map(Into::into).collect());
+        self.snow_queries.push(query.clone());
+        PendingSnow(query)
+    }
+
     /// The frames that have finished since the last call, up to the latest 1,024. It never waits.
     pub fn take_reports(&mut self) -> Vec<FrameReport> {
         self.reports.take()
@@ -150,7 +164,15 @@ impl View {
 
     pub(super) fn real_time_frame(&self, camera: ViewCamera, time: f64, output: Output) -> FrameRequest {
         let size = UVec2::from(self.options.size);
-        FrameRequest { camera, time, origin: UVec2::ZERO, size, sample: Sample::InMotion, output }
+        FrameRequest {
+            camera,
+            time,
+            origin: UVec2::ZERO,
+            size,
+            sample: Sample::InMotion,
+            output,
+            chunk: None,
+        }
     }
 
     /// Whether it has drawn only one frame, which is the one most likely to have overflowed a queue.
@@ -187,6 +209,7 @@ impl View {
             *self = Self {
                 encoding: self.encoding,
                 picks: std::mem::take(&mut self.picks),
+                snow_queries: std::mem::take(&mut self.snow_queries),
                 ..Self::new(self.options.clone())?
             };
         }
@@ -204,7 +227,10 @@ impl View {
         let mut recorder = Recorder::new(encoder, &mut self.uniforms, &frame.block(), constants)?;
         #[cfg(test)]
         recorder.leave_unguarded(self.unguarded_pass);
-        let output = self.passes.record(&frame, &mut recorder)?;
+        let output = match &request.chunk {
+            None => self.passes.record(&frame, &mut recorder)?,
+            Some(chunk) => self.passes.record_chunk(&frame, &mut recorder, chunk)?,
+        };
         let queue_usages = recorder.finish(world.descriptor_sets(), &mut timer)?;
 
         let previous = PreviousFrame { viewpoint: frame.viewpoint, jitter: frame.jitter };
@@ -246,6 +272,7 @@ impl View {
                 && previous.viewpoint.is_orthographic() == camera.is_orthographic();
             is_alike && !has_holes && !starts_still
         };
+        self.snow_queries.retain(SharedQuery::is_open);
         Ok(FrameInfo {
             world,
             options: self.options.clone(),
@@ -260,9 +287,11 @@ impl View {
             viewpoint: camera.region(request.origin, request.size, jitter),
             jitter,
             caller_projection,
+            trusts_earlier_frames: self.previous.is_some() && !has_holes,
             previous: self.previous.take().filter(can_build_on),
             changed: world.changed_since(self.revision),
             picks: std::mem::take(&mut self.picks),
+            snow_queries: self.snow_queries.clone(),
         })
     }
 }

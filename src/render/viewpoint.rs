@@ -28,6 +28,21 @@ pub(super) struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// Straight down on this x and z, through all of `bounds`. The eye is at a height of zero, and the picture's
+    /// rows run along +X.
+    pub fn from_above(center: DVec2, pixel_size: f64, size: UVec2, bounds: &Bounds) -> Self {
+        let top = f64::from(bounds.max.y) + pixel_size;
+        let bottom = f64::from(bounds.min.y) - pixel_size;
+        Self {
+            eye: DVec3::new(center.x, 0.0, center.y),
+            axes: DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+            pixel_size: DVec2::splat(pixel_size),
+            size,
+            center: size.as_dvec2() / 2.0,
+            depth: DepthRange::Orthographic { near: -top, far: -bottom },
+        }
+    }
+
     pub fn forward(&self) -> DVec3 {
         -self.axes.z_axis
     }
@@ -56,16 +71,13 @@ impl Viewpoint {
         }
     }
 
-    /// No pixel that shows a point of `bounds` is smaller than this, in metres.
-    pub fn min_pixel_size_on(&self, bounds: &Bounds) -> f64 {
+    /// The size in metres of a pixel in the middle of the picture, if that showed the nearest point of `bounds`.
+    pub fn pixel_size_near(&self, bounds: &Bounds) -> f64 {
         if self.is_orthographic() {
             return self.pixel_size.min_element();
         }
         let outside = (self.eye - bounds.center().as_dvec3()).abs() - bounds.half_size().as_dvec3();
-        let distance = outside.max(DVec3::ZERO).length();
-        // At that distance, the picture's farthest corner is the least far ahead.
-        let to_corner = self.center.max(self.size.as_dvec2() - self.center);
-        self.pixel_size.min_element() * distance / self.through(self.center + to_corner).length()
+        self.pixel_size.min_element() * outside.max(DVec3::ZERO).length()
     }
 
     /// The depth at the eye; in perspective, one metre ahead.

@@ -114,6 +114,8 @@ declare_settings! {
         depth: f32 = 0.25, Kind::range(0.0, 2.0);
         /// Takes snow from sunlit and steep places first; at 1 none is left (`natural`).
         melt: f32 = 0.0, Kind::range(0.0, 1.0);
+        /// Points toward the sun at midday. Snow melts by that day's sun, wherever `light.sun` is (`natural`).
+        noon: Vec3 = Vec3::new(0.0, 0.5, 0.87), Kind::Direction;
         /// How many flakes are in the air (`natural`).
         fall: f32 = 0.3, Kind::range(0.0, 1.0);
         /// How much snow lies; `"pulse"` swings it between 0 and 30 (`noise`).

@@ -7,13 +7,15 @@
 // shared with Rust
 const uint MAX_CASCADES = 8;
 
-// Along the snow's direction.
-const uint SHELTER_MAP = 0;
-// Along the sun's, without the snow.
-const uint MELT_MAP = 1;
-// Along the sun's, with it.
-const uint SUN_MAP = 2;
-const uint MAP_COUNT = 3;
+// Straight down.
+const uint SKY_MAP = 0;
+// Along the snow's direction, if that is another.
+const uint WIND_MAP = 1;
+// Along `snow.noon`.
+const uint MELT_MAP = 2;
+// Along the sun's direction. Only this one holds the snow.
+const uint SUN_MAP = 3;
+const uint MAP_COUNT = 4;
 
 // The first three fields are dotted with a position and 1.
 struct Cascade {
@@ -28,7 +30,7 @@ struct Cascade {
 
 layout(set = PASS_SET) uniform DepthMapBlock {
     Cascade cascades[MAP_COUNT * MAX_CASCADES]; // for each map, from the finest to the widest
-    uvec3 cascade_counts;
+    uvec4 cascade_counts;
     float per_side; // one over the side of a layer, in texels
 } depth_maps;
 // end of shared
@@ -40,16 +42,15 @@ float texels_to_edge(Cascade cascade, vec2 texel) {
     return min(to_edges.x, to_edges.y);
 }
 
-// The finest cascade of a map that holds `position` at least `margin` texels from its edge, or the
-// `coarser`th after that one.
-Cascade find_cascade(uint map, vec3 position, float margin, uint coarser) {
+// The finest cascade of a map that holds `position` at least `margin` texels from its edge.
+Cascade find_cascade(uint map, vec3 position, float margin) {
     uint index = map * MAX_CASCADES;
     uint last = index + max(depth_maps.cascade_counts[map], 1) - 1;
     for (; index < last; index++) {
         Cascade cascade = depth_maps.cascades[index];
         if (texels_to_edge(cascade, texel_in(cascade, position)) > margin) break;
     }
-    return depth_maps.cascades[min(index + coarser, last)];
+    return depth_maps.cascades[index];
 }
 
 // A surface point as one cascade sees it.

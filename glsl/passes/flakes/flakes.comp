@@ -5,6 +5,9 @@
 #version 460
 #include "passes/flakes/cover.glsl"
 #include "passes/visibility/buffer.glsl"
+#include "snow_block.glsl"
+#include "common/noise.glsl"
+#include "snow/blanket/lookup.glsl"
 #include "snow/shelter.glsl"
 
 // shared with Rust
@@ -82,6 +85,9 @@ void main() {
     // It fades toward the sides of its box, toward the eye, and under shelter.
     opacity *= 1.0 - smoothstep(0.4, 0.5, max_component(abs(in_box)));
     opacity *= smoothstep(NEAREST_FLAKE, 2.0 * NEAREST_FLAKE, distance_ahead);
-    opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SHELTER_MAP, position, snow.direction, 0).covered);
+    opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
+    // The maps are too coarse to keep a flake outside a thin wall.
+    Exposure exposure;
+    if (opacity >= MIN_OPACITY && look_up_exposure(position, UP, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
 }

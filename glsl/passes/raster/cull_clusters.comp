@@ -20,8 +20,8 @@ bool is_right_level(View view, Instance instance, ClusterRow cluster) {
 }
 
 bool is_cap_high_enough(View view, Instance instance, ClusterRow cluster, Box box) {
-    float height = snow_natural_height(settled_depth(), cluster.cap_width * level_scale(instance), 1.0);
-    return body_fade(height, view.pixel_size * min_pixel_scale(view, box)) > 0.0;
+    float height = snow_natural_height(snow.depth, cluster.cap_width * level_scale(instance), 1.0);
+    return body_fade(height, min_pixel_size_on(view, box)) > 0.0;
 }
 
 void cull_cluster(View view, Instance instance, uint work, uint index) {

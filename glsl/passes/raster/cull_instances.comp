@@ -68,7 +68,7 @@ void cull_instance(WorkItem cell, uint slot) {
     WorkItem item = WorkItem(slot, cell.view, result.is_early);
     if (as_impostor) {
         enqueue_impostor(item, result.footprint);
-    } else {
+    } else if (TARGET != TARGET_CAP_EXPORT) {
         enqueue_levels(view, item, instance, shape, bare_box.center);
         if (this_round.phase == PHASE_EARLY || !result.is_early) tally(CHUNK_QUEUE, 1);
     }

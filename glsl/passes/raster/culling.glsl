@@ -42,6 +42,8 @@ struct CullResult {
 
 // `may_be_early` is false once a box around this one was left to the late phase.
 CullResult cull(View view, Box box, bool may_be_early) {
+    // Borders and caps count even if they lie between the centres of pixels.
+    if (TARGET >= TARGET_BLANKET_BORDERS) box.half_size += view.pixel_size;
     Footprint footprint = project_box(view.clip_from_relative, box, view.size);
     bool is_in_view = footprint.is_in_view || this_round.culls_frustum == 0;
     if (IS_DEPTH_MAP || this_round.phase == PHASE_ONLY) return CullResult(is_in_view, false, footprint);
@@ -58,7 +60,7 @@ CullResult cull(View view, Box box, bool may_be_early) {
 
 // The box with room for the snow on it.
 Box with_snow(Box box) {
-    if (TARGET == TARGET_SHELTER_MAP) return box;
+    if (TARGET == TARGET_SHELTER_MAP || MAKES_BLANKET) return box;
     float up = snow.reach.x;
     float down = snow.reach.y;
     float sideways = snow.reach.z;
@@ -70,11 +72,16 @@ float min_pixel_scale(View view, Box box) {
     return pixel_scale_at(dot(view.forward, box.center) - dot(abs(view.forward), box.half_size));
 }
 
+// Of the camera's pixels, which decide how the snow is shaped in every view.
+float min_pixel_size_on(View view, Box box) {
+    return pixel_size_around(max(abs(camera_relative(view, box.center)) - box.half_size, 0.0));
+}
+
 // Whether snow in the box could stand out by enough of a pixel to be seen.
 bool shows_snow_body(View view, Box box) {
+    if (TARGET == TARGET_CAP_EXPORT) return true;
     bool draws_caps = SNOW_MODEL == SNOW_NATURAL && (TARGET == TARGET_VISIBILITY || TARGET == TARGET_SUN_MAP);
-    float pixel_size = view.pixel_size * min_pixel_scale(view, box);
-    return draws_caps && snow.depth > MIN_BODY_PIXELS * pixel_size;
+    return draws_caps && snow.depth > MIN_BODY_PIXELS * min_pixel_size_on(view, box);
 }
 
 #endif

@@ -15,11 +15,11 @@ const int HALF_PIXEL = 1 << (SUBPIXEL_BITS - 1);
 const float GUARD_BAND = 16384.0;
 const float FAR_OUTSIDE = 1e30;
 
-// Large triangles are cut into tiles of this size, each of which this many threads draw.
-const ivec2 TILE_SIZE = ivec2(112, 16);
-const uint THREADS_PER_TILE = 8;
-// A tile takes two entries of its queue: the triangle, and the tile's first pixel.
-const uint ENTRIES_PER_TILE = 2;
+// Large triangles are cut into tiles of this size. A fragment of the blanket waits for its atomics, so a GPU
+// gives each thread fewer of those.
+const int TILE_WIDTH = MAKES_BLANKET && !IS_SOFTWARE ? 8 : 112;
+const int TILE_HEIGHT = MAKES_BLANKET && !IS_SOFTWARE ? 8 : 16;
+#define TILE_SIZE ivec2(TILE_WIDTH, TILE_HEIGHT)
 
 struct ScreenVertex {
     vec4 clip;

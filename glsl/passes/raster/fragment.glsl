@@ -7,22 +7,24 @@
 #include "passes/blended/layers.glsl"
 #include "passes/raster/decal.glsl"
 #include "passes/raster/primitive.glsl"
-#include "snow/shelter.glsl"
+#define WRITES_CAPTURE
+#include "passes/blanket/capture.glsl"
 
 // Glass keeps snow out, but lets the sun in unless it is this opaque.
 const float MIN_SHADOW_ALPHA = 0.6;
 
-// From the sharpest mip level: coarser ones would thin out distant foliage.
 vec4 base_color_in_pixel(View view, Triangle triangle, ivec2 pixel) {
     vec3 weights = clamp_barycentrics(barycentrics_on_ray(triangle.corners, pixel_ray(view, pixel)));
-    return base_color_at(triangle, Barycentrics(weights, vec3(0), vec3(0)));
+    return sharp_base_color(triangle, weights);
 }
 
 // The alpha from which a see-through material is drawn into this target.
-float min_alpha(MaterialRow material) {
+float min_alpha(Triangle triangle) {
+    MaterialRow material = load_material(material_of(triangle));
     if ((material.flags & MATERIAL_BLENDED) == 0) return material.alpha_cutoff;
     if (TARGET == TARGET_SUN_MAP) return MIN_SHADOW_ALPHA;
-    return TARGET == TARGET_SHELTER_MAP ? CLEAR_ALPHA : OPAQUE_ALPHA;
+    if (IS_DEPTH_MAP) return has_alpha_map(triangle.flags) ? FAINT_ALPHA : CLEAR_ALPHA;
+    return OPAQUE_ALPHA;
 }
 
 // Sorts a word into the pixel's exact layers. Returns the one that falls off their end, or 0.
@@ -56,12 +58,14 @@ void write_blended_fragment(View view, Triangle triangle, uint64_t id, ivec2 pix
 }
 
 bool passes_alpha_test(View view, Triangle triangle, ivec2 pixel) {
-    return base_color_in_pixel(view, triangle, pixel).a >= min_alpha(load_material(material_of(triangle)));
+    return base_color_in_pixel(view, triangle, pixel).a >= min_alpha(triangle);
 }
 
-// A cap's shell casts a shadow only where there is snow in it.
-bool is_shell_filled(View view, ivec2 pixel, float depth) {
-    return is_open_to_snowfall(camera_relative(view, position_at(view, pixel, depth)));
+// The view's eye is at a height of zero.
+void capture_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, float depth) {
+    Region region = batch.regions[view.layer];
+    float height = float(primitive.decal_layer) * region.decal_lift - distance_at(view, depth);
+    if (is_in_depth_range(depth)) capture_surface(region, pixel, height, id, primitive.is_cut_out);
 }
 
 void write_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, float depth) {
@@ -73,10 +77,8 @@ void write_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, fl
     if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) {
         if (is_behind(view, pixel, depth) || !passes_alpha_test(view, primitive.triangle, pixel)) return;
     }
-    if (CLUSTER_KIND == CLUSTER_SNOW_CAP && TARGET == TARGET_SUN_MAP) {
-        if (!is_shell_filled(view, pixel, depth)) return;
-    }
-    write_depth(view, pixel, depth, id, CLUSTER_KIND == CLUSTER_SNOW_CAP ? CAP_LAYER : OPAQUE_LAYER);
+    if (TARGET == TARGET_BLANKET_LAYERS) capture_fragment(view, primitive, id, pixel, depth);
+    else write_depth(view, pixel, depth, id, IS_SNOW ? SNOW_LAYER : OPAQUE_LAYER);
 }
 
 #endif

@@ -12,11 +12,8 @@ void main() {
     uint number = work_and_triangle.y;
     View view = view_at(item.view);
     Primitive primitive;
-    if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) {
-        Instance instance = load_instance(view, item.slot);
-        primitive = fetch_primitive(view, instance, load_shape(instance.shape), number);
-    }
+    if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) primitive = fetch_primitive(view, load_owner(view, item.slot), number);
     primitive.normal = decal_normal;
     primitive.decal_layer = decal_layer;
-    write_fragment(view, primitive, pack_id(item.slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
+    write_fragment(view, primitive, primitive_id(item.slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
 }

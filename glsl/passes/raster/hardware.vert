@@ -16,14 +16,12 @@ void main() {
     gl_Position = CLIPPED_AWAY;
     if (gl_InstanceIndex >= queue_length(QUEUE)) return;
     uvec2 entry = queue_entry(QUEUE, gl_InstanceIndex);
-    ClusterRow cluster = load_cluster(entry.y);
-    if (gl_VertexIndex >= 3 * cluster.triangle_count) return;
+    if (gl_VertexIndex >= 3 * cluster_triangle_count(entry.y)) return;
 
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
-    Instance instance = load_instance(view, item.slot);
-    uint number = cluster.first_triangle + gl_VertexIndex / 3;
-    Primitive primitive = fetch_primitive(view, instance, load_shape(instance.shape), number);
+    uint number = cluster_triangle_number(entry.y, gl_VertexIndex / 3);
+    Primitive primitive = fetch_primitive(view, load_owner(view, item.slot), number);
     if (primitive.is_skipped) return;
 
     // The pipeline culls clockwise triangles, so those that must be drawn are turned over.

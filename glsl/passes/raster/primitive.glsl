@@ -1,33 +1,68 @@
-// A triangle as the rasterisers take it: of a mesh, or of a snow cap.
+// A triangle as the rasterisers take it: of a mesh, of a snow cap, or of the blanket.
 #ifndef PRIMITIVE_GLSL
 #define PRIMITIVE_GLSL
 
 #include "passes/raster/round.glsl"
+#include "passes/visibility/word.glsl"
+#include "snow/blanket/triangles.glsl"
 #include "snow/cap.glsl"
-#include "world/triangle.glsl"
+#include "world/cut_out.glsl"
+
+const bool IS_BLANKET = CLUSTER_KIND == CLUSTER_BLANKET;
+const bool IS_SNOW = IS_BLANKET || CLUSTER_KIND == CLUSTER_SNOW_CAP;
 
 struct Primitive {
     mat3 corners;
     bool is_mirrored;
     bool is_two_sided;
     bool is_skipped;
+    bool is_cut_out; // known only while the blanket is made
     uint decal_layer; // of coplanar faces, the one with the highest wins
-    vec3 normal; // of a decal
-    Triangle triangle; // unless it is part of a cap
+    vec3 normal; // of a mesh's
+    Triangle triangle; // likewise
 };
 
-Primitive cap_primitive(Instance instance, ShapeRow shape, uint number) {
-    const float LEVEL_NORMAL_Y = 0.99;
-    CapTriangle cap = fetch_cap_triangle(instance, shape, number);
+// What a work item's triangles belong to: an instance, or a block of the blanket.
+struct Owner {
+    Instance instance;
+    ShapeRow shape;
+    BlanketTileRow tile;
+    uint block;
+};
+
+Owner load_owner(View view, uint slot) {
+    Owner owner;
+    if (IS_BLANKET) {
+        owner.tile = load_blanket_tile(slot / BLANKET_TILE_BLOCKS);
+        owner.block = slot % BLANKET_TILE_BLOCKS;
+    } else {
+        owner.instance = load_instance(view, slot);
+        owner.shape = load_shape(owner.instance.shape);
+    }
+    return owner;
+}
+
+uint64_t primitive_id(uint slot, uint number) { return IS_BLANKET ? pack_blanket_id(slot, number) : pack_id(slot, number); }
+
+// `cluster` is the second word of an entry in a queue of clusters.
+uint cluster_triangle_count(uint cluster) {
+    return IS_BLANKET ? entry_triangle_count(cluster) : load_cluster(cluster).triangle_count;
+}
+
+uint cluster_triangle_number(uint cluster, uint index) {
+    return IS_BLANKET ? entry_triangle_number(cluster, index) : load_cluster(cluster).first_triangle + index;
+}
+
+// Snow casts its shadow with the faces that are turned from the sun. They are few, and cannot shade themselves.
+Primitive snow_primitive(mat3 corners, bool is_mirrored, bool is_drawn) {
     Primitive primitive;
-    primitive.corners = cap.corners;
-    primitive.is_mirrored = is_mirrored(instance);
+    primitive.corners = corners;
+    primitive.is_mirrored = is_mirrored != (TARGET == TARGET_SUN_MAP);
+    primitive.is_two_sided = false;
+    primitive.is_skipped = !is_drawn;
+    primitive.is_cut_out = false;
     primitive.decal_layer = 0;
     primitive.normal = UP;
-    // Level ground would fill every shadow map once more, though only its rim casts any shadow.
-    bool is_shadow_of_ground = TARGET == TARGET_SUN_MAP && cap.vertices[0].width > GROUND_WIDTH;
-    primitive.is_two_sided = is_shadow_of_ground;
-    primitive.is_skipped = is_shadow_of_ground && normalize_or(area_normal(cap.corners), vec3(0)).y > LEVEL_NORMAL_Y;
     return primitive;
 }
 
@@ -37,6 +72,7 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     uint flags = primitive.triangle.flags;
     primitive.corners = primitive.triangle.corners;
     primitive.is_mirrored = is_mirrored(instance);
+    primitive.is_cut_out = MAKES_BLANKET && CLUSTER_KIND == CLUSTER_SEE_THROUGH && is_cut_out(primitive.triangle);
     primitive.decal_layer = instance.decal_layer + (flags >> TRIANGLE_DECAL_SHIFT);
     primitive.normal = normalize_or(area_normal(primitive.corners), UP);
 
@@ -51,9 +87,16 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     return primitive;
 }
 
-Primitive fetch_primitive(View view, Instance instance, ShapeRow shape, uint number) {
-    if (CLUSTER_KIND == CLUSTER_SNOW_CAP) return cap_primitive(instance, shape, number);
-    return mesh_primitive(view, instance, shape, number);
+Primitive fetch_primitive(View view, Owner owner, uint number) {
+    if (IS_BLANKET) {
+        BlanketTriangle triangle = fetch_blanket_triangle(view, owner.tile, owner.block, number);
+        return snow_primitive(drawn_corners(view, owner.tile, triangle), false, triangle.exists && triangle.has_body);
+    }
+    if (CLUSTER_KIND == CLUSTER_SNOW_CAP) {
+        CapTriangle cap = fetch_cap_triangle(view, owner.instance, owner.shape, number);
+        return snow_primitive(cap.corners, is_mirrored(owner.instance), cap.has_body);
+    }
+    return mesh_primitive(view, owner.instance, owner.shape, number);
 }
 
 #endif

@@ -49,8 +49,7 @@ void main() {
     ivec2 origin = ivec2(queue_entry(QUEUE, first_entry + 1));
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
-    Instance instance = load_instance(view, item.slot);
-    Primitive primitive = fetch_primitive(view, instance, load_shape(instance.shape), entry.y);
+    Primitive primitive = fetch_primitive(view, load_owner(view, item.slot), entry.y);
     ScreenTriangle screen = project_primitive(view, primitive);
 
     ivec3 bc = tile_edge(screen.b, screen.c, screen.winding, origin);
@@ -63,7 +62,7 @@ void main() {
     ivec3 highest_in_tile = at_origin + max(per_x, 0) * last.x + max(per_y, 0) * last.y;
     if (screen.winding == 0 || !is_inside(highest_in_tile)) return;
 
-    uint64_t id = pack_id(item.slot, entry.y);
+    uint64_t id = primitive_id(item.slot, entry.y);
     vec3 plane = depth_plane(view, primitive.corners, origin);
     vec2 depths = depth_range(screen);
     vec3 columns_per_unit = -1.0 / vec3(per_x);

@@ -43,6 +43,9 @@ layout(push_constant) uniform RoundConstants {
 // end of shared
 
 const uint CHUNK_CLUSTERS = 1 << CHUNK_COUNT_BITS;
+const uint THREADS_PER_TILE = 8;
+// A tile takes two entries of its queue: the triangle, and the tile's first pixel.
+const uint ENTRIES_PER_TILE = 2;
 
 // The kind of cluster that this pipeline rasterises.
 layout(constant_id = FIRST_PASS_CONSTANT) const uint CLUSTER_KIND = CLUSTER_SOLID;
@@ -53,7 +56,7 @@ uint first_queue_head() { return this_round.first_queue_head; }
 
 // What the first word of every entry says.
 struct WorkItem {
-    uint slot; // of an instance; in the queues of cells, the cell
+    uint slot; // of an instance; or the cell, or the block of the blanket
     uint view;
     bool is_early; // the early phase takes or took it
 };

@@ -11,12 +11,13 @@ layout(set = PASS_SET, r32ui) uniform restrict uimage2DArray depth_map;
 void write_depth(View view, ivec2 pixel, float depth, uint64_t id, uint layer) {
     if (!is_in_depth_range(depth)) return;
     if (IS_DEPTH_MAP) imageAtomicMax(depth_map, ivec3(pixel, view.layer), floatBitsToUint(depth));
-    else atomicMax(visibility[pixel_index(pixel, layer)], pack_visibility(depth, id));
+    else if (layer == OPAQUE_LAYER) atomicMax(visibility[pixel_index(pixel, layer)], pack_visibility(depth, id));
+    else atomicMax(visibility[pixel_index(pixel, layer)], pack_visibility(depth, 0ul) & ~blanket_bit() | id);
 }
 
 // Whether something nearer is there already. It only saves work, so a stale answer does no harm.
 bool is_behind(View view, ivec2 pixel, float depth) {
-    if (IS_SOFTWARE || TARGET == TARGET_SHELTER_MAP) return false;
+    if (IS_SOFTWARE || TARGET == TARGET_SHELTER_MAP || MAKES_BLANKET) return false;
     if (IS_DEPTH_MAP) return imageLoad(depth_map, ivec3(pixel, view.layer)).x > floatBitsToUint(depth);
     return load_depth(pixel) > depth;
 }

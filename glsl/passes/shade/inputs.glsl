@@ -5,6 +5,7 @@
 #include "passes/visibility/hit.glsl"
 #include "snow/cover.glsl"
 #include "snow/relief.glsl"
+#include "world/cut_out.glsl"
 
 // Without TEXCOORD_1, a texture repeats after this many metres.
 const float WORLD_UV_METRES = 32.0;
@@ -59,14 +60,53 @@ float baked_shadow(Hit hit, MaterialRow material, TextureCoordinates uv1) {
     return sample_map(load_map(material_of(hit.triangle), COLOR_MAP), uv1).a;
 }
 
-Weather weather_at_hit(Hit hit, vec3 normal) {
-    if (SNOW_MODEL != SNOW_NATURAL || hit.body.is_in_the_open) return FULLY_SNOWED;
-    // The body's own outline is sharp, so its pattern must be too.
-    float blur = hit.is_snow_body ? 0.0 : hit.pixel_size / 2.0;
-    Weather weather = weather_at(hit.foot, hit.face_normal, hit.is_snow_body ? hit.face_normal : normal, blur);
-    // Just past a ridge the body can lie where the face itself would hold none.
-    if (hit.is_snow_body) weather.grip = 1.0;
-    return weather;
+// The share of a leaf card that is white: more as the snow deepens, and all where the card faces the sky.
+float leaf_load(float thickness, vec3 face_normal) {
+    // In metres.
+    const float HALF_LOAD_DEPTH = 0.09;
+    const vec2 MAX_LOAD_BELOW_AND_ABOVE = vec2(0.25, 1.0);
+    float facing_up = smoothstep(-0.8, 0.6, face_normal.y);
+    float max_load = mix(MAX_LOAD_BELOW_AND_ABOVE.x, MAX_LOAD_BELOW_AND_ABOVE.y, facing_up);
+    return max_load * thickness / (thickness + HALF_LOAD_DEPTH * (1.0 - 0.9 * facing_up * facing_up));
+}
+
+// A body hides all that it lies on.
+void describe_snow_body(Hit hit, inout SnowInput described) {
+    described.weather = Weather(hit.body.supply, 1.0, SNOW_COVERING_DEPTH, SNOW_COVERING_DEPTH);
+    described.normal = hit.body.normal;
+    described.is_ice = hit.body.is_ice;
+    // Slush ends in a soft line between two nodes, not in the stairs of their materials.
+    described.material.snow = mix(hit.body.amount, 1.0, smoothstep(0.9, 0.99, hit.body.amount));
+}
+
+void describe_natural_snow(Hit hit, SurfaceInput at, inout SnowInput described) {
+    // Clumps on a card are lit as if they were this round.
+    const float CLUMP_ROUNDNESS = 1.2;
+    bool is_leaf = false;
+    if (hit.is_snow_body) {
+        describe_snow_body(hit, described);
+    } else {
+        is_leaf = HAS_CUT_OUTS && is_cut_out(hit.triangle);
+        described.weather = weather_at(hit.foot, hit.face_normal, at.normal, is_leaf);
+    }
+    if (is_leaf) {
+        described.max_fill = leaf_load(described.weather.unmelted, hit.face_normal);
+        described.normal = normalize(at.normal + UP * CLUMP_ROUNDNESS);
+        described.holding = smoothstep(FAINT_ALPHA, 4.0 * FAINT_ALPHA, base_color_at(hit.triangle, hit.at).a);
+    }
+
+    // Deep snow hides the grain, and that is most snow.
+    Weather weather = described.weather;
+    bool is_slush = described.material.snow < 1.0;
+    float fill = snow_natural_fill(weather.unmelted) * weather.grip * described.max_fill * described.material.snow;
+    if (fill > 0.0 && (fill < 1.0 || is_slush)) {
+        vec4 amplitudes = is_leaf ? CLUMPS : is_slush ? SLUSH : DUSTING;
+        described.grain = grain_at(pattern_place(at.position, hit.face_normal), at.pixel_size, amplitudes);
+    }
+    described.relief_normal = described.normal;
+    if (SHADING == SHADING_FULL && fill > 0.0 && !described.is_ice) {
+        described.relief_normal = relief_normal(at.position, described.normal, at.pixel_size);
+    }
 }
 
 SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinates uv1) {
@@ -82,12 +122,13 @@ SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinat
     described.uv1_per_y = uv1.per_y;
     described.baked_shadow = baked_shadow(hit, described.material, uv1);
 
-    described.normal = hit.is_snow_body ? hit.body.normal : at.normal;
-    described.weather = weather_at_hit(hit, at.normal);
-    described.relief_normal = described.normal;
-    if (SNOW_MODEL == SNOW_NATURAL && SHADING == SHADING_FULL && described.weather.grip > 0.0) {
-        described.relief_normal = relief_normal(at.position, described.normal, at.pixel_size);
-    }
+    described.normal = at.normal;
+    described.weather = TOO_STEEP;
+    described.grain = EVEN_GRAIN;
+    described.max_fill = 1.0;
+    described.holding = 1.0;
+    described.is_ice = false;
+    if (SNOW_MODEL == SNOW_NATURAL) describe_natural_snow(hit, at, described);
     return described;
 }
 

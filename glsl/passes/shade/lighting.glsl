@@ -8,7 +8,6 @@
 #include "light/sky.glsl"
 #include "passes/shade/inputs.glsl"
 #include "passes/shade/parameters.glsl"
-#include "snow/cap.glsl"
 
 // Two numbers from 0 to 1 that are well spread over neighbouring pixels and over samples.
 vec2 sampling_jitter(ivec2 pixel) {
@@ -19,13 +18,13 @@ vec2 sampling_jitter(ivec2 pixel) {
     return fract(of_pixel + float(int(frame.sample_index & SAMPLE_MASK)) * STEP_PER_SAMPLE);
 }
 
-// The sun's maps hold the whole shell of a snow cap, which must not shade what lies a little lower.
-float depth_below_shell(Hit hit) {
-    if (SNOW_MODEL != SNOW_NATURAL) return 0.0;
-    if (hit.is_snow_body) return hit.body.below_shell;
-    float has_cap = smoothstep(0.45, 0.53, hit.face_normal.y);
-    float lying = snow_input.material.snow * snow_input.weather.openness * has_cap;
-    return settled_depth() * shadow_shell_share(0.0) * lying;
+// From 0 to 1: how much sunlight comes through a thin edge of the snow, or through an icicle.
+float glow_of(Hit hit) { return !hit.is_snow_body ? 0.0 : hit.body.is_ice ? 1.0 : hit.body.thinness; }
+
+// In metres. Such an edge is lit from the snow a little nearer to the sun, so its own shadow does not count.
+float glow_path(Hit hit) {
+    const float MAX_PATH = 0.25;
+    return MAX_PATH * sqrt(glow_of(hit)) * smoothstep(-0.2, 0.2, -dot(hit.body.normal, frame.sun));
 }
 
 // The share of the sun that reaches the surface, or the back of a translucent one.
@@ -34,12 +33,12 @@ float sunlit_share(Hit hit, Surface s, vec2 jitter) {
     const float MAX_WRAP = 0.25;
     vec3 normal = geometric_normal(hit);
     float sunny_side = s.translucency > 0.0 && dot(normal, frame.sun) < 0.0 ? -1.0 : 1.0;
-    if (!(dot(s.normal, frame.sun) * sunny_side > -MAX_WRAP * s.snow)) return 0.0;
-    return sun_visibility(hit.position + UP * depth_below_shell(hit), normal * sunny_side, hit.pixel_size, jitter);
+    if (!(dot(s.normal, frame.sun) * sunny_side > -MAX_WRAP * s.snow) && glow_of(hit) == 0.0) return 0.0;
+    return sun_visibility(hit.position + frame.sun * glow_path(hit), normal * sunny_side, hit.pixel_size, jitter);
 }
 
 // From 0 to 1: how much of a level surface's sky is taken by what keeps snow off it.
-float roofed_share(Hit hit) { return snow_input.weather.shelter.covered * smoothstep(0.5, 0.9, hit.face_normal.y); }
+float roofed_share(Hit hit) { return (1.0 - snow_input.weather.supply) * smoothstep(0.5, 0.9, hit.face_normal.y); }
 
 // The share of the sky's light that reaches the surface.
 float skylit_share(ivec2 pixel, Hit hit, Surface s, vec2 jitter) {
@@ -48,7 +47,7 @@ float skylit_share(ivec2 pixel, Hit hit, Surface s, vec2 jitter) {
     const float SNOW_BOUNCE = 0.6;
     vec3 normal = geometric_normal(hit);
     float open = ambient_visibility(pixel, hit.position, normal, hit.pixel_size, shade.occlusion_reach, jitter);
-    open *= s.occlusion * (1.0 - ROOF_DIMMING * roofed_share(hit) * (1.0 - snow.wind));
+    open *= s.occlusion * (1.0 - ROOF_DIMMING * roofed_share(hit));
     return mix(open, sqrt(open), s.snow * SNOW_BOUNCE);
 }
 
@@ -68,10 +67,11 @@ float sparkle_strength(Surface s, float n_dot_l, float pixel_size) {
     return BRIGHTNESS * s.snow * smoothstep(0.0, 0.15, n_dot_l) * (1.0 - smoothstep(0.02, 0.12, pixel_size));
 }
 
-vec3 light_of_sun(SurfaceInput at, Surface s, vec3 to_eye, float sunlit) {
+vec3 light_of_sun(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, float sunlit) {
     vec3 halfway = normalize_or(to_eye + frame.sun, s.normal);
     float n_dot_l = dot(s.normal, frame.sun);
     vec3 diffuse = diffuse_albedo(s) * (wrapped_diffuse(n_dot_l, s.snow) + s.translucency * max(-n_dot_l, 0.0));
+    diffuse += diffuse_albedo(s) * s.snow * transmitted_glow(glow_of(hit), n_dot_l, dot(to_eye, frame.sun));
     vec3 specular = specular_share(s.normal, to_eye, frame.sun, halfway, head_on_reflectance(s), s.roughness);
     float glitter = sparkle_strength(s, n_dot_l, at.pixel_size);
     if (glitter * sunlit > 0.0) glitter *= sparkle(at.position, halfway, at.pixel_size);
@@ -95,7 +95,7 @@ vec3 surface_radiance(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     vec2 jitter = sampling_jitter(pixel);
     float sunlit = sunlit_share(hit, s, jitter);
     float skylit = skylit_share(pixel, hit, s, jitter.yx);
-    vec3 reflected = light_of_sun(at, s, to_eye, sunlit) + light_of_sky(hit, s, to_eye, sunlit) * skylit;
+    vec3 reflected = light_of_sun(hit, at, s, to_eye, sunlit) + light_of_sky(hit, s, to_eye, sunlit) * skylit;
     return through_haze(reflected + s.emissive, hit.position, -to_eye);
 }
 

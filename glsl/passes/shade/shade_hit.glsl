@@ -48,10 +48,10 @@ float slope_snow_depth(Hit hit) {
 // Far away, natural snow flattens into colour, but it is no less deep for that.
 float natural_snow_depth(Hit hit) {
     const float WIDE_PATCH = 1e9;
-    float full_height = snow_natural_height(settled_depth() * snow_input.material.snow, WIDE_PATCH, hit.face_normal.y);
-    if (hit.is_snow_body && body_fade(full_height, hit.pixel_size) == 1.0) return hit.position.y - hit.foot.y;
-    float holds_a_body = step(0.5, hit.face_normal.y);
-    return full_height * holds_a_body * risen_share(snow_input.weather) * snow_input.weather.openness;
+    bool has_full_body = hit.is_snow_body && body_fade(snow.depth, pixel_size_around(hit.position)) == 1.0;
+    if (has_full_body) return thickness_of_body(hit.position.y - hit.foot.y);
+    float level_thickness = hit.is_snow_body ? snow.depth * hit.body.supply * (1.0 - snow.melt) : snow_input.weather.unmelted;
+    return snow_natural_height(level_thickness * snow_input.material.snow, WIDE_PATCH, hit.face_normal.y);
 }
 
 // In vertical metres.

@@ -6,8 +6,8 @@
 
 // shared with Rust
 const uint OPAQUE_LAYER = 0;
-// Natural snow has a second layer, for the nearest snow cap.
-const uint CAP_LAYER = 1;
+// Natural snow has a second layer, for the nearest triangle of the blanket or a cap.
+const uint SNOW_LAYER = 1;
 // end of shared
 
 // Shaders that write it define this as nothing.

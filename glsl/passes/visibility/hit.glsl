@@ -7,7 +7,7 @@
 #include "world/triangle.glsl"
 
 struct Hit {
-    TriangleId id; // of the mesh's own triangle, also beneath a cap
+    TriangleId id; // of the mesh's own triangle, also beneath the snow
     Instance instance;
     ShapeRow shape;
     Triangle triangle;
@@ -21,7 +21,7 @@ struct Hit {
     SnowBody body;
 };
 
-// `body_word` is the pixel's word in the cap layer, or 0.
+// `body_word` is the pixel's word in the snow layer, or 0.
 Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body_word) {
     View view = frame.camera;
     Hit hit;
@@ -65,7 +65,7 @@ Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body_word) {
 
 // `word` is the pixel's in the opaque layer.
 Hit find_opaque_hit(ivec2 pixel, uint64_t word) {
-    return find_hit(pixel, word, SNOW_MODEL == SNOW_NATURAL ? load_visibility(pixel, CAP_LAYER) : 0ul);
+    return find_hit(pixel, word, SNOW_MODEL == SNOW_NATURAL ? load_visibility(pixel, SNOW_LAYER) : 0ul);
 }
 
 // The normal of what is really there, without maps and relief.

@@ -51,6 +51,20 @@ float unpack_depth(uint64_t word) {
     return code == 0 ? 0.0 : uintBitsToFloat((code >> (32 - DEPTH_BITS)) + FARTHEST_DEPTH_BITS);
 }
 
+// In the snow's layer, the lowest bit of the depth tells the blanket's ids from those of caps.
+const uint BLANKET_NUMBER_BITS = 14;
+
+uint64_t blanket_bit() { return 1ul << frame.ids.bits; }
+
+bool is_of_blanket(uint64_t word) { return (word & blanket_bit()) != 0ul; }
+
+// The slot is that of a block.
+uint64_t pack_blanket_id(uint slot, uint number) { return blanket_bit() | uint64_t(slot) << BLANKET_NUMBER_BITS | number; }
+
+TriangleId unpack_blanket_id(uint64_t word) {
+    return TriangleId(uint((word & (blanket_bit() - 1)) >> BLANKET_NUMBER_BITS), uint(word) & (1u << BLANKET_NUMBER_BITS) - 1);
+}
+
 // Where a pixel is, in a buffer of whole pictures one after another.
 uint pixel_index(ivec2 pixel, uint layer) {
     ivec2 size = frame.camera.size;

@@ -17,8 +17,6 @@ use glam::{Mat3, Vec3};
 const TOP_RING: u8 = 0;
 const SHOULDER_RING: u8 = 1;
 const FOOT_RING: u8 = 3;
-/// [`CapTriangle::source`] has a bit for each edge.
-const CREASE_BITS: u32 = glsl::CAP_CREASE_BITS;
 const BULGE_STEPS: f32 = glsl::RIM_BULGE_STEPS;
 
 /// It has no padding, since meshoptimizer compares vertices by their bytes.
@@ -28,8 +26,6 @@ pub(crate) struct CapVertex {
     pub position: Vec3,
     /// The width of its patch: a narrow one holds less snow.
     pub width: f32,
-    /// The normal of the surface beneath, for this face.
-    pub normal: u32,
     /// The mean normal at this position.
     pub mean_normal: u32,
     /// The direction in which the rim faces and bulges.
@@ -44,7 +40,7 @@ pub(crate) struct CapVertex {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CapTriangle {
     pub corners: [u32; 3],
-    /// The mesh's triangle beneath it, above three bits that mark creases opposite each corner.
+    /// The mesh's triangle beneath it.
     pub source: u32,
 }
 
@@ -135,9 +131,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add_top(&mut self, face: &Face) {
-        let creases: u32 = (0..3).filter(|&edge| face.is_crease[edge]).map(|edge| 1 << edge).sum();
         let corners = [0, 1, 2].map(|corner| self.add_vertex(self.top_vertex(face, corner)));
-        self.cap.triangles.push(CapTriangle { corners, source: (face.source << CREASE_BITS) | creases });
+        self.cap.triangles.push(CapTriangle { corners, source: face.source });
     }
 
     fn add_rim(&mut self, face: &Face, edge: usize) {
@@ -151,7 +146,7 @@ impl Builder<'_> {
             &[SHOULDER_RING, FOOT_RING]
         };
         let tops = ends.map(|corner| self.top_vertex(face, corner));
-        let source = face.source << CREASE_BITS;
+        let source = face.source;
         let mut above: Option<[u32; 2]> = None;
         for &ring in rings {
             let [start, end] = tops.map(|top| self.add_vertex(CapVertex { ring, ..top }));
@@ -165,12 +160,10 @@ impl Builder<'_> {
 
     fn top_vertex(&self, face: &Face, corner: usize) -> CapVertex {
         let point = &self.patches.points[face.points[corner]];
-        let normal = if face.is_smooth { point.normal } else { face.normal };
         let outward = point.outward.normalize_or(point.across_border.normalize_or(Vec3::X));
         CapVertex {
             position: point.in_mesh,
             width: point.width,
-            normal: pack_direction(self.mesh_normal_from_upright * normal),
             mean_normal: pack_direction(self.mesh_normal_from_upright * point.normal),
             outward: pack_direction(self.mesh_from_upright * outward),
             ring: TOP_RING,

@@ -16,10 +16,8 @@ const MAX_TRIANGLES: usize = 400_000;
 const MIN_CAP_COSINE: f32 = 0.53;
 /// The cosine of the steepest slope that a cap thins out toward: 78 degrees.
 const MIN_FEATHER_COSINE: f32 = 0.2;
-/// The cosine of the sharpest bend between faces that is still shaded as a curve: 20 degrees.
+/// The cosine of the sharpest bend between faces that is still a curve: 20 degrees.
 const MIN_SMOOTH_COSINE: f32 = 0.94;
-/// The cosine of the least bend that is a crease: 2.5 degrees.
-const MAX_CREASE_COSINE: f32 = 0.999;
 /// Even the sharpest corner of a face adds this much to its point's normal.
 const MIN_CORNER_ANGLE: f32 = 1e-6;
 /// Where along a border it is probed for walls, and how many nudges to its side.
@@ -41,8 +39,6 @@ pub(super) struct Face {
     pub points: [usize; 3],
     pub normal: Vec3,
     pub is_border: [bool; 3],
-    pub is_crease: [bool; 3],
-    pub is_smooth: bool,
     corners: [Vec3; 3],
     in_mesh: [Vec3; 3],
     keys: [CornerKey; 3],
@@ -73,8 +69,6 @@ impl Face {
             points: [0; 3],
             normal,
             is_border: [true; 3],
-            is_crease: [false; 3],
-            is_smooth: true,
             corners,
             in_mesh: vertices.map(|vertex| vertex.position),
             keys: vertices
@@ -174,11 +168,8 @@ impl Patches {
             let [start_of_b, end_of_b] = ends(b);
             corners.join(start_of_a, end_of_b);
             corners.join(end_of_a, start_of_b);
-            let bend_cosine = self.faces[a.face as usize].normal.dot(self.faces[b.face as usize].normal);
             for edge in [a, b] {
-                let face = &mut self.faces[edge.face as usize];
-                face.is_border[usize::from(edge.opposite)] = false;
-                face.is_crease[usize::from(edge.opposite)] = bend_cosine < MAX_CREASE_COSINE;
+                self.faces[edge.face as usize].is_border[usize::from(edge.opposite)] = false;
             }
         }
         self.make_points(&corners.lowest_members());
@@ -197,12 +188,6 @@ impl Patches {
         }
         for point in &mut self.points {
             point.normal = point.normal.normalize_or(Vec3::Y);
-        }
-        for face in &mut self.faces {
-            face.is_smooth = face
-                .points
-                .iter()
-                .all(|&point| self.points[point].normal.dot(face.normal) > MIN_SMOOTH_COSINE);
         }
     }
 

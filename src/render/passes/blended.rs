@@ -46,14 +46,10 @@ impl BlendedPass {
 
         let bindings =
             Bindings::default().with("blended_layers", layers.whole()).with("blended_tail", tail.whole());
-        let round = Round {
-            target: Target::BlendedLayers,
-            phase: if frame.options.optimizations.occlusion_culling { Phase::Late } else { Phase::Only },
-            view_count: 1,
-            size: frame.size(),
-            has_previous_pyramid: false,
-            bindings: bindings.clone().and(&visibility.bindings),
-        };
+        let phase = if frame.options.optimizations.occlusion_culling { Phase::Late } else { Phase::Only };
+        let all_bindings = bindings.clone().and(&visibility.bindings);
+        let round =
+            Round::of_camera(Target::BlendedLayers, phase, frame.size(), all_bindings).labelled(c"blended");
         raster.draw(frame, recorder, &round)?;
         Ok(BlendedLayers { bindings, count: glsl::EXACT_LAYERS + 1 })
     }

@@ -54,7 +54,7 @@ impl FlakePass {
         maps: &DepthMaps,
     ) -> Result<Flakes> {
         let count = (frame.snow.fall * MAX_FLAKES_IN_BOX) as u32;
-        if count == 0 || !frame.has_natural_snow() || !frame.options.is_full() || !frame.is_last_sample() {
+        if count == 0 || !frame.has_flakes() || !frame.is_last_sample() {
             return Ok(Flakes { cover: None });
         }
         let description = ImageDescription::storage(Format::R32_UINT, frame.size());

@@ -2,11 +2,14 @@
 //! and writes. Its shaders are in the folder of the same name under `glsl/passes`.
 
 pub(super) mod anti_alias;
+pub(super) mod blanket;
 pub(super) mod blended;
 pub(super) mod depth_maps;
 pub(super) mod export_depth;
+pub(super) mod export_snow;
 pub(super) mod flakes;
 pub(super) mod pick;
+pub(super) mod query_snow;
 pub(super) mod raster;
 pub(super) mod shade;
 pub(super) mod snow_body;

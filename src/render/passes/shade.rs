@@ -76,7 +76,7 @@ impl ShadePass {
     ) -> Result<Shaded> {
         let color = self.color_target(frame, recorder, blended)?;
         let geometry = self.geometry_targets(frame, recorder)?;
-        let mut queues = self.pixel_queues(frame, recorder, 1 + blended.count)?;
+        let mut queues = self.pixel_queues(frame, 1 + blended.count)?;
 
         let mut bindings = Bindings::default().without(&[
             "radiance_image",
@@ -134,6 +134,10 @@ impl ShadePass {
                 );
             }
         }
+        if let Some(queues) = queues {
+            let usage = self.queues.end_frame(recorder.encoder, queues)?;
+            recorder.watch(usage);
+        }
         Ok(Shaded { color, geometry })
     }
 
@@ -182,12 +186,7 @@ impl ShadePass {
     }
 
     /// A queue for each user's shader, with a round for each layer. `None` without such shaders.
-    fn pixel_queues(
-        &mut self,
-        frame: &FrameInfo,
-        recorder: &mut Recorder,
-        layers: u32,
-    ) -> Result<Option<QueuesInFrame>> {
+    fn pixel_queues(&mut self, frame: &FrameInfo, layers: u32) -> Result<Option<QueuesInFrame>> {
         let count = frame.world.user_shaders().number_count();
         if count == 0 {
             return Ok(None);
@@ -207,9 +206,7 @@ impl ShadePass {
                 .for_each(|capacity| *capacity = (*capacity).max(first_share).min(pixels));
         }
         self.capacities.resize(count, 0);
-        let queues = self.queues.begin_frame(recorder.encoder, &self.capacities, layers)?;
-        recorder.watch(&queues);
-        Ok(Some(queues))
+        self.queues.begin_frame(frame.gpu(), &self.capacities, layers).map(Some)
     }
 }
 

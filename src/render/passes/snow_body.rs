@@ -1,4 +1,4 @@
-//! Finds the surface of natural snow under its caps, and puts it in the visibility buffer.
+//! Puts the body of natural snow into the visibility buffer.
 
 use super::depth_maps::DepthMaps;
 use super::visibility::Visibility;

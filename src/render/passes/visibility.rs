@@ -1,5 +1,6 @@
 //! Draws the visibility buffer: the nearest opaque triangle in each pixel.
 
+use super::depth_maps::DepthMaps;
 use super::raster::{Phase, RasterFrame, Round, Target};
 use crate::gpu::{Buffer, ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
@@ -38,8 +39,9 @@ impl VisibilityPass {
         frame: &FrameInfo,
         recorder: &mut Recorder,
         raster: &mut RasterFrame,
+        maps: &DepthMaps,
     ) -> Result<Visibility> {
-        let last_layer = if frame.has_natural_snow() { glsl::CAP_LAYER } else { glsl::OPAQUE_LAYER };
+        let last_layer = if frame.has_natural_snow() { glsl::SNOW_LAYER } else { glsl::OPAQUE_LAYER };
         let words =
             self.words.get(frame.gpu(), "visibility", frame.pixel_count() * (last_layer as usize + 1))?;
         let coarsest_squares = frame.size().map(|side| side.div_ceil(1 << glsl::PYRAMID_COARSEST));
@@ -50,12 +52,9 @@ impl VisibilityPass {
             .with_optional("visibility_texels", frame.gpu().takes_software_paths().then(|| words.whole()))
             .with("pyramid", &pyramid);
         let round = |phase| Round {
-            target: Target::Visibility,
-            phase,
-            view_count: 1,
-            size: frame.size(),
             has_previous_pyramid: frame.previous.is_some(),
-            bindings: bindings.clone(),
+            blanket_tiles: maps.blanket_tiles,
+            ..Round::of_camera(Target::Visibility, phase, frame.size(), bindings.clone().and(&maps.bindings))
         };
 
         self.clear.record(recorder, &words);

@@ -4,7 +4,7 @@ use super::cached::CachedBuffer;
 use super::dispatch::Bindings;
 use crate::Result;
 use crate::glsl::{QueueBlock, QueueHead, QueueRange};
-use crate::gpu::{Buffer, BufferSlice, Completion, Encoder, Readback, Work};
+use crate::gpu::{Buffer, BufferSlice, Completion, Encoder, Gpu, Readback, Work};
 use std::collections::VecDeque;
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -38,25 +38,30 @@ impl Queues {
         most
     }
 
-    /// Empties the queues for a frame of so many `rounds`.
-    pub fn begin_frame(
-        &mut self,
-        encoder: &mut Encoder,
-        capacities: &[u64],
-        rounds: u32,
-    ) -> Result<QueuesInFrame> {
-        let gpu = encoder.gpu().clone();
-        let heads = self.heads.get(&gpu, "queue heads", rounds as usize * capacities.len())?;
-        let entries = self.entries.get(&gpu, "queue entries", capacities.iter().sum::<u64>() as usize)?;
-        encoder.zero_buffer(&heads.whole())?;
+    /// For a frame of up to `max_rounds`.
+    pub fn begin_frame(&mut self, gpu: &Gpu, capacities: &[u64], max_rounds: u32) -> Result<QueuesInFrame> {
+        let heads = self.heads.get(gpu, "queue heads", max_rounds as usize * capacities.len())?;
+        let entries = self.entries.get(gpu, "queue entries", capacities.iter().sum::<u64>() as usize)?;
+        Ok(QueuesInFrame { heads, entries, capacities: capacities.to_vec(), rounds_begun: 0 })
+    }
+
+    /// Empties the heads of the rounds that were begun. `encoder` must come before their steps.
+    pub fn end_frame(&mut self, encoder: &mut Encoder, queues: QueuesInFrame) -> Result<Arc<QueueUsage>> {
+        let head_count = queues.rounds_begun.max(1) as usize * queues.capacities.len();
+        let heads = queues.heads.slice(0..head_count)?;
+        encoder.zero_buffer(&heads)?;
         let usage = Arc::new(QueueUsage {
-            readback: Readback::new(&gpu, "queue heads read back", heads.len() * size_of::<QueueHead>())?,
-            heads: heads.clone(),
-            capacities: capacities.to_vec(),
+            readback: Readback::new(
+                encoder.gpu(),
+                "queue heads read back",
+                head_count * size_of::<QueueHead>(),
+            )?,
+            heads,
+            capacities: queues.capacities,
             completion: encoder.completion().clone(),
         });
         self.usages.push_back(usage.clone());
-        Ok(QueuesInFrame { heads, entries, usage, rounds_begun: 0 })
+        Ok(usage)
     }
 }
 
@@ -74,20 +79,16 @@ pub(crate) fn grown_capacities(capacities: &[u64], demand: &[u64]) -> Vec<u64> {
 pub(crate) struct QueuesInFrame {
     heads: Buffer<QueueHead>,
     entries: Buffer<Entry>,
-    usage: Arc<QueueUsage>,
+    capacities: Vec<u64>,
     rounds_begun: u32,
 }
 
 impl QueuesInFrame {
-    pub fn usage(&self) -> &Arc<QueueUsage> {
-        &self.usage
-    }
-
     /// Where each queue's entries lie. A draw takes `vertices_per_entry` for each.
     pub fn block(&self, vertices_per_entry: u32) -> QueueBlock {
         let mut block = QueueBlock { vertices_per_entry, ..Default::default() };
         let mut first_entry = 0;
-        for (range, &capacity) in block.ranges.iter_mut().zip(&self.usage.capacities) {
+        for (range, &capacity) in block.ranges.iter_mut().zip(&self.capacities) {
             *range = QueueRange { first_entry, capacity: capacity as u32, ..Default::default() };
             first_entry += range.capacity;
         }
@@ -105,7 +106,7 @@ impl QueuesInFrame {
     /// Returns the index of the round's first head.
     pub fn begin_round(&mut self) -> u32 {
         self.rounds_begun += 1;
-        (self.rounds_begun - 1) * self.usage.capacities.len() as u32
+        (self.rounds_begun - 1) * self.capacities.len() as u32
     }
 
     /// As many workgroups as the queue with this head asks for.
@@ -126,7 +127,7 @@ impl QueuesInFrame {
 
 /// What a frame put in its queues, or tried to. It is known once the frame has finished.
 pub(crate) struct QueueUsage {
-    heads: Buffer<QueueHead>,
+    heads: BufferSlice,
     readback: Arc<Readback>,
     capacities: Vec<u64>,
     completion: Completion,
@@ -134,7 +135,7 @@ pub(crate) struct QueueUsage {
 
 impl QueueUsage {
     pub(super) fn record_readback(&self, encoder: &mut Encoder) -> Result<()> {
-        encoder.read_buffer(&self.heads.slice(0..self.heads.len())?, &self.readback)
+        encoder.read_buffer(&self.heads, &self.readback)
     }
 
     /// The heads of all rounds, one round after another.
@@ -152,6 +153,10 @@ impl QueueUsage {
             (0..queue_count).filter_map(of_queue).collect()
         };
         Some(self.read(most_asked).unwrap_or_default())
+    }
+
+    pub fn has_finished(&self) -> bool {
+        self.completion.time().is_some()
     }
 
     pub fn has_overflowed(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::groups::{filter_workgroup_size, pixel_blocks};
-use super::queues::{QueueUsage, QueuesInFrame};
+use super::queues::QueueUsage;
 use super::uniforms::Uniforms;
 use crate::gpu::{
     Arguments, BufferSlice, DescriptorSet, Encoder, Gpu, PassTimer, Pipeline, WORKGROUP_SIZE, Work,
@@ -102,9 +102,8 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         }
     }
 
-    /// Has the frame report how full these queues got, and be incomplete if they overflowed.
-    pub fn watch(&mut self, queues: &QueuesInFrame) {
-        let usage = queues.usage().clone();
+    /// Has the frame report how full some queues got, and be incomplete if they overflowed.
+    pub fn watch(&mut self, usage: Arc<QueueUsage>) {
         self.queue_usages.push(usage.clone());
         self.readbacks.push(Box::new(move |encoder| usage.record_readback(encoder)));
     }

@@ -4,5 +4,5 @@ mod block;
 mod noise;
 mod set;
 
-pub(super) use block::block;
+pub(super) use block::{block, is_melting, is_windy, unit};
 pub(super) use set::SnowSet;

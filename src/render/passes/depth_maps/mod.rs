@@ -1,7 +1,7 @@
-//! Draws the three cascaded depth maps, and keeps them from frame to frame.
+//! Draws the cascaded depth maps, and keeps them from frame to frame.
 //!
-//! Shelter looks along the snow's direction, and the other two along the sun's. One of those casts
-//! shadows. The other says where snow melts, so it must not hold the snow.
+//! One looks along the sun's direction, and casts shadows. The others shelter and shade the snow that lies beyond
+//! the blanket's tiles: they look straight down, along the wind, and from the midday sun.
 
 mod area;
 mod cascade;

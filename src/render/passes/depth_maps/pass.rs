@@ -3,12 +3,13 @@
 use super::cascade::MapRequest;
 use super::map::Map;
 use super::slices::Slices;
-use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SHELTER_MAP, SUN_MAP};
-use crate::gpu::{Image, ImageDescription, Program, Work};
+use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SKY_MAP, SUN_MAP, WIND_MAP};
+use crate::gpu::{Image, ImageDescription};
 use crate::render::frame_info::FrameInfo;
-use crate::render::passes::raster::{Phase, RasterFrame, Round, Target};
-use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder};
-use crate::render::shader::program;
+use crate::render::passes::blanket::Blanket;
+use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
+use crate::render::recording::{Bindings, CachedImage, Recorder};
+use crate::render::snow::{is_melting, is_windy};
 use crate::scene::Bounds;
 use crate::{Result, SnowModel};
 use ash::vk::Format;
@@ -25,34 +26,27 @@ const TYPICAL_HEIGHT: f32 = 12.0;
 const SUNSET_Y: f32 = -0.02;
 /// Shadows that lag are noticed sooner than shelter that does, which catches up in one frame of this many.
 const SHELTER_TURN: u32 = 4;
+/// A blanket that has not changed for so many frames has come to rest.
+const SETTLING_FRAMES: u32 = 10;
 
-/// What later passes read: `depth_maps`, `shelter_maps` and `sun_maps`.
+/// What later passes read: `depth_maps`, `shelter_maps`, `sun_maps`, and all of the blanket.
 pub(crate) struct DepthMaps {
     pub bindings: Bindings,
+    pub blanket_tiles: u32,
 }
 
+#[derive(Default)]
 pub(crate) struct DepthMapPass {
-    clear: Arc<Program>,
-    /// Its layers are the shelter map's cascades, and then any of the melt map.
+    clear: MapClearer,
     shelter_image: CachedImage,
     sun_image: CachedImage,
     maps: [Map; glsl::MAP_COUNT as usize],
-    has_melt_layers: bool,
-    /// The model and direction of the snow in the sun's map.
-    snowfall: Option<(SnowModel, Vec3)>,
-}
-
-impl Default for DepthMapPass {
-    fn default() -> Self {
-        Self {
-            clear: program!("passes/depth_maps/clear_cascades.comp"),
-            shelter_image: CachedImage::default(),
-            sun_image: CachedImage::default(),
-            maps: Default::default(),
-            has_melt_layers: false,
-            snowfall: None,
-        }
-    }
+    /// Those whose cascades are the shelter image's layers, in that order.
+    shelter_numbers: Vec<u32>,
+    /// Of the snow in the sun's map.
+    snow_model: Option<SnowModel>,
+    /// Since the blanket last changed; `None` once the sun's map knows of that.
+    quiet_frames: Option<u32>,
 }
 
 /// The cascades to draw anew into each image.
@@ -68,8 +62,9 @@ impl DepthMapPass {
         frame: &FrameInfo,
         recorder: &mut Recorder,
         raster: &mut RasterFrame,
+        blanket: &Blanket,
     ) -> Result<DepthMaps> {
-        self.note_changes(frame);
+        self.note_changes(frame, blanket);
         let side = map_side(frame.options.size);
         let shelter_image =
             frame.has_natural_snow().then(|| self.shelter_image(frame, recorder, side)).transpose()?;
@@ -77,14 +72,18 @@ impl DepthMapPass {
 
         let mut block = glsl::DepthMapBlock { per_side: 1.0 / side as f32, ..Default::default() };
         let stale = self.place_cascades(frame, side, &mut block);
-        let bindings = Bindings::default()
+        let bindings = blanket
+            .bindings
+            .clone()
             .with("depth_maps", recorder.uniform(&block)?)
             .with_optional("shelter_maps", shelter_image.as_ref());
 
-        // Snow casts shadows only where there is no shelter, so shelter comes first.
-        let images =
-            [(Target::ShelterMap, &shelter_image, stale.shelter), (Target::SunMap, &sun_image, stale.sun)];
-        for (target, image, views) in images {
+        // Snow caps ask for their shelter as they cast shadows, so that comes first.
+        let images = [
+            (Target::ShelterMap, c"shelter maps", &shelter_image, stale.shelter),
+            (Target::SunMap, c"shadow maps", &sun_image, stale.sun),
+        ];
+        for (target, label, image, views) in images {
             let Some(image) = image.as_ref().filter(|_| !views.is_empty()) else { continue };
             let mut view_block = glsl::CascadeViewBlock::default();
             view_block.cascade_views[..views.len()].copy_from_slice(&views);
@@ -92,45 +91,47 @@ impl DepthMapPass {
                 .clone()
                 .with("depth_map", image)
                 .with("cascade_views", recorder.uniform(&view_block)?);
-            let view_count = views.len() as u32;
-
-            let groups = [side / glsl::CASCADE_CLEAR_WIDTH, side / glsl::CASCADE_CLEAR_HEIGHT, view_count];
-            recorder.run(Dispatch::new(c"clear", &self.clear, bindings.clone()), Work::Groups(groups));
-            let round = Round {
-                target,
-                phase: Phase::Only,
-                view_count,
-                size: [side; 2],
-                has_previous_pyramid: false,
-                bindings,
-            };
+            let round = Round::of_maps(target, views.len() as u32, side, bindings).labelled(label);
+            let round = Round { blanket_tiles: blanket.tile_count, ..round };
+            self.clear.record(recorder, &round);
             raster.draw(frame, recorder, &round)?;
         }
-        Ok(DepthMaps { bindings: bindings.with_optional("sun_maps", sun_image.as_ref()) })
+        Ok(DepthMaps {
+            bindings: bindings.with_optional("sun_maps", sun_image.as_ref()),
+            blanket_tiles: blanket.tile_count,
+        })
     }
 
-    fn note_changes(&mut self, frame: &FrameInfo) {
+    fn note_changes(&mut self, frame: &FrameInfo, blanket: &Blanket) {
         let keeps_maps = frame.previous.is_some() && frame.options.optimizations.map_cache;
         for map in &mut self.maps {
             if keeps_maps { map.touch(&frame.changed) } else { map.forget() }
         }
         let sun_map = &mut self.maps[SUN_MAP as usize];
-        match self.snowfall.replace((frame.snow.model, frame.snow.direction)) {
-            Some((model, _)) if model != frame.snow.model => sun_map.forget(),
-            Some((_, direction)) if direction != frame.snow.direction => {
-                sun_map.touch(&frame.world.solid_bounds())
-            }
-            _ => {}
+        if self.snow_model.replace(frame.snow.model) != Some(frame.snow.model) {
+            sun_map.forget();
         }
+        // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
+        self.quiet_frames = match self.quiet_frames {
+            _ if blanket.has_new_tiles => keeps_maps.then_some(0),
+            Some(SETTLING_FRAMES) => {
+                sun_map.touch(&frame.world.solid_bounds());
+                None
+            }
+            counting => counting.map(|frames| frames + 1),
+        };
     }
 
     fn shelter_image(&mut self, frame: &FrameInfo, recorder: &mut Recorder, side: u32) -> Result<Arc<Image>> {
-        // Once there, the layers stay, so that a melt which comes and goes costs no new image.
-        self.has_melt_layers |= frame.snow.melt > 0.0;
-        let description = map_description(side, 1 + u32::from(self.has_melt_layers));
+        // Once there, a map's layers stay, so that weather which comes and goes costs no new image.
+        for (number, _) in shelter_directions(frame) {
+            if !self.shelter_numbers.contains(&number) {
+                self.shelter_numbers.push(number);
+            }
+        }
+        let description = map_description(side, self.shelter_numbers.len() as u32);
         if !self.shelter_image.fits(description) {
-            self.maps[SHELTER_MAP as usize].forget();
-            self.maps[MELT_MAP as usize].forget();
+            self.shelter_numbers.iter().for_each(|&number| self.maps[number as usize].forget());
         }
         self.shelter_image.get(recorder.encoder, "shelter maps", description)
     }
@@ -160,7 +161,8 @@ impl DepthMapPass {
 
         for (number, request) in requests(frame, &slices, bounds, side, has_shadows) {
             let map = &mut self.maps[number as usize];
-            let first_layer = if number == MELT_MAP { MAX_CASCADES } else { 0 };
+            let first_layer =
+                MAX_CASCADES * self.shelter_numbers.iter().position(|&own| own == number).unwrap_or(0) as u32;
             let views = if number == SUN_MAP { &mut stale.sun } else { &mut stale.shelter };
             for (layer, cascade) in map.update(&request) {
                 views.push(
@@ -179,6 +181,14 @@ impl DepthMapPass {
         }
         stale
     }
+}
+
+/// The number of each map of the shelter image that the frame needs, and the direction toward its light.
+fn shelter_directions(frame: &FrameInfo) -> impl Iterator<Item = (u32, Vec3)> + use<> {
+    let sky = frame.has_natural_snow().then_some((SKY_MAP, Vec3::Y));
+    let wind = is_windy(&frame.snow).then_some((WIND_MAP, frame.snow_block.direction));
+    let melt = is_melting(&frame.snow).then_some((MELT_MAP, frame.snow_block.noon));
+    [sky, wind, melt].into_iter().flatten()
 }
 
 /// For each map that the frame needs, with its number.
@@ -206,13 +216,8 @@ fn requests<'a>(
         may_catch_up: is_shelters_turn,
     };
 
-    let mut requests = Vec::new();
-    if has_shelter {
-        requests.push((SHELTER_MAP, shelter_along(frame.snow_block.direction)));
-    }
-    if has_shelter && frame.snow.melt > 0.0 {
-        requests.push((MELT_MAP, shelter_along(frame.sun())));
-    }
+    let mut requests: Vec<_> =
+        shelter_directions(frame).map(|(number, direction)| (number, shelter_along(direction))).collect();
     if has_shadows {
         let shadows = MapRequest {
             snow_height: f64::from(frame.snow_block.reach.x * (1.0 - frame.snow.melt)),

@@ -8,7 +8,7 @@ const MAX_BATCHES: u32 = 256;
 
 /// What the queues start with, in entries. Most views never need more.
 const CELL_ENTRIES_PER_CELL: u64 = 4;
-const SPARE_CELL_ENTRIES: u64 = 64;
+const SPARE_CELL_ENTRIES: u64 = 1 << 13;
 const CHUNK_ENTRIES: u64 = 1 << 17;
 const IMPOSTOR_ENTRIES_PER_CELL: u64 = 1 << 13;
 const MAX_IMPOSTOR_ENTRIES: u64 = 1 << 22;

@@ -3,22 +3,24 @@
 use super::capacities::Capacities;
 use super::round::{Phase, Round, Target};
 use super::usage::RasterUsage;
-use crate::gpu::Program;
+use crate::gpu::{Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::options::Raster;
-use crate::render::recording::{Bindings, Dispatch, Queues, QueuesInFrame, Recorder, thread_per_item};
+use crate::render::recording::{
+    Bindings, Dispatch, Queues, QueuesInFrame, Recorder, thread_per_item, workgroup_size,
+};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use glam::UVec2;
 use std::ffi::CStr;
 use std::sync::Arc;
 
-/// Shelter, shadows, the two phases of the camera, and its blended surfaces.
-const ROUNDS_PER_BATCH: u32 = 5;
+/// Five for the picture and its maps, and three for each batch of the blanket, of which a frame can have 200.
+const MAX_ROUNDS_PER_BATCH: u32 = 640;
 const MAX_QUEUE_BYTES: u64 = 1 << 30;
 
 /// What the shaders declare for some targets only.
-const TARGET_BINDINGS: [&str; 9] = [
+const TARGET_BINDINGS: [&str; 17] = [
     "visibility",
     "visibility_texels",
     "pyramid",
@@ -28,6 +30,14 @@ const TARGET_BINDINGS: [&str; 9] = [
     "cascade_views",
     "depth_maps",
     "shelter_maps",
+    "batch",
+    "captured_words",
+    "blanket",
+    "blanket_tiles",
+    "settled_nodes",
+    "node_details",
+    "surface_nodes",
+    "block_summaries",
 ];
 
 struct Programs {
@@ -38,6 +48,10 @@ struct Programs {
     raster_tiles: Arc<Program>,
     raster_impostors: Arc<Program>,
     hardware: Arc<Program>,
+    cull_blanket: Arc<Program>,
+    trace_clusters: Arc<Program>,
+    trace_strips: Arc<Program>,
+    export_caps: Arc<Program>,
 }
 
 impl Default for Programs {
@@ -50,6 +64,10 @@ impl Default for Programs {
             raster_tiles: program!("passes/raster/raster_tiles.comp"),
             raster_impostors: program!("passes/raster/raster_impostors.comp"),
             hardware: program!("passes/raster/hardware.vert", "passes/raster/hardware.frag"),
+            cull_blanket: program!("passes/raster/cull_blanket.comp"),
+            trace_clusters: program!("passes/blanket/trace_clusters.comp"),
+            trace_strips: program!("passes/blanket/trace_strips.comp"),
+            export_caps: program!("passes/export_snow/export_caps.comp"),
         }
     }
 }
@@ -63,7 +81,7 @@ pub(crate) struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// Grows the queues to what finished frames asked of them, and empties them.
+    /// Grows the queues to what finished frames asked of them.
     pub fn begin_frame(&mut self, frame: &FrameInfo, recorder: &mut Recorder) -> Result<RasterFrame<'_>> {
         let old = self.capacities.get_or_insert_with(|| Capacities::for_cells(frame.world.cell_count()));
         let max_bytes = u64::from(frame.gpu().limits().max_storage_buffer_range).min(MAX_QUEUE_BYTES);
@@ -72,13 +90,13 @@ impl Rasterizer {
         let grown = old.grown(&self.queues.take_demand(&old.entries), max_entries)?;
         let Capacities { entries, batches } = self.capacities.insert(grown);
 
-        let queues = self.queues.begin_frame(recorder.encoder, entries, ROUNDS_PER_BATCH * *batches)?;
-        recorder.watch(&queues);
+        let queues = self.queues.begin_frame(frame.gpu(), entries, MAX_ROUNDS_PER_BATCH * *batches)?;
         let block = recorder.uniform(&queues.block(3 * glsl::CLUSTER_TRIANGLES))?;
         Ok(RasterFrame {
             programs: &self.programs,
             bindings: queues.bindings(block).without(&TARGET_BINDINGS),
-            usage: RasterUsage { queues: queues.usage().clone(), camera_rounds: Vec::new() },
+            camera_rounds: Vec::new(),
+            kept_queues: &mut self.queues,
             queues,
             batches: *batches,
         })
@@ -91,10 +109,17 @@ pub(crate) struct RasterFrame<'a> {
     queues: QueuesInFrame,
     bindings: Bindings,
     batches: u32,
-    pub usage: RasterUsage,
+    kept_queues: &'a mut Queues,
+    camera_rounds: Vec<(u32, Phase)>,
 }
 
 impl RasterFrame<'_> {
+    pub fn end_frame(self, recorder: &mut Recorder) -> Result<RasterUsage> {
+        let queues = self.kept_queues.end_frame(recorder.encoder, self.queues)?;
+        recorder.watch(queues.clone());
+        Ok(RasterUsage { queues, camera_rounds: self.camera_rounds })
+    }
+
     pub fn draw(&mut self, frame: &FrameInfo, recorder: &mut Recorder, round: &Round) -> Result<()> {
         for batch in 0..self.batches {
             let constants = glsl::RoundConstants {
@@ -110,7 +135,7 @@ impl RasterFrame<'_> {
                 ..Default::default()
             };
             if round.target == Target::Visibility {
-                self.usage.camera_rounds.push((constants.first_queue_head, round.phase));
+                self.camera_rounds.push((constants.first_queue_head, round.phase));
             }
             let bindings = self.bindings.clone().and(&round.bindings);
             let batch =
@@ -148,18 +173,23 @@ impl Batch<'_> {
     }
 
     fn has_impostors(&self) -> bool {
-        let is_their_round = self.round.phase != Phase::Early && self.round.target != Target::BlendedLayers;
+        let is_their_round = self.round.phase != Phase::Early
+            && matches!(self.round.target, Target::Visibility | Target::ShelterMap | Target::SunMap);
         is_their_round
             && self.frame.world.features().impostors
             && self.frame.options.optimizations.uses_impostors()
     }
 
-    fn has_caps(&self) -> bool {
+    fn has_snow(&self) -> bool {
         match self.round.target {
             Target::Visibility => self.round.phase != Phase::Early && self.frame.shows_snow_body(),
-            Target::SunMap => self.frame.has_snow_caps(),
-            Target::BlendedLayers | Target::ShelterMap => false,
+            Target::SunMap => self.frame.has_snow_body(),
+            _ => false,
         }
+    }
+
+    fn has_blanket(&self) -> bool {
+        self.has_snow() && self.round.blanket_tiles > 0
     }
 
     fn cull(&self, recorder: &mut Recorder) -> Result<()> {
@@ -172,19 +202,32 @@ impl Batch<'_> {
                 self.dispatch(label, &self.programs.cull_instances).specialize("TAKES_FAR_CELLS", true);
             self.drain(recorder, glsl::FAR_CELL_QUEUE, sift)?;
         }
+        if self.has_blanket() {
+            let columns = glsl::BLANKET_TILE_BLOCKS / workgroup_size(self.frame.gpu());
+            let all_blocks = Work::Groups([columns, self.round.blanket_tiles, self.round.view_count]);
+            recorder.run(self.dispatch(label, &self.programs.cull_blanket), all_blocks);
+        }
         self.drain(recorder, glsl::CHUNK_QUEUE, self.dispatch(label, &self.programs.cull_clusters))
     }
 
     fn draw_clusters(&self, recorder: &mut Recorder) -> Result<()> {
         let labels = self.round.labels();
+        if self.round.target == Target::CapExport {
+            let export = self.dispatch(labels.snow, &self.programs.export_caps);
+            let caps = glsl::FIRST_CLUSTER_QUEUE + glsl::CLUSTER_SNOW_CAP;
+            return self.drain(recorder, caps, export.specialize("CLUSTER_KIND", glsl::CLUSTER_SNOW_CAP));
+        }
         if self.round.target != Target::BlendedLayers {
             self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SOLID)?;
         }
         if self.frame.world.features().see_through {
             self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SEE_THROUGH)?;
         }
-        if self.has_caps() {
-            self.draw_kind(recorder, labels.caps, glsl::CLUSTER_SNOW_CAP)?;
+        if self.has_blanket() {
+            self.draw_kind(recorder, labels.snow, glsl::CLUSTER_BLANKET)?;
+        }
+        if self.has_snow() {
+            self.draw_kind(recorder, labels.snow, glsl::CLUSTER_SNOW_CAP)?;
         }
         Ok(())
     }
@@ -192,13 +235,20 @@ impl Batch<'_> {
     fn draw_kind(&self, recorder: &mut Recorder, label: &'static CStr, kind: u32) -> Result<()> {
         let of_kind = |program| self.dispatch(label, program).specialize("CLUSTER_KIND", kind);
         let clusters = glsl::FIRST_CLUSTER_QUEUE + kind;
-        if self.frame.options.raster.on(self.frame.gpu().info().kind) == Raster::Hardware {
+        let tiles = glsl::FIRST_TILE_QUEUE + kind;
+        if self.round.target == Target::BlanketBorders {
+            self.drain(recorder, clusters, of_kind(&self.programs.trace_clusters))?;
+            return self.drain(recorder, tiles, of_kind(&self.programs.trace_strips));
+        }
+        // The snow must not depend on which rasteriser draws the picture.
+        let is_hardware = self.frame.options.raster.on(self.frame.gpu().info().kind) == Raster::Hardware;
+        if is_hardware && self.round.target != Target::BlanketLayers {
             let draw = self.queues.draw_for(self.constants.first_queue_head + clusters, self.round.size)?;
             recorder.run(of_kind(&self.programs.hardware), draw);
             return Ok(());
         }
         self.drain(recorder, clusters, of_kind(&self.programs.raster_clusters))?;
-        self.drain(recorder, glsl::FIRST_TILE_QUEUE + kind, of_kind(&self.programs.raster_tiles))
+        self.drain(recorder, tiles, of_kind(&self.programs.raster_tiles))
     }
 
     fn draw_impostors(&self, recorder: &mut Recorder) -> Result<()> {

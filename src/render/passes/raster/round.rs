@@ -10,6 +10,9 @@ pub(crate) enum Target {
     BlendedLayers,
     ShelterMap,
     SunMap,
+    BlanketLayers,
+    BlanketBorders,
+    CapExport,
 }
 
 /// The part that a round plays in occlusion culling (see `culling.glsl`).
@@ -28,31 +31,54 @@ pub(crate) struct Round {
     /// Of the target, in pixels.
     pub size: [u32; 2],
     pub has_previous_pyramid: bool,
+    /// The tiles of the blanket to draw.
+    pub blanket_tiles: u32,
     /// The target, and what else only its rounds read.
     pub bindings: Bindings,
+    /// The row of `bench` for all its steps. Those of the camera's rounds have several.
+    pub label: Option<&'static CStr>,
 }
 
 /// The rows of `bench` that a round's steps count toward.
 pub(super) struct Labels {
     pub cull: &'static CStr,
     pub raster: &'static CStr,
-    pub caps: &'static CStr,
+    pub snow: &'static CStr,
     pub impostors: &'static CStr,
 }
 
 impl Round {
+    /// Of the camera.
+    pub fn of_camera(target: Target, phase: Phase, size: [u32; 2], bindings: Bindings) -> Self {
+        Self {
+            target,
+            phase,
+            view_count: 1,
+            size,
+            has_previous_pyramid: false,
+            blanket_tiles: 0,
+            bindings,
+            label: None,
+        }
+    }
+
+    /// Of parallel views, none larger than `side`.
+    pub fn of_maps(target: Target, view_count: u32, side: u32, bindings: Bindings) -> Self {
+        Self { view_count, ..Self::of_camera(target, Phase::Only, [side; 2], bindings) }
+    }
+
+    pub fn labelled(self, label: &'static CStr) -> Self {
+        Self { label: Some(label), ..self }
+    }
+
     pub(super) fn labels(&self) -> Labels {
-        let all = |label| Labels { cull: label, raster: label, caps: label, impostors: label };
+        let all = |label| Labels { cull: label, raster: label, snow: label, impostors: label };
         let of_camera =
-            Labels { cull: c"cull", raster: c"raster", caps: c"snow caps", impostors: c"impostors" };
-        match (self.target, self.phase) {
-            (Target::Visibility, Phase::Late) => {
-                Labels { cull: c"cull late", raster: c"raster late", ..of_camera }
-            }
-            (Target::Visibility, _) => of_camera,
-            (Target::BlendedLayers, _) => all(c"blended"),
-            (Target::ShelterMap, _) => all(c"shelter maps"),
-            (Target::SunMap, _) => all(c"shadow maps"),
+            Labels { cull: c"cull", raster: c"raster", snow: c"snow raster", impostors: c"impostors" };
+        match (self.label, self.phase) {
+            (Some(label), _) => all(label),
+            (None, Phase::Late) => Labels { cull: c"cull late", raster: c"raster late", ..of_camera },
+            (None, _) => of_camera,
         }
     }
 }
@@ -64,6 +90,9 @@ impl From<Target> for u32 {
             Target::BlendedLayers => glsl::TARGET_BLENDED_LAYERS,
             Target::ShelterMap => glsl::TARGET_SHELTER_MAP,
             Target::SunMap => glsl::TARGET_SUN_MAP,
+            Target::BlanketLayers => glsl::TARGET_BLANKET_LAYERS,
+            Target::BlanketBorders => glsl::TARGET_BLANKET_BORDERS,
+            Target::CapExport => glsl::TARGET_CAP_EXPORT,
         }
     }
 }

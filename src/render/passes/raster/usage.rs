@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub(crate) struct RasterUsage {
-    pub(super) queues: Arc<QueueUsage>,
+    pub queues: Arc<QueueUsage>,
     /// The first head and the phase of each round that draws the visibility buffer.
     pub(super) camera_rounds: Vec<(u32, Phase)>,
 }

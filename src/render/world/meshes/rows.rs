@@ -66,7 +66,7 @@ pub(super) fn write_cap(
 ) -> Result<()> {
     let triangles = cap.triangles.iter().map(|triangle| CapTriangleRow {
         vertices: UVec3::from(triangle.corners) + shape.cap_vertices.first(),
-        source_and_creases: triangle.source,
+        source: triangle.source,
     });
     tables.write(uploader, shape.cap_clusters.first(), cap.clusters.iter().map(cluster_row))?;
     tables.write(uploader, shape.cap_triangles.first(), triangles)?;
@@ -109,9 +109,9 @@ fn cap_vertex_row(vertex: &CapVertex) -> CapVertexRow {
     CapVertexRow {
         position: vertex.position,
         width: vertex.width,
-        normal: vertex.normal,
         mean_normal: vertex.mean_normal,
         outward: vertex.outward,
         rim: u32::from(vertex.ring) | feathered | u32::from(vertex.bulge) << glsl::RIM_BULGE_SHIFT,
+        ..Default::default()
     }
 }

@@ -1,0 +1,80 @@
+// Gives a column in a narrow gap a new top layer, level with both sides. So boards and tiles carry one blanket.
+#version 460
+#include "snow_block.glsl"
+#include "common/workgroup.glsl"
+#include "passes/blanket/crossings.glsl"
+
+layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray bridged_supports;
+
+// One side of a gap.
+struct Bank {
+    Support support;
+    float distance; // to its node, in metres; 0 if there is no bank
+    float gap; // to its edge
+};
+
+Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
+    // Smoothing fills grooves that are shallower than this share of the depth.
+    const float MIN_STEP = 0.5;
+    int max_steps = int(ceil(region.max_gap / region.spacing));
+    for (int steps = 1; steps <= max_steps; steps++) {
+        ivec2 offset = step_toward(direction) * steps;
+        if (!is_in_region(region, column + offset)) break;
+        Support other = load_support(region, column + offset, 0);
+        float distance = float(steps) * region.spacing;
+        float rise = other.height - own.height;
+        float step_up = min(rise, step_between(own, other, vec2(offset) * region.spacing));
+        bool is_higher = own.is_steep ? rise > -snow.depth : step_up > MIN_STEP * snow.depth;
+        if (!is_higher || other.is_steep) continue;
+        if (other.amount == 0.0) break;
+        Crossing edge = load_crossing(other, opposite(direction));
+        return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing);
+    }
+    return Bank(own, 0.0, 0.0);
+}
+
+// Its firmness is 0 if there is none.
+Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
+    // Up to this share of the widest gap, a bridge carries the full depth.
+    const float FIRM_GAP = 0.7;
+    Support bridge = own;
+    bridge.firmness = 0.0;
+    Bank ahead = find_bank(region, column, own, axis);
+    if (ahead.distance == 0.0) return bridge;
+    Bank behind = find_bank(region, column, own, opposite(axis));
+    float span = ahead.distance + behind.distance;
+    float step_across = step_between(behind.support, ahead.support, vec2(step_toward(axis)) * span);
+    if (behind.distance == 0.0 || abs(step_across) > snow.depth) return bridge;
+
+    // It borrows the nearer bank's material and borders.
+    bridge = ahead.distance < behind.distance ? ahead.support : behind.support;
+    bridge.height = mix(behind.support.height, ahead.support.height, behind.distance / span);
+    bridge.slope[axis] = (ahead.support.height - behind.support.height) / span;
+    bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, (ahead.gap + behind.gap) / region.max_gap);
+    return bridge;
+}
+
+void main() {
+    Region region = batch.regions[gl_WorkGroupID.z];
+    ivec2 column = thread_pixel();
+    if (!is_in_region(region, column)) return;
+    Support own = load_support(region, column, 0);
+    Support top = own;
+    float firmness = 1.0 / FIRMNESS_STEPS;
+    for (uint axis = 0; axis < 2; axis++) {
+        Support bridge = bridge_along(region, column, own, axis);
+        if (bridge.firmness > firmness) top = bridge;
+        firmness = max(firmness, bridge.firmness);
+    }
+
+    // A high bridge goes over the old top, and the middle layer makes way. A low one replaces it.
+    bool is_added = top.height - own.height >= region.slab;
+    uint layer_count = is_added ? min(own.layer_count + 1, BLANKET_LAYERS) : own.layer_count;
+    for (uint layer = 0; layer < max(layer_count, 1); layer++) {
+        uint old_layer = !is_added ? layer : layer == 2 ? own.layer_count - 1 : 0;
+        Support support = layer == 0 ? top : load_support(region, column, old_layer);
+        if (is_added && layer == 1) support.headroom = min(top.height - own.height, OPEN_SKY);
+        support.layer_count = layer_count;
+        imageStore(bridged_supports, atlas_texel(region, column, layer), pack_support(support));
+    }
+}

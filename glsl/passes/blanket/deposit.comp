@@ -1,0 +1,60 @@
+// Works out what lands and stays on each node, before any smoothing.
+#version 460
+#include "common/workgroup.glsl"
+#include "passes/blanket/capture.glsl"
+#include "passes/blanket/deposits.glsl"
+#include "passes/blanket/edges.glsl"
+#include "passes/blanket/sunlight.glsl"
+#include "passes/blanket/supports.glsl"
+#include "passes/blanket/wind.glsl"
+
+layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_deposits;
+
+// The share of the snowfall that leaves let through to a column's top.
+float openness_under_leaves(Region region, ivec2 column, float support) {
+    // Snow sifts through a crown, but not through one flat sheet.
+    const float THROUGH_A_CROWN = 0.25;
+    uint64_t highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
+    uint64_t lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
+    float top = captured_height(region, highest);
+    // Grass and fallen leaves are buried.
+    if (highest == 0ul || top < support + max(region.slab, snow.depth)) return 1.0;
+    return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
+}
+
+Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
+    Support support = load_support(region, column, layer);
+    Footing footing = find_footing(region, column, node, support.slope);
+    bool is_buried = support.headroom < snow.depth;
+    float hold = is_buried ? 0.0 : footing.hold * support.amount * support.firmness;
+
+    float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
+    float drift = 0.0;
+    if (IS_WINDY) {
+        Blown blown = blow_onto(region, column, layer, support.headroom);
+        drift = blown.drift;
+        if (layer > 0) openness = blown.openness;
+    }
+    float warmth = 0.0;
+    if (IS_MELTING) {
+        vec3 position = vec3(column.x, 0, column.y) * region.spacing + UP * node.support;
+        vec3 normal = normalize(vec3(-footing.slope.x, 1, -footing.slope.y));
+        warmth = snow_natural_warmth(day_sunlight(region, position, normal), normal.y);
+    }
+    return Deposit(node.support, hold, vec3(openness, drift, warmth), node.links);
+}
+
+void main() {
+    Region region = batch.regions[gl_WorkGroupID.z];
+    ivec2 column = thread_pixel();
+    int smoothed_columns = min(int(region.shelter_radius / region.spacing) + 1, region.apron);
+    if (!is_in_region(region, column, ivec2(smoothed_columns))) return;
+    uint layer_count = 1;
+    for (uint layer = 0; layer < layer_count; layer++) {
+        LinkedNode node = load_linked(region, column, layer);
+        layer_count = layer_count_of(node.links);
+        Deposit deposit = Deposit(NO_SURFACE, 0.0, vec3(1, 0, 0), 0);
+        if (layer_count > 0) deposit = deposit_on(region, column, layer, node);
+        imageStore(made_deposits, atlas_texel(region, column, layer), pack_deposit(deposit));
+    }
+}

@@ -1,0 +1,55 @@
+// The surfaces that a region's nodes lie on.
+#ifndef BLANKET_SUPPORTS_GLSL
+#define BLANKET_SUPPORTS_GLSL
+
+#include "passes/blanket/region.glsl"
+
+// The headroom of layer 0. A half can hold it.
+const float OPEN_SKY = 60000.0;
+// Faces steeper than this hold nothing, even between others that do: 72 degrees.
+const float MIN_SUPPORT_NORMAL_Y = 0.3;
+
+struct Support {
+    float height;
+    vec2 slope;
+    float headroom;
+    float amount; // the material's `snow`; 0 if it is bare or too steep
+    bool is_steep;
+    float firmness; // 1, or less on a bridge over a gap that is almost too wide
+    uint layer_count; // of its column
+    uint captured; // the index of its word
+    uint traced_layer; // the layer under which its borders were traced, in that word's column
+};
+
+const Support NO_SUPPORT = Support(NO_SURFACE, vec2(0), OPEN_SKY, 0.0, false, 1.0, 0, 0, 0);
+const float FIRMNESS_STEPS = 63.0;
+
+uvec4 pack_support(Support support) {
+    uint bits = support.captured | support.traced_layer << 21 | support.layer_count << 23
+              | uint(support.is_steep) << 25 | uint(support.firmness * FIRMNESS_STEPS) << 26;
+    return uvec4(floatBitsToUint(support.height), packHalf2x16(support.slope),
+                 packHalf2x16(vec2(support.headroom, support.amount)), bits);
+}
+
+// Layers beyond a column's count are never written.
+layout(set = PASS_SET) uniform usampler2DArray supports;
+
+Support load_support(Region region, ivec2 column, uint layer) {
+    uvec4 quad = texelFetch(supports, atlas_texel(region, column, layer), 0);
+    vec2 headroom_and_amount = unpackHalf2x16(quad.z);
+    return Support(uintBitsToFloat(quad.x), unpackHalf2x16(quad.y), headroom_and_amount.x, headroom_and_amount.y,
+                   (quad.w >> 25 & 1u) != 0, float(int(quad.w >> 26)) / FIRMNESS_STEPS, quad.w >> 23 & 3u,
+                   quad.w & (1u << 21) - 1, quad.w >> 21 & 3u);
+}
+
+// How much it would rise toward a column `offset` metres away.
+float rise_over(Support support, vec2 offset) { return dot(support.slope, offset); }
+
+// How far `to` stands above `from`, beyond what their slopes explain. So a ridge or a valley has no step.
+float step_between(Support from, Support to, vec2 offset) {
+    float rise = to.height - from.height;
+    vec2 explained = vec2(rise_over(from, offset), rise_over(to, offset));
+    return rise - clamp(rise, min(explained.x, explained.y), max(explained.x, explained.y));
+}
+
+#endif

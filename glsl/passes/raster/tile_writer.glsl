@@ -1,0 +1,55 @@
+// Cuts a large triangle's work into tiles, and queues them.
+#ifndef TILE_WRITER_GLSL
+#define TILE_WRITER_GLSL
+
+#include "common/queue_writer.glsl"
+#include "passes/raster/round.glsl"
+
+const uint TILE_QUEUE = FIRST_TILE_QUEUE + CLUSTER_KIND;
+
+// The tiles of one triangle, and their place in the queue.
+struct TileGrid {
+    uvec2 triangle;
+    ivec2 first_pixel;
+    ivec2 counts;
+    uint first_entry;
+};
+
+// Writes every `stride`th tile, from `first_tile`.
+void write_tiles(TileGrid grid, ivec2 tile_size, int first_tile, int stride) {
+    for (int tile = first_tile; tile < grid.counts.x * grid.counts.y; tile += stride) {
+        // A GPU divides floats much faster than integers.
+        int row = int((float(tile) + 0.5) / float(grid.counts.x));
+        ivec2 first_pixel = grid.first_pixel + ivec2(tile - row * grid.counts.x, row) * tile_size;
+        uint entry = grid.first_entry + ENTRIES_PER_TILE * tile;
+        write_entry(TILE_QUEUE, entry, grid.triangle);
+        write_entry(TILE_QUEUE, entry + 1, uvec2(first_pixel));
+    }
+}
+
+// The grid of one thread of the subgroup.
+TileGrid broadcast_grid(TileGrid grid, uint thread) {
+    return TileGrid(subgroupBroadcast(grid.triangle, thread), subgroupBroadcast(grid.first_pixel, thread),
+                    subgroupBroadcast(grid.counts, thread), subgroupBroadcast(grid.first_entry, thread));
+}
+
+// Every thread calls this, with no tiles if it has none, so that all can help with the ground's thousand.
+void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_size) {
+    const int MAX_TILES_ALONE = 16;
+    const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * GROUP_SIZE / THREADS_PER_TILE;
+    int count = counts.x * counts.y;
+    uint first_entry = count > 0 ? reserve(TILE_QUEUE, ENTRIES_PER_TILE * count, ENTRIES_PER_GROUP) : 0;
+    TileGrid grid = TileGrid(triangle, first_pixel, counts, first_entry);
+
+    bool needs_help = !IS_SOFTWARE && count > MAX_TILES_ALONE;
+    if (!needs_help) write_tiles(grid, tile_size, 0, 1);
+    while (!IS_SOFTWARE && subgroupAny(needs_help)) {
+        uint helped = subgroupBallotFindLSB(subgroupBallot(needs_help));
+        uvec4 helpers = subgroupBallot(true);
+        int rank = int(subgroupBallotExclusiveBitCount(helpers));
+        write_tiles(broadcast_grid(grid, helped), tile_size, rank, int(subgroupBallotBitCount(helpers)));
+        needs_help = needs_help && gl_SubgroupInvocationID != helped;
+    }
+}
+
+#endif

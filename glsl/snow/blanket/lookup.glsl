@@ -1,0 +1,101 @@
+// What the blanket knows of the weather at any point, such as on a wall, a railing or a flake.
+//
+// A point shares the weather of the nodes under it. Those behind a wall do not count, so a room stays dry right up
+// to its walls.
+#ifndef BLANKET_LOOKUP_GLSL
+#define BLANKET_LOOKUP_GLSL
+
+#include "snow/blanket/tiles.glsl"
+
+struct Exposure {
+    float supply; // the share of the snowfall that gets here
+    float warmth;
+};
+
+// The node of a column whose air holds a height.
+struct Floor {
+    Node node;
+    SettledNode settled;
+    bool is_found; // false inside a solid, and on floors that have no node
+};
+
+Floor floor_under(uint slot, ivec2 column, float height, float tolerance) {
+    Floor found;
+    found.node = Node(column, 0);
+    found.settled = load_settled(slot, found.node);
+    while (found.settled.support > height + tolerance && found.node.z + 1 < found.settled.traits.layer_count) {
+        found.node.z++;
+        found.settled = load_settled(slot, found.node);
+    }
+    float above = height - found.settled.support;
+    found.is_found = above >= -tolerance && (found.node.z == 0 || above < found.settled.headroom);
+    return found;
+}
+
+// 1 if a wall in the cell stands beyond the point as seen from the node, -1 if one stands between them, and else 0.
+// `to_point` is in cells, and `to_middle` points to the middle of the cell.
+int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
+    // Borders stand a little clear of their walls, and so must a point that is to count as beyond one.
+    const float TOLERANCE = 0.02;
+    int side = 0;
+    for (uint axis = 0; axis < 2; axis++) {
+        uint direction = to_middle[axis] > 0 ? axis : opposite(axis);
+        if (!found.is_found || is_linked(found.settled.traits, direction)) continue;
+        Border border = unpack_border(load_borders(slot, found.node), direction);
+        if (border.kind != BORDER_WALL) continue;
+        vec2 from_wall = to_point - vec2(step_toward(direction)) * border.reach;
+        side = side < 0 || dot(from_wall, border_normal(border, direction)) > TOLERANCE ? -1 : 1;
+    }
+    return side;
+}
+
+// `slope` is that of the surface that the position lies on.
+Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope) {
+    // In metres: half of the least height of a room.
+    const float TOLERANCE = 0.16;
+    float spacing = spacing_of(tile.level);
+    float tolerance = max(TOLERANCE * blanket.scale, spacing);
+    vec2 place = place_in_tile(tile, position);
+    float height = position.y + frame.camera.eye.y;
+
+    // Sums of supply, warmth and weight: of all corners, and of those known to be on this side of a wall.
+    vec3 of_all = vec3(0);
+    vec3 of_this_side = vec3(0);
+    float min_supply = 1.0;
+    bool is_in_doubt = false;
+    for (int i = 0; i < 4; i++) {
+        ivec2 corner = ivec2(i & 1, i >> 1);
+        ivec2 column = ivec2(place) + corner;
+        vec2 to_point = place - vec2(column);
+        Floor found = floor_under(tile.slot, column, height - dot(slope, to_point) * spacing, tolerance);
+        bool is_standing = height - found.settled.support < 2.0 * tolerance;
+        // High over open ground, the shelter beside it no longer counts.
+        float supply = !found.is_found ? 0.0 : found.node.z == 0 && !is_standing ? 1.0 : found.settled.traits.supply;
+        float weight = (1.0 - abs(to_point.x)) * (1.0 - abs(to_point.y)) + 1e-4;
+        vec3 weighted = vec3(supply, found.settled.warmth, 1) * weight;
+        int side = side_of_walls(tile.slot, found, to_point, 1 - 2 * corner);
+
+        of_all += weighted;
+        if (side > 0) of_this_side += weighted;
+        // A point on the floor behind a wall is indoors. One higher up may be on the roof.
+        min_supply = min(min_supply, side >= 0 ? supply : is_standing ? 0.0 : 1.0);
+        is_in_doubt = is_in_doubt || side < 0 || !found.is_found;
+    }
+    if (of_this_side.z > 0.0) return Exposure(of_this_side.x / of_this_side.z, of_this_side.y / of_this_side.z);
+    return Exposure(is_in_doubt ? min_supply : of_all.x / of_all.z, of_all.y / of_all.z);
+}
+
+// False where the frame has no tile. `normal` is that of the surface at the relative position.
+bool look_up_exposure(vec3 position, vec3 normal, out Exposure exposure) {
+    const float MIN_LYING_NORMAL_Y = 0.3;
+    // A point on a wall is looked up this many cells in front of it.
+    const float WALL_CLEARANCE = 0.25;
+    BlanketTileRow tile;
+    if (!find_tile_at(position, tile)) return false;
+    bool is_lying = normal.y > MIN_LYING_NORMAL_Y;
+    vec3 in_air = position + normal * (is_lying ? 0.0 : WALL_CLEARANCE * spacing_of(tile.level));
+    exposure = exposure_in_tile(tile, in_air, is_lying ? -normal.xz / normal.y : vec2(0));
+    return true;
+}
+
+#endif

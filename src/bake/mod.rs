@@ -1,0 +1,2 @@
+mod chunk;
+pub(crate) use chunk::Chunk;

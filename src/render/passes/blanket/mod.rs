@@ -1,0 +1,19 @@
+//! Makes the blanket: the one surface of natural snow, which drawing, shadows, queries and baking share.
+//!
+//! It comes in world-aligned tiles, finer near the camera. A tile depends only on the scene and the weather, and is
+//! kept until one of them changes. `glsl/snow/blanket/grid.glsl` describes its nodes.
+
+mod batch;
+mod builder;
+mod grid;
+mod pass;
+mod pool;
+mod recipe;
+mod selection;
+mod table;
+
+pub(crate) use builder::Builder;
+pub(crate) use grid::{Grid, Tile};
+pub(crate) use pass::BlanketPass;
+pub(crate) use pool::{Blanket, Order, TilePool};
+pub(crate) use recipe::Recipe;

@@ -1,0 +1,78 @@
+//! The blanket of a camera's frame.
+
+use super::builder::Builder;
+use super::pool::{Blanket, Order, TilePool};
+use super::recipe::Recipe;
+use super::selection::{Scope, Selection};
+use crate::Result;
+use crate::glsl::THIN_SNOW_SINKS;
+use crate::render::frame_info::{FrameInfo, Sample};
+use crate::render::passes::raster::RasterFrame;
+use crate::render::recording::Recorder;
+
+/// A batch costs the same for one tile as for dozens, so a moving camera gets new ones only this often.
+const MAX_SELECTION_AGE: u32 = 8;
+/// While the weather changes by less than this from frame to frame, tiles catch up in turns, unless they are off
+/// by more than the tolerance. See [`Recipe::error`].
+const GRADUAL_CHANGE: f32 = 0.06;
+const TOLERANCE: f32 = 0.4;
+
+#[derive(Default)]
+pub(crate) struct BlanketPass {
+    pool: TilePool,
+    selection: Option<Selection>,
+    /// In frames.
+    selection_age: u32,
+    last_recipe: Option<Recipe>,
+}
+
+impl BlanketPass {
+    pub fn record(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        raster: &mut RasterFrame,
+        builder: &mut Builder,
+    ) -> Result<Blanket> {
+        self.pool.note_changes(frame);
+        let recipe = Recipe::of(&frame.snow);
+        let last_recipe = self.last_recipe.replace(recipe);
+        // Flakes ask it whether they are indoors.
+        if !frame.has_snow_body() && !frame.has_flakes() {
+            return Blanket::empty(frame, recorder);
+        }
+        let is_gradual = frame.sample == Sample::InMotion
+            && frame.previous.is_some()
+            && last_recipe.is_some_and(|last| last.error(recipe) < GRADUAL_CHANGE);
+
+        self.selection_age = self.selection_age.saturating_add(1);
+        let selection = match self.selection.take().filter(|selection| self.may_keep(frame, selection)) {
+            Some(selection) => selection,
+            None => {
+                self.selection_age = 0;
+                let max_tiles = frame.gpu().limits().max_image_array_layers as usize;
+                Selection::new(Scope::of(frame), frame.unjittered_viewpoint(), max_tiles)
+            }
+        };
+        let selection = self.selection.insert(selection);
+        let order = Order {
+            tiles: &selection.tiles,
+            thin_snow: THIN_SNOW_SINKS,
+            tolerance: if is_gradual { TOLERANCE } else { 0.0 },
+            min_level: selection.scope.min_level,
+            pixels_per_cell: selection.pixels_per_cell as f32,
+            max_pixel_size: selection.scope.max_pixel_size,
+        };
+        self.pool.fill(frame, recorder, raster, builder, &order)
+    }
+
+    fn may_keep(&self, frame: &FrameInfo, selection: &Selection) -> bool {
+        let camera = frame.unjittered_viewpoint();
+        let is_at_rest = camera.eye == selection.camera.eye && camera.axes == selection.camera.axes;
+        let is_fresh = is_at_rest || self.selection_age < MAX_SELECTION_AGE;
+        frame.previous.is_some()
+            && selection.scope == Scope::of(frame)
+            && is_fresh
+            && selection.covers(&camera)
+    }
+}

@@ -1,0 +1,332 @@
+//! Keeps tiles on the GPU, and brings those that a frame wants up to date.
+
+use super::batch::Job;
+use super::builder::{Builder, LABEL};
+use super::grid::{Grid, Tile};
+use super::recipe::{MAX_SHADOW_LENGTH, Recipe};
+use super::table;
+use crate::Result;
+use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, BLANKET_TILE_BLOCKS, BlanketTileRow};
+use crate::gpu::{ImageDescription, Program, Work};
+use crate::render::frame_info::FrameInfo;
+use crate::render::passes::raster::RasterFrame;
+use crate::render::recording::{
+    Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel, workgroup_size,
+};
+use crate::render::shader::program;
+use ash::vk::Format;
+use glam::{Vec3, Vec3Swizzles};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A frame can want this many. Their table then fits the 64 KiB that one command can write.
+pub(super) const MAX_TILES: usize = 640;
+const TABLE_ROWS: usize = 4096;
+/// The pool grows in steps of so many slots.
+const SLOT_STEP: usize = 16;
+
+/// What shaders that read the blanket bind.
+#[derive(Clone)]
+pub(crate) struct Blanket {
+    pub bindings: Bindings,
+    pub tile_count: u32,
+    /// Whether any tile is new in this frame.
+    pub has_new_tiles: bool,
+}
+
+/// What a frame wants of a pool.
+pub(crate) struct Order<'a> {
+    /// Shaders get them in this order.
+    pub tiles: &'a [Tile],
+    /// One of the `THIN_SNOW_` constants.
+    pub thin_snow: u32,
+    /// A tile whose [`Recipe::error`] is less than this may wait its turn to be made again.
+    pub tolerance: f32,
+    pub min_level: u32,
+    pub pixels_per_cell: f32,
+    pub max_pixel_size: f32,
+}
+
+impl<'a> Order<'a> {
+    /// For tiles of one level, as the weather is now.
+    pub fn exact(tiles: &'a [Tile], thin_snow: u32, level: u32) -> Self {
+        Self {
+            tiles,
+            thin_snow,
+            tolerance: 0.0,
+            min_level: level,
+            pixels_per_cell: 0.0,
+            max_pixel_size: f32::MAX,
+        }
+    }
+}
+
+/// What the snow's height on a settled tile depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Raising {
+    depth: f32,
+    melt: f32,
+    direction: Vec3,
+}
+
+struct Resident {
+    slot: u32,
+    recipe: Recipe,
+    raising: Option<Raising>,
+    /// These count the pool's orders.
+    made: u64,
+    last_wanted: u64,
+}
+
+pub(crate) struct TilePool {
+    lift_nodes: Arc<Program>,
+    find_slopes: Arc<Program>,
+    summarize_blocks: Arc<Program>,
+    settled: CachedImage,
+    details: CachedImage,
+    lifts: CachedImage,
+    surface: CachedImage,
+    summaries: CachedImage,
+    table: CachedBuffer<BlanketTileRow>,
+    /// As the table holds it.
+    list: Vec<BlanketTileRow>,
+    residents: HashMap<Tile, Resident>,
+    capacity: usize,
+    order_count: u64,
+}
+
+impl Default for TilePool {
+    fn default() -> Self {
+        Self {
+            lift_nodes: program!("passes/blanket/lift_nodes.comp"),
+            find_slopes: program!("passes/blanket/find_slopes.comp"),
+            summarize_blocks: program!("passes/blanket/summarize_blocks.comp"),
+            settled: CachedImage::default(),
+            details: CachedImage::default(),
+            lifts: CachedImage::default(),
+            surface: CachedImage::default(),
+            summaries: CachedImage::default(),
+            table: CachedBuffer::default(),
+            list: Vec::new(),
+            residents: HashMap::new(),
+            capacity: 0,
+            order_count: 0,
+        }
+    }
+}
+
+impl Blanket {
+    /// Without any tile.
+    pub fn empty(frame: &FrameInfo, recorder: &mut Recorder) -> Result<Self> {
+        let grid = Grid::of(frame.world);
+        let block = glsl::BlanketBlock {
+            finest_spacing: grid.spacing(0) as f32,
+            scale: grid.scale,
+            ..Default::default()
+        };
+        let names = ["blanket_tiles", "settled_nodes", "node_details", "surface_nodes", "block_summaries"];
+        let bindings = Bindings::default().without(&names).with("blanket", recorder.uniform(&block)?);
+        Ok(Self { bindings, tile_count: 0, has_new_tiles: false })
+    }
+}
+
+impl TilePool {
+    /// Drops the tiles that no longer match the world. Every frame must call it, wanting tiles or not.
+    pub fn note_changes(&mut self, frame: &FrameInfo) {
+        if !frame.trusts_earlier_frames {
+            self.residents.clear();
+            self.list.clear();
+        }
+        if frame.changed.is_empty() {
+            return;
+        }
+        let grid = Grid::of(frame.world);
+        self.residents.retain(|&tile, resident| {
+            let lengths = resident.recipe.lengths(grid, tile.level);
+            let shadows = if resident.recipe.noon.is_some() { MAX_SHADOW_LENGTH * grid.scale } else { 0.0 };
+            let changed = frame
+                .changed
+                .grown((lengths.apron() + glsl::BLANKET_MARGIN) as f32 * lengths.spacing + shadows);
+            let low = grid.corner(tile).as_vec2();
+            let high = low + grid.tile_side(tile.level) as f32;
+            changed.max.xz().cmplt(low).any() || changed.min.xz().cmpgt(high).any()
+        });
+    }
+
+    /// Whether an order of this tile would cost nothing.
+    pub fn holds(&self, tile: Tile, recipe: Recipe) -> bool {
+        self.residents.get(&tile).is_some_and(|resident| resident.recipe.serves(recipe))
+    }
+
+    pub fn fill(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        raster: &mut RasterFrame,
+        builder: &mut Builder,
+        order: &Order,
+    ) -> Result<Blanket> {
+        if order.tiles.is_empty() {
+            return Blanket::empty(frame, recorder);
+        }
+        self.order_count += 1;
+        self.reserve(frame, order.tiles.len());
+        let bindings = self.bindings(frame, recorder, order)?;
+        let recipe = Recipe::of(&frame.snow);
+        let (jobs, urgent_count) = self.plan_jobs(recipe, order);
+
+        // Tiles that may wait fill up the last batch, or have one to themselves.
+        let mut made_count = 0;
+        while made_count < urgent_count.max(1).min(jobs.len()) {
+            made_count += builder.make_batch(frame, recorder, raster, &jobs[made_count..], &bindings)?;
+        }
+        for &(tile, slot) in &jobs[..made_count] {
+            let count = self.order_count;
+            self.residents
+                .insert(tile, Resident { slot, recipe, raising: None, made: count, last_wanted: count });
+        }
+        self.raise(frame, recorder, order, &bindings)?;
+        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_new_tiles: made_count > 0 })
+    }
+
+    /// A moving camera wants more tiles at times, and growing loses them all. So it grows by more than it must.
+    fn reserve(&mut self, frame: &FrameInfo, tile_count: usize) {
+        if tile_count > self.capacity {
+            let max_layers = frame.gpu().limits().max_image_array_layers as usize;
+            self.capacity =
+                (tile_count + tile_count / 3).next_multiple_of(SLOT_STEP).min(MAX_TILES).min(max_layers);
+            self.residents.clear();
+        }
+    }
+
+    fn bindings(&mut self, frame: &FrameInfo, recorder: &mut Recorder, order: &Order) -> Result<Bindings> {
+        let grid = Grid::of(frame.world);
+        let block = glsl::BlanketBlock {
+            grid_offset: grid.offset(),
+            finest_spacing: grid.spacing(0) as f32,
+            scale: grid.scale,
+            tile_count: order.tiles.len() as u32,
+            hash_bits: table::hash_bits(order.tiles.len()),
+            min_level: order.min_level,
+            pixels_per_cell: order.pixels_per_cell,
+            max_pixel_size: order.max_pixel_size,
+            ..Default::default()
+        };
+        let mut bindings = Bindings::default()
+            .with("blanket", recorder.uniform(&block)?)
+            .with("blanket_tiles", self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?.whole());
+
+        let side = BLANKET_NODES as u32;
+        let nodes = ImageDescription::storage(Format::R32G32B32A32_UINT, [side, side * BLANKET_LAYERS]);
+        let columns = ImageDescription::storage(Format::R32G32B32A32_SFLOAT, [side; 2]);
+        let summary_size = [2 * glsl::BLANKET_BLOCK_COLUMNS, glsl::BLANKET_BLOCK_ROWS * BLANKET_LAYERS];
+        for (image, description, read_as, written_as) in [
+            (&mut self.settled, nodes, "settled_nodes", "made_settled_nodes"),
+            (&mut self.details, nodes, "node_details", "made_node_details"),
+            (&mut self.lifts, columns, "lifts", "made_lifts"),
+            (&mut self.surface, nodes, "surface_nodes", "made_surface_nodes"),
+            (
+                &mut self.summaries,
+                ImageDescription { size: summary_size, ..nodes },
+                "block_summaries",
+                "made_summaries",
+            ),
+        ] {
+            let image =
+                image.get(recorder.encoder, read_as, description.with_layers(self.capacity as u32))?;
+            bindings = bindings.with(read_as, &image).with(written_as, &image);
+        }
+        Ok(bindings)
+    }
+
+    /// The tiles to make, and how many of them cannot wait. Those come first, and then the oldest.
+    fn plan_jobs(&mut self, recipe: Recipe, order: &Order) -> (Vec<Job>, usize) {
+        let mut missing = Vec::new();
+        let mut urgent = Vec::new();
+        let mut stale = Vec::new();
+        for &tile in order.tiles {
+            let Some(resident) = self.residents.get_mut(&tile) else {
+                missing.push(tile);
+                continue;
+            };
+            resident.last_wanted = self.order_count;
+            match resident.recipe {
+                own if own.serves(recipe) => {}
+                own if own.error(recipe) < order.tolerance => {
+                    stale.push((resident.made, (tile, resident.slot)))
+                }
+                _ => urgent.push((tile, resident.slot)),
+            }
+        }
+        if !missing.is_empty() {
+            let slots = self.vacate(missing.len());
+            urgent.extend(missing.into_iter().zip(slots));
+        }
+        // Regions of one size pack best.
+        urgent.sort_by_key(|(tile, _)| tile.level);
+        stale.sort_by_key(|&(made, (tile, _))| (made, tile.level));
+        let urgent_count = urgent.len();
+        urgent.extend(stale.into_iter().map(|(_, job)| job));
+        (urgent, urgent_count)
+    }
+
+    /// Returns so many slots: free ones, and then those of the tiles that were wanted longest ago.
+    fn vacate(&mut self, count: usize) -> Vec<u32> {
+        let mut slots: Vec<_> = (0..self.capacity as u32).map(|slot| (0, slot, None)).collect();
+        for (&tile, resident) in &self.residents {
+            slots[resident.slot as usize] = (resident.last_wanted, resident.slot, Some(tile));
+        }
+        slots.sort_by_key(|&(last_wanted, slot, _)| (last_wanted, slot));
+        slots.truncate(count);
+        for tile in slots.iter().filter_map(|&(_, _, tile)| tile) {
+            self.residents.remove(&tile);
+        }
+        slots.into_iter().map(|(_, slot, _)| slot).collect()
+    }
+
+    /// Writes the table, and raises the snow on the tiles that were last raised for other weather.
+    fn raise(
+        &mut self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        order: &Order,
+        bindings: &Bindings,
+    ) -> Result<()> {
+        let raising =
+            Raising { depth: frame.snow.depth, melt: frame.snow.melt, direction: frame.snow.direction };
+        let mut list = Vec::with_capacity(order.tiles.len());
+        let mut unraised = Vec::new();
+        for &tile in order.tiles {
+            let Some(resident) = self.residents.get_mut(&tile) else { continue };
+            list.push(table::row(tile, resident.slot));
+            if resident.raising.replace(raising) != Some(raising) {
+                unraised.push(table::row(tile, resident.slot));
+            }
+        }
+        let words = bytemuck::cast_slice::<_, u32>;
+        if unraised.is_empty() && words(&list) == words(&self.list) {
+            return Ok(());
+        }
+        let rows = [list.as_slice(), &table::hash_table(&list), &unraised].concat();
+        let table = self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?;
+        recorder.encoder.update_buffer(&table.whole(), bytemuck::cast_slice(&rows))?;
+        self.list = list;
+        if unraised.is_empty() {
+            return Ok(());
+        }
+
+        let constants = glsl::RaiseConstants {
+            world_from_scene: (frame.eye_in_world() - frame.camera.eye).xz().as_vec2(),
+            first_tile: (rows.len() - unraised.len()) as u32,
+            thin_snow: order.thin_snow,
+        };
+        let dispatch = |program| Dispatch::new(LABEL, program, bindings.clone()).push(&constants);
+        let count = unraised.len() as u32;
+        let columns = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], count);
+        recorder.run(dispatch(&self.lift_nodes), columns.clone());
+        recorder.run(dispatch(&self.find_slopes), columns);
+        let blocks = Work::Groups([BLANKET_TILE_BLOCKS / workgroup_size(frame.gpu()), 1, count]);
+        recorder.run(dispatch(&self.summarize_blocks), blocks);
+        Ok(())
+    }
+}

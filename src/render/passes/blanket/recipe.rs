@@ -1,0 +1,102 @@
+//! The weather that a tile is made for, and how far its effects reach.
+
+use super::grid::{Grid, MAX_LEVEL};
+use crate::Snow;
+use crate::glsl::BLANKET_MARGIN;
+use crate::render::snow::{is_melting, is_windy, unit};
+use glam::Vec3;
+
+/// A road up to 0.3 m over the ground counts as the same surface.
+const SLAB: f32 = 0.32;
+/// These three are shares of the depth. A gap of half the depth is this wide along the grid, if it lies diagonally.
+const MAX_GAP: f32 = 1.0;
+const SHOULDER: f32 = 1.0;
+/// The taper under a roof ends within 1.5 depths, and is then just under 50 degrees.
+const SHELTER_RADIUS: f32 = 1.45;
+/// These three are metres.
+const MIN_SHELTER_RADIUS: f32 = 0.6;
+const DRIFT_LENGTH: f32 = 3.0;
+pub(super) const MAX_SHADOW_LENGTH: f32 = 20.0;
+/// Shapes finer than this many cells would show the grid.
+const MIN_RADIUS_CELLS: f32 = 2.0;
+const MIN_SHOULDER_CELLS: f32 = 1.5;
+/// In columns. A level that would need a wider apron is too fine for the depth.
+pub(super) const MAX_APRON: i32 = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Recipe {
+    pub(super) depth: f32,
+    /// `None` in calm air.
+    wind: Option<Vec3>,
+    /// `None` without melt.
+    pub(super) noon: Option<Vec3>,
+}
+
+/// In metres. `glsl/passes/blanket/region.glsl` says what each is.
+pub(super) struct Lengths {
+    pub spacing: f32,
+    pub slab: f32,
+    pub max_gap: f32,
+    pub shoulder: f32,
+    pub smoothing_radius: f32,
+    pub shelter_radius: f32,
+    pub drift_length: f32,
+}
+
+impl Recipe {
+    pub fn of(snow: &Snow) -> Self {
+        Self {
+            depth: snow.depth,
+            wind: is_windy(snow).then(|| unit(snow.direction)),
+            noon: is_melting(snow).then(|| unit(snow.noon)),
+        }
+    }
+
+    /// Whether a tile made for this is just what `wanted` would make.
+    pub(super) fn serves(self, wanted: Self) -> bool {
+        Self { noon: self.noon.filter(|_| wanted.noon.is_some()), ..self } == wanted
+    }
+
+    /// How far such a tile is from that: roughly the share by which its snow is wrong.
+    pub(super) fn error(self, wanted: Self) -> f32 {
+        /// In metres. Less snow than this has no shape to speak of.
+        const THIN: f32 = 0.1;
+        let of_depth = (self.depth - wanted.depth).abs() / wanted.depth.max(THIN);
+        let of_wind = self.wind.unwrap_or(Vec3::Y).distance(wanted.wind.unwrap_or(Vec3::Y));
+        let of_noon =
+            wanted.noon.map_or(0.0, |noon| self.noon.map_or(f32::INFINITY, |own| own.distance(noon)));
+        of_depth.max(of_wind).max(of_noon)
+    }
+
+    pub(super) fn lengths(self, grid: Grid, level: u32) -> Lengths {
+        let spacing = grid.spacing(level) as f32;
+        let min_radius = MIN_RADIUS_CELLS * spacing;
+        Lengths {
+            spacing,
+            slab: (SLAB * grid.scale).max(min_radius),
+            max_gap: MAX_GAP * self.depth,
+            shoulder: (SHOULDER * self.depth).max(MIN_SHOULDER_CELLS * spacing),
+            smoothing_radius: self.depth.max(min_radius),
+            shelter_radius: (SHELTER_RADIUS * self.depth)
+                .max(MIN_SHELTER_RADIUS * grid.scale)
+                .max(min_radius),
+            drift_length: if self.wind.is_some() { DRIFT_LENGTH * grid.scale } else { 0.0 },
+        }
+    }
+
+    /// The finest level that can be made.
+    pub fn min_level(self, grid: Grid) -> u32 {
+        (0..MAX_LEVEL).find(|&level| self.lengths(grid, level).apron() <= MAX_APRON).unwrap_or(MAX_LEVEL)
+    }
+}
+
+impl Lengths {
+    /// How many columns around a tile can affect it.
+    pub fn apron(&self) -> i32 {
+        const SLANTED_SHOULDER: f32 = 1.5;
+        let of_weather = self.shelter_radius + self.drift_length.max(self.max_gap / 2.0);
+        let of_shape = self.smoothing_radius + SLANTED_SHOULDER * self.shoulder;
+        // The outer ring of a tile's margin is only the hem of its skirt.
+        (of_weather.max(of_shape) / self.spacing).ceil() as i32 + 2 - BLANKET_MARGIN / 2
+    }
+}

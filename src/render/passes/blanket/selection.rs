@@ -1,0 +1,129 @@
+//! Chooses the tiles that a camera needs, by splitting a quadtree until its cells are a few pixels wide.
+
+use super::grid::{CORNERS, Grid, MAX_LEVEL, Tile};
+use super::pool::MAX_TILES;
+use super::recipe::Recipe;
+use crate::glsl::{MAX_EXACT_PIXEL_SIZE, MIN_BODY_PIXELS};
+use crate::render::frame_info::FrameInfo;
+use crate::render::frustum::Frustum;
+use crate::render::viewpoint::Viewpoint;
+use crate::scene::Bounds;
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+/// Borders are exact, so a cell can be this many pixels wide.
+const PIXELS_PER_CELL: f64 = 6.0;
+/// The cells of a view that would need too many tiles grow by this factor at a time.
+const COARSENING: f64 = 1.25;
+/// The camera may move by this many metres, and turn by this share of the picture, before it needs other tiles.
+const MOVING_MARGIN: f32 = 1.5;
+const TURNING_MARGIN: f64 = 0.08;
+/// Snow this many metres outside the view can cast a shadow into it. It has cells so many times as wide.
+const SHADOW_MARGIN: f32 = 25.0;
+const SHADOW_COARSENING: f64 = 4.0;
+/// The range may grow by this factor before the snow's edge shows.
+const RANGE_MARGIN: f32 = 1.1;
+
+/// All that a selection depends on but the camera.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Scope {
+    grid: Grid,
+    bounds: Bounds,
+    /// How far snow stands out of those, in metres.
+    reach: f32,
+    has_shadows: bool,
+    pub min_level: u32,
+    pub max_pixel_size: f32,
+}
+
+impl Scope {
+    pub fn of(frame: &FrameInfo) -> Self {
+        let grid = Grid::of(frame.world);
+        // In steps, so that deepening snow seldom changes the scope.
+        let rounded_up = |length: f32| RANGE_MARGIN.powf(length.log(RANGE_MARGIN).ceil());
+        Self {
+            grid,
+            bounds: frame.world.solid_bounds(),
+            reach: rounded_up(frame.snow_block.reach.x),
+            has_shadows: frame.options.is_full(),
+            min_level: Recipe::of(&frame.snow).min_level(grid),
+            max_pixel_size: rounded_up(frame.snow.depth / MIN_BODY_PIXELS)
+                .max(MAX_EXACT_PIXEL_SIZE * grid.scale),
+        }
+    }
+}
+
+pub(super) struct Selection {
+    pub scope: Scope,
+    pub camera: Viewpoint,
+    frustum: Frustum,
+    pub pixels_per_cell: f64,
+    pub tiles: Vec<Tile>,
+}
+
+impl Selection {
+    pub fn new(scope: Scope, camera: Viewpoint, max_tiles: usize) -> Self {
+        let frustum = Frustum::of(&camera, TURNING_MARGIN);
+        let mut selection =
+            Self { scope, camera, frustum, pixels_per_cell: PIXELS_PER_CELL, tiles: Vec::new() };
+        if scope.bounds.is_empty() {
+            return selection;
+        }
+        let bounds = scope.bounds.grown(scope.grid.spacing(scope.min_level) as f32);
+        let widest = f64::from((bounds.max - bounds.min).xz().max_element());
+        let root_level = (scope.min_level..MAX_LEVEL)
+            .find(|&level| scope.grid.tile_side(level) >= widest)
+            .unwrap_or(MAX_LEVEL);
+        let first = scope.grid.tile_at(bounds.min.xz().as_dvec2(), root_level);
+        let roots = CORNERS.map(|corner| Tile { index: first.index.saturating_add(corner), ..first });
+        while !roots.iter().all(|&root| selection.visit(root, max_tiles.min(MAX_TILES))) {
+            selection.tiles.clear();
+            selection.pixels_per_cell *= COARSENING;
+        }
+        selection
+    }
+
+    /// Whether its tiles cover all that another camera sees.
+    pub fn covers(&self, camera: &Viewpoint) -> bool {
+        let has_same_lens = camera.pixel_size == self.camera.pixel_size && camera.size == self.camera.size;
+        let is_near =
+            camera.eye.distance(self.camera.eye) <= f64::from(MOVING_MARGIN * self.scope.grid.scale);
+        let size = camera.size.as_dvec2();
+        let turned = Viewpoint { eye: self.camera.eye, ..*camera };
+        let corners = [DVec2::ZERO, size.with_x(0.0), size.with_y(0.0), size];
+        has_same_lens
+            && is_near
+            && corners.iter().all(|&pixel| self.frustum.contains(turned.point_at(pixel, 1.0)))
+    }
+
+    /// Adds the tile or its parts. False once there are more than `max_tiles`.
+    fn visit(&mut self, tile: Tile, max_tiles: usize) -> bool {
+        let Scope { grid, min_level, max_pixel_size, has_shadows, .. } = self.scope;
+        let Some(bounds) = self.bounds_of(tile) else { return true };
+        let pixel_size = self.camera.pixel_size_near(&bounds);
+        let is_seen_within = |margin: f32| self.frustum.may_hold(&bounds.grown(margin * grid.scale));
+        let is_in_view = is_seen_within(MOVING_MARGIN);
+        let is_needed = is_in_view || (has_shadows && is_seen_within(SHADOW_MARGIN));
+        if !is_needed || pixel_size > f64::from(max_pixel_size) {
+            return true;
+        }
+        let cell_pixels = self.pixels_per_cell * if is_in_view { 1.0 } else { SHADOW_COARSENING };
+        // Around the eye, pixels have no size. This still lets a crowded view get coarser there.
+        let min_spacing = grid.spacing(min_level) * cell_pixels / PIXELS_PER_CELL;
+        if grid.spacing(tile.level) > (cell_pixels * pixel_size).max(min_spacing) {
+            return tile.children().into_iter().all(|child| self.visit(child, max_tiles));
+        }
+        self.tiles.push(tile);
+        self.tiles.len() <= max_tiles
+    }
+
+    /// Around the snow that the tile could hold. `None` beside the world.
+    fn bounds_of(&self, tile: Tile) -> Option<Bounds> {
+        let Scope { grid, bounds, reach, min_level, .. } = self.scope;
+        let low = grid.corner(tile).as_vec2();
+        let high = low + grid.tile_side(tile.level) as f32;
+        let world = bounds.grown(grid.spacing(min_level) as f32);
+        let min = world.min.max(Vec3::new(low.x, f32::MIN, low.y));
+        let max = world.max.min(Vec3::new(high.x, f32::MAX, high.y));
+        min.cmple(max).all().then(|| Bounds { min, max }.grown(reach))
+    }
+}

@@ -1,0 +1,121 @@
+//! A caller's question about the snow at some points, and its answers as they come in.
+
+use super::recording::QueueUsage;
+use crate::glsl::SnowAnswer;
+use crate::gpu::Readback;
+use glam::DVec3;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
+
+/// The snow on one surface, straight under a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SnowSample {
+    /// The absolute y of the snow's top, or of the surface itself where that is bare.
+    pub height: f64,
+    /// Vertical metres of snow.
+    pub depth: f32,
+}
+
+/// The answers to [`View::query_snow`](crate::View::query_snow). Dropping it withdraws the question.
+pub struct PendingSnow(pub(super) SharedQuery);
+
+impl PendingSnow {
+    /// One answer for each point, once all are in. `None` is a point with no surface under it. It never waits.
+    pub fn poll(&self) -> Poll<Vec<Option<SnowSample>>> {
+        let state = self.0.collected();
+        if state.is_answered() { Poll::Ready(state.samples.clone()) } else { Poll::Pending }
+    }
+}
+
+/// The points that one frame has taken.
+pub(super) struct Part {
+    /// Indices into the query's points.
+    pub points: Vec<usize>,
+    pub answers: Arc<Readback>,
+    pub first_answer: usize,
+    pub origin_y: f64,
+    /// Only natural snow has a depth.
+    pub has_snow: bool,
+    /// If any of these overflowed, the tiles that answered may have had holes.
+    pub usages: Vec<Arc<QueueUsage>>,
+}
+
+impl Part {
+    fn sample(&self, answer: &SnowAnswer) -> Option<SnowSample> {
+        let depth = if self.has_snow { answer.depth } else { 0.0 };
+        let height = self.origin_y + f64::from(answer.height - (answer.depth - depth));
+        (answer.is_found != 0).then_some(SnowSample { height, depth })
+    }
+}
+
+struct State {
+    points: Vec<DVec3>,
+    samples: Vec<Option<SnowSample>>,
+    /// The points that no frame has taken.
+    waiting: Vec<usize>,
+    in_flight: Vec<Part>,
+}
+
+impl State {
+    fn is_answered(&self) -> bool {
+        self.waiting.is_empty() && self.in_flight.is_empty()
+    }
+
+    /// False while its frame has not finished.
+    fn collect(&mut self, part: &Part) -> bool {
+        let copy = |answers: &[SnowAnswer]| {
+            for (&point, answer) in part.points.iter().zip(&answers[part.first_answer..]) {
+                self.samples[point] = part.sample(answer);
+            }
+        };
+        let has_finished = part.answers.read(copy).is_some();
+        if has_finished && part.usages.iter().any(|usage| usage.has_overflowed()) {
+            self.waiting.extend(&part.points);
+        }
+        has_finished
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct SharedQuery(Arc<Mutex<State>>);
+
+impl SharedQuery {
+    pub fn new(points: Vec<DVec3>) -> Self {
+        let samples = vec![None; points.len()];
+        let waiting = (0..points.len()).collect();
+        Self(Arc::new(Mutex::new(State { points, samples, waiting, in_flight: Vec::new() })))
+    }
+
+    fn collected(&self) -> MutexGuard<'_, State> {
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut parts = std::mem::take(&mut state.in_flight);
+        parts.retain(|part| !state.collect(part));
+        state.in_flight = parts;
+        state
+    }
+
+    /// Whether a caller still waits for it.
+    pub fn is_open(&self) -> bool {
+        Arc::strong_count(&self.0) > 1 && !self.collected().is_answered()
+    }
+
+    /// Offers each waiting point to `take`, and returns those for which that says `Some(true)`. With `None`, the
+    /// point has no answer.
+    pub fn take_points(&self, mut take: impl FnMut(DVec3) -> Option<bool>) -> Vec<usize> {
+        let mut state = self.collected();
+        let mut taken = Vec::new();
+        for index in std::mem::take(&mut state.waiting) {
+            match take(state.points[index]) {
+                Some(true) => taken.push(index),
+                Some(false) => state.waiting.push(index),
+                None => {}
+            }
+        }
+        taken
+    }
+
+    pub fn add_part(&self, part: Part) {
+        self.collected().in_flight.push(part);
+    }
+}
