@@ -7,6 +7,16 @@ pub enum Error {
     /// A file, setting, id or argument is wrong, or past a limit.
     #[error("{0}")]
     Input(String),
+    /// A bake would pass the 4 GiB of a `.glb`, or take too long.
+    #[error("{cause}; bake a smaller area{}", if .detail.is_some() { ", or with a coarser detail" } else { "" })]
+    BakeTooLarge {
+        /// Which limit it would pass.
+        cause: String,
+        /// A [`BakeOptions::area`](crate::BakeOptions::area) that would do.
+        area: [glam::DVec2; 2],
+        /// A [`BakeOptions::detail`](crate::BakeOptions::detail) that would do instead, if there is one.
+        detail: Option<f32>,
+    },
     /// There is no usable device, or it failed.
     #[error("{0}")]
     Device(String),

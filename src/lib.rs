@@ -20,6 +20,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod bake;
 pub mod bench;
 mod city;
 mod error;
@@ -37,6 +38,7 @@ mod textures;
 #[cfg(feature = "window")]
 pub mod viewer;
 
+pub use bake::{BakeOptions, BakedSnow, SnowMesh};
 pub use error::{Error, Result};
 pub use geometry::build_levels_of_detail;
 pub use gpu::{

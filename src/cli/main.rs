@@ -3,9 +3,11 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod bake;
 mod bench;
 mod compare;
 mod devices;
+mod export;
 mod gpu;
 mod output_file;
 mod picture;
@@ -18,10 +20,8 @@ mod values;
 #[cfg(feature = "window")]
 mod view;
 
-use args::SceneArgs;
 use clap::{CommandFactory, Parser, Subcommand};
-use output_file::OutputFile;
-use snowcity::{Error, Result, output};
+use snowcity::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -31,6 +31,7 @@ Examples:
   snowcity render -o city.png
   snowcity render town.glb -o town.png --set snow.depth=0.5
   snowcity view town.glb
+  snowcity bake town.glb -o snow.glb
   snowcity bench --buildings 1000000 --json new.json
   snowcity compare old.json new.json
 
@@ -55,18 +56,10 @@ enum Command {
     View(view::Args),
     /// Show two benchmark results side by side, and fail on a regression
     Compare(compare::Args),
-    /// Write the scene, with its instances and cameras, as a .glb for other programs
-    #[command(after_help = "Example:\n  snowcity export --buildings 100000 -o city.glb")]
-    Export {
-        /// The .glb file to write
-        #[arg(short, long, value_name = "OUT.glb")]
-        output: PathBuf,
-        /// Let models embed files from this folder too, not only from their own and the scene file's; repeatable
-        #[arg(long, value_name = "DIR")]
-        allow_folder: Vec<PathBuf>,
-        #[command(flatten)]
-        scene: SceneArgs,
-    },
+    /// Write the snow as closed meshes in a .glb, for other programs
+    Bake(bake::Args),
+    /// Write the scene, with its instances and cameras but without snow, as a .glb for other programs
+    Export(export::Args),
     /// List the Vulkan devices, and say why one is unusable
     Devices,
     /// Write the GLSL headers, to use the snow formulas in your own shaders or renderer
@@ -112,27 +105,13 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
         #[cfg(feature = "window")]
         Command::View(args) => view::run(&args)?,
         Command::Compare(args) => return compare::run(&args),
-        Command::Export { output, allow_folder, scene } => export(&scene, &output, &allow_folder)?,
+        Command::Bake(args) => bake::run(&args)?,
+        Command::Export(args) => export::run(&args)?,
         Command::Devices => devices::run()?,
         Command::Headers { folder } => write_headers(&folder)?,
         Command::Completions { shell } => print_completions(shell)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn export(scene: &SceneArgs, path: &Path, allowed_folders: &[PathBuf]) -> Result<()> {
-    output_file::check_extension(path, &["glb"])?;
-    output::check_writable(path)?;
-    let mut scene = scene.load()?;
-    for folder in allowed_folders {
-        scene.allow_folder(folder)?;
-    }
-    let with_option =
-        |error| snowcity::Error::Input(format!("{error}; if you trust the model, add --allow-folder DIR"));
-    scene.check_outside_files().map_err(with_option)?;
-    let file = OutputFile { path: path.into(), kind: output::GLB };
-    output_file::check_nothing_is_lost(&scene, [&file])?;
-    scene.export(path)
 }
 
 fn write_headers(folder: &Path) -> Result<()> {

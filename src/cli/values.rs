@@ -1,7 +1,7 @@
 //! Parsers of option values. clap puts the option's name and the bad value before their messages.
 
-use snowcity::RenderOptions;
-use snowcity::glam::DVec3;
+use snowcity::glam::{DVec2, DVec3};
+use snowcity::{BakeOptions, RenderOptions};
 use std::ops::Range;
 
 type Parsed<T> = Result<T, String>;
@@ -43,6 +43,20 @@ pub fn point(text: &str) -> Parsed<DVec3> {
         return Err(format!("expected a point within {MAX_COORDINATE:e} metres of zero"));
     }
     Ok(point)
+}
+
+pub fn area(text: &str) -> Parsed<[DVec2; 2]> {
+    let coordinates: Parsed<Vec<f64>> = text.split(',').map(finite).collect();
+    match coordinates.as_deref() {
+        Ok(&[x0, z0, x1, z1]) if x0 != x1 && z0 != z1 => Ok([DVec2::new(x0, z0), DVec2::new(x1, z1)]),
+        _ => Err("expected the x and z of two opposite corners, such as -50,-50,50,50".into()),
+    }
+}
+
+pub fn detail(text: &str) -> Parsed<f32> {
+    let allowed = BakeOptions::MIN_DETAIL..=BakeOptions::MAX_DETAIL;
+    let expected = format!("metres from {} to {}", allowed.start(), allowed.end());
+    number(text, |metres| allowed.contains(&(metres as f32)), &expected).map(|metres| metres as f32)
 }
 
 pub fn size(text: &str) -> Parsed<[u32; 2]> {

@@ -1,6 +1,6 @@
 //! Turns files into scenes, and scenes into files.
 
-mod export;
+pub(crate) mod export;
 mod gltf;
 mod outside;
 mod scene_file;

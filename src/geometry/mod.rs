@@ -30,4 +30,7 @@ pub use scene_geometry::build_levels_of_detail;
 pub(crate) use scene_geometry::{build_meshes, decal_layers};
 pub(crate) use spatial_sort::sort_into_runs;
 pub(crate) use triangle::TriangleFlags;
-pub(crate) use vertex::Vertex;
+pub(crate) use union_find::UnionFind;
+#[cfg(test)]
+pub(crate) use vertex::pack_direction;
+pub(crate) use vertex::{Vertex, unpack_direction};

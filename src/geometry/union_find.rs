@@ -1,7 +1,7 @@
 //! Disjoint sets, for finding the connected parts of a mesh.
 
 /// Sets of items that have been joined, directly or through others.
-pub(super) struct UnionFind {
+pub(crate) struct UnionFind {
     parents: Vec<u32>,
 }
 

@@ -63,7 +63,7 @@ pub(super) fn pack_tangent(tangent: Vec4) -> u32 {
 }
 
 /// Octahedral encoding in two signed 16-bit numbers (Cigolle et al. 2014).
-pub(super) fn pack_direction(direction: Vec3) -> u32 {
+pub(crate) fn pack_direction(direction: Vec3) -> u32 {
     let on_octahedron = direction / direction.abs().element_sum();
     let flat = on_octahedron.xy();
     let folded = if on_octahedron.z < 0.0 { (1.0 - flat.yx().abs()) * flat.signum() } else { flat };
@@ -71,7 +71,7 @@ pub(super) fn pack_direction(direction: Vec3) -> u32 {
     x | (y << 16)
 }
 
-pub(super) fn unpack_direction(bits: u32) -> Vec3 {
+pub(crate) fn unpack_direction(bits: u32) -> Vec3 {
     let folded = Vec2::new(f32::from(bits as i16), f32::from((bits >> 16) as i16)) / MAX_SNORM16;
     let z = 1.0 - folded.abs().element_sum();
     let flat = folded - folded.signum() * (-z).max(0.0);

@@ -6,7 +6,7 @@ use egui::{Event, InputState, Key, PointerButton, Pos2, Response, Sense, Ui};
 use glam::{DVec2, DVec3};
 
 /// What the panel's help lists.
-pub(super) const HELP: [(&str, &str); 13] = [
+pub(super) const HELP: [(&str, &str); 14] = [
     ("Drag", "Orbit; in fly mode, look"),
     ("Right drag", "Look around"),
     ("Middle or Shift drag", "Pan"),
@@ -19,6 +19,7 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("H, V", "Panel, vsync"),
     ("P", "Screenshot"),
     ("Ctrl+S", "Save the settings"),
+    ("Ctrl+B", "Bake the snow"),
     ("Escape", "Close"),
 ];
 
@@ -142,6 +143,7 @@ fn shortcuts(input: &InputState, state: &mut State) {
         let &Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event else { continue };
         match key {
             Key::S if modifiers.command => state.save(),
+            Key::B if modifiers.command => state.bake(),
             _ if modifiers.command => {}
             Key::P | Key::F12 => state.screenshot(),
             Key::Space => state.clock.play_or_pause(),

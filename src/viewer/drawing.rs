@@ -1,5 +1,6 @@
 //! The thread that owns the renderer, so that a slow frame or a new pipeline does not hold up the panel.
 
+use super::baking::Bake;
 use super::news::{Drawn, Mailbox, News};
 use super::threads::Joined;
 use super::{files, pick};
@@ -34,6 +35,7 @@ pub(super) enum Job {
         turns: bool,
     },
     Screenshot(Request),
+    Bake(Box<Bake>),
 }
 
 pub(super) struct Drawing {
@@ -56,6 +58,7 @@ impl Drawing {
 
 fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
     let mut current: Option<Box<Renderer>> = None;
+    let mut baker = None;
     let mut is_unsettled = false;
     loop {
         let job = match queue.recv_timeout(if is_unsettled { PAUSE } else { Duration::MAX }) {
@@ -65,22 +68,28 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
         };
         is_unsettled = match job {
             Job::Draw(_) => true,
-            Job::Recompile | Job::Pick { .. } => is_unsettled,
+            Job::Recompile | Job::Pick { .. } | Job::Bake(_) => is_unsettled,
             Job::Replace(_) | Job::Settle | Job::Screenshot(_) => false,
         };
-        if let Job::Replace(new) = job {
-            current = Some(new);
-        } else if let Some(renderer) = &mut current
-            && let Some(news) = work(renderer, job)
-        {
-            mailbox.post(news);
+        match (job, &mut current) {
+            (Job::Replace(new), _) => current = Some(new),
+            (Job::Bake(bake), Some(renderer)) => {
+                // The last bake has ended, so joining its thread takes no time.
+                drop(baker.replace(bake.spawn(renderer.scene().clone(), mailbox.clone())));
+            }
+            (job, Some(renderer)) => {
+                if let Some(news) = work(renderer, job) {
+                    mailbox.post(news);
+                }
+            }
+            (_, None) => {}
         }
     }
 }
 
 fn work(renderer: &mut Renderer, job: Job) -> Option<News> {
     match job {
-        Job::Replace(_) => None,
+        Job::Replace(_) | Job::Bake(_) => None,
         Job::Draw(request) => Some(News::Drawn(draw(renderer, &request))),
         Job::Settle => Some(News::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
         Job::Recompile => Some(News::Recompiled(recompile(renderer))),

@@ -1,12 +1,21 @@
 //! Names for the files that the window writes. None of them replaces an existing file.
 
-use crate::{Image, Result, output};
+use crate::formats::export;
+use crate::{BakedSnow, Error, Image, Result, output};
 use std::path::{Path, PathBuf};
 
 /// Writes `image` as the first free `snowcity-NNNN.png` in the working folder.
 pub(super) fn write_screenshot(image: &Image) -> Result<PathBuf> {
     let name = |number| format!("snowcity-{number:04}.png").into();
     output::write_under_free_name(name, |writer| output::encode_png(image, writer))
+}
+
+/// Writes `snow` as the first free `snow-NNNN.glb` in the working folder.
+pub(super) fn write_snow(snow: &BakedSnow) -> Result<PathBuf> {
+    let name = |number| format!("snow-{number:04}.glb").into();
+    let parts = export::encode(None, Some(snow))
+        .map_err(|cause| Error::Input(format!("cannot save the snow: {cause}")))?;
+    output::write_under_free_name(name, |writer| parts.iter().try_for_each(|part| writer.write_all(part)))
 }
 
 /// Where settings are saved at first: in the scene's own file, or else in a new one beside its model.

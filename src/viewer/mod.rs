@@ -9,9 +9,10 @@
 //! ```
 //!
 //! Three threads keep it responsive. The main one handles input and presents, one draws the scene,
-//! and one loads the next.
+//! and one loads the next. A bake gets a fourth.
 
 mod app;
+mod baking;
 mod clock;
 mod controls;
 mod document;

@@ -27,6 +27,10 @@ pub(super) enum News {
     },
     /// Where a screenshot went.
     Saved(Result<PathBuf>),
+    /// The share of a bake that is done.
+    Baking(f64),
+    /// Where the snow went.
+    Baked(Result<PathBuf>),
     FilesChanged(Vec<PathBuf>),
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Rig {
 }
 
 impl Rig {
-    fn pivot(&self) -> DVec3 {
+    pub fn pivot(&self) -> DVec3 {
         self.camera.eye + self.camera.forward() * self.distance
     }
 

@@ -211,6 +211,8 @@ impl Session {
             News::Recompiled(Err(error)) => self.state.complain(&error),
             News::Picked { point, turns } => self.state.focus(point, turns),
             News::Saved(saved) => self.state.report_saved(saved),
+            News::Baking(done) => self.state.baking.iter_mut().for_each(|baking| baking.done = done),
+            News::Baked(saved) => self.state.finish_baking(saved),
             News::FilesChanged(paths) => self.watch.note(paths),
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What the controls and the panel show and change.
 
+use super::baking::Bake;
 use super::clock::Clock;
 use super::document::Document;
 use super::drawing::{Job, Request};
@@ -11,10 +12,11 @@ use super::saving::{self, Baselines};
 use crate::output::printable;
 use crate::scene::Recipe;
 use crate::settings::{Setting, Value};
-use crate::{Camera, Error, Gpu, RenderOptions, Settings};
+use crate::{BakeOptions, Camera, Error, Gpu, RenderOptions, Settings};
 use egui::{PointerButton, Pos2};
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 /// A larger window gets a stretched picture, so that every device can bind its buffers.
@@ -45,6 +47,14 @@ pub(super) struct Progress {
     pub started: Instant,
 }
 
+/// A bake that is under way.
+pub(super) struct Baking {
+    /// From 0 to 1.
+    pub done: f64,
+    /// Taking this away stops it.
+    pub wanted: Option<Arc<()>>,
+}
+
 pub(super) struct Notice {
     pub text: String,
     pub posted: Instant,
@@ -72,6 +82,10 @@ pub(super) struct State {
     /// `None` opens it if the window has room.
     pub shows_panel: Option<bool>,
     pub save_path: String,
+    pub bake_detail: f32,
+    /// The side of a square around the pivot, in metres; `None` bakes the whole scene.
+    pub bake_width: Option<f64>,
+    pub baking: Option<Baking>,
     pub history: History,
     pub loading: Option<Progress>,
     pub problem: Option<String>,
@@ -100,6 +114,9 @@ impl State {
             clock: Clock::new(options.time),
             shows_panel: (!options.panel).then_some(false),
             save_path: String::new(),
+            bake_detail: BakeOptions::default().detail,
+            bake_width: None,
+            baking: None,
             history: History::default(),
             loading: None,
             problem: None,
@@ -242,6 +259,39 @@ impl State {
         let mut request = self.request();
         request.options.size = self.window_size;
         self.ask(Job::Screenshot(request));
+    }
+
+    /// Bakes the snow as the window shows it now.
+    pub fn bake(&mut self) {
+        if self.baking.is_some() {
+            return;
+        }
+        let pivot = self.rig.pivot().xz();
+        let area = self.bake_width.map(|width| [pivot - width / 2.0, pivot + width / 2.0]);
+        let wanted = Arc::new(());
+        self.ask(Job::Bake(Box::new(Bake {
+            gpu: self.gpu.clone(),
+            settings: self.settings.clone(),
+            options: BakeOptions { area, detail: self.bake_detail, time: self.clock.time },
+            wanted: Arc::downgrade(&wanted),
+        })));
+        self.baking = Some(Baking { done: 0.0, wanted: Some(wanted) });
+    }
+
+    pub fn finish_baking(&mut self, saved: crate::Result<PathBuf>) {
+        let was_stopped = self.baking.take().is_some_and(|baking| baking.wanted.is_none());
+        match saved {
+            Err(_) if was_stopped => {}
+            Err(Error::BakeTooLarge { cause, area: [min, max], detail }) => {
+                let width = (max - min).min_element();
+                let coarser =
+                    detail.map(|detail| format!(", or Bake detail to {detail} m")).unwrap_or_default();
+                self.complain(&Error::Input(format!(
+                    "{cause}; under Files, set Bake width to {width} m{coarser}"
+                )));
+            }
+            saved => self.report_saved(saved),
+        }
     }
 
     /// Saves what was changed in the window: settings, keyframes, and the view if it was moved.

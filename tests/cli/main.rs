@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod bake;
 mod bench;
 mod compare;
 mod headers;

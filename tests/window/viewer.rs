@@ -186,6 +186,23 @@ fn a_click_in_the_panel_changes_the_snow() {
 }
 
 #[test]
+fn it_bakes_the_snow_that_it_shows_into_a_new_file() {
+    let folder = Folder::new("");
+    folder.write("snow-0001.glb", "an earlier bake");
+    let mut desktop = view(&mut folder.snowcity("view tile.toml --size 800x400 --time 1"));
+    desktop.until_pixel([400, 200], RED);
+    desktop.xdotool("key ctrl+b");
+    desktop.until_logged("snow.model");
+
+    // The Bake button.
+    desktop.xdotool("key 1 mousemove 215 30 click 1");
+    desktop.until("the baked file", |_| folder.path("snow-0002.glb").exists());
+    assert!(Scene::open(folder.path("snow-0002.glb")).unwrap().triangle_count() > 0);
+    assert_eq!(fs::read(folder.path("snow-0001.glb")).unwrap(), b"an earlier bake");
+    close(desktop);
+}
+
+#[test]
 fn bad_input_is_refused_with_or_without_a_display() {
     let (folder, mut desktop) = (Folder::new("[material.Paint]\nshader = \"paint.glsl\"\n"), Desktop::new());
     folder.write("paint.glsl", &shader("no_such_color"));

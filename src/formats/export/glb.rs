@@ -94,7 +94,7 @@ impl<'a> Glb<'a> {
         let text = self.take_json()?;
         let binary_chunk = if self.binary_length > 0 { CHUNK_HEADER_BYTES + self.binary_length } else { 0 };
         let total = GLB_HEADER_BYTES + CHUNK_HEADER_BYTES + text.len() + binary_chunk;
-        let total = u32::try_from(total).map_err(|_| "the scene is more than the 4 GiB that a .glb holds")?;
+        let total = u32::try_from(total).map_err(|_| "it is more than the 4 GiB that a .glb holds")?;
 
         let header = [GLB_MAGIC, GLB_VERSION.to_le_bytes(), total.to_le_bytes()].concat();
         let mut parts = vec![header.into(), chunk_header(text.len(), JSON_CHUNK).into(), text.into()];

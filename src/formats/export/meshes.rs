@@ -30,7 +30,7 @@ pub fn add<'a>(
     Ok(Some(glb.add("meshes", json!({ "name": mesh.name, "primitives": primitives }))))
 }
 
-fn is_whole(primitive: &Primitive) -> bool {
+pub fn is_whole(primitive: &Primitive) -> bool {
     let Primitive { positions, normals, tangents, uv0, uv1, colors, indices, .. } = primitive;
     let lengths = [normals.len(), tangents.len(), uv0.len(), uv1.len(), colors.len()];
     lengths.iter().all(|&length| length == 0 || length == positions.len())
@@ -40,7 +40,7 @@ fn is_whole(primitive: &Primitive) -> bool {
 }
 
 /// Many programs need normals, so a primitive without them gets a vertex and a flat normal at each corner.
-fn add_primitive<'a>(
+pub fn add_primitive<'a>(
     glb: &mut Glb<'a>,
     primitive: &'a Primitive,
     material: &Material,

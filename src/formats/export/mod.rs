@@ -1,4 +1,4 @@
-//! Writes a scene as one self-contained `.glb`.
+//! Writes a scene, its baked snow, or both as one self-contained `.glb`.
 
 mod decompose;
 mod glb;
@@ -6,4 +6,8 @@ mod materials;
 mod meshes;
 mod nodes;
 mod palette;
+mod snow;
 mod write;
+
+#[cfg(feature = "window")]
+pub(crate) use write::encode;

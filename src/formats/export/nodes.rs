@@ -43,8 +43,8 @@ impl Pose {
     }
 }
 
-/// Adds each mesh that is placed, with its instances, and then the cameras.
-pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene, palette: &Palette) -> Result<(), String> {
+/// Adds each mesh that is placed, with its instances, and then the cameras. It returns the root nodes.
+pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene, palette: &Palette) -> Result<Vec<usize>, String> {
     let mut placed = Vec::new();
     for (mesh, transforms) in scene.meshes.iter().zip(transforms_by_mesh(scene)?) {
         if !transforms.is_empty()
@@ -58,8 +58,7 @@ pub fn add<'a>(glb: &mut Glb<'a>, scene: &'a Scene, palette: &Palette) -> Result
     let root = glb.add("nodes", json!({ "translation": scene.origin.to_array(), "children": children }));
     let mut roots = vec![root];
     roots.extend(scene.cameras.iter().map(|camera| add_camera(glb, camera)));
-    glb.add("scenes", json!({ "nodes": roots }));
-    Ok(())
+    Ok(roots)
 }
 
 fn transforms_by_mesh(scene: &Scene) -> Result<Vec<Vec<&Affine3>>, String> {

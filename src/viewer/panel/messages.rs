@@ -3,7 +3,7 @@
 use super::widgets::{ACCENT_COLOR, MARGIN, card};
 use crate::output::printable;
 use crate::viewer::state::State;
-use egui::{Align2, Color32, Context, Label, Rect, RichText, Ui};
+use egui::{Align2, Button, Color32, Context, Label, Rect, RichText, Ui};
 use std::time::Duration;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
@@ -30,6 +30,15 @@ pub(super) fn show(context: &Context, state: &mut State, mut free: Rect) {
             ui.weak(format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
         });
         context.request_repaint_after(PROGRESS_INTERVAL);
+    } else if let Some(baking) = &mut state.baking {
+        card(context, "baking", Align2::CENTER_BOTTOM, free, width, |ui| {
+            ui.label(
+                RichText::new(format!("Baking the snow… {:.0}%", 100.0 * baking.done)).color(ACCENT_COLOR),
+            );
+            if ui.add_enabled(baking.wanted.is_some(), Button::new("Stop").small()).clicked() {
+                baking.wanted = None;
+            }
+        });
     } else if let Some(notice) = &state.notice
         && let Some(time_left) = NOTICE_TIME.checked_sub(notice.posted.elapsed())
     {

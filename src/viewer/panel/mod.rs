@@ -12,12 +12,15 @@ pub(super) use widgets::set_style;
 
 use super::controls::HELP;
 use super::state::{Action, State};
-use egui::{Align, Align2, Context, Layout, Rect, RichText, TextEdit, Ui};
+use crate::BakeOptions;
+use egui::{Align, Align2, Button, Context, DragValue, Layout, Rect, RichText, TextEdit, Ui};
 use widgets::{ACCENT_COLOR, MARGIN, card, path_field, row};
 
 const WIDTH: f32 = 300.0;
 const MIN_TIMELINE_WIDTH: f32 = 200.0;
 const TITLE_FONT_SIZE: f32 = 16.0;
+/// In metres.
+const FIRST_BAKE_WIDTH: f64 = 100.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State) {
     let mut free = ui.max_rect().shrink(MARGIN);
@@ -49,6 +52,10 @@ fn side_panel(ui: &mut Ui, state: &mut State, height: f32) {
             if ui.button("Screenshot").on_hover_text("Writes a PNG without the panel (P)").clicked() {
                 state.screenshot();
             }
+            let bake = ui.add_enabled(state.baking.is_none(), Button::new("Bake"));
+            if bake.on_hover_text("Writes the snow as meshes in a .glb (Ctrl+B)").clicked() {
+                state.bake();
+            }
             if ui.button("Save").on_hover_text(format!("Saves to {} (Ctrl+S)", state.save_path)).clicked() {
                 state.save();
             }
@@ -79,6 +86,23 @@ fn files(ui: &mut Ui, state: &mut State) {
     row(ui, "Save to", |ui| {
         ui.add(TextEdit::singleline(&mut state.save_path).desired_width(ui.available_width()));
     });
+    row(ui, "Bake detail", |ui| {
+        let details = BakeOptions::MIN_DETAIL..=BakeOptions::MAX_DETAIL;
+        let editor = DragValue::new(&mut state.bake_detail).range(details).speed(BakeOptions::MIN_DETAIL);
+        ui.add(editor.suffix(" m")).on_hover_text("How far the meshes may be from the drawn snow");
+    });
+    row(ui, "Bake width", |ui| bake_width(ui, &mut state.bake_width));
+}
+
+fn bake_width(ui: &mut Ui, width: &mut Option<f64>) {
+    let mut is_whole = width.is_none();
+    if ui.checkbox(&mut is_whole, "All").changed() {
+        *width = (!is_whole).then_some(FIRST_BAKE_WIDTH);
+    }
+    if let Some(width) = width {
+        let editor = DragValue::new(width).range(1.0..=f64::MAX).suffix(" m");
+        ui.add(editor).on_hover_text("The side of a square around the point that you orbit");
+    }
 }
 
 fn help(ui: &mut Ui) {
