@@ -56,7 +56,7 @@ fn a_house_is_closed_light_and_like_the_live_snow_in_any_weather() {
 fn a_lawn_of_several_meshes_has_its_depth_everywhere() {
     const DEPTH: f32 = 0.4;
     let mut scene = lawn(130.0);
-    scene.settings.keyframes.add("snow.depth", 10.0, f64::from(DEPTH)).unwrap();
+    scene.settings.keyframes.add("snow.depth", 10.0, DEPTH).unwrap();
     let area = Some([dvec2(-40.0, -3.0), dvec2(40.0, 3.0)]);
     let snow = bake(scene, &BakeOptions { area, time: 10.0, ..Default::default() });
     assert!(snow.meshes.len() > 1);

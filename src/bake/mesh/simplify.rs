@@ -6,10 +6,15 @@ use meshopt::SimplifyOptions;
 
 /// meshoptimizer limits a mean error, and the largest is a few times that.
 const ERROR_SHARE: f32 = 0.4;
+/// With fewer, a part would have no volume.
+const TRIANGLES_OF_ICICLE: usize = 3;
 
 /// Thin snow may move less than thick, but meshoptimizer takes one limit for all. So there is a round for each
 /// power of two, from the finest, and each round locks the vertices that it is too coarse for.
 pub fn simplify(sheet: &mut Sheet, tolerance: Tolerance) {
+    if sheet.triangles.len() <= TRIANGLES_OF_ICICLE {
+        return;
+    }
     let mut halvings = halvings_of_detail(sheet, tolerance);
     let positions = sheet.positions();
     let mut indices = sheet.triangles.as_flattened().to_vec();
