@@ -38,6 +38,7 @@ mod textures;
 #[cfg(feature = "window")]
 pub mod viewer;
 
+pub use bake::{BakeOptions, BakedSnow, SnowMesh};
 pub use error::{Error, Result};
 pub use geometry::build_levels_of_detail;
 pub use gpu::{
