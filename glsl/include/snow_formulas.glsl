@@ -46,7 +46,7 @@ float snow_natural_warmth(float sunlight, float normal_y) {
 
 // The share of its thickness that a thaw leaves. The snow sinks evenly, and opens where `pattern` is highest.
 float snow_natural_unmelted(float melt, float warmth, float pattern) {
-    float gone_at = clamp(1.08 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0);
+    float gone_at = clamp(1.14 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0);
     return max(1.0 - melt / gone_at, 0.0);
 }
 

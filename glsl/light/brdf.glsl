@@ -51,6 +51,15 @@ vec3 wrapped_diffuse(float n_dot_l, float snow_cover) {
     return max(n_dot_l + wrap, 0.0) / (1.0 + wrap);
 }
 
+// Snow is rough at every scale, and its own bumps shade it more as it turns from the sun. So it darkens faster
+// than Lambert's cosine, which is what gives form to the white. `level_n_dot_l` is that of level ground.
+float self_shading(float n_dot_l, float level_n_dot_l, float snow_cover) {
+    const float STRENGTH = 0.75;
+    const float LOW_SUN = 0.25;
+    float turned_away = (level_n_dot_l - n_dot_l) / max(level_n_dot_l, LOW_SUN);
+    return 1.0 - snow_cover * STRENGTH * clamp(turned_away, -0.3, 0.55);
+}
+
 // Sunlight that comes through thin snow, mostly onward. Ice takes a little red out of it.
 vec3 transmitted_glow(float thinness, float n_dot_l, float v_dot_l) {
     const vec3 TRANSMITTANCE = vec3(0.5, 0.62, 0.72);

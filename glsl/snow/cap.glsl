@@ -37,16 +37,28 @@ float narrowness(float width, vec3 position) {
     // Cells are from half of their limit to all of it.
     const float TYPICAL_CELL = 0.8;
     float typical_spacing = TYPICAL_CELL * blanket.pixels_per_cell * pixel_size_around(position);
-    return 1.0 - smoothstep(FADE_IN_CELLS.x, FADE_IN_CELLS.y, width / max(typical_spacing, spacing_of(blanket.min_level)));
+    // Sills keep their caps from close by too, since a column has more of them than layers.
+    float min_spacing = spacing_of(max(blanket.min_level, 1));
+    return 1.0 - smoothstep(FADE_IN_CELLS.x, FADE_IN_CELLS.y, width / max(typical_spacing, min_spacing));
 }
 
-// The height of the body that wide, level ground would have in the weather at this point.
-float body_height_at(vec3 position, vec3 normal, float snow_amount) {
+// Where pixels are larger than this, in metres, a cap is too small to need more than a rough idea of its shelter.
+const float MAX_EXACT_CAP_PIXEL_SIZE = 0.05;
+
+Exposure cap_exposure(vec3 position, vec3 normal) {
     const float MIDDLING_WARMTH = 0.5;
-    Exposure exposure;
-    if (!look_up_exposure(position, normal, exposure)) {
-        exposure = Exposure(TARGET != TARGET_CAP_EXPORT && is_under_open_sky(position) ? 1.0 : 0.0, MIDDLING_WARMTH);
-    }
+    const float BLEND = 0.7;
+    float roughness = smoothstep(BLEND, 1.0, pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale));
+    Exposure exposure = Exposure(0.0, MIDDLING_WARMTH);
+    Exposure exact;
+    if ((IS_MELTING || roughness < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
+    else roughness = 1.0;
+    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    return exposure;
+}
+
+// The height of the body that wide, level ground would have in this weather.
+float body_height_at(vec3 position, Exposure exposure, float snow_amount) {
     float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth).unmelted;
     return max(body_height(snow.depth * snow_amount * exposure.supply * unmelted), 0.0);
 }
@@ -68,7 +80,8 @@ RimRing rim_ring(uint ring) {
     return RimRing(profile.x, profile.y, profile.z, profile.w);
 }
 
-float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount) {
+// Without `knows_weather`, it is that of a cap in the open.
+float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount, bool knows_weather) {
     const float FEATHERED_HEIGHT_SHARE = 0.03;
     // Where both lie, the blanket is the one that shows.
     const float UNDER_BLANKET = 0.88;
@@ -76,8 +89,10 @@ float cap_height(View view, Instance instance, CapVertexRow row, float snow_amou
     vec3 normal = place_normal(instance, row.mean_normal);
     float width = row.width * level_scale(instance);
     float share = narrowness(width, foot) * ((row.rim & RIM_FEATHERED) != 0 ? FEATHERED_HEIGHT_SHARE : 1.0);
-    if (share == 0.0) return 0.0;
-    float height = snow_natural_height(UNDER_BLANKET * body_height_at(foot, normal, snow_amount), width, normal.y);
+    if (share * body_fade(width / 2.0, pixel_size_around(foot)) == 0.0) return 0.0;
+    float on_ground = snow.depth * snow_amount * (1.0 - snow.melt);
+    if (knows_weather) on_ground = body_height_at(foot, cap_exposure(foot, normal), snow_amount);
+    float height = snow_natural_height(UNDER_BLANKET * on_ground, width, normal.y);
     return height * share * body_fade(height, pixel_size_around(foot));
 }
 
@@ -106,7 +121,7 @@ CapVertex place_cap_vertex(Instance instance, CapVertexRow row, float height) {
 }
 
 // A cap's triangles are numbered after the mesh's own.
-CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number) {
+CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number, bool knows_weather) {
     CapTriangleRow row = load_cap_triangle(shape.first_cap_triangle + number - shape.triangle_count);
     uint material = load_triangle(shape.first_triangle + row.source).flags & TRIANGLE_MATERIAL_MASK;
     float snow_amount = load_material(material).snow;
@@ -114,7 +129,7 @@ CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uin
     // A loop keeps one copy of the long function in the shader.
     vec3 heights = vec3(0);
     [[dont_unroll]] for (uvec3 waiting = row.vertices; waiting.x != NONE; waiting = uvec3(waiting.yz, NONE)) {
-        heights = vec3(heights.yz, cap_height(view, instance, load_cap_vertex(waiting.x), snow_amount));
+        heights = vec3(heights.yz, cap_height(view, instance, load_cap_vertex(waiting.x), snow_amount, knows_weather));
     }
     CapTriangle cap;
     cap.source = row.source;

@@ -73,7 +73,7 @@ float joint_depth(SurfaceInput at, Surface s) {
 float natural_cover(SurfaceInput at, Surface s, float thickness) {
     const float JOINT_PREFERENCE = 0.6;
     // Slush is partly packed snow, and partly a wet film between that.
-    const float SLUSH_CONTRAST = 0.8;
+    const float SLUSH_CONTRAST = 0.7;
     Grain grain = snow_input.grain;
     float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
     float amount = min(snow_input.material.snow, 1.0);

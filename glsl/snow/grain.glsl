@@ -13,7 +13,7 @@ const Grain EVEN_GRAIN = Grain(0.5, 0.5);
 
 // The amplitudes of four octaves.
 const vec4 DUSTING = vec4(0.2, 0.35, 0.7, 0.85);
-const vec4 SLUSH = vec4(0.75, 0.6, 0.5, 0.45);
+const vec4 SLUSH = vec4(0.45, 0.55, 0.6, 0.5);
 const vec4 CLUMPS = vec4(0.7, 0.85, 0.4, 0.2);
 
 // Patterns lie level. Shearing them by this much for each metre of height keeps floors from looking alike.
@@ -21,7 +21,7 @@ const vec2 PATTERN_SHEAR = vec2(0.12, 0.16);
 
 // Where a point is in a pattern. On a wall, that stands upright and is squeezed into ledges.
 vec2 pattern_place(vec3 world, vec3 face_normal) {
-    const float WALL_NORMAL_Y = 0.35;
+    const float WALL_NORMAL_Y = 0.6;
     const float SQUEEZE = 1.8;
     if (abs(face_normal.y) >= WALL_NORMAL_Y) return world.xz + world.y * PATTERN_SHEAR;
     return vec2(abs(face_normal.x) > abs(face_normal.z) ? world.z + 0.3 * world.x : world.x + 0.3 * world.z, SQUEEZE * world.y);

@@ -42,12 +42,18 @@ float shelter_in_map(uint map, vec3 position, vec3 normal) {
          + covered_share(point, corner + vec2(1, 1), gather_weights(columns.zw, rows.zw), per_tolerance);
 }
 
+// A wall hides half of the surroundings at its foot, yet snow reaches it.
+float supply_under(float shelter) {
+    const float OPEN_AT_A_WALL = 0.48;
+    return smoothstep(0.0, OPEN_AT_A_WALL, 1.0 - shelter);
+}
+
 // A rough answer from one tap.
-bool is_under_open_sky(vec3 position) {
+float open_sky_share(vec3 position) {
     MapPoint point = map_point(find_cascade(SKY_MAP, position, SHELTER_MARGIN), position, UP);
     vec2 corner = floor(point.texel + 0.5);
     vec4 is_covered = step(point.texel_size, map_heights(shelter_maps, point, corner));
-    return !point.is_inside || dot(is_covered, bilinear_weights(point.texel + 0.5 - corner)) < 0.5;
+    return point.is_inside ? supply_under(dot(is_covered, bilinear_weights(point.texel + 0.5 - corner))) : 1.0;
 }
 
 #endif

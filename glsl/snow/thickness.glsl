@@ -37,7 +37,7 @@ struct Lying {
 Lying lying_share(vec2 plan, float warmth) {
     // In metres. Shallower snow lies unevenly.
     const float EVEN_DEPTH = 0.1;
-    const float UNEVENNESS = 2.0;
+    const float UNEVENNESS = 1.1;
     if (!IS_MELTING && snow.depth >= EVEN_DEPTH) return Lying(1.0, 1.0);
     float pattern = patchiness(plan);
     float settled = max(1.0 + UNEVENNESS * max(1.0 - snow.depth / EVEN_DEPTH, 0.0) * (0.5 - pattern), 0.0);

@@ -21,13 +21,7 @@ struct Weather {
 
 const Weather TOO_STEEP = Weather(1.0, 0.0, 0.0, 0.0);
 
-// A wall hides half of the surroundings at its foot, yet snow reaches it.
-float supply_under(float shelter) {
-    const float OPEN_AT_A_WALL = 0.48;
-    return smoothstep(0.0, OPEN_AT_A_WALL, 1.0 - shelter);
-}
-
-// `noon` is toward the sun. The map knows only its shadows, and the blanket those of the whole day.
+// The map knows only the shadows of noon, and the blanket those of the whole day.
 float warmth_from_maps(vec3 position, vec3 face_normal, vec3 normal) {
     float facing = 0.0;
     for (int hour = 0; hour < MELTING_HOURS; hour++) facing += sun_facing(normal, melting_sun(snow.noon, hour));
@@ -42,7 +36,7 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     float pixel_size = pixel_size_around(position);
     float exact_size = MAX_EXACT_PIXEL_SIZE * blanket.scale;
     Exposure near = Exposure(0.0, 0.0);
-    bool has_tile = (IS_MELTING || pixel_size < exact_size) && look_up_exposure(position, face_normal, near);
+    bool has_tile = (IS_MELTING || pixel_size < exact_size) && look_up_exposure(position, face_normal, OWN_FLOOR, near);
     float supply_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / exact_size) : 1.0;
     float warmth_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / blanket.max_pixel_size) : 1.0;
 

@@ -17,7 +17,7 @@ struct Walk {
 
 Walk walk_to_edge(Region region, ivec2 column, LinkedNode start, uint direction) {
     // The share of its depth that snow loses right at a drop, and where it has no room for a rim.
-    const float LOSS_AT_A_DROP = 0.5;
+    const float LOSS_AT_A_DROP = 0.38;
     const float LOSS_AT_A_FLUSH_EDGE = 0.7;
     // An edge that is met at a slant is nearer than the walk to it is long.
     const float SLANT_ALLOWANCE = 1.5;
@@ -77,7 +77,8 @@ Footing find_footing(Region region, ivec2 column, LinkedNode node, vec2 own_slop
     float kept = max(1.0 - losses.x - losses.y + CORNER_OVERLAP * losses.x * losses.y, 0.0);
     float banked = 1.0 + BANK_HEIGHT * min(bank, 1.0);
     float on_slope = snow_natural_height(1.0, WIDE, normal_y_of(slope));
-    return Footing(kept * banked * on_slope * smoothstep(NARROW_FADE.x, NARROW_FADE.y, width), slope);
+    float on_narrow = sqrt(min(width * region.spacing / (2.0 * region.shoulder), 1.0));
+    return Footing(kept * on_narrow * banked * on_slope * smoothstep(NARROW_FADE.x, NARROW_FADE.y, width), slope);
 }
 
 #endif

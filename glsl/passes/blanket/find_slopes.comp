@@ -20,21 +20,37 @@ float skirt_drop(ivec2 column, float lift, float spacing) {
     return is_skirt ? clamp(lift, 0.0, DIP * spacing) : 0.0;
 }
 
+// What lies toward a neighbour.
+struct Rise {
+    vec2 heights; // of the support and of the lift
+    float cells; // 0 if the surface ends or tears there
+};
+
+Rise rise_toward(BlanketTileRow tile, Node node, SettledNode settled, float lift, uint direction) {
+    Node next = follow_link(node, settled.traits, direction);
+    vec2 heights = vec2(load_settled(tile.slot, next).support - settled.support, load_lift(tile.slot, next) - lift);
+    // Where the snow leaves a cliff, the upper side gets a rim, not a curtain.
+    bool is_torn = min(abs(heights.x), abs(heights.x + heights.y)) > MAX_MESHED_SLOPE * spacing_of(tile.level);
+    return next == node || is_torn ? Rise(vec2(0), 0.0) : Rise(heights, 1.0);
+}
+
 SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
     float spacing = spacing_of(tile.level);
+    float lift = load_lift(tile.slot, node);
+    NodeTraits traits = settled.traits;
     vec2 support_slope;
     vec2 lift_slope;
     for (uint axis = 0; axis < 2; axis++) {
-        Node ahead = follow_link(node, settled.traits, axis);
-        Node behind = follow_link(node, settled.traits, opposite(axis));
-        float per_span = 1.0 / (max(float(ahead[axis] - behind[axis]), 1.0) * spacing);
-        float support_rise = load_settled(tile.slot, ahead).support - load_settled(tile.slot, behind).support;
-        support_slope = vec2(support_slope.y, support_rise * per_span);
-        lift_slope = vec2(lift_slope.y, (load_lift(tile.slot, ahead) - load_lift(tile.slot, behind)) * per_span);
+        Rise ahead = rise_toward(tile, node, settled, lift, axis);
+        Rise behind = rise_toward(tile, node, settled, lift, opposite(axis));
+        if (ahead.cells == 0.0) traits.links |= NO_LAYER << (2 * axis);
+        if (behind.cells == 0.0) traits.links |= NO_LAYER << (2 * opposite(axis));
+        vec2 slopes = (ahead.heights - behind.heights) / (max(ahead.cells + behind.cells, 1.0) * spacing);
+        support_slope = vec2(support_slope.y, slopes.x);
+        lift_slope = vec2(lift_slope.y, slopes.y);
     }
-    float lift = load_lift(tile.slot, node);
     float top = settled.support + lift - skirt_drop(node.xy, lift, spacing);
-    return SurfaceNode(top, support_slope + lift_slope, lift, lift_slope, settled.traits);
+    return SurfaceNode(top, support_slope + lift_slope, lift, lift_slope, traits);
 }
 
 void main() {

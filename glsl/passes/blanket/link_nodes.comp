@@ -76,13 +76,36 @@ bool is_undercut(End upper, ivec2 column, uint direction) {
     return is_buried(under.support) && !under.crossing.is_wall;
 }
 
+// By how much the surface goes on climbing, steeper than snow can lie, from the top of a column. With a `sense` of -1,
+// by how much it goes on falling. So a cliff counts as one step, whether or not nodes happen to lie on its ledges.
+float further_cliff(ivec2 column, uint direction, float sense) {
+    const float REPOSE_SLOPE = 1.0;
+    const float LOOKING_DISTANCE = 0.5;
+    int max_steps = max(int(LOOKING_DISTANCE * snow.depth / region.spacing), 2);
+    float start = load_support(region, column, 0).height;
+    float last = start;
+    float cliff = 0.0;
+    for (int steps = 1; steps <= max_steps && is_in_region(region, column + step_toward(direction) * steps); steps++) {
+        float height = load_support(region, column + step_toward(direction) * steps, 0).height;
+        if (abs(height - last) > MAX_STEP * hidden_step()) break;
+        cliff = max(cliff, sense * (height - start) - REPOSE_SLOPE * float(steps) * region.spacing);
+        last = height;
+    }
+    return cliff;
+}
+
 float link_strength(End own, ivec2 column, uint direction, Match match) {
     // A bench has no pull when it is first buried, or the snow would jump.
     const vec2 UNDERCUT_FADE = vec2(0.7, 1.0);
     const vec2 STEP_FADE = vec2(1.0, MAX_STEP);
-    float steps = match.cost / hidden_step();
-    if (steps <= UNDERCUT_FADE.x) return 1.0;
     bool is_upper = own.support.height > match.end.support.height;
+    float height = match.cost;
+    if (height > region.spacing / 2.0 && own.layer + match.end.layer == 0) {
+        float sense = is_upper ? 1.0 : -1.0;
+        height += further_cliff(column, opposite(direction), sense) + further_cliff(column + step_toward(direction), direction, -sense);
+    }
+    float steps = height / hidden_step();
+    if (steps <= UNDERCUT_FADE.x) return 1.0;
     ivec2 upper_column = is_upper ? column : column + step_toward(direction);
     bool passes_under = is_undercut(is_upper ? own : match.end, upper_column, is_upper ? direction : opposite(direction));
     vec2 fade = passes_under ? UNDERCUT_FADE : STEP_FADE;
@@ -176,7 +199,9 @@ Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
     if (is_near && (!has_rivals || best_match(match.end, next_column, opposite(direction)).end.layer == layer)) {
         found.link = Link(match.end.layer, link_strength(own, column, direction, match), false);
     }
-    if (found.link.strength == 1.0) return found;
+    // The surface tears at a step that the snow does not level, so that needs a border too.
+    bool may_tear = abs(match.end.support.height - own.support.height) > MAX_MESHED_SLOPE * region.spacing;
+    if (found.link.strength == 1.0 && !may_tear) return found;
 
     End beyond = node_beyond(own, column, direction);
     found.border = find_border(own, beyond, column, direction);

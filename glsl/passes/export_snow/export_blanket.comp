@@ -30,9 +30,9 @@ void export_node(BlanketTileRow tile, Corner corner) {
 void export_patch(BlanketTileRow tile, Corner corner, uint direction) {
     // A coarse rim strays from the arc by about this share of the snow's thickness.
     const float COARSE_RIM_ERROR = 0.06;
-    bool is_fine = COARSE_RIM_ERROR * snow.depth > chunk.detail;
-    for (uint i = 0; i < patch_triangle_count(is_fine); i++) {
-        BlanketTriangle triangle = patch_triangle(frame.camera, tile, corner, direction, is_fine, i);
+    uint form = COARSE_RIM_ERROR * snow.depth > chunk.detail ? FINE_PATCH : COARSE_PATCH;
+    for (uint i = 0; i < triangle_count_of(form); i++) {
+        BlanketTriangle triangle = patch_triangle(frame.camera, tile, corner, direction, form, i);
         if (!triangle.has_body) return;
         if (!triangle.exists) continue;
         export_triangle(exported(tile, triangle.vertices[0]), exported(tile, triangle.vertices[1]),

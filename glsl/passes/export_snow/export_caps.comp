@@ -11,7 +11,7 @@ bool is_under_blanket(CapVertex vertex) {
     ivec2 cell = ivec2(place_in_tile(tile, vertex.foot));
     bool is_under = true;
     for (int i = 0; i < 4; i++) {
-        Floor found = floor_under(tile.slot, cell + ivec2(i & 1, i >> 1), vertex.foot.y, snow.depth);
+        Floor found = floor_under(tile.slot, cell + ivec2(i & 1, i >> 1), vertex.foot.y, snow.depth, OWN_FLOOR);
         is_under = is_under && found.is_found && load_surface(tile.slot, found.node).top > vertex.foot.y + vertex.height;
     }
     return is_under;
@@ -22,7 +22,7 @@ ExportedVertex exported(CapVertex vertex) {
 }
 
 void export_cap_triangle(Owner owner, uint number) {
-    CapTriangle cap = fetch_cap_triangle(frame.camera, owner.instance, owner.shape, number);
+    CapTriangle cap = fetch_cap_triangle(frame.camera, owner.instance, owner.shape, number, true);
     vec3 heights = vec3(cap.vertices[0].height, cap.vertices[1].height, cap.vertices[2].height);
     vec2 middle = (cap.vertices[0].foot + cap.vertices[1].foot + cap.vertices[2].foot).xz / 3.0;
     bool is_in_chunk = all(greaterThanEqual(middle, vec2(0))) && all(lessThan(middle, chunk.size));
@@ -39,6 +39,6 @@ void main() {
     uvec2 entry = queue_entry(QUEUE, group_index());
     Owner owner = load_owner(frame.camera, unpack_work(entry.x).slot);
     for (uint i = THREAD_IN_GROUP; i < cluster_triangle_count(entry.y); i += GROUP_SIZE) {
-        export_cap_triangle(owner, cluster_triangle_number(entry.y, i));
+        export_cap_triangle(owner, cluster_triangle_number(owner, entry.y, i));
     }
 }

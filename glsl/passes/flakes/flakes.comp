@@ -88,6 +88,6 @@ void main() {
     opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
     // The maps are too coarse to keep a flake outside a thin wall.
     Exposure exposure;
-    if (opacity >= MIN_OPACITY && look_up_exposure(position, UP, exposure) && exposure.supply == 0.0) return;
+    if (opacity >= MIN_OPACITY && look_up_exposure(position, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
 }

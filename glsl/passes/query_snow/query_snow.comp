@@ -48,7 +48,7 @@ void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction,
     bool starts_patch = !is_linked(corner.surface.traits, direction);
     uint count = starts_patch ? FAN_TRIANGLES : direction == 0 ? 2 : 0;
     for (uint i = 0; i < count; i++) {
-        if (starts_patch) offer_triangle(patch_triangle(view, tile, corner, direction, false, i), point);
+        if (starts_patch) offer_triangle(patch_triangle(view, tile, corner, direction, FAR_PATCH, i < FIRST_RIM_TRIANGLE ? i : 2 * i), point);
         else offer_triangle(sheet_triangle(view, tile, corner, i == 1), point);
     }
 }

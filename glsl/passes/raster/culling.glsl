@@ -72,9 +72,10 @@ float min_pixel_scale(View view, Box box) {
     return pixel_scale_at(dot(view.forward, box.center) - dot(abs(view.forward), box.half_size));
 }
 
-// Of the camera's pixels, which decide how the snow is shaped in every view.
+// The camera's pixels decide how the snow is shaped. A shadow map's can only leave more out.
 float min_pixel_size_on(View view, Box box) {
-    return pixel_size_around(max(abs(camera_relative(view, box.center)) - box.half_size, 0.0));
+    float of_camera = pixel_size_around(max(abs(camera_relative(view, box.center)) - box.half_size, 0.0));
+    return TARGET == TARGET_SUN_MAP ? max(of_camera, view.pixel_size) : of_camera;
 }
 
 // Whether snow in the box could stand out by enough of a pixel to be seen.

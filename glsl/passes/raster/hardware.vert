@@ -20,8 +20,9 @@ void main() {
 
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
-    uint number = cluster_triangle_number(entry.y, gl_VertexIndex / 3);
-    Primitive primitive = fetch_primitive(view, load_owner(view, item.slot), number);
+    Owner owner = load_owner(view, item.slot);
+    uint number = cluster_triangle_number(owner, entry.y, gl_VertexIndex / 3);
+    Primitive primitive = fetch_primitive(view, owner, number);
     if (primitive.is_skipped) return;
 
     // The pipeline culls clockwise triangles, so those that must be drawn are turned over.

@@ -28,6 +28,7 @@ struct Owner {
     ShapeRow shape;
     BlanketTileRow tile;
     uint block;
+    BlockSummary summary;
 };
 
 Owner load_owner(View view, uint slot) {
@@ -35,6 +36,7 @@ Owner load_owner(View view, uint slot) {
     if (IS_BLANKET) {
         owner.tile = load_blanket_tile(slot / BLANKET_TILE_BLOCKS);
         owner.block = slot % BLANKET_TILE_BLOCKS;
+        owner.summary = load_summary(owner.tile.slot, owner.block);
     } else {
         owner.instance = load_instance(view, slot);
         owner.shape = load_shape(owner.instance.shape);
@@ -46,11 +48,12 @@ uint64_t primitive_id(uint slot, uint number) { return IS_BLANKET ? pack_blanket
 
 // `cluster` is the second word of an entry in a queue of clusters.
 uint cluster_triangle_count(uint cluster) {
-    return IS_BLANKET ? entry_triangle_count(cluster) : load_cluster(cluster).triangle_count;
+    return IS_BLANKET ? triangle_count_of(unpack_run(cluster)) : load_cluster(cluster).triangle_count;
 }
 
-uint cluster_triangle_number(uint cluster, uint index) {
-    return IS_BLANKET ? entry_triangle_number(cluster, index) : load_cluster(cluster).first_triangle + index;
+uint cluster_triangle_number(Owner owner, uint cluster, uint index) {
+    if (IS_BLANKET) return number_of(triangle_of_run(owner.summary, unpack_run(cluster), index));
+    return load_cluster(cluster).first_triangle + index;
 }
 
 // Snow casts its shadow with the faces that are turned from the sun. They are few, and cannot shade themselves.
@@ -93,7 +96,7 @@ Primitive fetch_primitive(View view, Owner owner, uint number) {
         return snow_primitive(drawn_corners(view, owner.tile, triangle), false, triangle.exists && triangle.has_body);
     }
     if (CLUSTER_KIND == CLUSTER_SNOW_CAP) {
-        CapTriangle cap = fetch_cap_triangle(view, owner.instance, owner.shape, number);
+        CapTriangle cap = fetch_cap_triangle(view, owner.instance, owner.shape, number, true);
         return snow_primitive(cap.corners, is_mirrored(owner.instance), cap.has_body);
     }
     return mesh_primitive(view, owner.instance, owner.shape, number);

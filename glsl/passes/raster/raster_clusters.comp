@@ -63,7 +63,7 @@ void main() {
     for (uint done = 0; done < triangle_count; done += GROUP_SIZE) {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
         uint index = done + THREAD_IN_GROUP;
-        uint number = cluster_triangle_number(entry.y, min(index, triangle_count - 1));
+        uint number = cluster_triangle_number(owner, entry.y, min(index, triangle_count - 1));
         Primitive primitive = fetch_primitive(view, owner, number);
         ScreenTriangle screen = project_primitive(view, primitive);
         bool is_drawn = screen.winding != 0 && index < triangle_count;

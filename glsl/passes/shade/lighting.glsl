@@ -53,7 +53,7 @@ float skylit_share(ivec2 pixel, Hit hit, Surface s, vec2 jitter) {
 
 vec3 diffuse_albedo(Surface s) {
     // What is neither mirrored nor lost inside snow.
-    const float SNOW_DIFFUSE_SHARE = 0.9;
+    const float SNOW_DIFFUSE_SHARE = 0.86;
     return s.albedo * (1.0 - s.metallic) * mix(1.0 - DIELECTRIC_REFLECTANCE, SNOW_DIFFUSE_SHARE, s.snow);
 }
 
@@ -70,7 +70,8 @@ float sparkle_strength(Surface s, float n_dot_l, float pixel_size) {
 vec3 light_of_sun(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, float sunlit) {
     vec3 halfway = normalize_or(to_eye + frame.sun, s.normal);
     float n_dot_l = dot(s.normal, frame.sun);
-    vec3 diffuse = diffuse_albedo(s) * (wrapped_diffuse(n_dot_l, s.snow) + s.translucency * max(-n_dot_l, 0.0));
+    vec3 from_front = wrapped_diffuse(n_dot_l, s.snow) * self_shading(n_dot_l, frame.sun.y, s.snow);
+    vec3 diffuse = diffuse_albedo(s) * (from_front + s.translucency * max(-n_dot_l, 0.0));
     diffuse += diffuse_albedo(s) * s.snow * transmitted_glow(glow_of(hit), n_dot_l, dot(to_eye, frame.sun));
     vec3 specular = specular_share(s.normal, to_eye, frame.sun, halfway, head_on_reflectance(s), s.roughness);
     float glitter = sparkle_strength(s, n_dot_l, at.pixel_size);

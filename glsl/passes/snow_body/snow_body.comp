@@ -63,12 +63,15 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(frame.camera, id.slot);
     ShapeRow shape = load_shape(instance.shape);
-    CapTriangle cap = fetch_cap_triangle(frame.camera, instance, shape, id.number);
+    // The word has the depth. For the normal, the cap as it would be in the open is near enough.
+    CapTriangle cap = fetch_cap_triangle(frame.camera, instance, shape, id.number, false);
     vec3 weights = clamp_barycentrics(barycentrics_on_ray(cap.corners, ray));
 
     // A long cap knows the weather only at its ends, and may run through a wall between them.
+    vec3 foot = INTERPOLATE(cap.vertices, foot, weights);
     Exposure exposure;
-    if (!look_up_exposure(INTERPOLATE(cap.vertices, foot, weights), UP, exposure)) exposure.supply = 1.0;
+    bool is_near = pixel_size_around(foot) < MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale;
+    if (!is_near || !look_up_exposure(foot, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
     SnowHit hit;
     hit.body.normal = normalize_or(INTERPOLATE(cap.vertices, normal, weights), UP);
     hit.body.supply = exposure.supply;

@@ -8,27 +8,39 @@
 #include "snow/blanket/tiles.glsl"
 
 const uint BLOCK_NODES = BLANKET_BLOCK_WIDTH * BLANKET_BLOCK_HEIGHT;
-const uint SHEET_TRIANGLES = 2 * BLOCK_NODES;
 
-// A patch has a fan on top, a rim of some bands with four triangles each, and an icicle.
+// The forms of a piece. The rim of a patch has more bands the nearer it is.
+const uint SHEET = 0;
+const uint FAR_PATCH = 1;
+const uint COARSE_PATCH = 2;
+const uint FINE_PATCH = 3;
+
+// A patch has a fan on top, and then four triangles for each band of its rim. All but a far one end with a fifth
+// triangle of the fan, which few need, and with an icicle.
+const uint FIRST_RIM_TRIANGLE = 4;
 const uint FAN_TRIANGLES = 5;
-const uint ICICLE_TRIANGLES = 3;
-const uint COARSE_PATCH_TRIANGLES = 16;
-const uint FINE_PATCH_TRIANGLES = 32;
 
-uint patch_triangle_count(bool is_fine) { return is_fine ? FINE_PATCH_TRIANGLES : COARSE_PATCH_TRIANGLES; }
+uint triangle_count_bits(uint form) { return form == SHEET ? 1 : 2 + form; }
 
-uint rim_band_count(bool is_fine) { return (patch_triangle_count(is_fine) - FAN_TRIANGLES - ICICLE_TRIANGLES) / 4; }
+uint triangle_count_of(uint form) { return 1u << triangle_count_bits(form); }
 
-// A patch's index is its direction times BLOCK_NODES, plus its first node's place in the block.
-uint patch_triangle_number(uint patch_index, bool is_fine, uint triangle) {
-    return SHEET_TRIANGLES + (2 * patch_index + uint(is_fine)) * FINE_PATCH_TRIANGLES + triangle;
-}
+uint rim_band_count(uint form) { return form == FAR_PATCH ? 1 : triangle_count_of(form) / 4 - 2; }
+
+// One triangle of a block.
+struct PieceTriangle {
+    uint form;
+    uint piece; // the first node's place in the block; for a patch, plus its direction times BLOCK_NODES
+    uint index;
+};
+
+uint number_of(PieceTriangle triangle) { return triangle.form << 12 | triangle.piece << 5 | triangle.index; }
+
+PieceTriangle triangle_numbered(uint number) { return PieceTriangle(number >> 12, number >> 5 & 127u, number & 31u); }
 
 // Blocks are counted within their tile, and `place` within its block.
 Node node_of_block(uint block, uint place) {
-    int column = int(block % BLANKET_BLOCK_COLUMNS) * BLANKET_BLOCK_WIDTH + int(place) % BLANKET_BLOCK_WIDTH;
-    int row = int(block / BLANKET_BLOCK_COLUMNS) * BLANKET_BLOCK_HEIGHT + int(place) / BLANKET_BLOCK_WIDTH;
+    uint column = block % BLANKET_BLOCK_COLUMNS * BLANKET_BLOCK_WIDTH + place % BLANKET_BLOCK_WIDTH;
+    uint row = block / BLANKET_BLOCK_COLUMNS * BLANKET_BLOCK_HEIGHT + place / BLANKET_BLOCK_WIDTH;
     return Node(column, row % BLANKET_NODES, row / BLANKET_NODES);
 }
 
@@ -38,37 +50,57 @@ struct BlockSummary {
     float high;
     float max_slope;
     float max_lift;
-    bool has_sheets;
-    uvec4 patches; // a bit for each node, in a word for each direction
+    uint sheets; // a bit for each node that starts one
+    uvec4 patches; // the same, in a word for each direction
 };
 
-ivec3 summary_texel(uint slot, uint block, int half_index) {
+layout(set = PASS_SET) uniform usampler2DArray block_summaries;
+
+ivec3 summary_texel(uint slot, uint block, uint half_index) {
     return ivec3(2 * (block % BLANKET_BLOCK_COLUMNS) + half_index, block / BLANKET_BLOCK_COLUMNS, slot);
 }
 
-BlockSummary load_summary(usampler2DArray summaries, uint slot, uint block) {
-    uvec4 quad = texelFetch(summaries, summary_texel(slot, block, 0), 0);
+BlockSummary load_summary(uint slot, uint block) {
+    uvec4 quad = texelFetch(block_summaries, summary_texel(slot, block, 0), 0);
     vec2 maxima = unpackHalf2x16(quad.z);
-    uvec4 patches = texelFetch(summaries, summary_texel(slot, block, 1), 0);
-    return BlockSummary(uintBitsToFloat(quad.x), uintBitsToFloat(quad.y), maxima.x, maxima.y, quad.w != 0, patches);
+    uvec4 patches = texelFetch(block_summaries, summary_texel(slot, block, 1), 0);
+    return BlockSummary(uintBitsToFloat(quad.x), uintBitsToFloat(quad.y), maxima.x, maxima.y, quad.w, patches);
 }
 
-// The second word of a queue entry that holds up to 64 triangles' worth of patches. For sheets it is 0.
-const uint PATCH_INDEX_BITS = 7;
-const uint ENTRY_COUNT_SHIFT = 4 * PATCH_INDEX_BITS;
-const uint ENTRY_IS_FINE = 1u << 31;
+// Some of a block's sheets or patches, as one entry of a queue of clusters holds them.
+struct PieceRun {
+    uint form;
+    uint first; // counting only the pieces that exist
+    uint count;
+};
 
-uint entry_triangle_count(uint entry) {
-    if (entry == 0) return SHEET_TRIANGLES;
-    return (entry >> ENTRY_COUNT_SHIFT & 7u) * patch_triangle_count((entry & ENTRY_IS_FINE) != 0);
+uint pack_run(PieceRun run) { return run.form << 16 | run.first << 8 | run.count; }
+
+PieceRun unpack_run(uint word) { return PieceRun(word >> 16, word >> 8 & 0xFFu, word & 0xFFu); }
+
+uint triangle_count_of(PieceRun run) { return run.count << triangle_count_bits(run.form); }
+
+// The place of the set bit that has `rank` others below it.
+uint find_set_bit(uvec4 words, uint rank) {
+    uvec3 counts = uvec3(bitCount(words.xyz));
+    uvec3 ends = uvec3(counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
+    uint place = rank < ends.x ? 0 : rank < ends.y ? 32 : rank < ends.z ? 64 : 96;
+    uint word = rank < ends.x ? words.x : rank < ends.y ? words.y : rank < ends.z ? words.z : words.w;
+    rank -= rank < ends.x ? 0 : rank < ends.y ? ends.x : rank < ends.z ? ends.y : ends.z;
+    for (uint width = 16; width > 0; width /= 2) {
+        uint below = bitCount(word & (1u << width) - 1);
+        uint skipped = rank >= below ? width : 0;
+        rank -= rank >= below ? below : 0;
+        word >>= skipped;
+        place += skipped;
+    }
+    return place;
 }
 
-uint entry_triangle_number(uint entry, uint index) {
-    if (entry == 0) return index;
-    bool is_fine = (entry & ENTRY_IS_FINE) != 0;
-    uint which = is_fine ? index / FINE_PATCH_TRIANGLES : index / COARSE_PATCH_TRIANGLES;
-    uint patch_index = bitfieldExtract(entry, int(which * PATCH_INDEX_BITS), int(PATCH_INDEX_BITS));
-    return patch_triangle_number(patch_index, is_fine, index - which * patch_triangle_count(is_fine));
+PieceTriangle triangle_of_run(BlockSummary summary, PieceRun run, uint index) {
+    uvec4 pieces = run.form == SHEET ? uvec4(summary.sheets, 0, 0, 0) : summary.patches;
+    uint rank = run.first + (index >> triangle_count_bits(run.form));
+    return PieceTriangle(run.form, find_set_bit(pieces, rank), index & triangle_count_of(run.form) - 1);
 }
 
 #endif

@@ -18,6 +18,9 @@ const uint BLANKET_LAYERS = 3;
 const uint NO_LAYER = BLANKET_LAYERS;
 const float NO_SURFACE = -1e30;
 
+// No triangle is steeper than this across a step in the support.
+const float MAX_MESHED_SLOPE = 1.7;
+
 // Directions are +x, +z, -x and -z: each is a quarter turn from the last.
 const uint DIRECTIONS = 4;
 

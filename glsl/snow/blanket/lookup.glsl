@@ -12,6 +12,11 @@ struct Exposure {
     float warmth;
 };
 
+// What counts for a point on a floor that has no node. A wide floor may be that of a room over an arcade, so it
+// stays dry. A narrow one is far more likely a sill over the pavement.
+const bool OWN_FLOOR = false;
+const bool ANY_FLOOR = true;
+
 // The node of a column whose air holds a height.
 struct Floor {
     Node node;
@@ -19,7 +24,7 @@ struct Floor {
     bool is_found; // false inside a solid, and on floors that have no node
 };
 
-Floor floor_under(uint slot, ivec2 column, float height, float tolerance) {
+Floor floor_under(uint slot, ivec2 column, float height, float tolerance, bool takes_any_floor) {
     Floor found;
     found.node = Node(column, 0);
     found.settled = load_settled(slot, found.node);
@@ -28,7 +33,7 @@ Floor floor_under(uint slot, ivec2 column, float height, float tolerance) {
         found.settled = load_settled(slot, found.node);
     }
     float above = height - found.settled.support;
-    found.is_found = above >= -tolerance && (found.node.z == 0 || above < found.settled.headroom);
+    found.is_found = above >= -tolerance && (found.node.z == 0 || takes_any_floor || above < found.settled.headroom);
     return found;
 }
 
@@ -50,7 +55,7 @@ int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
 }
 
 // `slope` is that of the surface that the position lies on.
-Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope) {
+Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool takes_any_floor) {
     // In metres: half of the least height of a room.
     const float TOLERANCE = 0.16;
     float spacing = spacing_of(tile.level);
@@ -67,7 +72,7 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope) {
         ivec2 corner = ivec2(i & 1, i >> 1);
         ivec2 column = ivec2(place) + corner;
         vec2 to_point = place - vec2(column);
-        Floor found = floor_under(tile.slot, column, height - dot(slope, to_point) * spacing, tolerance);
+        Floor found = floor_under(tile.slot, column, height - dot(slope, to_point) * spacing, tolerance, takes_any_floor);
         bool is_standing = height - found.settled.support < 2.0 * tolerance;
         // High over open ground, the shelter beside it no longer counts.
         float supply = !found.is_found ? 0.0 : found.node.z == 0 && !is_standing ? 1.0 : found.settled.traits.supply;
@@ -86,7 +91,7 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope) {
 }
 
 // False where the frame has no tile. `normal` is that of the surface at the relative position.
-bool look_up_exposure(vec3 position, vec3 normal, out Exposure exposure) {
+bool look_up_exposure(vec3 position, vec3 normal, bool takes_any_floor, out Exposure exposure) {
     const float MIN_LYING_NORMAL_Y = 0.3;
     // A point on a wall is looked up this many cells in front of it.
     const float WALL_CLEARANCE = 0.25;
@@ -94,7 +99,7 @@ bool look_up_exposure(vec3 position, vec3 normal, out Exposure exposure) {
     if (!find_tile_at(position, tile)) return false;
     bool is_lying = normal.y > MIN_LYING_NORMAL_Y;
     vec3 in_air = position + normal * (is_lying ? 0.0 : WALL_CLEARANCE * spacing_of(tile.level));
-    exposure = exposure_in_tile(tile, in_air, is_lying ? -normal.xz / normal.y : vec2(0));
+    exposure = exposure_in_tile(tile, in_air, is_lying ? -normal.xz / normal.y : vec2(0), takes_any_floor);
     return true;
 }
 

@@ -22,7 +22,8 @@ const uint TILE_HASH_LEVEL = 0xC2B2AE3Du;
 // Tiles are culled in blocks of one layer's nodes.
 const uint BLANKET_BLOCK_COLUMNS = 8;
 const uint BLANKET_BLOCK_ROWS = 16;
-const uint BLANKET_TILE_BLOCKS = BLANKET_BLOCK_COLUMNS * BLANKET_BLOCK_ROWS * BLANKET_LAYERS;
+const uint BLANKET_LAYER_BLOCKS = BLANKET_BLOCK_COLUMNS * BLANKET_BLOCK_ROWS;
+const uint BLANKET_TILE_BLOCKS = BLANKET_LAYER_BLOCKS * BLANKET_LAYERS;
 
 // No snow is deeper than this many times `snow.depth`.
 const float MAX_DEPTH_SHARE = 8.0;

@@ -183,9 +183,11 @@ BlanketVertex icicle_vertex(BorderPoint point, float icicle_length, uint corner)
     return vertex;
 }
 
-// `index` counts the patch's triangles: the fan's, the icicle's, and then the rim's from the top down.
-BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uint direction, bool is_fine, uint index) {
-    Fan fan = walk_fan(tile.slot, first, direction, index);
+BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uint direction, uint form, uint index) {
+    uint band_count = rim_band_count(form);
+    uint end_of_rim = FIRST_RIM_TRIANGLE + 4 * band_count;
+    uint in_fan = index == end_of_rim ? FAN_TRIANGLES - 1 : index;
+    Fan fan = walk_fan(tile.slot, first, direction, in_fan);
     BorderPoint start = border_crossing(view, tile, first, direction);
     BorderPoint end = border_crossing(view, tile, fan.last, fan.last_direction);
     vec2 cell_low = node_position(view, tile, cell_of_patch(first.node, direction), 0.0).xz;
@@ -193,24 +195,23 @@ BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uin
 
     BlanketTriangle triangle;
     triangle.has_body = fan.max_lift > 0.0;
-    triangle.is_icicle = index >= FAN_TRIANGLES && index < FAN_TRIANGLES + ICICLE_TRIANGLES;
-    if (index < FAN_TRIANGLES) {
+    triangle.is_icicle = index > end_of_rim;
+    if (index < FIRST_RIM_TRIANGLE || index == end_of_rim) {
         triangle.vertices[0] = middle.top;
-        triangle.vertices[1] = index == 0 ? start.top : node_vertex(view, tile, fan.before);
-        triangle.vertices[2] = index == fan.corner_count ? end.top : node_vertex(view, tile, fan.after);
-        triangle.exists = index <= fan.corner_count;
+        triangle.vertices[1] = in_fan == 0 ? start.top : node_vertex(view, tile, fan.before);
+        triangle.vertices[2] = in_fan == fan.corner_count ? end.top : node_vertex(view, tile, fan.after);
+        triangle.exists = in_fan <= fan.corner_count;
     } else if (triangle.is_icicle) {
         float hanging = IS_MELTING ? icicle_length(tile, start, direction) : 0.0;
-        uint side = index - FAN_TRIANGLES;
+        uint side = index - end_of_rim - 1;
         triangle.vertices[0] = icicle_vertex(start, hanging, side);
         triangle.vertices[1] = icicle_vertex(start, hanging, 3);
         triangle.vertices[2] = icicle_vertex(start, hanging, (side + 1) % 3);
         triangle.exists = hanging > 0.0;
     } else {
         // The outline runs from the end through the middle to the start.
-        uint in_rim = index - FAN_TRIANGLES - ICICLE_TRIANGLES;
+        uint in_rim = index - FIRST_RIM_TRIANGLE;
         uint band = in_rim / 4;
-        uint band_count = rim_band_count(is_fine);
         BorderPoint from = (in_rim & 2u) == 0 ? end : middle;
         BorderPoint to = (in_rim & 2u) == 0 ? middle : start;
         bool is_lower = (in_rim & 1u) == 0;
@@ -224,14 +225,10 @@ BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uin
 
 // `block` is counted within the tile.
 BlanketTriangle fetch_blanket_triangle(View view, BlanketTileRow tile, uint block, uint number) {
-    if (number < SHEET_TRIANGLES) {
-        return sheet_triangle(view, tile, corner_at(tile.slot, node_of_block(block, number / 2)), (number & 1u) != 0);
-    }
-    uint patch_and_fineness = (number - SHEET_TRIANGLES) / FINE_PATCH_TRIANGLES;
-    uint patch_index = patch_and_fineness / 2;
-    Corner first = corner_at(tile.slot, node_of_block(block, patch_index % BLOCK_NODES));
-    bool is_fine = (patch_and_fineness & 1u) != 0;
-    return patch_triangle(view, tile, first, patch_index / BLOCK_NODES, is_fine, number % FINE_PATCH_TRIANGLES);
+    PieceTriangle wanted = triangle_numbered(number);
+    Corner first = corner_at(tile.slot, node_of_block(block, wanted.piece % BLOCK_NODES));
+    if (wanted.form == SHEET) return sheet_triangle(view, tile, first, wanted.index == 1);
+    return patch_triangle(view, tile, first, wanted.piece / BLOCK_NODES, wanted.form, wanted.index);
 }
 
 // The corners as they are drawn. Far away, the snow sinks into its support and leaves only its colour.

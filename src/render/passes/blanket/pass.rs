@@ -1,7 +1,7 @@
 //! The blanket of a camera's frame.
 
 use super::builder::Builder;
-use super::pool::{Blanket, Order, TilePool};
+use super::pool::{Blanket, Haste, Order, TilePool};
 use super::recipe::Recipe;
 use super::selection::{Scope, Selection};
 use crate::Result;
@@ -12,10 +12,10 @@ use crate::render::recording::Recorder;
 
 /// A batch costs the same for one tile as for dozens, so a moving camera gets new ones only this often.
 const MAX_SELECTION_AGE: u32 = 8;
-/// While the weather changes by less than this from frame to frame, tiles catch up in turns, unless they are off
-/// by more than the tolerance. See [`Recipe::error`].
-const GRADUAL_CHANGE: f32 = 0.06;
-const TOLERANCE: f32 = 0.4;
+/// Likewise, tiles follow a changing weather in one frame of this many.
+const BATCH_INTERVAL: u32 = 4;
+/// A change from one frame to the next is a jump if its [`Recipe::error`] is more than this share of the depth.
+const MAX_GRADUAL_CHANGE: f32 = 0.04;
 
 #[derive(Default)]
 pub(crate) struct BlanketPass {
@@ -23,7 +23,8 @@ pub(crate) struct BlanketPass {
     selection: Option<Selection>,
     /// In frames.
     selection_age: u32,
-    last_recipe: Option<Recipe>,
+    /// With its melt.
+    last_weather: Option<(Recipe, f32)>,
 }
 
 impl BlanketPass {
@@ -35,15 +36,11 @@ impl BlanketPass {
         builder: &mut Builder,
     ) -> Result<Blanket> {
         self.pool.note_changes(frame);
-        let recipe = Recipe::of(&frame.snow);
-        let last_recipe = self.last_recipe.replace(recipe);
+        let haste = self.haste(frame);
         // Flakes ask it whether they are indoors.
         if !frame.has_snow_body() && !frame.has_flakes() {
             return Blanket::empty(frame, recorder);
         }
-        let is_gradual = frame.sample == Sample::InMotion
-            && frame.previous.is_some()
-            && last_recipe.is_some_and(|last| last.error(recipe) < GRADUAL_CHANGE);
 
         self.selection_age = self.selection_age.saturating_add(1);
         let selection = match self.selection.take().filter(|selection| self.may_keep(frame, selection)) {
@@ -58,12 +55,25 @@ impl BlanketPass {
         let order = Order {
             tiles: &selection.tiles,
             thin_snow: THIN_SNOW_SINKS,
-            tolerance: if is_gradual { TOLERANCE } else { 0.0 },
+            haste,
             min_level: selection.scope.min_level,
             pixels_per_cell: selection.pixels_per_cell as f32,
             max_pixel_size: selection.scope.max_pixel_size,
         };
         self.pool.fill(frame, recorder, raster, builder, &order)
+    }
+
+    fn haste(&mut self, frame: &FrameInfo) -> Haste {
+        let recipe = Recipe::of(&frame.snow);
+        let weather = (recipe, frame.snow.melt);
+        let builds_on_last_frame = frame.sample == Sample::InMotion && frame.previous.is_some();
+        match self.last_weather.replace(weather).filter(|_| builds_on_last_frame) {
+            Some(last) if last == weather => Haste::Settling,
+            Some((last, _)) if last.error(recipe) < MAX_GRADUAL_CHANGE * frame.snow.depth => {
+                Haste::Following { may_make_batch: frame.number.is_multiple_of(BATCH_INTERVAL) }
+            }
+            _ => Haste::Exact,
+        }
     }
 
     fn may_keep(&self, frame: &FrameInfo, selection: &Selection) -> bool {

@@ -6,13 +6,11 @@ use super::grid::{Grid, Tile};
 use super::recipe::{MAX_SHADOW_LENGTH, Recipe};
 use super::table;
 use crate::Result;
-use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, BLANKET_TILE_BLOCKS, BlanketTileRow};
+use crate::glsl::{self, BLANKET_LAYER_BLOCKS, BLANKET_LAYERS, BLANKET_NODES, BlanketTileRow};
 use crate::gpu::{ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::RasterFrame;
-use crate::render::recording::{
-    Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel, workgroup_size,
-};
+use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use ash::vk::Format;
 use glam::{Vec3, Vec3Swizzles};
@@ -24,14 +22,31 @@ pub(super) const MAX_TILES: usize = 640;
 const TABLE_ROWS: usize = 4096;
 /// The pool grows in steps of so many slots.
 const SLOT_STEP: usize = 16;
+/// These are shares of a tile's spacing, so about fractions of a pixel. Snow that is off by the first is raised again.
+/// A tile that is off by the second waits its turn to be made again, and one that is off by the third cannot wait.
+const MAX_RAISING_ERROR: f32 = 1.0 / 32.0;
+const MAX_UNNOTICED_ERROR: f32 = 1.0 / 8.0;
+const MAX_ERROR: f32 = 2.0;
 
 /// What shaders that read the blanket bind.
 #[derive(Clone)]
 pub(crate) struct Blanket {
     pub bindings: Bindings,
     pub tile_count: u32,
-    /// Whether any tile is new in this frame.
-    pub has_new_tiles: bool,
+    /// Whether any tile has been made or raised in this frame.
+    pub has_changed: bool,
+}
+
+/// How soon tiles must follow a change of the weather.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Haste {
+    Exact,
+    /// The weather has stopped changing, and tiles catch up a batch at a time.
+    Settling,
+    /// It goes on changing. Tiles follow once they are off by enough to show.
+    Following {
+        may_make_batch: bool,
+    },
 }
 
 /// What a frame wants of a pool.
@@ -40,8 +55,7 @@ pub(crate) struct Order<'a> {
     pub tiles: &'a [Tile],
     /// One of the `THIN_SNOW_` constants.
     pub thin_snow: u32,
-    /// A tile whose [`Recipe::error`] is less than this may wait its turn to be made again.
-    pub tolerance: f32,
+    pub(super) haste: Haste,
     pub min_level: u32,
     pub pixels_per_cell: f32,
     pub max_pixel_size: f32,
@@ -53,7 +67,7 @@ impl<'a> Order<'a> {
         Self {
             tiles,
             thin_snow,
-            tolerance: 0.0,
+            haste: Haste::Exact,
             min_level: level,
             pixels_per_cell: 0.0,
             max_pixel_size: f32::MAX,
@@ -67,6 +81,18 @@ struct Raising {
     depth: f32,
     melt: f32,
     direction: Vec3,
+}
+
+impl Raising {
+    /// Roughly, in metres.
+    fn distance_to(self, other: Self) -> f32 {
+        /// A place in the sun loses all its snow in this much melt.
+        const FASTEST_MELT: f32 = 0.4;
+        const DUNE_HEIGHT: f32 = 0.3;
+        let share = (self.melt - other.melt).abs() / FASTEST_MELT
+            + DUNE_HEIGHT * self.direction.distance(other.direction);
+        (self.depth - other.depth).abs() + share * other.depth
+    }
 }
 
 struct Resident {
@@ -126,7 +152,7 @@ impl Blanket {
         };
         let names = ["blanket_tiles", "settled_nodes", "node_details", "surface_nodes", "block_summaries"];
         let bindings = Bindings::default().without(&names).with("blanket", recorder.uniform(&block)?);
-        Ok(Self { bindings, tile_count: 0, has_new_tiles: false })
+        Ok(Self { bindings, tile_count: 0, has_changed: false })
     }
 }
 
@@ -173,11 +199,13 @@ impl TilePool {
         self.reserve(frame, order.tiles.len());
         let bindings = self.bindings(frame, recorder, order)?;
         let recipe = Recipe::of(&frame.snow);
-        let (jobs, urgent_count) = self.plan_jobs(recipe, order);
+        let (jobs, urgent_count) = self.plan_jobs(Grid::of(frame.world), recipe, order);
 
         // Tiles that may wait fill up the last batch, or have one to themselves.
+        let min_count =
+            urgent_count.max(usize::from(order.haste != Haste::Following { may_make_batch: false }));
         let mut made_count = 0;
-        while made_count < urgent_count.max(1).min(jobs.len()) {
+        while made_count < min_count.min(jobs.len()) {
             made_count += builder.make_batch(frame, recorder, raster, &jobs[made_count..], &bindings)?;
         }
         for &(tile, slot) in &jobs[..made_count] {
@@ -185,8 +213,8 @@ impl TilePool {
             self.residents
                 .insert(tile, Resident { slot, recipe, raising: None, made: count, last_wanted: count });
         }
-        self.raise(frame, recorder, order, &bindings)?;
-        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_new_tiles: made_count > 0 })
+        let has_changed = self.raise(frame, recorder, order, &bindings)?;
+        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed })
     }
 
     /// A moving camera wants more tiles at times, and growing loses them all. So it grows by more than it must.
@@ -240,7 +268,7 @@ impl TilePool {
     }
 
     /// The tiles to make, and how many of them cannot wait. Those come first, and then the oldest.
-    fn plan_jobs(&mut self, recipe: Recipe, order: &Order) -> (Vec<Job>, usize) {
+    fn plan_jobs(&mut self, grid: Grid, recipe: Recipe, order: &Order) -> (Vec<Job>, usize) {
         let mut missing = Vec::new();
         let mut urgent = Vec::new();
         let mut stale = Vec::new();
@@ -250,12 +278,15 @@ impl TilePool {
                 continue;
             };
             resident.last_wanted = self.order_count;
-            match resident.recipe {
-                own if own.serves(recipe) => {}
-                own if own.error(recipe) < order.tolerance => {
-                    stale.push((resident.made, (tile, resident.slot)))
+            let error = resident.recipe.error(recipe) / grid.spacing(tile.level) as f32;
+            let job = (tile, resident.slot);
+            match order.haste {
+                _ if resident.recipe.serves(recipe) => {}
+                Haste::Following { .. } if error < MAX_UNNOTICED_ERROR => {}
+                Haste::Following { .. } | Haste::Settling if error < MAX_ERROR => {
+                    stale.push((resident.made, job))
                 }
-                _ => urgent.push((tile, resident.slot)),
+                _ => urgent.push(job),
             }
         }
         if !missing.is_empty() {
@@ -284,35 +315,42 @@ impl TilePool {
         slots.into_iter().map(|(_, slot, _)| slot).collect()
     }
 
-    /// Writes the table, and raises the snow on the tiles that were last raised for other weather.
+    /// Writes the table, and raises the snow on the tiles that were last raised for other weather, if any.
     fn raise(
         &mut self,
         frame: &FrameInfo,
         recorder: &mut Recorder,
         order: &Order,
         bindings: &Bindings,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let raising =
-            Raising { depth: frame.snow.depth, melt: frame.snow.melt, direction: frame.snow.direction };
+            Raising { depth: frame.snow.depth, melt: frame.snow.melt, direction: frame.snow_block.direction };
+        let grid = Grid::of(frame.world);
         let mut list = Vec::with_capacity(order.tiles.len());
         let mut unraised = Vec::new();
         for &tile in order.tiles {
             let Some(resident) = self.residents.get_mut(&tile) else { continue };
             list.push(table::row(tile, resident.slot));
-            if resident.raising.replace(raising) != Some(raising) {
+            let max_error = MAX_RAISING_ERROR * grid.spacing(tile.level) as f32;
+            let will_do = |own: Raising| match order.haste {
+                Haste::Following { .. } => own.distance_to(raising) < max_error,
+                Haste::Exact | Haste::Settling => own == raising,
+            };
+            if !resident.raising.is_some_and(will_do) {
+                resident.raising = Some(raising);
                 unraised.push(table::row(tile, resident.slot));
             }
         }
         let words = bytemuck::cast_slice::<_, u32>;
         if unraised.is_empty() && words(&list) == words(&self.list) {
-            return Ok(());
+            return Ok(false);
         }
         let rows = [list.as_slice(), &table::hash_table(&list), &unraised].concat();
         let table = self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?;
         recorder.encoder.update_buffer(&table.whole(), bytemuck::cast_slice(&rows))?;
         self.list = list;
         if unraised.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
 
         let constants = glsl::RaiseConstants {
@@ -325,8 +363,8 @@ impl TilePool {
         let columns = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], count);
         recorder.run(dispatch(&self.lift_nodes), columns.clone());
         recorder.run(dispatch(&self.find_slopes), columns);
-        let blocks = Work::Groups([BLANKET_TILE_BLOCKS / workgroup_size(frame.gpu()), 1, count]);
+        let blocks = Work::Groups([BLANKET_LAYER_BLOCKS / glsl::SUMMARIES_PER_GROUP, 1, count]);
         recorder.run(dispatch(&self.summarize_blocks), blocks);
-        Ok(())
+        Ok(true)
     }
 }

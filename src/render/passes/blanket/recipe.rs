@@ -57,15 +57,15 @@ impl Recipe {
         Self { noon: self.noon.filter(|_| wanted.noon.is_some()), ..self } == wanted
     }
 
-    /// How far such a tile is from that: roughly the share by which its snow is wrong.
+    /// Roughly how many metres the snow of such a tile is off, once it is raised to the depth that is wanted.
     pub(super) fn error(self, wanted: Self) -> f32 {
-        /// In metres. Less snow than this has no shape to speak of.
-        const THIN: f32 = 0.1;
-        let of_depth = (self.depth - wanted.depth).abs() / wanted.depth.max(THIN);
-        let of_wind = self.wind.unwrap_or(Vec3::Y).distance(wanted.wind.unwrap_or(Vec3::Y));
-        let of_noon =
+        /// Most of a change of depth only scales the snow. This share of it changes its shape.
+        const SHAPE_SHARE: f32 = 0.4;
+        let turn_of_wind = self.wind.unwrap_or(Vec3::Y).distance(wanted.wind.unwrap_or(Vec3::Y));
+        let turn_of_noon =
             wanted.noon.map_or(0.0, |noon| self.noon.map_or(f32::INFINITY, |own| own.distance(noon)));
-        of_depth.max(of_wind).max(of_noon)
+        SHAPE_SHARE * (self.depth - wanted.depth).abs()
+            + (turn_of_wind + turn_of_noon) * wanted.depth.max(f32::EPSILON)
     }
 
     pub(super) fn lengths(self, grid: Grid, level: u32) -> Lengths {

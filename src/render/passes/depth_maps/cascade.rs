@@ -91,9 +91,12 @@ impl Cascade {
 
     /// How many metres its edges may be from where `request` would put them.
     pub fn error(&self, request: &MapRequest) -> f64 {
-        let of_turning = self.axes.z_axis.distance(request.direction) * request.shadow_length;
-        let of_snow = 2.0 * (self.snow_height - request.snow_height).abs();
-        of_turning + of_snow
+        self.turning_error(request) + 2.0 * (self.snow_height - request.snow_height).abs()
+    }
+
+    /// The part of that which comes from the light's direction.
+    pub fn turning_error(&self, request: &MapRequest) -> f64 {
+        self.axes.z_axis.distance(request.direction) * request.shadow_length
     }
 
     /// Looks along the light through all of `bounds` that lies in line with the cascade.

@@ -26,6 +26,8 @@ struct SliceRun {
 pub(super) struct Map {
     layers: [Option<Cascade>; LAYERS],
     bounds: Bounds,
+    /// Of the last request.
+    snow_height: f64,
 }
 
 impl Map {
@@ -63,11 +65,15 @@ impl Map {
     /// Cascades that are off by a texel go at once. Of those that are off by less, or in which the world
     /// has changed, one goes at a time.
     fn drop_stale(&mut self, request: &MapRequest) {
+        let is_snow_changing =
+            std::mem::replace(&mut self.snow_height, request.snow_height) != request.snow_height;
         let mut has_dropped = false;
         for layer in &mut self.layers {
             let Some(cascade) = layer else { continue };
             let error = cascade.error(request);
-            if error > MIN_ERROR || cascade.stale_frames.is_some() {
+            // Snow that goes on changing is not worth a turn for less than a texel.
+            let lasting_error = if is_snow_changing { cascade.turning_error(request) } else { error };
+            if lasting_error > MIN_ERROR || cascade.stale_frames.is_some() {
                 cascade.stale_frames = Some(cascade.stale_frames.unwrap_or(0).saturating_add(1));
             }
             has_dropped |= layer.take_if(|cascade| error > cascade.texel_size).is_some();

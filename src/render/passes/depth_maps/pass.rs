@@ -112,8 +112,12 @@ impl DepthMapPass {
             sun_map.forget();
         }
         // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
+        let is_at_rest = frame.previous.is_some_and(|previous| {
+            previous.viewpoint.eye == frame.camera.eye && previous.viewpoint.axes == frame.camera.axes
+        });
         self.quiet_frames = match self.quiet_frames {
-            _ if blanket.has_new_tiles => keeps_maps.then_some(0),
+            _ if blanket.has_changed => keeps_maps.then_some(0),
+            _ if !is_at_rest => self.quiet_frames.map(|_| 0),
             Some(SETTLING_FRAMES) => {
                 sun_map.touch(&frame.world.solid_bounds());
                 None
@@ -220,7 +224,7 @@ fn requests<'a>(
         shelter_directions(frame).map(|(number, direction)| (number, shelter_along(direction))).collect();
     if has_shadows {
         let shadows = MapRequest {
-            snow_height: f64::from(frame.snow_block.reach.x * (1.0 - frame.snow.melt)),
+            snow_height: snow_height(frame),
             base_texel_size: None,
             may_catch_up: !(is_shelters_turn && has_shelter),
             ..shelter_along(frame.sun())
@@ -228,6 +232,12 @@ fn requests<'a>(
         requests.push((SUN_MAP, shadows));
     }
     requests
+}
+
+/// How far the snow typically stands out of the meshes, in metres.
+fn snow_height(frame: &FrameInfo) -> f64 {
+    let natural = frame.snow.depth * (1.0 - frame.snow.melt);
+    f64::from(if frame.has_natural_snow() { natural } else { frame.snow_block.reach.x })
 }
 
 /// The side of a cascade for a picture of this size: a little more than the picture's own.
