@@ -2,9 +2,10 @@
 
 use super::options::BakeOptions;
 use crate::scene::{Bounds, Mesh, Primitive};
-use crate::{Error, Instance, Scene};
+use crate::{Error, Instance, Scene, Snow};
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
+use std::ops::Range;
 
 const GIB: f64 = (1u64 << 30) as f64;
 /// What a `.glb` can hold.
@@ -17,13 +18,15 @@ const ADVICE_MARGIN: f64 = 0.5;
 const BYTES_PER_TRIANGLE: f64 = 28.0;
 const SPACING_PER_DETAIL: f64 = 6.25;
 
-/// The next three were measured on cities at this detail.
+/// The densities of triangles below were measured on cities at this detail.
 const MEASURED_DETAIL: f64 = 0.02;
 const TRIANGLES_PER_SQUARE_METRE: f64 = 0.5;
+/// Where the snow lies in patches, whose outlines take most.
+const PATCHY_TRIANGLES_PER_SQUARE_METRE: f64 = 20.0;
 /// For each metre of [`MeshSummary::edge_length`].
-const TRIANGLES_PER_METRE: f64 = 5.0;
+const TRIANGLES_PER_METRE: f64 = 8.0;
 /// However finely a model is made, its snow has no more triangles for each square metre under it.
-const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 100.0;
+const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 50.0;
 
 struct MeshSummary {
     bounds: Bounds,
@@ -34,17 +37,21 @@ struct MeshSummary {
 pub(super) struct Estimator<'a> {
     scene: &'a Scene,
     meshes: Vec<MeshSummary>,
+    triangles_per_square_metre: f64,
     /// Scales every guess.
     correction: f64,
 }
 
 impl<'a> Estimator<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
+    pub fn new(scene: &'a Scene, snow: &Snow) -> Self {
         let summarize = |mesh: &Mesh| MeshSummary {
             bounds: mesh.bounds(),
             edge_length: mesh.primitives.iter().map(edge_length).sum(),
         };
-        Self { scene, meshes: scene.meshes.par_iter().map(summarize).collect(), correction: 1.0 }
+        let meshes = scene.meshes.par_iter().map(summarize).collect();
+        let triangles_per_square_metre =
+            if is_patchy(snow) { PATCHY_TRIANGLES_PER_SQUARE_METRE } else { TRIANGLES_PER_SQUARE_METRE };
+        Self { scene, meshes, triangles_per_square_metre, correction: 1.0 }
     }
 
     /// Takes note that this job really takes `bytes`.
@@ -105,7 +112,7 @@ impl<'a> Estimator<'a> {
     fn bytes(&self, area: [DVec2; 2], detail: f32) -> f64 {
         let instances = self.scene.instances.par_iter();
         let on_models: f64 = instances.filter_map(|instance| self.triangles_on(instance, area)).sum();
-        let triangles = on_models + square_metres(area) * TRIANGLES_PER_SQUARE_METRE;
+        let triangles = on_models + square_metres(area) * self.triangles_per_square_metre;
         // The error of a flat triangle on a curved surface grows with its area.
         let fineness = MEASURED_DETAIL / f64::from(detail);
         triangles * fineness * BYTES_PER_TRIANGLE * self.correction
@@ -123,6 +130,12 @@ impl<'a> Estimator<'a> {
             inside * density.min(MAX_TRIANGLES_PER_SQUARE_METRE)
         })
     }
+}
+
+fn is_patchy(snow: &Snow) -> bool {
+    const DUSTING: Range<f32> = 0.005..0.035;
+    const THAW: Range<f32> = 0.35..0.75;
+    DUSTING.contains(&snow.depth) || THAW.contains(&snow.melt)
 }
 
 pub(super) fn square_metres([min, max]: [DVec2; 2]) -> f64 {

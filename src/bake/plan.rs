@@ -24,7 +24,8 @@ impl BakeOptions {
 impl Plan {
     pub fn new(scene: &Scene, options: &BakeOptions) -> Result<Self> {
         check_numbers(options)?;
-        if scene.settings.at(options.time).0.model != SnowModel::Natural {
+        let (snow, _) = scene.settings.at(options.time);
+        if snow.model != SnowModel::Natural {
             return Err(Error::Input(
                 "only natural snow has a body to bake; set snow.model to natural".into(),
             ));
@@ -36,7 +37,7 @@ impl Plan {
             None => footprint(scene.subject_bounds()),
         };
         if let Some(survey) = survey {
-            let estimator = Estimator::new(scene);
+            let estimator = Estimator::new(scene, &snow);
             if !estimator.allows(survey, options.detail) {
                 return Err(estimator.refusal(survey, options.detail));
             }

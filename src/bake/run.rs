@@ -52,7 +52,7 @@ impl Renderer {
         };
         let meshes = mesh_on_all_cores(survey, mesh);
         if is_too_large() {
-            let mut estimator = Estimator::new(self.scene());
+            let mut estimator = Estimator::new(self.scene(), &snow);
             estimator.correct(area, options.detail, bytes.into_inner() as f64 / done);
             return Err(estimator.refusal(area, options.detail));
         }

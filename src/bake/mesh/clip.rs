@@ -7,12 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// Where snow thins out to nothing, the sheet dips under the surface. This ends it on the line where it does.
 pub fn remove_buried(sheet: &mut Sheet, tolerance: Tolerance) {
-    /// In metres. What hangs lower is the tip of an icicle.
-    const MAX_DIP: f32 = 0.02;
-    clip(sheet, |vertex| {
-        let is_buried = vertex.is_plumb(tolerance.hair) && (-MAX_DIP..0.0).contains(&vertex.height());
-        if is_buried { vertex.height() } else { vertex.thickness() }
-    });
+    clip(sheet, |vertex| if vertex.is_plumb(tolerance.hair) { vertex.height() } else { vertex.thickness() });
 }
 
 /// Keeps what lies between two corners in x and z.

@@ -38,14 +38,25 @@ impl Gate {
     }
 }
 
+/// The snow then ends in a low lip, and a dusting becomes a slab, which takes far fewer triangles than a wedge.
 pub fn thicken_thin_snow(sheet: &mut Sheet, tolerance: Tolerance) {
-    /// Snow that tapers still ends at nothing.
-    const MAX_GROWTH: f32 = 4.0;
-    for vertex in sheet.vertices.iter_mut().filter(|vertex| vertex.is_plumb(tolerance.hair)) {
-        if (0.0..tolerance.min_thickness).contains(&vertex.height()) {
-            vertex.position.y = vertex.foot.y + (vertex.height() * MAX_GROWTH).min(tolerance.min_thickness);
-        }
+    for vertex in sheet.vertices.iter_mut().filter(|vertex| vertex.is_on_top(tolerance.hair)) {
+        vertex.position.y = vertex.position.y.max(vertex.foot.y + tolerance.min_thickness);
     }
+}
+
+/// Raises the triangles of a simplified sheet that come too near the scene, which would show through them.
+pub fn raise_sunken_top(sheet: &mut Sheet, chunk: &Chunk, tolerance: Tolerance) {
+    /// In details. A node whose top is farther from the triangle belongs to another layer.
+    const MAX_ERROR: f32 = 2.0;
+    let clearance = tolerance.min_thickness / 2.0;
+    let may_rise = |index: usize| sheet.vertices[index].is_on_top(tolerance.hair);
+    let lifts = lifts(sheet, chunk, may_rise, |id, between| {
+        let node = chunk.node(id);
+        let is_own = (node.top - between.top).abs() < MAX_ERROR * tolerance.detail;
+        (is_own && node.thickness() > 0.0).then_some(node.support + clearance - between.top)
+    });
+    sheet.vertices.iter_mut().zip(lifts).for_each(|(vertex, lift)| vertex.position.y += lift);
 }
 
 /// The floor under each vertex of a simplified sheet.
@@ -57,7 +68,12 @@ pub fn floors(sheet: &Sheet, border: &[[u32; 2]], chunk: &Chunk, tolerance: Tole
         let vertex = &sheet.vertices[index];
         vertex.is_plumb(tolerance.hair) && (!is_on_border[index] || vertex.seam != Seam::None)
     };
-    let lifts = lifts_over_scene(sheet, chunk, may_rise);
+    // Triangles between the feet would cut through the ridge of a thin roof, and show from the room below.
+    let lifts = lifts(sheet, chunk, may_rise, |id, between| {
+        // Other layers are above the snow, or below its floor.
+        let is_under_top = chunk.node(id).support < between.top;
+        if is_under_top { Some(crest_near(chunk, id)? - between.foot) } else { None }
+    });
 
     let floor = |index: usize| {
         let vertex = &sheet.vertices[index];
@@ -77,25 +93,36 @@ pub fn floors(sheet: &Sheet, border: &[[u32; 2]], chunk: &Chunk, tolerance: Tole
     (0..sheet.vertices.len()).map(floor).collect()
 }
 
-/// How far each foot must rise for the triangles between the feet to clear the scene. Without that, they would cut
-/// through the ridge of a thin roof, and show from the room below.
-fn lifts_over_scene(sheet: &Sheet, chunk: &Chunk, may_rise: impl Fn(usize) -> bool) -> Vec<f32> {
+/// The heights of a triangle of the sheet, and of the one between its feet, at one place.
+struct Between {
+    top: f32,
+    foot: f32,
+}
+
+/// How far each vertex must rise to make up for the `shortfall` at every node under its triangles.
+fn lifts(
+    sheet: &Sheet,
+    chunk: &Chunk,
+    may_rise: impl Fn(usize) -> bool,
+    shortfall: impl Fn(NodeId, Between) -> Option<f32>,
+) -> Vec<f32> {
     let mut lifts = vec![0f32; sheet.vertices.len()];
     for &triangle in &sheet.triangles {
         let corners = sheet.corners(triangle);
-        let floor = Vec3::from(corners.map(|vertex| vertex.foot.y));
-        let ceiling = Vec3::from(corners.map(|vertex| vertex.position.y));
+        let feet = Vec3::from(corners.map(|vertex| vertex.foot.y));
+        let tops = Vec3::from(corners.map(|vertex| vertex.position.y));
         let rises = Vec3::from(triangle.map(|index| f32::from(may_rise(index as usize))));
         let mut lift = 0f32;
         for_nodes_in(chunk, corners.map(|vertex| vertex.foot.xz() / chunk.spacing), |node, weights| {
-            // Other layers are above the snow, or below its floor.
-            if chunk.node(node).support < ceiling.dot(weights)
-                && let Some(crest) = crest_near(chunk, node)
+            if let Some(shortfall) =
+                shortfall(node, Between { top: tops.dot(weights), foot: feet.dot(weights) })
             {
-                lift = lift.max((crest - floor.dot(weights)) / rises.dot(weights).max(MIN_WEIGHT));
+                lift = lift.max(shortfall / rises.dot(weights).max(MIN_WEIGHT));
             }
         });
-        triangle.iter().for_each(|&index| lifts[index as usize] = lifts[index as usize].max(lift));
+        for index in triangle.map(|index| index as usize).into_iter().filter(|&index| may_rise(index)) {
+            lifts[index] = lifts[index].max(lift);
+        }
     }
     lifts
 }

@@ -51,6 +51,12 @@ impl Vertex {
     pub fn is_plumb(&self, slack: f32) -> bool {
         self.position.xz().abs_diff_eq(self.foot.xz(), slack)
     }
+
+    /// Whether it is on the top of the snow, and not on a rim or at the foot of one.
+    pub fn is_on_top(&self, slack: f32) -> bool {
+        const MIN_NORMAL_Y: f32 = 0.1;
+        self.is_plumb(slack) && self.normal.y > MIN_NORMAL_Y
+    }
 }
 
 #[derive(Default)]

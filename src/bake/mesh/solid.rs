@@ -9,6 +9,9 @@ use glam::Vec3;
 /// How far the normal at the foot of a wall leans down.
 const WALL_FOOT_LEAN: f32 = 0.5;
 
+/// A face that is turned further from the exported normal lies beyond a crease, as where snow meets a wall.
+const MIN_SMOOTH_COSINE: f32 = 0.5;
+
 /// A closed mesh. The first half of its vertices are the sheet's, and the second half are their floors.
 pub struct Solid {
     pub positions: Vec<Vec3>,
@@ -35,11 +38,15 @@ impl Solid {
         let walls: Vec<[u32; 3]> = border.iter().flat_map(wall).collect();
 
         // The exported normals would smear each small bend over the large triangles beside it. Only seams need them.
-        let of_top = vertex_normals(&positions, &sheet.triangles);
+        let is_smooth = |index: u32, face: Vec3| {
+            sheet.vertices[index as usize].normal.dot(face.normalize_or_zero()) > MIN_SMOOTH_COSINE
+        };
+        let of_top = vertex_normals(&positions, &sheet.triangles, is_smooth);
         let top_normals = sheet.vertices.iter().zip(of_top).map(|(vertex, own)| {
-            if vertex.seam == Seam::None { own } else { vertex.normal }.normalize_or(Vec3::Y)
+            let is_own_used = vertex.seam == Seam::None && own != Vec3::ZERO;
+            if is_own_used { own } else { vertex.normal.normalize_or(Vec3::Y) }
         });
-        let of_walls = vertex_normals(&positions, &walls).split_off(floors.len());
+        let of_walls = vertex_normals(&positions, &walls, |_, _| true).split_off(floors.len());
         let floor_normals =
             of_walls.iter().map(|wall| (wall - Vec3::Y * WALL_FOOT_LEAN).normalize_or(Vec3::NEG_Y));
         let normals = top_normals.chain(floor_normals).collect();
@@ -60,12 +67,17 @@ impl Solid {
     }
 }
 
-/// Weighted by area; zero for a vertex that none of `triangles` has.
-fn vertex_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+/// The mean of the faces that count for each vertex, weighted by area; zero if none does.
+fn vertex_normals(
+    positions: &[Vec3],
+    triangles: &[[u32; 3]],
+    counts: impl Fn(u32, Vec3) -> bool,
+) -> Vec<Vec3> {
     let mut sums = vec![Vec3::ZERO; positions.len()];
     for triangle in triangles {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);
-        triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
+        let face = (b - a).cross(c - a);
+        triangle.iter().filter(|&&index| counts(index, face)).for_each(|&index| sums[index as usize] += face);
     }
     sums.into_iter().map(Vec3::normalize_or_zero).collect()
 }

@@ -42,6 +42,7 @@ fn is_speck(part: &Sheet, tolerance: Tolerance) -> bool {
 fn solidify(mut part: Sheet, chunk: &Chunk, tolerance: Tolerance) -> Solid {
     simplify::simplify(&mut part, tolerance);
     manifold::make_manifold(&mut part, tolerance);
+    lift::raise_sunken_top(&mut part, chunk, tolerance);
     let border = part.border();
     let floors = lift::floors(&part, &border, chunk, tolerance);
     let mut solid = Solid::close(&part, &border, &floors, tolerance);

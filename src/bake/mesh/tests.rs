@@ -123,10 +123,10 @@ fn snow_on_waves_keeps_within_the_detail_and_above_the_ground() {
         let solid = sound(&mesh);
         for place in all_over() {
             let [top, underside] = solid.highest_layer(place).unwrap().map(|y| y - waves(place));
-            assert!((top - depth).abs() <= DETAIL.min(depth / 2.0), "{depth} m: the top is {top} at {place}");
+            assert!((top - depth).abs() <= DETAIL && top > 0.0, "{depth} m: the top is {top} at {place}");
             assert!(underside > -DETAIL / 2.0, "{depth} m: the underside is {underside} at {place}");
         }
-        assert!(mesh.indices.len() / 3 < (SQUARES * SQUARES) as usize, "{}", mesh.indices.len() / 3);
+        assert!(mesh.indices.len() / 3 < (SQUARES * SQUARES / 2) as usize, "{}", mesh.indices.len() / 3);
     }
 }
 
@@ -212,6 +212,17 @@ fn a_cut_leaves_a_closed_rectangle() {
     assert!(bounds.min.xz().abs_diff_eq(vec2(2.3, 0.0), 1e-3), "{bounds:?}");
     assert!(bounds.max.xz().abs_diff_eq(vec2(9.0, 5.56), 1e-3), "{bounds:?}");
     assert!(mesh_chunk(&chunk, DETAIL, Some([DVec2::ZERO, DVec2::ONE])).is_none());
+}
+
+#[test]
+fn the_order_of_loose_triangles_does_not_matter() {
+    let corners = [uvec2(20, 30), uvec2(90, 80)];
+    let mut chunk = empty_chunk(DVec2::ZERO);
+    cover(&mut chunk, corners, |_| ROOF, waves, |_| 0.3);
+    add_rim(&mut chunk, corners);
+    let first = mesh(&chunk);
+    chunk.triangles.reverse();
+    assert!(mesh(&chunk) == first);
 }
 
 fn cap_vertex(foot: Vec3, height: f32) -> ExportedVertex {

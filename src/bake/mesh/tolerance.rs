@@ -2,10 +2,10 @@
 
 /// A usual grid has at least this spacing for each metre of detail.
 const MIN_SPACING_PER_DETAIL: f32 = 3.125;
-/// With more error than this share of its thickness, snow would sink into the ground.
+/// With more error than this share of its thickness, snow would lose its shape.
 const MAX_ERROR_PER_THICKNESS: f32 = 1.0 / 3.0;
-/// A coarser detail does not widen the gaps that keep surfaces apart.
-const MAX_DETAIL_FOR_GAPS: f32 = 0.02;
+/// What suits a close look. A coarser detail is kept from thin snow, and does not widen the gaps between surfaces.
+const CLOSE_DETAIL: f32 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Tolerance {
@@ -20,12 +20,12 @@ impl Tolerance {
     /// A tiny model has a finer grid than the detail asks for, and gets the detail that goes with that.
     pub fn new(detail: f32, spacing: f32) -> Self {
         let detail = detail.min(spacing / MIN_SPACING_PER_DETAIL);
-        let gap = detail.min(MAX_DETAIL_FOR_GAPS);
-        Self { detail, min_thickness: gap / 2.0, hair: gap / 20.0 }
+        let close_detail = detail.min(CLOSE_DETAIL);
+        Self { detail, min_thickness: close_detail / 2.0, hair: close_detail / 20.0 }
     }
 
     /// How far snow of this thickness may move.
     pub fn at(self, thickness: f32) -> f32 {
-        (thickness.max(self.min_thickness) * MAX_ERROR_PER_THICKNESS).min(self.detail)
+        (thickness * MAX_ERROR_PER_THICKNESS).max(CLOSE_DETAIL).min(self.detail)
     }
 }

@@ -8,7 +8,7 @@ use super::solid::Solid;
 use super::tolerance::Tolerance;
 use glam::{Vec3, Vec3Swizzles};
 
-/// Later sweeps over the vertices find little.
+/// Later sweeps over the mesh find little.
 const MAX_SWEEPS: usize = 3;
 /// These two bound the work for one vertex.
 const MAX_TARGETS: usize = 6;
@@ -50,11 +50,13 @@ pub fn lighten(solid: &mut Solid, floors: &[Floor], tolerance: Tolerance) {
             underside.remove_inner(vertex, floor.gate);
         }
     }
-    // Where the snow ends at nothing, its walls go too.
+    // Where a rim comes down to the surface, its walls go too.
     for (vertex, _) in numbered().filter(|(_, floor)| floor.is_on_border) {
         underside.remove_if_crowded(vertex);
     }
-    underside.mesh.flip_slivers(NO_WIDTH * tolerance.hair);
+    for _ in 0..MAX_SWEEPS {
+        underside.mesh.flip_slivers(NO_WIDTH * tolerance.hair);
+    }
     solid.triangles = underside.mesh.finish();
 }
 

@@ -8,7 +8,8 @@ use crate::bake::chunk::Chunk;
 use crate::geometry::unpack_direction;
 use crate::glsl::{ExportedVertex, NO_KEY};
 use glam::vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
@@ -21,14 +22,17 @@ pub fn sheet_of(chunk: &Chunk, tolerance: Tolerance) -> Sheet {
         chunk,
         sheet: Sheet::default(),
         of_node: vec![None; chunk.nodes.len()],
-        of_others: FxHashMap::with_capacity_and_hasher(chunk.triangles.len(), Default::default()),
+        of_others: FxHashMap::with_capacity_and_hasher(chunk.triangles.len(), FxBuildHasher),
     };
     let shared = chunk.triangles.iter().flatten().filter_map(|vertex| chunk.node_with_key(vertex.key));
     let squares = quadtree::triangulate(chunk, shared, tolerance);
     let mut triangles: Vec<[u32; 3]> =
         squares.iter().map(|corners| corners.map(|id| welder.node(id))).collect();
-    triangles
-        .extend(chunk.triangles.iter().map(|corners| corners.each_ref().map(|corner| welder.loose(corner))));
+    // The GPU's threads add triangles in any order, and the mesh must not depend on that.
+    let mut loose: Vec<&[ExportedVertex; 3]> = chunk.triangles.iter().collect();
+    loose
+        .sort_by_cached_key(|corners| (corners[0].key, FxBuildHasher.hash_one(bytemuck::bytes_of(*corners))));
+    triangles.extend(loose.into_iter().map(|corners| corners.each_ref().map(|corner| welder.loose(corner))));
 
     let sheet = welder.sheet;
     let is_finite = |vertex: &&Vertex| vertex.position.is_finite() && vertex.foot.is_finite();
