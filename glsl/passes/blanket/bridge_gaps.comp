@@ -33,6 +33,17 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
     return Bank(own, 0.0, 0.0);
 }
 
+// Whether a bank goes on for a part of the gap's width. Snow bridges boards, but not from one wire to the next.
+bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, float gap) {
+    const float MIN_BREADTH = 0.25;
+    const float MAX_STEP = 0.5;
+    int breadth = int(MIN_BREADTH * gap / region.spacing);
+    ivec2 further = column + step_toward(direction) * (int(round(bank.distance / region.spacing)) + breadth);
+    if (!is_in_region(region, further)) return true;
+    vec2 offset = vec2(step_toward(direction) * breadth) * region.spacing;
+    return step_between(bank.support, load_support(region, further, 0), offset) > -MAX_STEP * gap;
+}
+
 // Its firmness is 0 if there is none.
 Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     // Up to this share of the widest gap, a bridge carries the full depth.
@@ -46,11 +57,14 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     float step_across = step_between(behind.support, ahead.support, vec2(step_toward(axis)) * span);
     if (behind.distance == 0.0 || abs(step_across) > snow.depth) return bridge;
 
+    float gap = ahead.gap + behind.gap;
+    if (!is_broad_enough(region, column, ahead, axis, gap) || !is_broad_enough(region, column, behind, opposite(axis), gap)) return bridge;
+
     // It borrows the nearer bank's material and borders.
     bridge = ahead.distance < behind.distance ? ahead.support : behind.support;
     bridge.height = mix(behind.support.height, ahead.support.height, behind.distance / span);
-    bridge.slope[axis] = (ahead.support.height - behind.support.height) / span;
-    bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, (ahead.gap + behind.gap) / region.max_gap);
+    bridge.slope[axis] = clamp((ahead.support.height - behind.support.height) / span, -1.0, 1.0);
+    bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, gap / region.max_gap);
     return bridge;
 }
 

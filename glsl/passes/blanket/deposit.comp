@@ -1,9 +1,10 @@
 // Works out what lands and stays on each node, before any smoothing.
 #version 460
+#include "snow_formulas.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/capture.glsl"
 #include "passes/blanket/deposits.glsl"
-#include "passes/blanket/edges.glsl"
+#include "passes/blanket/footing.glsl"
 #include "passes/blanket/sunlight.glsl"
 #include "passes/blanket/supports.glsl"
 #include "passes/blanket/wind.glsl"
@@ -22,11 +23,19 @@ float openness_under_leaves(Region region, ivec2 column, float support) {
     return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
 }
 
+float hold_on(Footing footing) {
+    // In cells. Narrower things slip between the nodes, and are left to their caps.
+    const vec2 NARROW_FADE = vec2(1.0, 2.2);
+    const float WIDE = 1e9;
+    float on_slope = snow_natural_height(1.0, WIDE, normal_y_of(footing.slope));
+    return on_slope * smoothstep(NARROW_FADE.x, NARROW_FADE.y, footing.width);
+}
+
 Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
     Support support = load_support(region, column, layer);
     Footing footing = find_footing(region, column, node, support.slope);
     bool is_buried = support.headroom < snow.depth;
-    float hold = is_buried ? 0.0 : footing.hold * support.amount * support.firmness;
+    float hold = is_buried ? 0.0 : hold_on(footing) * support.amount * support.firmness;
 
     float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
     float drift = 0.0;
@@ -41,19 +50,18 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
         vec3 normal = normalize(vec3(-footing.slope.x, 1, -footing.slope.y));
         warmth = snow_natural_warmth(day_sunlight(region, position, normal), normal.y);
     }
-    return Deposit(node.support, hold, vec3(openness, drift, warmth), node.links);
+    return Deposit(footing.slope, hold, vec3(openness, drift, warmth), node.links);
 }
 
 void main() {
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 column = thread_pixel();
-    int smoothed_columns = min(int(region.shelter_radius / region.spacing) + 1, region.apron);
-    if (!is_in_region(region, column, ivec2(smoothed_columns))) return;
+    if (!is_in_region(region, column)) return;
     uint layer_count = 1;
     for (uint layer = 0; layer < layer_count; layer++) {
         LinkedNode node = load_linked(region, column, layer);
         layer_count = layer_count_of(node.links);
-        Deposit deposit = Deposit(NO_SURFACE, 0.0, vec3(1, 0, 0), 0);
+        Deposit deposit = Deposit(vec2(0), 0.0, vec3(1, 0, 0), 0);
         if (layer_count > 0) deposit = deposit_on(region, column, layer, node);
         imageStore(made_deposits, atlas_texel(region, column, layer), pack_deposit(deposit));
     }

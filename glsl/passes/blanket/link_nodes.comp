@@ -189,7 +189,7 @@ struct Neighbour {
 Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
     Neighbour found = Neighbour(Link(NO_LAYER, 0.0, false), Border(1.0, 0.0, BORDER_FLUSH));
     ivec2 next_column = column + step_toward(direction);
-    if (!is_in_region(region, next_column)) return Neighbour(Link(NO_LAYER, 0.0, true), found.border);
+    if (!is_in_region(region, next_column)) return Neighbour(Link(NO_LAYER, 0.0, false), found.border);
 
     End own = load_end(column, layer, direction);
     Match match = best_match(own, column, direction);

@@ -21,8 +21,9 @@ struct Region {
     uint slab_mask; // the bits of a height code that number its slab
     float decal_lift;
     float max_gap; // that snow can bridge
-    float shoulder; // how far from a drop the snow is thinner
     float smoothing_radius;
+    uint diffusion_steps; // in a cycle
+    float diffusion_rate;
     float shelter_radius;
     float drift_length;
     vec2 skyline_offset; // from the region's first column to the first texel of its skyline map

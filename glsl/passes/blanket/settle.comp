@@ -1,9 +1,9 @@
-// Smooths deposits along z, and keeps the result in the region's tile.
+// Keeps the snow that has settled in a region in its tile.
 #version 460
-#include "snow_block.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/capture.glsl"
-#include "passes/blanket/smoothing.glsl"
+#include "passes/blanket/links.glsl"
+#include "passes/blanket/pile.glsl"
 #include "passes/blanket/supports.glsl"
 #include "snow/blanket/tiles.glsl"
 
@@ -22,26 +22,18 @@ uint meshed_links(uint links, ivec2 in_tile) {
     return meshed;
 }
 
-// The edge of a roof is half open, yet the ground there has most of its snow. The faintest tail is cut off.
-float supply_from(float openness) {
-    const float TAIL = 0.01;
-    float share = saturate((openness - TAIL) / (1.0 - 2.0 * TAIL));
-    return share * (2.0 - share);
-}
-
-SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support) {
-    // The share of the depth that wind takes from open places, for each share that it adds to a drift.
-    const float SCOUR = 0.08;
-    ivec2 column = in_tile + region.apron;
-    Deposit deposit = smooth_along(region, column, layer, load_deposit(region, column, layer), 1);
+SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
+    // Diffusion has a long, faint tail, which is cut off under a roof.
+    const float TAIL = 0.015;
+    Pile pile = load_pile(region, in_tile + region.apron, layer);
     SettledNode node;
     node.support = support.height;
-    node.traits = NodeTraits(meshed_links(deposit.links, in_tile), support.layer_count, supply_from(deposit.weather.x),
-                             min(support.amount, 1.0));
-    node.thickness_share = deposit.hold * node.traits.supply * (1.0 + snow.drift * (deposit.weather.y - SCOUR));
+    node.thickness_share = max(pile.values.y - TAIL * (1.0 - pile.supply), 0.0);
+    float supply = max(pile.supply, min(node.thickness_share, 1.0));
+    node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
     // A coarse grid smooths further than thin snow would, and so levels too much.
-    node.smoothing_share = (deposit.support - support.height) / region.smoothing_radius;
-    node.warmth = deposit.weather.z;
+    node.smoothing_share = (pile.values.x - support.height) / region.smoothing_radius;
+    node.warmth = pile.values.z;
     node.headroom = support.headroom;
     return node;
 }
@@ -54,12 +46,13 @@ void main() {
     uint layer_count = 1;
     for (uint layer = 0; layer < layer_count; layer++) {
         Support support = load_support(region, column, layer);
+        LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
         SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0));
-        if (layer_count > 0) node = settle(region, in_tile, layer, support);
+        if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
         uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);
         ivec3 texel = node_texel(region.slot, Node(in_tile, layer));
         imageStore(made_settled_nodes, texel, pack_settled(node));
-        imageStore(made_node_details, texel, uvec4(load_linked(region, column, layer).borders, unpackUint2x32(id)));
+        imageStore(made_node_details, texel, uvec4(linked.borders, unpackUint2x32(id)));
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Batch {
     pub count: u32,
     /// Of the largest region.
     pub side: u32,
+    /// The most that a region takes.
+    pub diffusion_steps: u32,
     /// Of the atlas, that are in use.
     pub rows: u32,
 }
@@ -43,6 +45,7 @@ impl Batch {
             skyline_views: Default::default(),
             count: 0,
             side: 0,
+            diffusion_steps: 0,
             rows: 0,
         };
         let mut corner = IVec2::ZERO;
@@ -93,6 +96,7 @@ impl Batch {
         self.block.regions[index] = region;
         self.count += 1;
         self.side = self.side.max(side);
+        self.diffusion_steps = self.diffusion_steps.max(glsl::DIFFUSION_CYCLES * region.diffusion_steps);
         self.rows = self.rows.max(region.corner.y as u32 + side);
     }
 }
@@ -103,8 +107,8 @@ fn region(frame: &FrameInfo, lengths: &Lengths) -> glsl::Region {
     const DECAL_CELLS: f32 = 1.0 / 64.0;
     const ROUNDING: f32 = 1.0 / (1 << 21) as f32;
     const SPARE_SLABS: f32 = 2.0;
-    let Lengths { spacing, slab, max_gap, shoulder, smoothing_radius, shelter_radius, drift_length } =
-        *lengths;
+    let Lengths { spacing, slab, max_gap, smoothing_radius, shelter_radius, drift_length } = *lengths;
+    let (diffusion_steps, diffusion_rate) = lengths.diffusion();
     let scale = Grid::of(frame.world).scale;
     let bounds = frame.world.solid_bounds();
     let anchor = SLAB_ANCHOR * scale;
@@ -123,7 +127,8 @@ fn region(frame: &FrameInfo, lengths: &Lengths) -> glsl::Region {
         slab_mask: u32::MAX << (u32::BITS - slab_bits),
         decal_lift: (DECAL_CELLS * spacing).max(2.0 * finest_step).max(ROUNDING * range),
         max_gap,
-        shoulder,
+        diffusion_steps,
+        diffusion_rate,
         smoothing_radius,
         shelter_radius,
         drift_length,

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Job, SKYLINE_SIDE};
 use crate::Result;
-use crate::glsl::{BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS, REGION_ATLAS_SIDE};
+use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS, REGION_ATLAS_SIDE};
 use crate::gpu::{Image, ImageDescription, Program};
 use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
@@ -23,7 +23,8 @@ pub(crate) struct Builder {
     bridge_gaps: Arc<Program>,
     link_nodes: Arc<Program>,
     deposit: Arc<Program>,
-    smooth_rows: Arc<Program>,
+    spread_weather: Arc<Program>,
+    diffuse: Arc<Program>,
     settle: Arc<Program>,
     captured: CachedBuffer<u64>,
     crossings: CachedBuffer<[u32; 4]>,
@@ -39,7 +40,8 @@ impl Default for Builder {
             bridge_gaps: program!("passes/blanket/bridge_gaps.comp"),
             link_nodes: program!("passes/blanket/link_nodes.comp"),
             deposit: program!("passes/blanket/deposit.comp"),
-            smooth_rows: program!("passes/blanket/smooth_rows.comp"),
+            spread_weather: program!("passes/blanket/spread_weather.comp"),
+            diffuse: program!("passes/blanket/diffuse.comp"),
             settle: program!("passes/blanket/settle.comp"),
             captured: CachedBuffer::default(),
             crossings: CachedBuffer::default(),
@@ -68,9 +70,7 @@ impl Builder {
             self.captured.get(frame.gpu(), "captured", ATLAS_SIDE.pow(2) * CAPTURED_WORDS as usize)?;
         let crossings =
             self.crossings.get(frame.gpu(), "crossings", ATLAS_SIDE.pow(2) * BLANKET_LAYERS as usize)?;
-        let [found, bridged, linked, smoothed] = self.work_images(recorder)?;
-        // Once gaps are bridged, the layers as they were found make room.
-        let deposited = &found;
+        let [found, bridged, linked, spare] = self.work_images(recorder)?;
         let bindings = Bindings::default()
             .with("batch", recorder.uniform(&batch.block)?)
             .with("cascade_views", recorder.uniform(&batch.views)?)
@@ -84,30 +84,42 @@ impl Builder {
             .with_optional("skyline_maps", skylines.as_ref());
         let round =
             |target| Round::of_maps(target, batch.count, batch.side, bindings.clone()).labelled(LABEL);
-        let run = |recorder: &mut Recorder, program, size, own: Bindings| {
-            let dispatch = Dispatch::new(LABEL, program, bindings.clone().and(&own));
-            recorder.run(dispatch, thread_per_pixel(frame.gpu(), size, batch.count));
+        let dispatch = |program, images: &[(&'static str, &Arc<Image>)]| {
+            let with_images =
+                images.iter().fold(bindings.clone(), |all, &(name, image)| all.with(name, image));
+            Dispatch::new(LABEL, program, with_images.and(targets))
         };
-        let with = |name, image: &Arc<Image>| Bindings::default().with(name, image);
-        let on_bridged = |name, image| with(name, image).with("supports", &bridged);
-        let region = [batch.side; 2];
-        let tile = BLANKET_NODES as u32;
+        let regions = thread_per_pixel(frame.gpu(), [batch.side; 2], batch.count);
 
         let used = captured.slice(0..batch.rows as usize * ATLAS_SIDE * CAPTURED_WORDS as usize)?;
         recorder.copy(LABEL, move |encoder| encoder.zero_buffer(&used));
         raster.draw(frame, recorder, &round(Target::BlanketLayers))?;
-        run(recorder, &self.find_layers, region, with("found_supports", &found));
+        recorder.run(dispatch(&self.find_layers, &[("found_supports", &found)]), regions.clone());
         raster.draw(frame, recorder, &round(Target::BlanketBorders))?;
-        run(recorder, &self.bridge_gaps, region, with("bridged_supports", &bridged));
-        run(recorder, &self.link_nodes, region, on_bridged("made_links", &linked));
-        run(recorder, &self.deposit, region, on_bridged("made_deposits", deposited));
-        run(
-            recorder,
-            &self.smooth_rows,
-            [tile, batch.side],
-            with("deposits", deposited).with("made_deposits", &smoothed),
-        );
-        run(recorder, &self.settle, [tile; 2], on_bridged("deposits", &smoothed).and(targets));
+
+        // Once gaps are bridged, the layers as they were found make room. That image and the spare one take turns.
+        let turns = [&found, &spare];
+        let spread = |axis: usize| {
+            let images = [("deposits", turns[axis]), ("made_nodes", turns[1 - axis])];
+            dispatch(&self.spread_weather, &images).specialize("AXIS", axis as u32)
+        };
+        let diffuse = |step_index: u32| {
+            let turn = step_index as usize % 2;
+            dispatch(&self.diffuse, &[("piles", turns[turn]), ("made_piles", turns[1 - turn])])
+                .push(&glsl::DiffusionConstants { step_index, ..Default::default() })
+        };
+        let steps = [
+            dispatch(&self.bridge_gaps, &[("bridged_supports", &bridged)]),
+            dispatch(&self.link_nodes, &[("supports", &bridged), ("made_links", &linked)]),
+            dispatch(&self.deposit, &[("supports", &bridged), ("made_deposits", turns[0])]),
+            spread(0),
+            spread(1),
+        ];
+        for step in steps.into_iter().chain((0..batch.diffusion_steps).map(diffuse)) {
+            recorder.run(step, regions.clone());
+        }
+        let tiles = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], batch.count);
+        recorder.run(dispatch(&self.settle, &[("supports", &bridged), ("piles", turns[0])]), tiles);
         Ok(batch.count as usize)
     }
 

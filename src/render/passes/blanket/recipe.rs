@@ -2,24 +2,22 @@
 
 use super::grid::{Grid, MAX_LEVEL};
 use crate::Snow;
-use crate::glsl::BLANKET_MARGIN;
+use crate::glsl::{BLANKET_MARGIN, DIFFUSION_CYCLES};
 use crate::render::snow::{is_melting, is_windy, unit};
 use glam::Vec3;
 
 /// A road up to 0.3 m over the ground counts as the same surface.
 const SLAB: f32 = 0.32;
-/// These three are shares of the depth. A gap of half the depth is this wide along the grid, if it lies diagonally.
+/// These two are shares of the depth. A gap of half the depth is this wide along the grid, if it lies diagonally.
 const MAX_GAP: f32 = 1.0;
-const SHOULDER: f32 = 1.0;
-/// The taper under a roof ends within 1.5 depths, and is then just under 50 degrees.
-const SHELTER_RADIUS: f32 = 1.45;
+/// With diffusion, the taper under a roof then ends within 1.5 depths, and is under 50 degrees.
+const SHELTER_RADIUS: f32 = 1.15;
 /// These three are metres.
-const MIN_SHELTER_RADIUS: f32 = 0.6;
+const MIN_SHELTER_RADIUS: f32 = 0.55;
 const DRIFT_LENGTH: f32 = 3.0;
 pub(super) const MAX_SHADOW_LENGTH: f32 = 20.0;
 /// Shapes finer than this many cells would show the grid.
 const MIN_RADIUS_CELLS: f32 = 2.0;
-const MIN_SHOULDER_CELLS: f32 = 1.5;
 /// In columns. A level that would need a wider apron is too fine for the depth.
 pub(super) const MAX_APRON: i32 = 64;
 
@@ -37,7 +35,6 @@ pub(super) struct Lengths {
     pub spacing: f32,
     pub slab: f32,
     pub max_gap: f32,
-    pub shoulder: f32,
     pub smoothing_radius: f32,
     pub shelter_radius: f32,
     pub drift_length: f32,
@@ -75,7 +72,6 @@ impl Recipe {
             spacing,
             slab: (SLAB * grid.scale).max(min_radius),
             max_gap: MAX_GAP * self.depth,
-            shoulder: (SHOULDER * self.depth).max(MIN_SHOULDER_CELLS * spacing),
             smoothing_radius: self.depth.max(min_radius),
             shelter_radius: (SHELTER_RADIUS * self.depth)
                 .max(MIN_SHELTER_RADIUS * grid.scale)
@@ -93,10 +89,24 @@ impl Recipe {
 impl Lengths {
     /// How many columns around a tile can affect it.
     pub fn apron(&self) -> i32 {
-        const SLANTED_SHOULDER: f32 = 1.5;
         let of_weather = self.shelter_radius + self.drift_length.max(self.max_gap / 2.0);
-        let of_shape = self.smoothing_radius + SLANTED_SHOULDER * self.shoulder;
+        // The tails of the two blurs are too faint to add up.
+        let reach = (of_weather + self.smoothing_radius / 2.0).max(2.0 * self.smoothing_radius);
         // The outer ring of a tile's margin is only the hem of its skirt.
-        (of_weather.max(of_shape) / self.spacing).ceil() as i32 + 2 - BLANKET_MARGIN / 2
+        (reach / self.spacing).ceil() as i32 + 1 - BLANKET_MARGIN / 2
+    }
+
+    /// The steps in a cycle of diffusion, and the rate at which they spread snow over the smoothing radius.
+    pub fn diffusion(&self) -> (u32, f32) {
+        /// As a share of that radius.
+        const STANDARD_DEVIATION: f32 = 0.4;
+        /// A quarter would be unstable.
+        const MAX_RATE: f32 = 0.24;
+        let deviation = STANDARD_DEVIATION * self.smoothing_radius / self.spacing;
+        let cycle_time = deviation * deviation / 2.0 / DIFFUSION_CYCLES as f32;
+        let rate_with = |steps: u32| 3.0 * cycle_time / (steps * (steps + 1)) as f32;
+        let steps =
+            (1..MAX_APRON as u32).find(|&steps| rate_with(steps) <= MAX_RATE).unwrap_or(MAX_APRON as u32);
+        (steps, rate_with(steps).min(MAX_RATE))
     }
 }
