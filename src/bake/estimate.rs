@@ -24,9 +24,9 @@ const TRIANGLES_PER_SQUARE_METRE: f64 = 0.5;
 /// Where the snow lies in patches, whose outlines take most.
 const PATCHY_TRIANGLES_PER_SQUARE_METRE: f64 = 20.0;
 /// For each metre of [`MeshSummary::edge_length`].
-const TRIANGLES_PER_METRE: f64 = 8.0;
+const TRIANGLES_PER_METRE: f64 = 11.0;
 /// However finely a model is made, its snow has no more triangles for each square metre under it.
-const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 50.0;
+const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 120.0;
 
 struct MeshSummary {
     bounds: Bounds,

@@ -51,7 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
             snow.save(&args.glb.output)?;
         }
         match snow.triangle_count() {
-            0 => terminal::say("warning", "no snow lies there, so the file holds none"),
+            0 => {
+                terminal::say("warning", "the file holds no snow: none lies there, or --detail is too coarse")
+            }
             count => {
                 let seconds = started.elapsed().as_secs_f64();
                 terminal::print_aside(&format!("wrote {count} triangles of snow in {seconds:.1} s\n"));

@@ -116,6 +116,24 @@ fn snow_stays_on_its_scene_and_a_coarser_detail_is_lighter() {
 }
 
 #[test]
+fn a_bake_leaves_the_next_picture_as_it_would_be() {
+    let mut scene = house_on_lawn();
+    scene.settings.snow.depth = 0.6;
+    scene.settings.snow.direction.x = 1.0;
+    let camera = Camera::look_at([11.0, 9.0, 14.0], [0.0, 1.0, 0.0]);
+    let options = RenderOptions { size: [400, 300], ..shaded(Shading::Unlit) };
+    let [fresh, after_bake] = [false, true].map(|bakes| {
+        with_renderer(scene.clone(), options.clone(), |renderer| {
+            if bakes {
+                renderer.bake(&BakeOptions::default()).unwrap();
+            }
+            renderer.render_linear(&camera, 0.0).unwrap()
+        })
+    });
+    assert!(fresh == after_bake);
+}
+
+#[test]
 fn a_bake_reports_progress_can_be_stopped_and_depends_on_nothing_before_it() {
     with_renderer(lawn(10.0), shaded(Shading::Unlit), |renderer| {
         let options = BakeOptions::default();
