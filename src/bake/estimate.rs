@@ -68,7 +68,7 @@ impl<'a> Estimator<'a> {
     pub fn refusal(&self, area: [DVec2; 2], detail: f32) -> Error {
         let bytes = self.bytes(area, detail);
         let cause = if bytes > MAX_BYTES {
-            format!("the snow would take about {:.1} GiB, and a .glb holds 4 GiB", bytes / GIB)
+            format!("the snow would take about {} GiB, and a .glb holds 4 GiB", (bytes / GIB).ceil())
         } else {
             let size = (area[1] - area[0]) / 1000.0;
             format!("{:.1} by {:.1} km of snow would take too long at this detail", size.x, size.y)
