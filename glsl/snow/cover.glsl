@@ -34,6 +34,7 @@ struct SnowInput {
     Grain grain;
     float max_fill; // 1, or less on leaves
     float holding; // 0 on a texel that is all but clear
+    bool is_leaf;
     bool is_ice;
 };
 

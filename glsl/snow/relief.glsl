@@ -39,7 +39,7 @@ vec3 relief_normal(vec3 world, vec3 normal, float pixel_size) {
     // The pattern lies level, so it would run down a rim in streaks.
     vec2 slope = (dunes + swells + lumps + ripple_slope(plan, pixel_size)) * saturate(normal.y * 2.5 - 1.2);
 
-    vec2 place = pattern_place(world, normal * vec3(1, 0.5, 1));
+    vec2 place = pattern_place(world, normal);
     vec2 crumbs = 0.13 * relief_slope(place, mat2(0.6, -0.8, 0.8, 0.6), 0.04, pixel_size);
     vec2 grain = 0.2 * relief_slope(place, OCTAVE_TURN, 0.009, pixel_size);
     slope += crumbs + grain;

@@ -3,6 +3,7 @@
 #include "snow_block.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/crossings.glsl"
+#include "passes/blanket/relief.glsl"
 
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray bridged_supports;
 
@@ -48,6 +49,8 @@ bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, flo
 Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     // Up to this share of the widest gap, a bridge carries the full depth.
     const float FIRM_GAP = 0.7;
+    // The slope by which its two banks may differ.
+    const float MAX_TILT = 0.6;
     Support bridge = own;
     bridge.firmness = 0.0;
     Bank ahead = find_bank(region, column, own, axis);
@@ -55,7 +58,7 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     Bank behind = find_bank(region, column, own, opposite(axis));
     float span = ahead.distance + behind.distance;
     float step_across = step_between(behind.support, ahead.support, vec2(step_toward(axis)) * span);
-    if (behind.distance == 0.0 || abs(step_across) > snow.depth) return bridge;
+    if (behind.distance == 0.0 || abs(step_across) > min(snow.depth, MAX_TILT * span)) return bridge;
 
     float gap = ahead.gap + behind.gap;
     if (!is_broad_enough(region, column, ahead, axis, gap) || !is_broad_enough(region, column, behind, opposite(axis), gap)) return bridge;
@@ -66,6 +69,22 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     bridge.slope[axis] = clamp((ahead.support.height - behind.support.height) / span, -1.0, 1.0);
     bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, gap / region.max_gap);
     return bridge;
+}
+
+// On a cliff that is lower than the snow, a steep face becomes a ledge, with the material of a neighbour.
+Support bury_steep_face(Region region, ivec2 column, Support own) {
+    const int MAX_STEPS = 3;
+    Cliff cliff = find_cliff(region, column);
+    if (cliff.is_over_a_drop || cliff.height > CLIFF_FADE.x * hidden_step(region)) return own;
+    for (int i = 0; i < MAX_STEPS * int(DIRECTIONS); i++) {
+        ivec2 beside = column + step_toward(i % DIRECTIONS) * (1 + i / int(DIRECTIONS));
+        Support ledge = is_in_region(region, beside) ? load_support(region, beside, 0) : own;
+        if (ledge.amount == 0.0 || abs(ledge.height - own.height) > hidden_step(region)) continue;
+        ledge.height = own.height;
+        ledge.slope = vec2(0);
+        return ledge;
+    }
+    return own;
 }
 
 void main() {
@@ -80,6 +99,8 @@ void main() {
         if (bridge.firmness > firmness) top = bridge;
         firmness = max(firmness, bridge.firmness);
     }
+
+    if (top.is_steep) top = bury_steep_face(region, column, own);
 
     // A high bridge goes over the old top, and the middle layer makes way. A low one replaces it.
     bool is_added = top.height - own.height >= region.slab;

@@ -29,8 +29,9 @@ struct Rise {
 Rise rise_toward(BlanketTileRow tile, Node node, SettledNode settled, float lift, uint direction) {
     Node next = follow_link(node, settled.traits, direction);
     vec2 heights = vec2(load_settled(tile.slot, next).support - settled.support, load_lift(tile.slot, next) - lift);
-    // Where the snow leaves a cliff, the upper side gets a rim, not a curtain.
+    // Where the snow has shrunk from a step, each side ends at its border, and no curtain hangs between them.
     bool is_torn = min(abs(heights.x), abs(heights.x + heights.y)) > MAX_MESHED_SLOPE * spacing_of(tile.level);
+    if (is_torn) is_torn = min(lift, lift + heights.y) < spacing_of(tile.level) && !is_no_border(unpack_border(load_borders(tile.slot, node), direction));
     return next == node || is_torn ? Rise(vec2(0), 0.0) : Rise(heights, 1.0);
 }
 

@@ -8,17 +8,19 @@
 struct Walk {
     float cells;
     float rise; // in metres
-    float to_drop;
+    float to_border;
+    bool falls;
 };
 
 Walk walk_from(Region region, ivec2 column, LinkedNode start, uint direction) {
-    const float NO_DROP = 1e3;
-    Walk walk = Walk(0.0, 0.0, NO_DROP);
+    const float FAR = 1e3;
+    Walk walk = Walk(0.0, 0.0, FAR, false);
     LinkedNode node = start;
     while (walk.cells * region.spacing < region.smoothing_radius) {
         Link link = unpack_link(node.links, direction);
         if (link.strength < MIN_MESHED_STRENGTH) {
-            if (link.falls) walk.to_drop = walk.cells + unpack_border(node.borders, direction).reach;
+            walk.to_border = walk.cells + unpack_border(node.borders, direction).reach;
+            walk.falls = link.falls;
             break;
         }
         column += step_toward(direction);
@@ -31,7 +33,7 @@ Walk walk_from(Region region, ivec2 column, LinkedNode start, uint direction) {
 
 struct Footing {
     vec2 slope;
-    float width; // between drops, in cells
+    float width; // from a drop to the other side, in cells
 };
 
 Footing find_footing(Region region, ivec2 column, LinkedNode node, vec2 own_slope) {
@@ -41,7 +43,7 @@ Footing find_footing(Region region, ivec2 column, LinkedNode node, vec2 own_slop
         Walk behind = walk_from(region, column, node, opposite(axis));
         float span = (ahead.cells + behind.cells) * region.spacing;
         footing.slope = vec2(footing.slope.y, span > 0.0 ? (ahead.rise - behind.rise) / span : own_slope[axis]);
-        footing.width = min(footing.width, ahead.to_drop + behind.to_drop);
+        if (ahead.falls || behind.falls) footing.width = min(footing.width, ahead.to_border + behind.to_border);
     }
     return footing;
 }

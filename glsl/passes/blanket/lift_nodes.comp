@@ -28,10 +28,9 @@ float gathered_height(vec2 plan, float thickness) {
     const float PATCH_FREQUENCY = 1.9;
     // In metres.
     const float MIN_HEIGHT = 0.012;
-    const float MAX_SINKING = 0.004;
     const float HEIGHT_PER_SURPLUS = 0.05;
     float surplus = mix(-0.1, 1.0, snow_natural_fill(thickness)) - 0.9 * value_noise(plan * PATCH_FREQUENCY).x;
-    float patchy = clamp(surplus * HEIGHT_PER_SURPLUS, -MAX_SINKING, max(thickness, MIN_HEIGHT));
+    float patchy = min(surplus * HEIGHT_PER_SURPLUS, max(thickness, MIN_HEIGHT));
     return max(patchy, body_height(thickness));
 }
 

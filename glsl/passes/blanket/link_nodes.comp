@@ -5,17 +5,15 @@
 #include "common/workgroup.glsl"
 #include "passes/blanket/crossings.glsl"
 #include "passes/blanket/links.glsl"
+#include "passes/blanket/relief.glsl"
 
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_links;
 
 const float UNLINKABLE = 1e30;
 // Steps of up to this many depths pull on the snow beside them.
-const float MAX_STEP = 1.5;
+const float MAX_STEP = CLIFF_FADE.y;
 
 Region region;
-
-// Snow this deep hides a step. However thin it is, it passes over bumps that the grid can hardly see.
-float hidden_step() { return max(snow.depth, region.spacing / 4.0); }
 
 // One end of a link.
 struct End {
@@ -76,39 +74,19 @@ bool is_undercut(End upper, ivec2 column, uint direction) {
     return is_buried(under.support) && !under.crossing.is_wall;
 }
 
-// By how much the surface goes on climbing, steeper than snow can lie, from the top of a column. With a `sense` of -1,
-// by how much it goes on falling. So a cliff counts as one step, whether or not nodes happen to lie on its ledges.
-float further_cliff(ivec2 column, uint direction, float sense) {
-    const float REPOSE_SLOPE = 1.0;
-    const float LOOKING_DISTANCE = 0.5;
-    int max_steps = max(int(LOOKING_DISTANCE * snow.depth / region.spacing), 2);
-    float start = load_support(region, column, 0).height;
-    float last = start;
-    float cliff = 0.0;
-    for (int steps = 1; steps <= max_steps && is_in_region(region, column + step_toward(direction) * steps); steps++) {
-        float height = load_support(region, column + step_toward(direction) * steps, 0).height;
-        if (abs(height - last) > MAX_STEP * hidden_step()) break;
-        cliff = max(cliff, sense * (height - start) - REPOSE_SLOPE * float(steps) * region.spacing);
-        last = height;
-    }
-    return cliff;
-}
-
 float link_strength(End own, ivec2 column, uint direction, Match match) {
     // A bench has no pull when it is first buried, or the snow would jump.
     const vec2 UNDERCUT_FADE = vec2(0.7, 1.0);
-    const vec2 STEP_FADE = vec2(1.0, MAX_STEP);
     bool is_upper = own.support.height > match.end.support.height;
     float height = match.cost;
-    if (height > region.spacing / 2.0 && own.layer + match.end.layer == 0) {
-        float sense = is_upper ? 1.0 : -1.0;
-        height += further_cliff(column, opposite(direction), sense) + further_cliff(column + step_toward(direction), direction, -sense);
+    if (height > region.spacing && own.layer + match.end.layer == 0) {
+        height = max(height, find_cliff(region, is_upper ? column : column + step_toward(direction)).height);
     }
-    float steps = height / hidden_step();
+    float steps = height / hidden_step(region);
     if (steps <= UNDERCUT_FADE.x) return 1.0;
     ivec2 upper_column = is_upper ? column : column + step_toward(direction);
     bool passes_under = is_undercut(is_upper ? own : match.end, upper_column, is_upper ? direction : opposite(direction));
-    vec2 fade = passes_under ? UNDERCUT_FADE : STEP_FADE;
+    vec2 fade = passes_under ? UNDERCUT_FADE : CLIFF_FADE;
     return 1.0 - smoothstep(fade.x, fade.y, steps);
 }
 
@@ -119,7 +97,7 @@ End node_beyond(End own, ivec2 column, uint direction) {
     for (uint layer = 0; layer < BLANKET_LAYERS; layer++) {
         other = load_end(column + step_toward(direction), layer, opposite(direction));
         float rise = other.support.height - own.support.height - rise_over(own.support, offset);
-        if (rise < MAX_STEP * hidden_step() || layer + 1 >= other.support.layer_count) break;
+        if (rise < MAX_STEP * hidden_step(region) || layer + 1 >= other.support.layer_count) break;
     }
     return other;
 }
@@ -165,10 +143,10 @@ Border find_border(End own, End beyond, ivec2 column, uint direction) {
     vec2 offset = vec2(step_toward(direction)) * region.spacing;
     float step_up = step_between(own.support, beyond.support, offset);
     bool descends = beyond.support.is_steep && rise_over(beyond.support, offset) < 0.0;
-    bool is_drop = step_up < -LEVEL_TOLERANCE * region.spacing || (descends && step_up < hidden_step());
+    bool is_drop = step_up < -LEVEL_TOLERANCE * region.spacing || (descends && step_up < hidden_step(region));
     if (!is_drop) {
         bool is_bare = beyond.support.amount == 0.0 && !beyond.support.is_steep && !beyond.crossing.is_wall;
-        uint kind = is_bare && step_up < MAX_BARE_STEP * hidden_step() ? BORDER_FLUSH : BORDER_WALL;
+        uint kind = is_bare && step_up < MAX_BARE_STEP * hidden_step(region) ? BORDER_FLUSH : BORDER_WALL;
         return border_at(beyond.crossing.exists ? beyond.crossing : own.crossing, beyond.crossing.exists, kind);
     }
 
@@ -187,20 +165,20 @@ struct Neighbour {
 };
 
 Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
-    Neighbour found = Neighbour(Link(NO_LAYER, 0.0, false), Border(1.0, 0.0, BORDER_FLUSH));
+    Neighbour found = Neighbour(Link(NO_LAYER, 0.0, false), NO_BORDER);
     ivec2 next_column = column + step_toward(direction);
     if (!is_in_region(region, next_column)) return Neighbour(Link(NO_LAYER, 0.0, false), found.border);
 
     End own = load_end(column, layer, direction);
     Match match = best_match(own, column, direction);
     // Both ends must choose each other. One that is alone in its column has no other choice.
-    bool is_near = match.cost < MAX_STEP * hidden_step();
+    bool is_near = match.cost < MAX_STEP * hidden_step(region);
     bool has_rivals = is_near && own.support.layer_count > 1;
     if (is_near && (!has_rivals || best_match(match.end, next_column, opposite(direction)).end.layer == layer)) {
         found.link = Link(match.end.layer, link_strength(own, column, direction, match), false);
     }
     // The surface tears at a step that the snow does not level, so that needs a border too.
-    bool may_tear = abs(match.end.support.height - own.support.height) > MAX_MESHED_SLOPE * region.spacing;
+    bool may_tear = match.cost > region.spacing;
     if (found.link.strength == 1.0 && !may_tear) return found;
 
     End beyond = node_beyond(own, column, direction);

@@ -25,10 +25,13 @@ uint meshed_links(uint links, ivec2 in_tile) {
 SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
     // Diffusion has a long, faint tail, which is cut off under a roof.
     const float TAIL = 0.015;
+    // It also carries snow onto slopes that could hold none.
+    const vec2 CLINGING_NORMAL_Y = vec2(0.38, 0.55);
     Pile pile = load_pile(region, in_tile + region.apron, layer);
     SettledNode node;
     node.support = support.height;
-    node.thickness_share = max(pile.values.y - TAIL * (1.0 - pile.supply), 0.0);
+    float clinging = smoothstep(CLINGING_NORMAL_Y.x, CLINGING_NORMAL_Y.y, normal_y_of(pile.slope));
+    node.thickness_share = max(pile.values.y - TAIL * (1.0 - pile.supply), 0.0) * clinging;
     float supply = max(pile.supply, min(node.thickness_share, 1.0));
     node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
     // A coarse grid smooths further than thin snow would, and so levels too much.

@@ -90,6 +90,7 @@ void describe_natural_snow(Hit hit, SurfaceInput at, inout SnowInput described) 
         described.weather = weather_at(hit.foot, hit.face_normal, at.normal, is_leaf);
     }
     if (is_leaf) {
+        described.is_leaf = true;
         described.max_fill = leaf_load(described.weather.unmelted, hit.face_normal);
         described.normal = normalize(at.normal + UP * CLUMP_ROUNDNESS);
         described.holding = smoothstep(FAINT_ALPHA, 4.0 * FAINT_ALPHA, base_color_at(hit.triangle, hit.at).a);
@@ -127,6 +128,7 @@ SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinat
     described.grain = EVEN_GRAIN;
     described.max_fill = 1.0;
     described.holding = 1.0;
+    described.is_leaf = false;
     described.is_ice = false;
     if (SNOW_MODEL == SNOW_NATURAL) describe_natural_snow(hit, at, described);
     return described;

@@ -32,7 +32,10 @@ float sunlit_share(Hit hit, Surface s, vec2 jitter) {
     // Snow is lit a little past its terminator.
     const float MAX_WRAP = 0.25;
     vec3 normal = geometric_normal(hit);
-    float sunny_side = s.translucency > 0.0 && dot(normal, frame.sun) < 0.0 ? -1.0 : 1.0;
+    bool is_backlit = dot(normal, frame.sun) < 0.0;
+    float sunny_side = s.translucency > 0.0 && is_backlit ? -1.0 : 1.0;
+    // Snow on a leaf card stands out of it on both sides.
+    if (snow_input.is_leaf && is_backlit && sunny_side > 0.0) normal = -normal;
     if (!(dot(s.normal, frame.sun) * sunny_side > -MAX_WRAP * s.snow) && glow_of(hit) == 0.0) return 0.0;
     return sun_visibility(hit.position + frame.sun * glow_path(hit), normal * sunny_side, hit.pixel_size, jitter);
 }

@@ -47,6 +47,9 @@ struct Border {
     uint kind;
 };
 
+// That of a link on one smooth surface.
+const Border NO_BORDER = Border(1.0, FULL_TURN, BORDER_FLUSH);
+
 const float MIN_REACH = -0.05;
 const float REACH_STEPS = 120.0;
 const float ANGLE_STEP = FULL_TURN / 128.0;
@@ -63,6 +66,8 @@ Border unpack_border(uvec2 borders, uint direction) {
     int bits = int((direction < 2 ? borders.x : borders.y) >> (16 * (direction & 1u)) & 0xFFFFu);
     return Border(float(bits >> 9) / REACH_STEPS + MIN_REACH, float((bits >> 3 & 63) - 32) * ANGLE_STEP, bits & 7);
 }
+
+bool is_no_border(Border border) { return border.reach > 0.99 && border.angle > 30.5 * ANGLE_STEP && border.kind == BORDER_FLUSH; }
 
 // It points away from the node.
 vec2 border_normal(Border border, uint direction) {
