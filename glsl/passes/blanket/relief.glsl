@@ -1,0 +1,49 @@
+// How high the cliff is that a column is part of. Whether a ledge on it gets a node is chance, so all steps and steep
+// faces of one cliff go by its whole height. They are then buried together.
+#ifndef BLANKET_RELIEF_GLSL
+#define BLANKET_RELIEF_GLSL
+
+#include "snow_block.glsl"
+#include "passes/blanket/supports.glsl"
+
+// Between these many depths of height, a cliff stops pulling on the snow beside it.
+const vec2 CLIFF_FADE = vec2(1.0, 1.3);
+
+// Snow this deep hides a step. However thin it is, it passes over bumps that the grid can hardly see.
+float hidden_step(Region region) { return max(snow.depth, region.spacing / 4.0); }
+
+struct Cliff {
+    float height; // the range of the heights around, beyond what snow could lie on
+    bool is_over_a_drop;
+};
+
+Cliff find_cliff(Region region, ivec2 column) {
+    const float REPOSE_SLOPE = 1.0;
+    const float LOOKING_DISTANCE = 0.45;
+    const int RAYS = 8;
+    const int MAX_SAMPLES = 5;
+    // A step of more depths is a wall of its own, such as that of a house behind a doorstep.
+    const float MAX_STEP = 1.6;
+    float reach = max(LOOKING_DISTANCE * snow.depth / region.spacing, 2.0);
+    int samples = min(int(ceil(reach)), MAX_SAMPLES);
+    float start = load_support(region, column, 0).height;
+    vec2 range = vec2(start);
+    bool is_over_a_drop = false;
+    for (int ray = 0; ray < RAYS; ray++) {
+        float angle = float(ray) * FULL_TURN / float(RAYS);
+        float last = start;
+        for (int i = 1; i <= samples; i++) {
+            ivec2 offset = ivec2(round(vec2(cos(angle), sin(angle)) * (reach * float(i) / float(samples))));
+            if (!is_in_region(region, column + offset)) break;
+            float height = load_support(region, column + offset, 0).height;
+            is_over_a_drop = is_over_a_drop || last - height > MAX_STEP * hidden_step(region);
+            if (abs(height - last) > MAX_STEP * hidden_step(region)) break;
+            float allowance = REPOSE_SLOPE * max(length(vec2(offset)) - 1.5, 0.0) * region.spacing;
+            range = vec2(min(range.x, height + allowance), max(range.y, height - allowance));
+            last = height;
+        }
+    }
+    return Cliff(range.y - range.x, is_over_a_drop);
+}
+
+#endif
