@@ -20,38 +20,46 @@ float skirt_drop(ivec2 column, float lift, float spacing) {
     return is_skirt ? clamp(lift, 0.0, DIP * spacing) : 0.0;
 }
 
-// What lies toward a neighbour.
+// What lies toward a neighbour. All is 0 if the surface ends or tears there.
 struct Rise {
-    vec2 heights; // of the support and of the lift
-    float cells; // 0 if the surface ends or tears there
+    vec2 of_top; // in metres, and in y the cells over which it rises
+    vec2 of_support; // the same, but 0 at a step too
 };
 
 Rise rise_toward(BlanketTileRow tile, Node node, SettledNode settled, float lift, uint direction) {
+    const Rise NOTHING = Rise(vec2(0), vec2(0));
+    if (!is_linked(settled.traits, direction)) return NOTHING;
+    float spacing = spacing_of(tile.level);
     Node next = follow_link(node, settled.traits, direction);
-    vec2 heights = vec2(load_settled(tile.slot, next).support - settled.support, load_lift(tile.slot, next) - lift);
+    float next_lift = load_lift(tile.slot, next);
+    float of_support = load_settled(tile.slot, next).support - settled.support;
+    float of_top = of_support + next_lift - lift;
+    bool is_step = abs(of_support) > spacing && !is_no_border(unpack_border(load_borders(tile.slot, node), direction));
     // Where the snow has shrunk from a step, each side ends at its border, and no curtain hangs between them.
-    bool is_torn = min(abs(heights.x), abs(heights.x + heights.y)) > MAX_MESHED_SLOPE * spacing_of(tile.level);
-    if (is_torn) is_torn = min(lift, lift + heights.y) < spacing_of(tile.level) && !is_no_border(unpack_border(load_borders(tile.slot, node), direction));
-    return next == node || is_torn ? Rise(vec2(0), 0.0) : Rise(heights, 1.0);
+    if (is_step && abs(of_top) > MAX_MESHED_SLOPE * spacing && min(lift, next_lift) < spacing) return NOTHING;
+    return Rise(vec2(of_top, 1), is_step ? vec2(0) : vec2(of_support, 1));
+}
+
+float slope_between(vec2 ahead, vec2 behind, float spacing) {
+    return (ahead.x - behind.x) / (max(ahead.y + behind.y, 1.0) * spacing);
 }
 
 SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
     float spacing = spacing_of(tile.level);
     float lift = load_lift(tile.slot, node);
     NodeTraits traits = settled.traits;
+    vec2 slope;
     vec2 support_slope;
-    vec2 lift_slope;
     for (uint axis = 0; axis < 2; axis++) {
         Rise ahead = rise_toward(tile, node, settled, lift, axis);
         Rise behind = rise_toward(tile, node, settled, lift, opposite(axis));
-        if (ahead.cells == 0.0) traits.links |= NO_LAYER << (2 * axis);
-        if (behind.cells == 0.0) traits.links |= NO_LAYER << (2 * opposite(axis));
-        vec2 slopes = (ahead.heights - behind.heights) / (max(ahead.cells + behind.cells, 1.0) * spacing);
-        support_slope = vec2(support_slope.y, slopes.x);
-        lift_slope = vec2(lift_slope.y, slopes.y);
+        if (ahead.of_top.y == 0.0) traits.links |= NO_LAYER << (2 * axis);
+        if (behind.of_top.y == 0.0) traits.links |= NO_LAYER << (2 * opposite(axis));
+        slope = vec2(slope.y, slope_between(ahead.of_top, behind.of_top, spacing));
+        support_slope = vec2(support_slope.y, slope_between(ahead.of_support, behind.of_support, spacing));
     }
     float top = settled.support + lift - skirt_drop(node.xy, lift, spacing);
-    return SurfaceNode(top, support_slope + lift_slope, lift, lift_slope, traits);
+    return SurfaceNode(top, slope, lift, slope - support_slope, traits);
 }
 
 void main() {

@@ -13,12 +13,12 @@ const vec2 CLIFF_FADE = vec2(1.0, 1.3);
 float hidden_step(Region region) { return max(snow.depth, region.spacing / 4.0); }
 
 struct Cliff {
-    float height; // the range of the heights around, beyond what snow could lie on
+    float height; // the range of the heights around, beyond what a roof's slope explains
     bool is_over_a_drop;
 };
 
 Cliff find_cliff(Region region, ivec2 column) {
-    const float REPOSE_SLOPE = 1.0;
+    const float STEEPEST_ROOF = 1.6;
     const float LOOKING_DISTANCE = 0.45;
     const int RAYS = 8;
     const int MAX_SAMPLES = 5;
@@ -38,7 +38,7 @@ Cliff find_cliff(Region region, ivec2 column) {
             float height = load_support(region, column + offset, 0).height;
             is_over_a_drop = is_over_a_drop || last - height > MAX_STEP * hidden_step(region);
             if (abs(height - last) > MAX_STEP * hidden_step(region)) break;
-            float allowance = REPOSE_SLOPE * max(length(vec2(offset)) - 1.5, 0.0) * region.spacing;
+            float allowance = STEEPEST_ROOF * max(length(vec2(offset)) - 1.5, 0.0) * region.spacing;
             range = vec2(min(range.x, height + allowance), max(range.y, height - allowance));
             last = height;
         }
