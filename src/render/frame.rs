@@ -49,7 +49,7 @@ impl Passes {
             all.get::<passes::depth_maps::DepthMapPass>().record(frame, recorder, &mut raster, &blanket)?;
         let visibility =
             all.get::<passes::visibility::VisibilityPass>().record(frame, recorder, &mut raster, &maps)?;
-        all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps);
+        all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps)?;
         let blended =
             all.get::<passes::blended::BlendedPass>().record(frame, recorder, &mut raster, &visibility)?;
         let shaded = all.get::<passes::shade::ShadePass>().record(

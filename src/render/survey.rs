@@ -3,7 +3,7 @@
 use super::chunk_request::{ChunkReadbacks, ChunkRequest, node_counts};
 use super::frame_info::Output;
 use super::options::{RenderOptions, Shading};
-use super::passes::blanket::{Grid, Recipe, Tile};
+use super::passes::blanket::{CORNERS, Grid, Recipe, Tile};
 use super::recording::QueueUsage;
 use super::submitter::Submitter;
 use super::view::{FrameRequest, View};
@@ -22,6 +22,8 @@ const CHUNK_TILES: i32 = 8;
 const SPACING_PER_DETAIL: f64 = 6.26;
 /// Triangles beside the sheets, that a chunk has room for at first.
 const FIRST_CAPACITY: usize = 1 << 16;
+/// So many fit the 128 MiB that every device can bind. A chunk with more is made in parts.
+const MAX_CAPACITY: usize = 1 << 20;
 
 pub(super) struct Survey<'a> {
     pub submitter: &'a mut Submitter,
@@ -63,8 +65,10 @@ impl Survey<'_> {
             }
 
             let count = done.readbacks.count.read(|words: &[u32]| words[0] as usize).ok_or_else(unread)?;
-            if count > done.readbacks.capacity() || done.usage.has_overflowed() {
-                capacity = capacity.max(count + count / 4);
+            if count > MAX_CAPACITY {
+                places.extend(quarters(done.place)?);
+            } else if count > done.readbacks.capacity() || done.usage.has_overflowed() {
+                capacity = capacity.max(count + count / 4).min(MAX_CAPACITY);
                 places.push_front(done.place);
             } else {
                 visit(self.read(&done, count)?)?;
@@ -129,6 +133,19 @@ impl Survey<'_> {
             triangles: done.readbacks.triangles.read(copy_triangles).ok_or_else(unread)?,
         })
     }
+}
+
+fn quarters((first, tile_counts): Place) -> Result<impl Iterator<Item = Place>> {
+    if tile_counts == IVec2::ONE {
+        return Err(Error::Input(
+            "the scene has too many small parts for so coarse a detail; choose a finer one".into(),
+        ));
+    }
+    let half = (tile_counts + 1) / 2;
+    let quarter = move |corner: IVec2| {
+        (Tile { index: first.index + corner * half, ..first }, half.min(tile_counts - corner * half))
+    };
+    Ok(CORNERS.into_iter().map(quarter).filter(|(_, counts)| counts.min_element() > 0))
 }
 
 fn unread() -> Error {

@@ -1,14 +1,21 @@
 // Puts the snow's body into the visibility buffer. It was rasterised into a layer of its own. Where it is nearest,
 // the pixel gets a word for the mesh's triangle beneath, at the snow's depth. So snow is shaded by the material that
 // it lies on, and shading needs to know neither the blanket nor the caps.
+//
+// Most pixels show a plain sheet. The others are queued for a second dispatch, whose longer code would slow all down.
 #version 460
 #define VISIBILITY_ACCESS
-#include "common/workgroup.glsl"
+#include "common/queue_writer.glsl"
 #include "passes/snow_body/body.glsl"
 #include "passes/visibility/buffer.glsl"
 #include "snow/blanket/triangles.glsl"
 #include "snow/cap.glsl"
 #include "world/triangle.glsl"
+
+layout(constant_id = FIRST_PASS_CONSTANT) const bool TAKES_QUEUE = false;
+const uint PIXEL_QUEUE = 0;
+
+uint first_queue_head() { return 0; }
 
 struct SnowHit {
     SnowBody body;
@@ -21,25 +28,36 @@ const float GLOW_DEPTH = 0.15;
 
 float thinness_of(float thickness) { return thickness > 0.0 ? GLOW_DEPTH / (GLOW_DEPTH + thickness) : 0.0; }
 
-// A coarse tile can miss a narrow path. Then the pixel shows a bare, level surface just under the snow.
-bool hides_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t beneath) {
+// A coarse tile can miss a narrow path. Then the pixel shows a bare surface just under the snow.
+bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t beneath) {
     const float MIN_SPACING = 0.4;
-    const float MIN_LEVEL_NORMAL_Y = 0.8;
     float spacing = spacing_of(tile.level);
     if (spacing < MIN_SPACING * blanket.scale || beneath == 0ul) return false;
     float onward = distance_at(frame.camera, unpack_depth(beneath)) - distance_at(frame.camera, unpack_depth(snow_word));
     if (onward * length(ray.direction.xz) > spacing) return false;
     TriangleId id = unpack_id(beneath);
-    Instance instance = load_instance(frame.camera, id.slot);
-    ShapeRow shape = load_shape(instance.shape);
-    if (snow_amount(load_triangle(shape.first_triangle + id.number).flags) > 0.0) return false;
-    return abs(normalize_or(area_normal(fetch_triangle(instance, shape, id.number).corners), UP).y) > MIN_LEVEL_NORMAL_Y;
+    ShapeRow shape = load_shape(load_instance(frame.camera, id.slot).shape);
+    return snow_amount(load_triangle(shape.first_triangle + id.number).flags) == 0.0;
 }
+
+// Unlike a window, a path is about level.
+bool is_level(uint64_t word) {
+    const float MIN_NORMAL_Y = 0.8;
+    TriangleId id = unpack_id(word);
+    Instance instance = load_instance(frame.camera, id.slot);
+    mat3 corners = fetch_triangle(instance, load_shape(instance.shape), id.number).corners;
+    return abs(normalize_or(area_normal(corners), UP).y) > MIN_NORMAL_Y;
+}
+
+BlanketTileRow tile_of(uint64_t word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
 
 SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     TriangleId id = unpack_blanket_id(word);
-    BlanketTileRow tile = load_blanket_tile(id.slot / BLANKET_TILE_BLOCKS);
-    BlanketTriangle triangle = fetch_blanket_triangle(frame.camera, tile, id.slot % BLANKET_TILE_BLOCKS, id.number);
+    BlanketTileRow tile = tile_of(word);
+    uint block = id.slot % BLANKET_TILE_BLOCKS;
+    BlanketTriangle triangle;
+    if (TAKES_QUEUE) triangle = fetch_blanket_triangle(frame.camera, tile, block, id.number);
+    else triangle = fetch_sheet_triangle(frame.camera, tile, block, id.number);
     vec3 weights = clamp_barycentrics(barycentrics_on_ray(drawn_corners(frame.camera, tile, triangle), ray));
 
     SnowHit hit;
@@ -55,7 +73,7 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     Node nearest = weights.x == heaviest ? triangle.vertices[0].node
                  : weights.y == heaviest ? triangle.vertices[1].node : triangle.vertices[2].node;
     hit.support = packUint2x32(load_support_id(tile.slot, nearest));
-    hit.is_there = !hides_a_path(tile, ray, word, beneath);
+    hit.is_there = !(TAKES_QUEUE && may_hide_a_path(tile, ray, word, beneath) && is_level(beneath));
     return hit;
 }
 
@@ -89,17 +107,25 @@ uint64_t resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath) {
     if (word <= beneath) return 0ul;
     Ray ray = pixel_ray(frame.camera, pixel);
     SnowHit hit;
-    if (is_of_blanket(word)) hit = hit_blanket(ray, word, beneath);
+    if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath);
     else hit = hit_cap(ray, word);
     if (!hit.is_there) return 0ul;
     visibility[pixel_index(pixel, OPAQUE_LAYER)] = pack_visibility(unpack_depth(word), hit.support);
     return pack_snow_body(hit.body);
 }
 
+bool is_plain_sheet(ivec2 pixel, uint64_t word, uint64_t beneath) {
+    if (!is_of_blanket(word) || triangle_numbered(unpack_blanket_id(word).number).form != SHEET) return false;
+    return !may_hide_a_path(tile_of(word), pixel_ray(frame.camera, pixel), word, beneath);
+}
+
 void main() {
-    ivec2 pixel = thread_pixel();
+    if (TAKES_QUEUE && thread_index() >= queue_length(PIXEL_QUEUE)) return;
+    ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
     if (!is_in_picture(pixel)) return;
     uint64_t word = load_visibility(pixel, SNOW_LAYER);
     uint64_t beneath = load_visibility(pixel, OPAQUE_LAYER);
-    if (word != 0ul) visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath);
+    if (word == 0ul) return;
+    if (!TAKES_QUEUE && word > beneath && !is_plain_sheet(pixel, word, beneath)) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
+    else visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath);
 }

@@ -223,11 +223,17 @@ BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uin
     return triangle;
 }
 
-// `block` is counted within the tile.
+// `block` is counted within the tile, and `number` is that of a sheet's triangle.
+BlanketTriangle fetch_sheet_triangle(View view, BlanketTileRow tile, uint block, uint number) {
+    PieceTriangle wanted = triangle_numbered(number);
+    return sheet_triangle(view, tile, corner_at(tile.slot, node_of_block(block, wanted.piece)), wanted.index == 1);
+}
+
+// The same for any triangle.
 BlanketTriangle fetch_blanket_triangle(View view, BlanketTileRow tile, uint block, uint number) {
     PieceTriangle wanted = triangle_numbered(number);
+    if (wanted.form == SHEET) return fetch_sheet_triangle(view, tile, block, number);
     Corner first = corner_at(tile.slot, node_of_block(block, wanted.piece % BLOCK_NODES));
-    if (wanted.form == SHEET) return sheet_triangle(view, tile, first, wanted.index == 1);
     return patch_triangle(view, tile, first, wanted.piece / BLOCK_NODES, wanted.form, wanted.index);
 }
 

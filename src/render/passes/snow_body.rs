@@ -2,19 +2,22 @@
 
 use super::depth_maps::DepthMaps;
 use super::visibility::Visibility;
+use crate::Result;
 use crate::gpu::Program;
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{Dispatch, Queues, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use std::sync::Arc;
 
 pub(crate) struct SnowBodyPass {
     program: Arc<Program>,
+    /// Of the pixels that show more than a plain sheet.
+    queues: Queues,
 }
 
 impl Default for SnowBodyPass {
     fn default() -> Self {
-        Self { program: program!("passes/snow_body/snow_body.comp") }
+        Self { program: program!("passes/snow_body/snow_body.comp"), queues: Queues::default() }
     }
 }
 
@@ -25,11 +28,21 @@ impl SnowBodyPass {
         recorder: &mut Recorder,
         visibility: &Visibility,
         maps: &DepthMaps,
-    ) {
-        if frame.shows_snow_body() {
-            let bindings = visibility.bindings.clone().and(&maps.bindings);
-            let dispatch = Dispatch::new(c"snow body", &self.program, bindings);
-            recorder.run(dispatch, thread_per_pixel(frame.gpu(), frame.size(), 1));
+    ) -> Result<()> {
+        if !frame.shows_snow_body() {
+            return Ok(());
         }
+        // It has room for every pixel, so it need not be watched.
+        let mut queue = self.queues.begin_frame(frame.gpu(), &[frame.pixel_count() as u64], 1)?;
+        let head = queue.begin_round();
+        let bindings =
+            queue.bindings(recorder.uniform(&queue.block(0))?).and(&visibility.bindings).and(&maps.bindings);
+        let dispatch = Dispatch::new(c"snow body", &self.program, bindings);
+        recorder.run(
+            dispatch.clone().specialize("TAKES_QUEUE", false),
+            thread_per_pixel(frame.gpu(), frame.size(), 1),
+        );
+        recorder.run(dispatch.specialize("TAKES_QUEUE", true), queue.dispatch_for(head)?);
+        queue.empty(recorder.encoder).map(drop)
     }
 }

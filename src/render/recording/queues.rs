@@ -45,11 +45,10 @@ impl Queues {
         Ok(QueuesInFrame { heads, entries, capacities: capacities.to_vec(), rounds_begun: 0 })
     }
 
-    /// Empties the heads of the rounds that were begun. `encoder` must come before their steps.
+    /// [Empties](QueuesInFrame::empty) them, and has [`take_demand`](Self::take_demand) count this frame.
     pub fn end_frame(&mut self, encoder: &mut Encoder, queues: QueuesInFrame) -> Result<Arc<QueueUsage>> {
-        let head_count = queues.rounds_begun.max(1) as usize * queues.capacities.len();
-        let heads = queues.heads.slice(0..head_count)?;
-        encoder.zero_buffer(&heads)?;
+        let head_count = queues.used_heads();
+        let heads = queues.empty(encoder)?;
         let usage = Arc::new(QueueUsage {
             readback: Readback::new(
                 encoder.gpu(),
@@ -84,6 +83,17 @@ pub(crate) struct QueuesInFrame {
 }
 
 impl QueuesInFrame {
+    /// Empties the heads of the rounds that were begun, and returns those. `encoder` must come before their steps.
+    pub fn empty(&self, encoder: &mut Encoder) -> Result<BufferSlice> {
+        let heads = self.heads.slice(0..self.used_heads())?;
+        encoder.zero_buffer(&heads)?;
+        Ok(heads)
+    }
+
+    fn used_heads(&self) -> usize {
+        self.rounds_begun.max(1) as usize * self.capacities.len()
+    }
+
     /// Where each queue's entries lie. A draw takes `vertices_per_entry` for each.
     pub fn block(&self, vertices_per_entry: u32) -> QueueBlock {
         let mut block = QueueBlock { vertices_per_entry, ..Default::default() };

@@ -13,7 +13,8 @@ const MIN_SCALE: f32 = 1.0 / 1024.0;
 const OFFSET: DVec2 = DVec2::new(0.3719, 0.2863);
 /// A tile of this level is wider than any scene.
 pub(super) const MAX_LEVEL: u32 = 24;
-pub(super) const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
+/// Of a square of four tiles.
+pub(crate) const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tile {

@@ -13,7 +13,7 @@ mod selection;
 mod table;
 
 pub(crate) use builder::Builder;
-pub(crate) use grid::{Grid, Tile};
+pub(crate) use grid::{CORNERS, Grid, Tile};
 pub(crate) use pass::BlanketPass;
 pub(crate) use pool::{Blanket, Order, TilePool};
 pub(crate) use recipe::Recipe;
