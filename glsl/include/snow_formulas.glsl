@@ -44,15 +44,15 @@ float snow_natural_warmth(float sunlight, float normal_y) {
     return 0.65 * sunlight + 0.35 * (1.0 - smoothstep(0.7, 1.0, normal_y));
 }
 
-// The share of its thickness that a thaw leaves. The snow sinks evenly, and opens where `pattern` is highest.
-float snow_natural_unmelted(float melt, float warmth, float pattern) {
-    float gone_at = clamp(1.14 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0);
-    return max(1.0 - melt / gone_at, 0.0);
-}
+// The melt at which a place is bare. Patches open first where `pattern` is highest.
+float snow_natural_endurance(float warmth, float pattern) { return clamp(1.14 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0); }
+
+// The share of its thickness that a thaw leaves. The snow sinks evenly until it is gone.
+float snow_natural_unmelted(float melt, float endurance) { return max(1.0 - melt / endurance, 0.0); }
 
 // The same from sunlight and slope. `pattern` is noise from 0 to 1.
 float snow_natural_thaw(float melt, float sunlight, float normal_y, float pattern) {
-    return snow_natural_unmelted(melt, snow_natural_warmth(sunlight, normal_y), pattern);
+    return snow_natural_unmelted(melt, snow_natural_endurance(snow_natural_warmth(sunlight, normal_y), pattern));
 }
 
 // Snow this many metres deep hides what it lies on.

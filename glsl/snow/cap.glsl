@@ -59,7 +59,7 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
 
 // The height of the body that wide, level ground would have in this weather.
 float body_height_at(vec3 position, Exposure exposure, float snow_amount) {
-    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth).unmelted;
+    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth, 0.0).unmelted;
     return max(body_height(snow.depth * snow_amount * exposure.supply * unmelted), 0.0);
 }
 

@@ -17,8 +17,8 @@ vec2 relief_slope(vec2 plan, mat2 basis, float size, float pixel_size) {
 vec2 ripple_slope(vec2 plan, float pixel_size) {
     const float WAVELENGTH = 0.21;
     const vec2 BREEZE = vec2(0.83, 0.56);
-    const float CALM_SLOPE = 0.07;
-    const float WINDY_SLOPE = 0.24;
+    const float CALM_SLOPE = 0.05;
+    const float WINDY_SLOPE = 0.16;
     float strength = resolved(WAVELENGTH / 2.0, pixel_size);
     if (strength == 0.0) return vec2(0);
     vec2 upwind = IS_WINDY ? normalize(snow.direction.xz) : BREEZE;
@@ -35,7 +35,7 @@ vec3 relief_normal(vec3 world, vec3 normal, float pixel_size) {
     vec2 plan = world.xz + world.y * PATTERN_SHEAR;
     vec2 dunes = 0.08 * relief_slope(plan, mat2(0.5, -0.7, 0.8, 0.6), 13.0, pixel_size);
     vec2 swells = 0.15 * relief_slope(plan, mat2(0.8, 0.4, -0.6, 0.55), 1.7, pixel_size);
-    vec2 lumps = 0.1 * relief_slope(plan, mat2(0.95, 0.2, -0.3, 0.6), 0.29, pixel_size);
+    vec2 lumps = 0.07 * relief_slope(plan, mat2(0.95, 0.2, -0.3, 0.6), 0.29, pixel_size);
     // The pattern lies level, so it would run down a rim in streaks.
     vec2 slope = (dunes + swells + lumps + ripple_slope(plan, pixel_size)) * saturate(normal.y * 2.5 - 1.2);
 

@@ -63,9 +63,11 @@ Weather weather_at(vec3 position, vec3 face_normal, vec3 normal, bool is_leaf) {
     }
 
     Exposure exposure = exposure_at(position, face_normal, normal);
-    Lying lying = lying_share((position + frame.world_from_relative).xz, exposure.warmth);
+    // Within the blanket's range the colour must end where the body does.
+    float blur = max(pixel_size_around(position) - blanket.max_pixel_size, 0.0);
+    Lying lying = lying_share((position + frame.world_from_relative).xz, exposure.warmth, blur);
     float fallen = snow.depth * exposure.supply;
-    return Weather(exposure.supply, grip, fallen * lying.settled, fallen * lying.unmelted);
+    return Weather(exposure.supply, grip * lying.closed, fallen * lying.settled, fallen * lying.unmelted);
 }
 
 #endif

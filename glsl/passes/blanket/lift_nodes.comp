@@ -38,7 +38,7 @@ float lift_of(SettledNode node, vec2 plan, float spacing) {
     // Snow fills a hollow by at most this share of its thickness, and stays this far under a ceiling.
     const float MAX_FILLING = 0.75;
     const float MAX_HEADROOM_SHARE = 0.95;
-    float unmelted = lying_share(plan, node.warmth).unmelted;
+    float unmelted = lying_share(plan, node.warmth, 0.0).unmelted;
     float thickness = snow.depth * node.thickness_share * unmelted * dunes(plan, spacing);
     thickness += clamp(snow.depth * node.smoothing_share, -thickness, MAX_FILLING * thickness);
     thickness = min(thickness, MAX_HEADROOM_SHARE * node.headroom);

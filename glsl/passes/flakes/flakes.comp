@@ -86,8 +86,12 @@ void main() {
     opacity *= 1.0 - smoothstep(0.4, 0.5, max_component(abs(in_box)));
     opacity *= smoothstep(NEAREST_FLAKE, 2.0 * NEAREST_FLAKE, distance_ahead);
     opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
-    // The maps are too coarse to keep a flake outside a thin wall.
+    // The maps are too coarse to keep a flake outside a thin wall. It asks a little nearer and lower, since a point
+    // right at a wall or just under a roof counts as outside.
+    const float CLEAR_OF_WALLS = 0.05;
+    const float UNDER_ROOF = 0.3;
+    vec3 lower = position - (normalize(position) * CLEAR_OF_WALLS + UP * UNDER_ROOF) * blanket.scale;
     Exposure exposure;
-    if (opacity >= MIN_OPACITY && look_up_exposure(position, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
+    if (opacity >= MIN_OPACITY && look_up_exposure(lower, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
 }

@@ -23,11 +23,6 @@ struct SnowHit {
     bool is_there;
 };
 
-// Light gets about this many metres into snow.
-const float GLOW_DEPTH = 0.15;
-
-float thinness_of(float thickness) { return thickness > 0.0 ? GLOW_DEPTH / (GLOW_DEPTH + thickness) : 0.0; }
-
 // A coarse tile can miss a narrow path. Then the pixel shows a bare surface just under the snow.
 bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t beneath) {
     const float MIN_SPACING = 0.4;
@@ -64,9 +59,7 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     hit.body.normal = normalize_or(INTERPOLATE(triangle.vertices, normal, weights), UP);
     hit.body.supply = INTERPOLATE(triangle.vertices, traits.supply, weights);
     hit.body.amount = INTERPOLATE(triangle.vertices, traits.amount, weights);
-    vec3 thicknesses = vec3(triangle.vertices[0].rim_thickness, triangle.vertices[1].rim_thickness,
-                            triangle.vertices[2].rim_thickness);
-    hit.body.thinness = dot(vec3(thinness_of(thicknesses.x), thinness_of(thicknesses.y), thinness_of(thicknesses.z)), weights);
+    hit.body.thinness = INTERPOLATE(triangle.vertices, thinness, weights);
     hit.body.is_ice = triangle.is_icicle;
 
     float heaviest = max_component(weights);

@@ -21,7 +21,7 @@ struct BlanketVertex {
     vec3 position;
     vec3 foot;
     vec3 normal;
-    float rim_thickness; // 0 on top
+    float thinness; // of a rim that stands free; 0 on top
     Node node; // the one that it belongs to
     uint part;
     NodeTraits traits;
@@ -143,7 +143,7 @@ BlanketVertex rim_vertex(BorderPoint point, uint ring, uint band_count) {
     // A rim without room is shaded as round, but never as overhanging.
     float rise = angle > 0.0 ? sin(angle) : sin(angle) * room;
     vertex.normal = normalize(vec3(point.outward.x * cos(angle), rise + 0.01, point.outward.y * cos(angle)));
-    vertex.rim_thickness = point.kind == BORDER_WALL ? 0.0 : thickness;
+    vertex.thinness = room * thinness_of(thickness) * (1.0 - 0.5 * sin(angle));
     vertex.part += ring;
     return vertex;
 }
