@@ -45,7 +45,9 @@ float snow_natural_warmth(float sunlight, float normal_y) {
 }
 
 // The melt at which a place is bare. Patches open first where `pattern` is highest.
-float snow_natural_endurance(float warmth, float pattern) { return clamp(1.14 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0); }
+float snow_natural_endurance(float warmth, float pattern) {
+    return clamp(1.14 - 0.55 * warmth - 0.5 * pattern, 0.2, 1.0);
+}
 
 // The share of its thickness that a thaw leaves. The snow sinks evenly until it is gone.
 float snow_natural_unmelted(float melt, float endurance) { return max(1.0 - melt / endurance, 0.0); }

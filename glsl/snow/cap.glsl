@@ -53,7 +53,9 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
     Exposure exact;
     if ((IS_MELTING || roughness < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
     else roughness = 1.0;
-    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) {
+        exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    }
     return exposure;
 }
 

@@ -13,6 +13,8 @@ vec3 melting_sun(vec3 noon, int hour) {
 }
 
 // From 0 to 1: how squarely the sun warms a surface.
-float sun_facing(vec3 normal, vec3 sun) { return smoothstep(-0.1, 0.65, dot(normal, sun)) * smoothstep(-0.05, 0.05, sun.y); }
+float sun_facing(vec3 normal, vec3 sun) {
+    return smoothstep(-0.1, 0.65, dot(normal, sun)) * smoothstep(-0.05, 0.05, sun.y);
+}
 
 #endif

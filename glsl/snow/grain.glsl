@@ -23,8 +23,10 @@ const vec2 PATTERN_SHEAR = vec2(0.12, 0.16);
 vec2 pattern_place(vec3 world, vec3 face_normal) {
     const float WALL_NORMAL_Y = 0.6;
     const float SQUEEZE = 1.8;
+    const float SHEAR = 0.3;
     if (abs(face_normal.y) >= WALL_NORMAL_Y) return world.xz + world.y * PATTERN_SHEAR;
-    return vec2(abs(face_normal.x) > abs(face_normal.z) ? world.z + 0.3 * world.x : world.x + 0.3 * world.z, SQUEEZE * world.y);
+    vec2 along_and_across = abs(face_normal.x) > abs(face_normal.z) ? world.zx : world.xz;
+    return vec2(along_and_across.x + SHEAR * along_and_across.y, SQUEEZE * world.y);
 }
 
 Grain grain_at(vec2 place, float pixel_size, vec4 amplitudes) {
@@ -39,7 +41,8 @@ Grain grain_at(vec2 place, float pixel_size, vec4 amplitudes) {
     if (sharpness.z > 0.0) octaves.z = value_noise(place * OCTAVE_TURN * FREQUENCIES.z).x;
     if (sharpness.w > 0.0) octaves.w = value_noise(OCTAVE_TURN * OCTAVE_TURN * place * FREQUENCIES.w).x;
     float lost = length(amplitudes * sqrt(1.0 - sharpness * sharpness));
-    return Grain(saturate(0.5 + dot((octaves - 0.5) * sharpness, amplitudes)), CRISPEST + SOFTNESS_PER_AMPLITUDE * lost);
+    float pattern = saturate(0.5 + dot((octaves - 0.5) * sharpness, amplitudes));
+    return Grain(pattern, CRISPEST + SOFTNESS_PER_AMPLITUDE * lost);
 }
 
 #endif

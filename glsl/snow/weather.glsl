@@ -43,7 +43,9 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     Exposure far = near;
     if (supply_blend > 0.0) {
         far.supply = supply_under(shelter_in_map(SKY_MAP, position, face_normal));
-        if (IS_WINDY && far.supply < 1.0) far.supply = max(far.supply, 1.0 - shelter_in_map(WIND_MAP, position, face_normal));
+        if (IS_WINDY && far.supply < 1.0) {
+            far.supply = max(far.supply, 1.0 - shelter_in_map(WIND_MAP, position, face_normal));
+        }
     }
     if (IS_MELTING && warmth_blend > 0.0) far.warmth = warmth_from_maps(position, face_normal, normal);
     return Exposure(mix(near.supply, far.supply, supply_blend), mix(near.warmth, far.warmth, warmth_blend));

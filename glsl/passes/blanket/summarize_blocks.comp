@@ -54,7 +54,8 @@ uint summarize(uint slot, uint block, inout BlockSummary summary) {
         max_layers = max(max_layers, layer_count);
     }
     vec4 maxima = subgroupMax(vec4(-summary.low, summary.high, summary.max_slope, summary.max_lift));
-    summary = BlockSummary(-maxima.x, maxima.y, maxima.z, maxima.w, subgroupOr(summary.sheets), subgroupOr(summary.patches));
+    uint sheets = subgroupOr(summary.sheets);
+    summary = BlockSummary(-maxima.x, maxima.y, maxima.z, maxima.w, sheets, subgroupOr(summary.patches));
     return subgroupMax(max_layers);
 }
 

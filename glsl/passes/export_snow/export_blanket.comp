@@ -18,7 +18,8 @@ ExportedVertex exported(BlanketTileRow tile, BlanketVertex vertex) {
 
 void export_node(BlanketTileRow tile, Corner corner) {
     Sheet sheet = find_sheet(tile.slot, corner);
-    uint layers = sheet.along_x.node.z | sheet.along_z.node.z << EXPORTED_LAYER_BITS | sheet.across.node.z << 2 * EXPORTED_LAYER_BITS;
+    uint layers = sheet.along_x.node.z | sheet.along_z.node.z << EXPORTED_LAYER_BITS
+                | sheet.across.node.z << 2 * EXPORTED_LAYER_BITS;
     bool is_full = sheet.is_whole && sheet.has_body && is_within_cells(corner.node.xy, 0);
     SurfaceNode surface = corner.surface;
     ivec2 column = column_in_chunk(tile, corner.node);

@@ -12,7 +12,8 @@ bool is_under_blanket(CapVertex vertex) {
     bool is_under = true;
     for (int i = 0; i < 4; i++) {
         Floor found = floor_under(tile.slot, cell + ivec2(i & 1, i >> 1), vertex.foot.y, snow.depth, OWN_FLOOR);
-        is_under = is_under && found.is_found && load_surface(tile.slot, found.node).top > vertex.foot.y + vertex.height;
+        float top = load_surface(tile.slot, found.node).top;
+        is_under = is_under && found.is_found && top > vertex.foot.y + vertex.height;
     }
     return is_under;
 }
@@ -27,7 +28,9 @@ void export_cap_triangle(Owner owner, uint number) {
     vec2 middle = (cap.vertices[0].foot + cap.vertices[1].foot + cap.vertices[2].foot).xz / 3.0;
     bool is_in_chunk = all(greaterThanEqual(middle, vec2(0))) && all(lessThan(middle, chunk.size));
     if (!is_in_chunk || max_component(heights) < chunk.detail / 2.0) return;
-    if (is_under_blanket(cap.vertices[0]) && is_under_blanket(cap.vertices[1]) && is_under_blanket(cap.vertices[2])) return;
+    bool is_hidden = true;
+    for (int i = 0; i < 3; i++) is_hidden = is_hidden && is_under_blanket(cap.vertices[i]);
+    if (is_hidden) return;
     bool is_turned = is_mirrored(owner.instance);
     export_triangle(exported(cap.vertices[0]), exported(is_turned ? cap.vertices[2] : cap.vertices[1]),
                     exported(is_turned ? cap.vertices[1] : cap.vertices[2]));

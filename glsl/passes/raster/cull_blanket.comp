@@ -14,8 +14,9 @@ Box box_of_block(View view, BlanketTileRow tile, uint block, BlockSummary summar
     float icicles = IS_MELTING && overhang > 0.0 ? MAX_ICICLE_LENGTH * blanket.scale : 0.0;
     float slack = overhang * max(2.0 * summary.max_slope, 1.0) + spacing / 4.0;
     ivec2 first = node_of_block(block, 0).xy;
+    ivec2 last = first + ivec2(BLANKET_BLOCK_WIDTH, BLANKET_BLOCK_HEIGHT);
     vec3 low = node_position(view, tile, first, summary.low - slack - icicles);
-    vec3 high = node_position(view, tile, first + ivec2(BLANKET_BLOCK_WIDTH, BLANKET_BLOCK_HEIGHT), summary.high + slack);
+    vec3 high = node_position(view, tile, last, summary.high + slack);
     return Box((low + high) / 2.0, (high - low) / 2.0 + vec3(overhang, 0, overhang));
 }
 
@@ -35,7 +36,8 @@ void enqueue_block(uint work, BlockSummary summary, uint form) {
 uint patch_form(float thickness_in_pixels) {
     const float MIN_COARSE_PIXELS = 5.0;
     const float MIN_FINE_PIXELS = 18.0;
-    return thickness_in_pixels > MIN_FINE_PIXELS ? FINE_PATCH : thickness_in_pixels > MIN_COARSE_PIXELS ? COARSE_PATCH : FAR_PATCH;
+    if (thickness_in_pixels > MIN_FINE_PIXELS) return FINE_PATCH;
+    return thickness_in_pixels > MIN_COARSE_PIXELS ? COARSE_PATCH : FAR_PATCH;
 }
 
 void main() {

@@ -44,7 +44,9 @@ Owner load_owner(View view, uint slot) {
     return owner;
 }
 
-uint64_t primitive_id(uint slot, uint number) { return IS_BLANKET ? pack_blanket_id(slot, number) : pack_id(slot, number); }
+uint64_t primitive_id(uint slot, uint number) {
+    return IS_BLANKET ? pack_blanket_id(slot, number) : pack_id(slot, number);
+}
 
 // `cluster` is the second word of an entry in a queue of clusters.
 uint cluster_triangle_count(uint cluster) {

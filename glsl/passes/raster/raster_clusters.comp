@@ -69,8 +69,8 @@ void main() {
         bool is_drawn = screen.winding != 0 && index < triangle_count;
         bool is_drawn_here = is_small(screen);
 
-        ivec2 tile_counts = (screen.last - screen.first) / TILE_SIZE + 1;
-        enqueue_tiles(uvec2(entry.x, number), screen.first, is_drawn && !is_drawn_here ? tile_counts : ivec2(0), TILE_SIZE);
+        ivec2 tile_counts = is_drawn && !is_drawn_here ? (screen.last - screen.first) / TILE_SIZE + 1 : ivec2(0);
+        enqueue_tiles(uvec2(entry.x, number), screen.first, tile_counts, TILE_SIZE);
         if (is_drawn && is_drawn_here) draw_small(view, primitive, screen, primitive_id(item.slot, number));
     }
 }

@@ -50,7 +50,8 @@ float natural_snow_depth(Hit hit) {
     const float WIDE_PATCH = 1e9;
     bool has_full_body = hit.is_snow_body && body_fade(snow.depth, pixel_size_around(hit.position)) == 1.0;
     if (has_full_body) return thickness_of_body(hit.position.y - hit.foot.y);
-    float level_thickness = hit.is_snow_body ? snow.depth * hit.body.supply * (1.0 - snow.melt) : snow_input.weather.unmelted;
+    float level_thickness = snow_input.weather.unmelted;
+    if (hit.is_snow_body) level_thickness = snow.depth * hit.body.supply * (1.0 - snow.melt);
     return snow_natural_height(level_thickness * snow_input.material.snow, WIDE_PATCH, hit.face_normal.y);
 }
 

@@ -28,7 +28,8 @@ bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t 
     const float MIN_SPACING = 0.4;
     float spacing = spacing_of(tile.level);
     if (spacing < MIN_SPACING * blanket.scale || beneath == 0ul) return false;
-    float onward = distance_at(frame.camera, unpack_depth(beneath)) - distance_at(frame.camera, unpack_depth(snow_word));
+    float to_snow = distance_at(frame.camera, unpack_depth(snow_word));
+    float onward = distance_at(frame.camera, unpack_depth(beneath)) - to_snow;
     if (onward * length(ray.direction.xz) > spacing) return false;
     TriangleId id = unpack_id(beneath);
     ShapeRow shape = load_shape(load_instance(frame.camera, id.slot).shape);
@@ -119,6 +120,7 @@ void main() {
     uint64_t word = load_visibility(pixel, SNOW_LAYER);
     uint64_t beneath = load_visibility(pixel, OPAQUE_LAYER);
     if (word == 0ul) return;
-    if (!TAKES_QUEUE && word > beneath && !is_plain_sheet(pixel, word, beneath)) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
+    bool must_wait = !TAKES_QUEUE && word > beneath && !is_plain_sheet(pixel, word, beneath);
+    if (must_wait) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
     else visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath);
 }

@@ -59,10 +59,13 @@ uint64_t blanket_bit() { return 1ul << frame.ids.bits; }
 bool is_of_blanket(uint64_t word) { return (word & blanket_bit()) != 0ul; }
 
 // The slot is that of a block.
-uint64_t pack_blanket_id(uint slot, uint number) { return blanket_bit() | uint64_t(slot) << BLANKET_NUMBER_BITS | number; }
+uint64_t pack_blanket_id(uint slot, uint number) {
+    return blanket_bit() | uint64_t(slot) << BLANKET_NUMBER_BITS | number;
+}
 
 TriangleId unpack_blanket_id(uint64_t word) {
-    return TriangleId(uint((word & (blanket_bit() - 1)) >> BLANKET_NUMBER_BITS), uint(word) & (1u << BLANKET_NUMBER_BITS) - 1);
+    uint64_t id = word & (blanket_bit() - 1);
+    return TriangleId(uint(id >> BLANKET_NUMBER_BITS), uint(id) & (1u << BLANKET_NUMBER_BITS) - 1);
 }
 
 // Where a pixel is, in a buffer of whole pictures one after another.

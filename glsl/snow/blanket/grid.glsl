@@ -47,17 +47,18 @@ struct Border {
     uint kind;
 };
 
-// That of a link on one smooth surface.
+// That of a link on one smooth surface: an edge that would run along the link, at its very end.
 const Border NO_BORDER = Border(1.0, FULL_TURN, BORDER_FLUSH);
 
 const float MIN_REACH = -0.05;
 const float REACH_STEPS = 120.0;
 const float ANGLE_STEP = FULL_TURN / 128.0;
+const float MAX_ANGLE_STEPS = 31.0;
 
 // In 16 bits. The reach is rounded down, so that snow stays on its side of a wall.
 uint pack_border(Border border) {
     uint reach = uint((clamp(border.reach, MIN_REACH, 1.0) - MIN_REACH) * REACH_STEPS);
-    uint angle = uint(clamp(round(border.angle / ANGLE_STEP), -31.0, 31.0) + 32.0);
+    uint angle = uint(clamp(round(border.angle / ANGLE_STEP), -MAX_ANGLE_STEPS, MAX_ANGLE_STEPS) + 32.0);
     return reach << 9 | angle << 3 | border.kind;
 }
 
@@ -67,7 +68,10 @@ Border unpack_border(uvec2 borders, uint direction) {
     return Border(float(bits >> 9) / REACH_STEPS + MIN_REACH, float((bits >> 3 & 63) - 32) * ANGLE_STEP, bits & 7);
 }
 
-bool is_no_border(Border border) { return border.reach > 0.99 && border.angle > 30.5 * ANGLE_STEP && border.kind == BORDER_FLUSH; }
+bool is_no_border(Border border) {
+    bool is_at_next_node = round((1.0 - border.reach) * REACH_STEPS) <= 1.0;
+    return border.kind == BORDER_FLUSH && is_at_next_node && round(border.angle / ANGLE_STEP) == MAX_ANGLE_STEPS;
+}
 
 // It points away from the node.
 vec2 border_normal(Border border, uint direction) {

@@ -103,7 +103,8 @@ uint unlinked_directions(NodeTraits traits) { return traits.links & traits.links
 
 // The node itself where there is no link.
 Node follow_link(Node node, NodeTraits traits, uint direction) {
-    return is_linked(traits, direction) ? Node(node.xy + step_toward(direction), linked_layer(traits, direction)) : node;
+    Node next = Node(node.xy + step_toward(direction), linked_layer(traits, direction));
+    return is_linked(traits, direction) ? next : node;
 }
 
 // The snow on a node before any melt. Lengths that are shares are shares of `snow.depth`.
