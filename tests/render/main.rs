@@ -2,10 +2,12 @@
 
 mod formulas;
 mod ray_caster;
+mod rooms;
 mod scenes;
 mod shapes;
 mod site;
 mod support;
+mod survey;
 
 #[path = "../../examples/own_device/engine.rs"]
 mod engine;
@@ -31,6 +33,16 @@ mod picking;
 mod rasterisers;
 mod shaders;
 mod sizes;
+mod snow_queries;
+mod solid_blanket;
+mod solid_cameras;
+mod solid_dusting;
+mod solid_properties;
+mod solid_roads;
+mod solid_rooms;
+mod solid_slopes;
+mod solid_trees;
+mod solid_wind;
 mod terrain;
 mod textures;
 mod views;
