@@ -3,32 +3,53 @@
 #include "snow_block.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/crossings.glsl"
+#include "passes/blanket/examine.glsl"
+#include "passes/blanket/ledges.glsl"
 
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray bridged_supports;
 
 // One side of a gap.
 struct Bank {
     Support support;
-    float distance; // to its node, in metres; 0 if there is no bank
+    float distance; // to where that was found, in metres; 0 if there is no bank
     float gap; // to its edge
 };
 
+bool is_bank(Support own, Support other, vec2 offset) {
+    float rise = other.height - own.height;
+    float step_up = min(rise, step_between(own, other, offset));
+    return !other.is_steep && (own.is_steep ? rise > -snow.depth : step_up > MIN_BRIDGED_STEP * snow.depth);
+}
+
+bool is_ledge(Bank bank) { return bank.support.traced_layer == NO_LAYER; }
+
+// The ledge that lies after so many whole cells.
+Bank examine_ledge(Region region, ivec2 column, uint direction, int steps, uint index, uint64_t word) {
+    const float MIN_CELLS = 1e-3;
+    float cells = max(float(steps) + ledge_reach(word), MIN_CELLS);
+    bool faces_up;
+    Support support = examine(region, vec2(column) + vec2(step_toward(direction)) * cells, index, word, faces_up);
+    support.traced_layer = NO_LAYER;
+    return Bank(support, cells * region.spacing, cells * region.spacing);
+}
+
 Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
-    // Smoothing fills grooves that are shallower than this share of the depth.
-    const float MIN_STEP = 0.5;
     int max_steps = int(ceil(region.max_gap / region.spacing));
     for (int steps = 1; steps <= max_steps; steps++) {
-        ivec2 offset = step_toward(direction) * steps;
-        if (!is_in_region(region, column + offset)) break;
-        Support other = load_support(region, column + offset, 0);
+        ivec2 next = column + step_toward(direction) * steps;
+        if (!is_in_region(region, next)) break;
+        Support other = load_support(region, next, 0);
         float distance = float(steps) * region.spacing;
-        float rise = other.height - own.height;
-        float step_up = min(rise, step_between(own, other, vec2(offset) * region.spacing));
-        bool is_higher = own.is_steep ? rise > -snow.depth : step_up > MIN_STEP * snow.depth;
-        if (!is_higher || other.is_steep) continue;
-        if (other.amount == 0.0) break;
-        Crossing edge = load_crossing(other, opposite(direction));
-        return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing);
+        if (is_bank(own, other, vec2(step_toward(direction)) * distance)) {
+            if (other.amount == 0.0) break;
+            Crossing edge = load_crossing(other, opposite(direction));
+            return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing);
+        }
+        uint index = ledge_index(region, next - step_toward(direction), direction);
+        uint64_t word = load_captured(index);
+        if (word == 0ul) continue;
+        Bank ledge = examine_ledge(region, column, direction, steps - 1, index, word);
+        if (is_bank(own, ledge.support, vec2(step_toward(direction)) * ledge.distance)) return ledge;
     }
     return Bank(own, 0.0, 0.0);
 }
@@ -37,6 +58,7 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
 Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     // Up to this share of the widest gap, a bridge carries the full depth.
     const float FIRM_GAP = 0.7;
+    const float MAX_LEDGE_STEP = 0.1;
     Support bridge = own;
     bridge.firmness = 0.0;
     Bank ahead = find_bank(region, column, own, axis);
@@ -44,12 +66,15 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     Bank behind = find_bank(region, column, own, opposite(axis));
     float span = ahead.distance + behind.distance;
     float step_across = step_between(behind.support, ahead.support, vec2(step_toward(axis)) * span);
-    if (behind.distance == 0.0 || abs(step_across) > snow.depth) return bridge;
+    // Slats lie in one plane, unlike twigs and leaves.
+    bool has_ledge = is_ledge(ahead) || is_ledge(behind);
+    if (behind.distance == 0.0 || abs(step_across) > (has_ledge ? MAX_LEDGE_STEP : 1.0) * snow.depth) return bridge;
 
-    // It borrows the nearer bank's material and borders.
-    bridge = ahead.distance < behind.distance ? ahead.support : behind.support;
+    // It borrows the nearer bank's material and borders. A ledge has no borders.
+    bool borrows_ahead = has_ledge ? is_ledge(behind) : ahead.distance < behind.distance;
+    bridge = borrows_ahead ? ahead.support : behind.support;
     bridge.height = mix(behind.support.height, ahead.support.height, behind.distance / span);
-    bridge.slope[axis] = (ahead.support.height - behind.support.height) / span;
+    if (!has_ledge) bridge.slope[axis] = (ahead.support.height - behind.support.height) / span;
     bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, (ahead.gap + behind.gap) / region.max_gap);
     return bridge;
 }

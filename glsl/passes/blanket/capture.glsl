@@ -17,7 +17,9 @@ const uint FIRST_LOW_WORD = KEPT_SLABS;
 const uint HIGHEST_LEAF_WORD = 2 * KEPT_SLABS;
 // And all bits in this one.
 const uint LOWEST_LEAF_WORD = HIGHEST_LEAF_WORD + 1;
-const uint CAPTURED_WORDS = LOWEST_LEAF_WORD + 1;
+// One for each direction: see ledges.glsl.
+const uint FIRST_LEDGE_WORD = LOWEST_LEAF_WORD + 1;
+const uint CAPTURED_WORDS = FIRST_LEDGE_WORD + 4;
 // end of shared
 
 uint captured_index(Region region, ivec2 column, uint word) {

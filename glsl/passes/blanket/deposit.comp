@@ -13,7 +13,7 @@ layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_d
 // The share of the snowfall that leaves let through to a column's top.
 float openness_under_leaves(Region region, ivec2 column, float support) {
     // Snow sifts through a crown, but not through one flat sheet.
-    const float THROUGH_A_CROWN = 0.25;
+    const float THROUGH_A_CROWN = 0.35;
     uint64_t highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
     uint64_t lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
     float top = captured_height(region, highest);
@@ -47,8 +47,7 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
 void main() {
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 column = thread_pixel();
-    int smoothed_columns = min(int(region.shelter_radius / region.spacing) + 1, region.apron);
-    if (!is_in_region(region, column, ivec2(smoothed_columns))) return;
+    if (!is_in_region(region, column, ivec2(deposit_margin(region)))) return;
     uint layer_count = 1;
     for (uint layer = 0; layer < layer_count; layer++) {
         LinkedNode node = load_linked(region, column, layer);

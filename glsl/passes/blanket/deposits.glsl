@@ -11,6 +11,9 @@ struct Deposit {
     uint links;
 };
 
+// Deposits are made for so many columns around a tile.
+int deposit_margin(Region region) { return min(int(region.shelter_radius / region.spacing) + 1, region.apron); }
+
 const float MAX_HOLD = 5.0;
 
 uvec4 pack_deposit(Deposit deposit) {

@@ -2,7 +2,7 @@
 #version 460
 #include "common/workgroup.glsl"
 #include "passes/blanket/crossings.glsl"
-#include "world/triangle.glsl"
+#include "passes/blanket/examine.glsl"
 
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray found_supports;
 layout(set = PASS_SET) writeonly restrict buffer CrossingQuads { uvec4 crossing_quads[]; };
@@ -12,30 +12,17 @@ struct Candidate {
     float merit; // 0 if there is none
 };
 
-// The word's triangle gives a precise height, and the slope.
-Candidate examine(Region region, ivec2 column, uint index, uint64_t word, float headroom) {
-    // Snow is likeliest on what has room above it and was modelled to face up.
+// Snow is likeliest on what has room above it and was modelled to face up.
+Candidate rate(Region region, ivec2 column, uint index, uint64_t word, float headroom, bool is_lowest) {
     const float AMPLE_SLABS = 6.0;
     const float UNDERSIDE_MERIT = 0.2;
-    const float MAX_SLOPE = 1000.0;
-    TriangleId id = unpack_id(word);
-    Instance instance = load_instance(cascade_views[gl_WorkGroupID.z], id.slot);
-    Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), id.number);
-    mat3 corners = triangle.corners;
-    vec3 normal = normalize_or(area_normal(corners), vec3(1, 0, 0)) * (is_mirrored(instance) ? -1.0 : 1.0);
-    bool faces_up = normal.y > 0.0;
-    bool is_seen = faces_up || (triangle.flags & TRIANGLE_DOUBLE_SIDED) != 0;
-    vec2 slope = -normal.xz * (faces_up ? 1.0 : -1.0) / max(abs(normal.y), 1.0 / MAX_SLOPE);
-    vec2 plan = (vec2(column) + 0.5 - float(side_of(region)) / 2.0) * region.spacing;
-
-    Support support = NO_SUPPORT;
-    support.is_steep = abs(normal.y) < MIN_SUPPORT_NORMAL_Y;
-    support.height = support.is_steep ? captured_height(region, word) : corners[0].y + dot(slope, plan - corners[0].xz);
-    support.slope = slope;
+    // The lowest floor is most likely the ground, which is kept however many lie over it.
+    const float GROUND_MERIT = AMPLE_SLABS + 1.0;
+    bool faces_up;
+    Support support = examine(region, vec2(column), index, word, faces_up);
     support.headroom = min(headroom, OPEN_SKY);
-    support.amount = is_seen && !support.is_steep ? snow_amount(triangle.flags) : 0.0;
-    support.captured = index;
-    return Candidate(support, min(headroom / region.slab, AMPLE_SLABS) * (faces_up ? 1.0 : UNDERSIDE_MERIT));
+    float merit = min(headroom / region.slab, AMPLE_SLABS);
+    return Candidate(support, !faces_up ? merit * UNDERSIDE_MERIT : is_lowest ? GROUND_MERIT : merit);
 }
 
 void store(Region region, ivec2 column, Support support, uint layer, uint layer_count) {
@@ -46,8 +33,6 @@ void store(Region region, ivec2 column, Support support, uint layer, uint layer_
 }
 
 void main() {
-    // Of equally good ones, the lowest is taken: it is most likely the ground.
-    const float GROUND_BONUS = 1.01;
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 column = thread_pixel();
     if (!is_in_region(region, column)) return;
@@ -71,8 +56,7 @@ void main() {
         // Floors that were not kept may lie over the last of the low words.
         if (headroom < region.slab || i == KEPT_SLABS) continue;
 
-        Candidate candidate = examine(region, column, index, word, headroom);
-        if (place == FIRST_LOW_WORD) candidate.merit *= GROUND_BONUS;
+        Candidate candidate = rate(region, column, index, word, headroom, place == FIRST_LOW_WORD);
         if (i == 0) {
             top = candidate.support;
         } else if (candidate.merit > best.merit) {

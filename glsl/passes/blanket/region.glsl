@@ -24,6 +24,7 @@ struct Region {
     float shoulder; // how far from a drop the snow is thinner
     float smoothing_radius;
     float shelter_radius;
+    float fringe; // the width of the dusting in which a taper ends
     float drift_length;
     vec2 skyline_offset; // from the region's first column to the first texel of its skyline map
     float skyline_texel;

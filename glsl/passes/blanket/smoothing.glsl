@@ -2,10 +2,17 @@
 //
 // That is what keeps snow under its angle of repose: a step in shelter or sunlight becomes a ramp whose length grows
 // with the depth, and a step in the support becomes a mound.
+//
+// A wall stops the walk in one row but not in the next, which leaves a crease at its end. So a second, narrower pair
+// of passes follows the first, and irons that out.
 #ifndef BLANKET_SMOOTHING_GLSL
 #define BLANKET_SMOOTHING_GLSL
 
 #include "passes/blanket/deposits.glsl"
+
+// Shares of a region's radii. Together they spread the snow as far as one pair at the full radius would.
+const float WIDE_SMOOTHING = 0.9;
+const float NARROW_SMOOTHING = 0.4;
 
 // The sums for a straight line through weighted values (Cleveland 1979). Unlike their mean, it follows a slope
 // right up to an edge.
@@ -28,9 +35,10 @@ vec2 fitted_at_zero(LineFit fit) {
     return (fit.values * spread - fit.values_times_x * fit.moments.y) / (fit.moments.x * spread - fit.moments.y * fit.moments.y);
 }
 
-Deposit smooth_along(Region region, ivec2 column, uint layer, Deposit own, uint axis) {
-    float shape_radius = region.smoothing_radius / region.spacing;
-    float weather_radius = region.shelter_radius / region.spacing;
+Deposit smooth_along(Region region, ivec2 column, uint layer, Deposit own, uint axis, float radius_share) {
+    float shape_radius = radius_share * region.smoothing_radius / region.spacing;
+    float weather_radius = radius_share * region.shelter_radius / region.spacing;
+    int in_tile = column[axis] - region.apron;
     LineFit shape = LineFit(vec3(1, 0, 0), vec2(0, own.hold), vec2(0));
     vec4 weather = vec4(own.weather, 1);
     for (int side = 0; side < 2; side++) {
@@ -38,7 +46,8 @@ Deposit smooth_along(Region region, ivec2 column, uint layer, Deposit own, uint 
         uint links = own.links;
         float on_surface = 1.0;
         float in_air = 1.0;
-        for (int steps = 1; float(steps) < weather_radius; steps++) {
+        int max_steps = deposit_margin(region) + (side == 0 ? BLANKET_NODES - 1 - in_tile : in_tile);
+        for (int steps = 1; float(steps) < weather_radius && steps <= max_steps; steps++) {
             Link link = unpack_link(links, direction);
             on_surface *= link.strength;
             // Under a roof, the weather also comes from beyond a drop.

@@ -14,19 +14,19 @@ struct Support {
     vec2 slope;
     float headroom;
     float amount; // the material's `snow`; 0 if it is bare or too steep
-    bool is_steep;
+    bool is_steep; // or seen from behind
     float firmness; // 1, or less on a bridge over a gap that is almost too wide
     uint layer_count; // of its column
     uint captured; // the index of its word
-    uint traced_layer; // the layer under which its borders were traced, in that word's column
+    uint traced_layer; // the layer under which its borders were traced, in that word's column; or NO_LAYER
 };
 
 const Support NO_SUPPORT = Support(NO_SURFACE, vec2(0), OPEN_SKY, 0.0, false, 1.0, 0, 0, 0);
-const float FIRMNESS_STEPS = 63.0;
+const float FIRMNESS_STEPS = 31.0;
 
 uvec4 pack_support(Support support) {
-    uint bits = support.captured | support.traced_layer << 21 | support.layer_count << 23
-              | uint(support.is_steep) << 25 | uint(support.firmness * FIRMNESS_STEPS) << 26;
+    uint bits = support.captured | support.traced_layer << 22 | support.layer_count << 24
+              | uint(support.is_steep) << 26 | uint(support.firmness * FIRMNESS_STEPS) << 27;
     return uvec4(floatBitsToUint(support.height), packHalf2x16(support.slope),
                  packHalf2x16(vec2(support.headroom, support.amount)), bits);
 }
@@ -38,8 +38,8 @@ Support load_support(Region region, ivec2 column, uint layer) {
     uvec4 quad = texelFetch(supports, atlas_texel(region, column, layer), 0);
     vec2 headroom_and_amount = unpackHalf2x16(quad.z);
     return Support(uintBitsToFloat(quad.x), unpackHalf2x16(quad.y), headroom_and_amount.x, headroom_and_amount.y,
-                   (quad.w >> 25 & 1u) != 0, float(int(quad.w >> 26)) / FIRMNESS_STEPS, quad.w >> 23 & 3u,
-                   quad.w & (1u << 21) - 1, quad.w >> 21 & 3u);
+                   (quad.w >> 26 & 1u) != 0, float(int(quad.w >> 27)) / FIRMNESS_STEPS, quad.w >> 24 & 3u,
+                   quad.w & (1u << 22) - 1, quad.w >> 22 & 3u);
 }
 
 // How much it would rise toward a column `offset` metres away.

@@ -4,7 +4,9 @@
 #define BLANKET_TRACE_GLSL
 
 #include "snow_block.glsl"
+#define WRITES_CAPTURE
 #include "passes/blanket/crossings.glsl"
+#include "passes/blanket/ledges.glsl"
 #include "passes/raster/primitive.glsl"
 
 layout(set = PASS_SET) restrict buffer CrossingWords { uint crossing_words[]; };
@@ -17,9 +19,11 @@ struct TracedTriangle {
     vec3 normal;
     bool is_bare;
     bool is_cut_out;
+    bool holds_snow;
+    uint64_t id;
 };
 
-TracedTriangle prepare_for_tracing(Region region, Primitive primitive) {
+TracedTriangle prepare_for_tracing(Region region, Primitive primitive, uint64_t id) {
     float middle = float(side_of(region)) / 2.0 - 0.5;
     TracedTriangle traced;
     for (int i = 0; i < 3; i++) {
@@ -29,6 +33,10 @@ TracedTriangle prepare_for_tracing(Region region, Primitive primitive) {
     traced.normal = primitive.normal;
     traced.is_bare = snow_amount(primitive.triangle.flags) == 0.0;
     traced.is_cut_out = primitive.is_cut_out;
+    float upward = primitive.is_mirrored ? -primitive.normal.y : primitive.normal.y;
+    if ((primitive.triangle.flags & TRIANGLE_DOUBLE_SIDED) != 0) upward = abs(upward);
+    traced.holds_snow = !traced.is_bare && upward >= MIN_SUPPORT_NORMAL_Y;
+    traced.id = id;
     return traced;
 }
 
@@ -72,6 +80,10 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
             bool is_alike = (support.amount == 0.0) == (traced.is_bare || abs(traced.normal.y) < MIN_SUPPORT_NORMAL_Y);
             if (is_alike && abs(cut.height - height) < HEIGHT_TOLERANCE * region.spacing) {
                 note_crossing(region, column, layer, direction, pack_crossing(false, reach, cut.angle));
+            }
+            bool is_overhead = layer == 0 && cut.height - max(height, support.height) > MIN_BRIDGED_STEP * snow.depth;
+            if (is_overhead && traced.holds_snow && reach * region.spacing < region.max_gap) {
+                atomicMax(captured_words[ledge_index(region, column, direction)], pack_ledge(reach, traced.id));
             }
         }
     }

@@ -31,6 +31,7 @@ void main() {
         uint number = cluster.first_triangle + min(index, cluster.triangle_count - 1);
         Primitive primitive = fetch_primitive(view, owner, number);
         bool is_wanted = index < cluster.triangle_count && !primitive.is_skipped;
-        trace_triangle(region, prepare_for_tracing(region, primitive), uvec2(entry.x, number), is_wanted);
+        TracedTriangle traced = prepare_for_tracing(region, primitive, pack_id(item.slot, number));
+        trace_triangle(region, traced, uvec2(entry.x, number), is_wanted);
     }
 }

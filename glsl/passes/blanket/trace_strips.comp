@@ -15,6 +15,7 @@ void main() {
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
     Region region = batch.regions[item.view];
-    TracedTriangle traced = prepare_for_tracing(region, fetch_primitive(view, load_owner(view, item.slot), entry.y));
+    Primitive primitive = fetch_primitive(view, load_owner(view, item.slot), entry.y);
+    TracedTriangle traced = prepare_for_tracing(region, primitive, pack_id(item.slot, entry.y));
     if (line <= lines_through(region, traced, axis).y) trace_line(region, traced, axis, line);
 }

@@ -27,20 +27,43 @@ layout(set = PASS_SET) writeonly restrict buffer Answers { SnowAnswer answers[];
 // A surface may be this many metres over a point and still count as under it.
 const float TOLERANCE = 0.1;
 
-SnowAnswer answer = SnowAnswer(NO_SURFACE, 0.0, 0, 0);
+const SnowAnswer NO_ANSWER = SnowAnswer(NO_SURFACE, 0.0, 0, 0);
 
-void offer(float top, float support, float point_height) {
-    bool is_under = support <= point_height + TOLERANCE * blanket.scale;
-    if (is_under && top > answer.height) answer = SnowAnswer(top, max(top - support, 0.0), 1, 0);
-}
+SnowAnswer answer = NO_ANSWER;
+// Snow stays a hair clear of a wall. A point in that crack takes the nearest snow, from at most this far away.
+SnowAnswer nearby_answer = NO_ANSWER;
+float nearby_distance;
+
+bool is_under(float support, vec3 point) { return support <= point.y + TOLERANCE * blanket.scale; }
 
 void offer_triangle(BlanketTriangle triangle, vec3 point) {
     const float ROUNDING = 1e-4;
     mat3 corners = corners_of(triangle);
-    vec3 weights = barycentrics_on_ray(corners, Ray(point, -UP));
-    if (!triangle.exists || !(area_normal(corners).y > 0.0) || min_component(weights) < -ROUNDING) return;
+    if (!triangle.exists || !(area_normal(corners).y > 0.0)) return;
+    vec3 on_ray = barycentrics_on_ray(corners, Ray(point, -UP));
+    vec3 weights = clamp_barycentrics(on_ray);
+    vec3 top = corners * weights;
     vec3 feet = vec3(triangle.vertices[0].foot.y, triangle.vertices[1].foot.y, triangle.vertices[2].foot.y);
-    offer((corners * weights).y, dot(feet, weights), point.y);
+    float support = dot(feet, weights);
+    if (!is_under(support, point)) return;
+
+    SnowAnswer offered = SnowAnswer(top.y, max(top.y - support, 0.0), 1, 0);
+    if (min_component(on_ray) >= -ROUNDING && top.y > answer.height) answer = offered;
+    if (distance(top.xz, point.xz) < nearby_distance) {
+        nearby_answer = offered;
+        nearby_distance = distance(top.xz, point.xz);
+    }
+}
+
+// A bare surface has nodes, but no triangles. This is the highest of a column that is under the point.
+SnowAnswer bare_answer(uint slot, ivec2 column, vec3 point) {
+    uint layer_count = load_surface(slot, Node(column, 0)).traits.layer_count;
+    for (uint layer = 0; layer < layer_count; layer++) {
+        SettledNode node = load_settled(slot, Node(column, layer));
+        if (!is_under(node.support, point)) continue;
+        return node.traits.amount == 0.0 ? SnowAnswer(node.support, 0.0, 1, 0) : NO_ANSWER;
+    }
+    return NO_ANSWER;
 }
 
 // The triangles of `cell` that start at this corner of it.
@@ -54,6 +77,8 @@ void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction,
 }
 
 void main() {
+    const float CRACK_CELLS = 0.1;
+    const float MIN_ROOF_CELLS = 4.0;
     if (thread_index() >= query_batch.count) return;
     SnowQuery query = queries[thread_index()];
     BlanketTileRow tile = load_blanket_tile(query.tile);
@@ -62,6 +87,8 @@ void main() {
     view.eye_remainder = vec3(0);
     vec2 place = (query.position.xz - blanket.grid_offset) / spacing_of(tile.level) + float(BLANKET_MARGIN);
     ivec2 cell = clamp(ivec2(place), BLANKET_MARGIN, BLANKET_MARGIN + BLANKET_CELLS - 1);
+
+    nearby_distance = CRACK_CELLS * spacing_of(tile.level);
 
     // From each corner, the cell lies between one direction and the next.
     for (uint direction = 0; direction < DIRECTIONS; direction++) {
@@ -73,16 +100,15 @@ void main() {
         }
     }
 
-    // A bare surface has nodes, but no triangles. Beside one, or at the very edge of the snow, the node's own counts.
-    Node nearest = Node(round(place), 0);
-    uint layer_count = load_surface(tile.slot, nearest).traits.layer_count;
-    SnowAnswer on_triangles = answer;
-    for (; nearest.z < layer_count; nearest.z++) {
-        SettledNode node = load_settled(tile.slot, nearest);
-        bool is_over_answer = node.support > on_triangles.height - on_triangles.depth + 4.0 * spacing_of(tile.level);
-        if (on_triangles.is_found == 0 || (node.traits.amount == 0.0 && is_over_answer)) {
-            offer(node.support, node.support, query.position.y);
-        }
+    if (answer.is_found == 0) answer = nearby_answer;
+
+    // A bare roof lies over whatever snow was found. Where none was, the point is on any bare corner's surface.
+    ivec2 nearest = ivec2(round(place));
+    ivec2 to_others = 1 - 2 * (nearest - cell);
+    float min_height = answer.height - answer.depth + MIN_ROOF_CELLS * spacing_of(tile.level);
+    for (int i = 0; i < 4 && (i == 0 || answer.is_found == 0); i++) {
+        SnowAnswer bare = bare_answer(tile.slot, nearest + to_others * ivec2(i & 1, i >> 1), query.position);
+        if (bare.height > min_height) answer = bare;
     }
     answers[thread_index()] = answer;
 }

@@ -67,7 +67,9 @@ impl SnowQueryPass {
         for query in &frame.snow_queries {
             let first_answer = plan.queries.len();
             let points = query.take_points(|point| self.add_point(frame, &mut plan, point, level));
-            shares.push((query, first_answer, points));
+            if !points.is_empty() {
+                shares.push((query, first_answer, points));
+            }
         }
         if plan.queries.is_empty() {
             return Ok(RecordedAnswers::default());

@@ -103,7 +103,7 @@ fn region(frame: &FrameInfo, lengths: &Lengths) -> glsl::Region {
     const DECAL_CELLS: f32 = 1.0 / 64.0;
     const ROUNDING: f32 = 1.0 / (1 << 21) as f32;
     const SPARE_SLABS: f32 = 2.0;
-    let Lengths { spacing, slab, max_gap, shoulder, smoothing_radius, shelter_radius, drift_length } =
+    let Lengths { spacing, slab, max_gap, shoulder, smoothing_radius, shelter_radius, fringe, drift_length } =
         *lengths;
     let scale = Grid::of(frame.world).scale;
     let bounds = frame.world.solid_bounds();
@@ -126,6 +126,7 @@ fn region(frame: &FrameInfo, lengths: &Lengths) -> glsl::Region {
         shoulder,
         smoothing_radius,
         shelter_radius,
+        fringe,
         drift_length,
         ..Default::default()
     }

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Job, SKYLINE_SIDE};
 use crate::Result;
-use crate::glsl::{BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS, REGION_ATLAS_SIDE};
+use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS, REGION_ATLAS_SIDE};
 use crate::gpu::{Image, ImageDescription, Program};
 use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
@@ -23,7 +23,7 @@ pub(crate) struct Builder {
     bridge_gaps: Arc<Program>,
     link_nodes: Arc<Program>,
     deposit: Arc<Program>,
-    smooth_rows: Arc<Program>,
+    smooth: Arc<Program>,
     settle: Arc<Program>,
     captured: CachedBuffer<u64>,
     crossings: CachedBuffer<[u32; 4]>,
@@ -39,7 +39,7 @@ impl Default for Builder {
             bridge_gaps: program!("passes/blanket/bridge_gaps.comp"),
             link_nodes: program!("passes/blanket/link_nodes.comp"),
             deposit: program!("passes/blanket/deposit.comp"),
-            smooth_rows: program!("passes/blanket/smooth_rows.comp"),
+            smooth: program!("passes/blanket/smooth.comp"),
             settle: program!("passes/blanket/settle.comp"),
             captured: CachedBuffer::default(),
             crossings: CachedBuffer::default(),
@@ -101,12 +101,13 @@ impl Builder {
         run(recorder, &self.bridge_gaps, region, with("bridged_supports", &bridged));
         run(recorder, &self.link_nodes, region, on_bridged("made_links", &linked));
         run(recorder, &self.deposit, region, on_bridged("made_deposits", deposited));
-        run(
-            recorder,
-            &self.smooth_rows,
-            [tile, batch.side],
-            with("deposits", deposited).with("made_deposits", &smoothed),
-        );
+        let passes = [(deposited, &smoothed), (&smoothed, deposited), (deposited, &smoothed)];
+        for (pass, (from, to)) in (0..).zip(passes) {
+            let own = with("deposits", from).with("made_deposits", to);
+            let constants = glsl::SmoothConstants { pass, ..Default::default() };
+            let dispatch = Dispatch::new(LABEL, &self.smooth, bindings.clone().and(&own)).push(&constants);
+            recorder.run(dispatch, thread_per_pixel(frame.gpu(), region, batch.count));
+        }
         run(recorder, &self.settle, [tile; 2], on_bridged("deposits", &smoothed).and(targets));
         Ok(batch.count as usize)
     }

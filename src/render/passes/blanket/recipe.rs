@@ -13,7 +13,9 @@ const MAX_GAP: f32 = 1.0;
 const SHOULDER: f32 = 1.0;
 /// The taper under a roof ends within 1.5 depths, and is then just under 50 degrees.
 const SHELTER_RADIUS: f32 = 1.45;
-/// These three are metres.
+/// These are metres. Snow that is not deep has room for a longer taper, and the fringe takes that.
+const FRINGE: f32 = 0.25;
+const MAX_LENGTHENED_RADIUS: f32 = 1.45;
 const MIN_SHELTER_RADIUS: f32 = 0.6;
 const DRIFT_LENGTH: f32 = 3.0;
 pub(super) const MAX_SHADOW_LENGTH: f32 = 20.0;
@@ -40,6 +42,7 @@ pub(super) struct Lengths {
     pub shoulder: f32,
     pub smoothing_radius: f32,
     pub shelter_radius: f32,
+    pub fringe: f32,
     pub drift_length: f32,
 }
 
@@ -71,15 +74,17 @@ impl Recipe {
     pub(super) fn lengths(self, grid: Grid, level: u32) -> Lengths {
         let spacing = grid.spacing(level) as f32;
         let min_radius = MIN_RADIUS_CELLS * spacing;
+        let fringe = FRINGE * grid.scale;
+        let taper = SHELTER_RADIUS * self.depth;
+        let lengthened = (taper + fringe).min(MAX_LENGTHENED_RADIUS * grid.scale);
         Lengths {
             spacing,
             slab: (SLAB * grid.scale).max(min_radius),
             max_gap: MAX_GAP * self.depth,
             shoulder: (SHOULDER * self.depth).max(MIN_SHOULDER_CELLS * spacing),
             smoothing_radius: self.depth.max(min_radius),
-            shelter_radius: (SHELTER_RADIUS * self.depth)
-                .max(MIN_SHELTER_RADIUS * grid.scale)
-                .max(min_radius),
+            shelter_radius: taper.max(lengthened).max(MIN_SHELTER_RADIUS * grid.scale).max(min_radius),
+            fringe,
             drift_length: if self.wind.is_some() { DRIFT_LENGTH * grid.scale } else { 0.0 },
         }
     }
