@@ -24,9 +24,9 @@ const TRIANGLES_PER_SQUARE_METRE: f64 = 0.5;
 /// Where the snow lies in patches, whose outlines take most.
 const PATCHY_TRIANGLES_PER_SQUARE_METRE: f64 = 20.0;
 /// For each metre of [`MeshSummary::edge_length`].
-const TRIANGLES_PER_METRE: f64 = 8.0;
+const TRIANGLES_PER_METRE: f64 = 11.0;
 /// However finely a model is made, its snow has no more triangles for each square metre under it.
-const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 50.0;
+const MAX_TRIANGLES_PER_SQUARE_METRE: f64 = 120.0;
 
 struct MeshSummary {
     bounds: Bounds,
@@ -68,7 +68,7 @@ impl<'a> Estimator<'a> {
     pub fn refusal(&self, area: [DVec2; 2], detail: f32) -> Error {
         let bytes = self.bytes(area, detail);
         let cause = if bytes > MAX_BYTES {
-            format!("the snow would take about {:.1} GiB, and a .glb holds 4 GiB", bytes / GIB)
+            format!("the snow would take about {} GiB, and a .glb holds 4 GiB", (bytes / GIB).ceil())
         } else {
             let size = (area[1] - area[0]) / 1000.0;
             format!("{:.1} by {:.1} km of snow would take too long at this detail", size.x, size.y)

@@ -13,6 +13,7 @@ struct Bank {
     Support support;
     float distance; // to where that was found, in metres; 0 if there is no bank
     float gap; // to its edge
+    float ledge_breadth;
 };
 
 bool is_bank(Support own, Support other, vec2 offset) {
@@ -27,10 +28,9 @@ bool is_ledge(Bank bank) { return bank.support.traced_layer == NO_LAYER; }
 Bank examine_ledge(Region region, ivec2 column, uint direction, int steps, uint index, uint64_t word) {
     const float MIN_CELLS = 1e-3;
     float cells = max(float(steps) + ledge_reach(word), MIN_CELLS);
-    bool faces_up;
-    Support support = examine(region, vec2(column) + vec2(step_toward(direction)) * cells, index, word, faces_up);
-    support.traced_layer = NO_LAYER;
-    return Bank(support, cells * region.spacing, cells * region.spacing);
+    Face face = examine(region, vec2(column) + vec2(step_toward(direction)) * cells, index, word);
+    face.support.traced_layer = NO_LAYER;
+    return Bank(face.support, cells * region.spacing, cells * region.spacing, face.breadth);
 }
 
 Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
@@ -43,7 +43,7 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
         if (is_bank(own, other, vec2(step_toward(direction)) * distance)) {
             if (other.amount == 0.0) break;
             Crossing edge = load_crossing(other, opposite(direction));
-            return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing);
+            return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing, 0.0);
         }
         uint index = ledge_index(region, next - step_toward(direction), direction);
         uint64_t word = load_captured(index);
@@ -51,7 +51,19 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
         Bank ledge = examine_ledge(region, column, direction, steps - 1, index, word);
         if (is_bank(own, ledge.support, vec2(step_toward(direction)) * ledge.distance)) return ledge;
     }
-    return Bank(own, 0.0, 0.0);
+    return Bank(own, 0.0, 0.0, 0.0);
+}
+
+// Whether a bank goes on for a part of the gap's width. Snow bridges boards, but not from one wire to the next.
+bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, float gap) {
+    const float MIN_BREADTH = 0.25;
+    const float MAX_STEP = 0.5;
+    if (is_ledge(bank)) return bank.ledge_breadth >= MIN_BREADTH * gap;
+    int breadth = int(MIN_BREADTH * gap / region.spacing);
+    ivec2 further = column + step_toward(direction) * (int(round(bank.distance / region.spacing)) + breadth);
+    if (!is_in_region(region, further)) return true;
+    vec2 offset = vec2(step_toward(direction) * breadth) * region.spacing;
+    return step_between(bank.support, load_support(region, further, 0), offset) > -MAX_STEP * gap;
 }
 
 // Its firmness is 0 if there is none.
@@ -70,12 +82,15 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     bool has_ledge = is_ledge(ahead) || is_ledge(behind);
     if (behind.distance == 0.0 || abs(step_across) > (has_ledge ? MAX_LEDGE_STEP : 1.0) * snow.depth) return bridge;
 
+    float gap = ahead.gap + behind.gap;
+    if (!is_broad_enough(region, column, ahead, axis, gap) || !is_broad_enough(region, column, behind, opposite(axis), gap)) return bridge;
+
     // It borrows the nearer bank's material and borders. A ledge has no borders.
     bool borrows_ahead = has_ledge ? is_ledge(behind) : ahead.distance < behind.distance;
     bridge = borrows_ahead ? ahead.support : behind.support;
     bridge.height = mix(behind.support.height, ahead.support.height, behind.distance / span);
-    if (!has_ledge) bridge.slope[axis] = (ahead.support.height - behind.support.height) / span;
-    bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, (ahead.gap + behind.gap) / region.max_gap);
+    if (!has_ledge) bridge.slope[axis] = clamp((ahead.support.height - behind.support.height) / span, -1.0, 1.0);
+    bridge.firmness = 1.0 - smoothstep(FIRM_GAP, 1.0, gap / region.max_gap);
     return bridge;
 }
 

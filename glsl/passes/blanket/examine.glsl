@@ -6,15 +6,26 @@
 #include "passes/blanket/supports.glsl"
 #include "world/triangle.glsl"
 
+struct Face {
+    Support support;
+    bool faces_up; // as it was modelled
+    float breadth; // the triangle's least height
+};
+
+float breadth_of(mat3 corners) {
+    vec3 sides = vec3(distance(corners[0], corners[1]), distance(corners[1], corners[2]), distance(corners[2], corners[0]));
+    return length(cross(corners[1] - corners[0], corners[2] - corners[0])) / max_component(sides);
+}
+
 // `place` counts columns, and `index` is that of the word.
-Support examine(Region region, vec2 place, uint index, uint64_t word, out bool faces_up) {
+Face examine(Region region, vec2 place, uint index, uint64_t word) {
     const float MAX_SLOPE = 1000.0;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(cascade_views[gl_WorkGroupID.z], id.slot);
     Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), id.number);
     mat3 corners = triangle.corners;
     vec3 normal = normalize_or(area_normal(corners), vec3(1, 0, 0)) * (is_mirrored(instance) ? -1.0 : 1.0);
-    faces_up = normal.y > 0.0;
+    bool faces_up = normal.y > 0.0;
     bool is_seen = faces_up || (triangle.flags & TRIANGLE_DOUBLE_SIDED) != 0;
     bool is_steep = abs(normal.y) < MIN_SUPPORT_NORMAL_Y;
     vec2 slope = -normal.xz * (faces_up ? 1.0 : -1.0) / max(abs(normal.y), 1.0 / MAX_SLOPE);
@@ -27,7 +38,7 @@ Support examine(Region region, vec2 place, uint index, uint64_t word, out bool f
     support.is_steep = is_steep || !is_seen;
     support.amount = support.is_steep ? 0.0 : snow_amount(triangle.flags);
     support.captured = index;
-    return support;
+    return Face(support, faces_up, breadth_of(corners));
 }
 
 #endif

@@ -18,11 +18,10 @@ Candidate rate(Region region, ivec2 column, uint index, uint64_t word, float hea
     const float UNDERSIDE_MERIT = 0.2;
     // The lowest floor is most likely the ground, which is kept however many lie over it.
     const float GROUND_MERIT = AMPLE_SLABS + 1.0;
-    bool faces_up;
-    Support support = examine(region, vec2(column), index, word, faces_up);
-    support.headroom = min(headroom, OPEN_SKY);
+    Face face = examine(region, vec2(column), index, word);
+    face.support.headroom = min(headroom, OPEN_SKY);
     float merit = min(headroom / region.slab, AMPLE_SLABS);
-    return Candidate(support, !faces_up ? merit * UNDERSIDE_MERIT : is_lowest ? GROUND_MERIT : merit);
+    return Candidate(face.support, !face.faces_up ? merit * UNDERSIDE_MERIT : is_lowest ? GROUND_MERIT : merit);
 }
 
 void store(Region region, ivec2 column, Support support, uint layer, uint layer_count) {

@@ -1,10 +1,9 @@
-// Smooths deposits along z for the last time, and keeps the result in the region's tile.
+// Keeps the snow that has settled in a region in its tile.
 #version 460
-#include "snow_block.glsl"
-#include "snow_formulas.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/capture.glsl"
-#include "passes/blanket/smoothing.glsl"
+#include "passes/blanket/links.glsl"
+#include "passes/blanket/pile.glsl"
 #include "passes/blanket/supports.glsl"
 #include "snow/blanket/tiles.glsl"
 
@@ -23,22 +22,6 @@ uint meshed_links(uint links, ivec2 in_tile) {
     return meshed;
 }
 
-// Under a roof, the snow begins as a fringe that thickens until it covers the ground. From there it rises: the roof's
-// edge is only half open, yet the ground has most of its snow.
-float supply_from(Region region, float openness) {
-    // The faintest tail is cut off, this share of the radius from its end.
-    const float TAIL = 0.14;
-    const float FULL_OPENNESS = 0.99;
-    const float MAX_FRINGE_SUPPLY = 0.5;
-    // Openness starts as half the square of that share.
-    float fringe_end = TAIL + region.fringe / region.shelter_radius;
-    float in_fringe = saturate((sqrt(2.0 * openness) - TAIL) / (fringe_end - TAIL));
-    float covering_openness = fringe_end * fringe_end / 2.0;
-    float in_body = saturate((openness - covering_openness) / (FULL_OPENNESS - covering_openness));
-    float fringe_supply = SNOW_COVERING_DEPTH / max(snow.depth, SNOW_COVERING_DEPTH / MAX_FRINGE_SUPPLY);
-    return mix(in_body * (2.0 - in_body), sqrt(in_fringe), fringe_supply);
-}
-
 // The snow on a node that lies in a wall would show on both of its sides.
 bool lies_in_a_wall(uvec2 borders) {
     bool is_pinched = false;
@@ -50,19 +33,18 @@ bool lies_in_a_wall(uvec2 borders) {
     return is_pinched;
 }
 
-SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support) {
-    // The share of the depth that wind takes from open places, for each share that it adds to a drift.
-    const float SCOUR = 0.08;
-    ivec2 column = in_tile + region.apron;
-    Deposit deposit = smooth_along(region, column, layer, load_deposit(region, column, layer), 1, NARROW_SMOOTHING);
+SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
+    // Diffusion has a long, faint tail, which is cut off under a roof.
+    const float TAIL = 0.015;
+    Pile pile = load_pile(region, in_tile + region.apron, layer);
     SettledNode node;
     node.support = support.height;
-    float supply = supply_from(region, deposit.weather.x);
-    node.traits = NodeTraits(meshed_links(deposit.links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
-    node.thickness_share = deposit.hold * node.traits.supply * (1.0 + snow.drift * (deposit.weather.y - SCOUR));
+    node.thickness_share = max(pile.values.y - TAIL * (1.0 - pile.supply), 0.0);
+    float supply = max(pile.supply, min(node.thickness_share, 1.0));
+    node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
     // A coarse grid smooths further than thin snow would, and so levels too much.
-    node.smoothing_share = (deposit.support - support.height) / region.smoothing_radius;
-    node.warmth = deposit.weather.z;
+    node.smoothing_share = (pile.values.x - support.height) / region.smoothing_radius;
+    node.warmth = pile.values.z;
     node.headroom = support.headroom;
     return node;
 }
@@ -75,14 +57,14 @@ void main() {
     uint layer_count = 1;
     for (uint layer = 0; layer < layer_count; layer++) {
         Support support = load_support(region, column, layer);
+        LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
         SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0));
-        uvec2 borders = load_linked(region, column, layer).borders;
-        if (lies_in_a_wall(borders)) support.amount = 0.0;
-        if (layer_count > 0) node = settle(region, in_tile, layer, support);
+        if (lies_in_a_wall(linked.borders)) support.amount = 0.0;
+        if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
         uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);
         ivec3 texel = node_texel(region.slot, Node(in_tile, layer));
         imageStore(made_settled_nodes, texel, pack_settled(node));
-        imageStore(made_node_details, texel, uvec4(borders, unpackUint2x32(id)));
+        imageStore(made_node_details, texel, uvec4(linked.borders, unpackUint2x32(id)));
     }
 }
