@@ -1,5 +1,7 @@
 // Keeps the snow that has settled in a region in its tile.
 #version 460
+#include "snow_block.glsl"
+#include "snow_formulas.glsl"
 #include "common/workgroup.glsl"
 #include "passes/blanket/capture.glsl"
 #include "passes/blanket/links.glsl"
@@ -33,6 +35,20 @@ bool lies_in_a_wall(uvec2 borders) {
     return is_pinched;
 }
 
+// Under a roof, the thin end of the taper is flattened into a dusting, so the cover has a soft fringe.
+float with_fringe(float supply) {
+    // The fringe takes snow of up to so many times the covering depth. Deep snow has a long taper anyway, and
+    // no slope to spare.
+    const float MAX_FLATTENING = 3.0;
+    const vec2 FADING_DEPTHS = vec2(0.25, 0.45);
+    const float MAX_FRINGE_SUPPLY = 0.5;
+    float flattening = mix(MAX_FLATTENING, 1.0, smoothstep(FADING_DEPTHS.x, FADING_DEPTHS.y, snow.depth));
+    float fringe_end = min(flattening * SNOW_COVERING_DEPTH / max(snow.depth, SNOW_COVERING_DEPTH), MAX_FRINGE_SUPPLY);
+    float covering = fringe_end / flattening;
+    if (supply < fringe_end) return covering * pow(supply / fringe_end, 1.0 / flattening);
+    return mix(covering, 1.0, (supply - fringe_end) / (1.0 - fringe_end));
+}
+
 SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
     // Diffusion has a long, faint tail, which is cut off under a roof.
     const float TAIL = 0.015;
@@ -41,6 +57,10 @@ SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, ui
     node.support = support.height;
     node.thickness_share = max(pile.values.y - TAIL * (1.0 - pile.supply), 0.0);
     float supply = max(pile.supply, min(node.thickness_share, 1.0));
+    if (supply > 0.0) {
+        node.thickness_share *= with_fringe(supply) / supply;
+        supply = with_fringe(supply);
+    }
     node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
     // A coarse grid smooths further than thin snow would, and so levels too much.
     node.smoothing_share = (pile.values.x - support.height) / region.smoothing_radius;
