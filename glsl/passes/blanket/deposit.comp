@@ -23,6 +23,12 @@ float openness_under_leaves(Region region, ivec2 column, float support) {
     return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
 }
 
+// Where cells are wider than the snow is deep, the footing of a node near a ridge takes in both sides and seems level.
+float grip_on_own_face(Region region, Support support) {
+    float coarseness = 1.0 - smoothstep(0.5, 1.0, snow.depth / region.smoothing_radius);
+    return mix(1.0, snow_natural_grip(UP, UP * normal_y_of(support.slope)), coarseness);
+}
+
 float hold_on(Footing footing) {
     // In cells. Narrower things slip between the nodes, and are left to their caps.
     const vec2 NARROW_FADE = vec2(1.0, 2.2);
@@ -35,7 +41,7 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
     Support support = load_support(region, column, layer);
     Footing footing = find_footing(region, column, node, support.slope);
     bool is_buried = support.headroom < snow.depth;
-    float hold = is_buried ? 0.0 : hold_on(footing) * support.amount * support.firmness;
+    float hold = is_buried ? 0.0 : hold_on(footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
 
     float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
     float drift = 0.0;
