@@ -56,7 +56,7 @@ float snow_natural_thaw(float melt, float sunlight, float normal_y, float patter
 }
 
 // Snow this many metres deep hides what it lies on.
-const float SNOW_COVERING_DEPTH = 0.025;
+const float SNOW_COVERING_DEPTH = 0.04;
 
 // The share of a surface that snow of this depth hides, on average.
 float snow_natural_fill(float depth) {
