@@ -14,6 +14,9 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 const PIXELS_PER_CELL: f64 = 6.0;
 /// The cells of a view that would need too many tiles grow by this factor at a time.
 const COARSENING: f64 = 1.25;
+/// But first, an orthographic view lets them grow with the level distance beyond this many metres. Looking along
+/// the ground, it would else need the same cells out to the horizon.
+const FULL_DETAIL_RANGE: f32 = 100.0;
 /// The camera may move by this many metres, and turn by this share of the picture, before it needs other tiles.
 const MOVING_MARGIN: f32 = 1.5;
 const TURNING_MARGIN: f64 = 0.08;
@@ -57,14 +60,21 @@ pub(super) struct Selection {
     pub camera: Viewpoint,
     frustum: Frustum,
     pub pixels_per_cell: f64,
+    coarsens_with_distance: bool,
     pub tiles: Vec<Tile>,
 }
 
 impl Selection {
     pub fn new(scope: Scope, camera: Viewpoint, max_tiles: usize) -> Self {
         let frustum = Frustum::of(&camera, TURNING_MARGIN);
-        let mut selection =
-            Self { scope, camera, frustum, pixels_per_cell: PIXELS_PER_CELL, tiles: Vec::new() };
+        let mut selection = Self {
+            scope,
+            camera,
+            frustum,
+            pixels_per_cell: PIXELS_PER_CELL,
+            coarsens_with_distance: false,
+            tiles: Vec::new(),
+        };
         if scope.bounds.is_empty() {
             return selection;
         }
@@ -77,7 +87,11 @@ impl Selection {
         let roots = CORNERS.map(|corner| Tile { index: first.index.saturating_add(corner), ..first });
         while !roots.iter().all(|&root| selection.visit(root, max_tiles.min(MAX_TILES))) {
             selection.tiles.clear();
-            selection.pixels_per_cell *= COARSENING;
+            if camera.is_orthographic() && !selection.coarsens_with_distance {
+                selection.coarsens_with_distance = true;
+            } else {
+                selection.pixels_per_cell *= COARSENING;
+            }
         }
         selection
     }
@@ -109,11 +123,23 @@ impl Selection {
         let cell_pixels = self.pixels_per_cell * if is_in_view { 1.0 } else { SHADOW_COARSENING };
         // Around the eye, pixels have no size. This still lets a crowded view get coarser there.
         let min_spacing = grid.spacing(min_level) * cell_pixels / PIXELS_PER_CELL;
-        if grid.spacing(tile.level) > (cell_pixels * pixel_size).max(min_spacing) {
+        if grid.spacing(tile.level)
+            > (cell_pixels * pixel_size).max(min_spacing) * self.distance_factor(&bounds)
+        {
             return tile.children().into_iter().all(|child| self.visit(child, max_tiles));
         }
         self.tiles.push(tile);
         self.tiles.len() <= max_tiles
+    }
+
+    fn distance_factor(&self, bounds: &Bounds) -> f64 {
+        if !self.coarsens_with_distance {
+            return 1.0;
+        }
+        let heading = self.camera.forward().as_vec3().with_y(0.0);
+        let to_center = (bounds.center() - self.camera.eye.as_vec3()).dot(heading);
+        let distance = to_center - bounds.half_size().dot(heading.abs());
+        f64::from(distance / (FULL_DETAIL_RANGE * self.scope.grid.scale)).max(1.0)
     }
 
     /// Around the snow that the tile could hold. `None` beside the world.
