@@ -23,6 +23,20 @@ float openness_under_leaves(Region region, ivec2 column, float support) {
     return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
 }
 
+// What a roof's edge between the node and its neighbours adds to its openness.
+float openness_at_eaves(Region region, ivec2 column, uint layer, LinkedNode node) {
+    float added = 0.0;
+    for (uint direction = 0; direction < DIRECTIONS; direction++) {
+        Link link = unpack_link(node.links, direction);
+        if (link.strength < 1.0 || (link.layer == 0) == (layer == 0)) continue;
+        bool is_covered = layer > 0;
+        LinkedNode roof = load_linked(region, is_covered ? column : column + step_toward(direction), 0);
+        float open = share_beyond(unpack_border(roof.borders, is_covered ? direction : opposite(direction)));
+        added += is_covered ? max(open, 0.0) : min(open, 0.0);
+    }
+    return added;
+}
+
 // Where cells are wider than the snow is deep, the footing of a node near a ridge takes in both sides and seems level.
 float grip_on_own_face(Region region, Support support) {
     float coarseness = 1.0 - smoothstep(0.5, 1.0, snow.depth / region.smoothing_radius);
@@ -50,6 +64,7 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
         drift = blown.drift;
         if (layer > 0) openness = blown.openness;
     }
+    openness = saturate(openness + openness_at_eaves(region, column, layer, node));
     float warmth = 0.0;
     if (IS_MELTING) {
         vec3 position = vec3(column.x, 0, column.y) * region.spacing + UP * node.support;

@@ -201,7 +201,9 @@ Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
     }
     // The surface tears at a step that the snow does not level, so that needs a border too.
     bool may_tear = abs(match.end.support.height - own.support.height) > MAX_MESHED_SLOPE * region.spacing;
-    if (found.link.strength == 1.0 && !may_tear) return found;
+    // So does any other step, since a mound must lie where its cause does.
+    bool is_step = may_tear || match.cost > region.spacing / 2.0;
+    if (found.link.strength == 1.0 && !is_step) return found;
 
     End beyond = node_beyond(own, column, direction);
     found.border = find_border(own, beyond, column, direction);

@@ -27,6 +27,13 @@ Link unpack_link(uint links, uint direction) {
 
 uint layer_count_of(uint links) { return links >> (LINK_BITS * DIRECTIONS); }
 
+// A node stands for the square around it. This share of that lies beyond a border. It is negative where the
+// surface reaches into the next square. Counting such shares keeps the levels alike.
+float share_beyond(Border border) {
+    float facing = cos(border.angle);
+    return (0.5 - border.reach) * facing * facing;
+}
+
 struct LinkedNode {
     float support;
     uint links;

@@ -51,7 +51,7 @@ float with_fringe(float supply) {
 
 SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
     // Diffusion has a long, faint tail, which is cut off under a roof.
-    const float TAIL = 0.015;
+    const float TAIL = 0.018;
     Pile pile = load_pile(region, in_tile + region.apron, layer);
     SettledNode node;
     node.support = support.height;

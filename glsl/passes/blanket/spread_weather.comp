@@ -37,6 +37,18 @@ float supply_from(float openness) {
     return share * (2.0 - share);
 }
 
+// Of the square around a node, which may reach over a step.
+float mean_support(Region region, ivec2 column, uint layer) {
+    LinkedNode node = load_linked(region, column, layer);
+    float mean = node.support;
+    for (uint direction = 0; direction < DIRECTIONS; direction++) {
+        Link link = unpack_link(node.links, direction);
+        float share = link.strength * share_beyond(unpack_border(node.borders, direction));
+        if (share > 0.0) mean += share * (load_linked(region, column + step_toward(direction), link.layer).support - node.support);
+    }
+    return mean;
+}
+
 Pile pile_of(Deposit deposit, float support) {
     // The share of the depth that wind takes from open places, for each share that it adds to a drift.
     const float SCOUR = 0.08;
@@ -55,7 +67,7 @@ void main() {
         layer_count = layer_count_of(deposit.links);
         if (layer_count > 0) deposit.weather = blurred_weather(region, column, layer, deposit);
         uvec4 quad = pack_deposit(deposit);
-        if (AXIS == 1) quad = pack_pile(pile_of(deposit, load_linked(region, column, layer).support));
+        if (AXIS == 1) quad = pack_pile(pile_of(deposit, mean_support(region, column, layer)));
         imageStore(made_nodes, atlas_texel(region, column, layer), quad);
     }
 }

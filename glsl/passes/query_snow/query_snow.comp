@@ -30,9 +30,9 @@ const float TOLERANCE = 0.1;
 const SnowAnswer NO_ANSWER = SnowAnswer(NO_SURFACE, 0.0, 0, 0);
 
 SnowAnswer answer = NO_ANSWER;
-// Snow stays a hair clear of a wall. A point in that crack takes the nearest snow, from at most this far away.
+// Snow stays a hair clear of a wall, and may cut a corner. A point that it misses takes the nearest snow.
 SnowAnswer nearby_answer = NO_ANSWER;
-float nearby_distance;
+float nearby_distance = 1e30;
 
 bool is_under(float support, vec3 point) { return support <= point.y + TOLERANCE * blanket.scale; }
 
@@ -88,8 +88,6 @@ void main() {
     vec2 place = (query.position.xz - blanket.grid_offset) / spacing_of(tile.level) + float(BLANKET_MARGIN);
     ivec2 cell = clamp(ivec2(place), BLANKET_MARGIN, BLANKET_MARGIN + BLANKET_CELLS - 1);
 
-    nearby_distance = CRACK_CELLS * spacing_of(tile.level);
-
     // From each corner, the cell lies between one direction and the next.
     for (uint direction = 0; direction < DIRECTIONS; direction++) {
         ivec2 column = cell + cell - cell_of_patch(Node(cell, 0), direction);
@@ -100,7 +98,7 @@ void main() {
         }
     }
 
-    if (answer.is_found == 0) answer = nearby_answer;
+    if (answer.is_found == 0 && nearby_distance < CRACK_CELLS * spacing_of(tile.level)) answer = nearby_answer;
 
     // A bare roof lies over whatever snow was found. Where none was, the point is on any bare corner's surface.
     ivec2 nearest = ivec2(round(place));
@@ -110,5 +108,5 @@ void main() {
         SnowAnswer bare = bare_answer(tile.slot, nearest + to_others * ivec2(i & 1, i >> 1), query.position);
         if (bare.height > min_height) answer = bare;
     }
-    answers[thread_index()] = answer;
+    answers[thread_index()] = answer.is_found != 0 ? answer : nearby_answer;
 }
