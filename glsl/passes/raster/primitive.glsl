@@ -11,6 +11,8 @@
 const bool IS_BLANKET = CLUSTER_KIND == CLUSTER_BLANKET;
 const bool IS_SNOW = IS_BLANKET || CLUSTER_KIND == CLUSTER_SNOW_CAP;
 
+const float MAX_UPRIGHT_NORMAL_Y = 0.005;
+
 struct Primitive {
     mat3 corners;
     bool is_mirrored;
@@ -84,6 +86,8 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     primitive.is_two_sided = (flags & TRIANGLE_DOUBLE_SIDED) != 0 || (IS_DEPTH_MAP && !hides_back_faces);
 
     primitive.is_skipped = IS_DEPTH_MAP && is_backdrop(flags);
+    // From above, snapping can turn a wall into a sliver at any of its heights. Walls are traced instead.
+    if (TARGET == TARGET_BLANKET_LAYERS && abs(primitive.normal.y) < MAX_UPRIGHT_NORMAL_Y) primitive.is_skipped = true;
     if (TARGET == TARGET_BLENDED_LAYERS) {
         primitive.is_skipped = (load_material(material_of(primitive.triangle)).flags & MATERIAL_BLENDED) == 0;
     }
