@@ -87,7 +87,9 @@ void main() {
     opacity *= smoothstep(NEAREST_FLAKE, 2.0 * NEAREST_FLAKE, distance_ahead);
     opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
     // The maps are too coarse to keep a flake outside a thin wall.
+    const float WALL_CLEARANCE = 0.15;
+    vec3 in_front = toward_camera(position, WALL_CLEARANCE);
     Exposure exposure;
-    if (opacity >= MIN_OPACITY && look_up_exposure(position, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
+    if (opacity >= MIN_OPACITY && look_up_exposure(in_front, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
 }

@@ -60,6 +60,7 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
 }
 
 SnowHit hit_cap(Ray ray, uint64_t word) {
+    const float WALL_CLEARANCE = 0.04;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(frame.camera, id.slot);
     ShapeRow shape = load_shape(instance.shape);
@@ -71,7 +72,7 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     vec3 foot = INTERPOLATE(cap.vertices, foot, weights);
     Exposure exposure;
     bool is_near = pixel_size_around(foot) < MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale;
-    if (!is_near || !look_up_exposure(foot, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
+    if (!is_near || !look_up_exposure(toward_camera(foot, WALL_CLEARANCE), UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
     SnowHit hit;
     hit.body.normal = normalize_or(INTERPOLATE(cap.vertices, normal, weights), UP);
     hit.body.supply = exposure.supply;

@@ -40,8 +40,6 @@ Floor floor_under(uint slot, ivec2 column, float height, float tolerance, bool t
 // 1 if a wall in the cell stands beyond the point as seen from the node, -1 if one stands between them, and else 0.
 // `to_point` is in cells, and `to_middle` points to the middle of the cell.
 int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
-    // Borders stand a little clear of their walls, and so must a point that is to count as beyond one.
-    const float TOLERANCE = 0.02;
     int side = 0;
     for (uint axis = 0; axis < 2; axis++) {
         uint direction = to_middle[axis] > 0 ? axis : opposite(axis);
@@ -49,7 +47,7 @@ int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
         Border border = unpack_border(load_borders(slot, found.node), direction);
         if (border.kind != BORDER_WALL) continue;
         vec2 from_wall = to_point - vec2(step_toward(direction)) * border.reach;
-        side = side < 0 || dot(from_wall, border_normal(border, direction)) > TOLERANCE ? -1 : 1;
+        side = side < 0 || dot(from_wall, border_normal(border, direction)) > 0.0 ? -1 : 1;
     }
     return side;
 }
@@ -88,6 +86,12 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
     }
     if (of_this_side.z > 0.0) return Exposure(of_this_side.x / of_this_side.z, of_this_side.y / of_this_side.z);
     return Exposure(is_in_doubt ? min_supply : of_all.x / of_all.z, of_all.y / of_all.z);
+}
+
+// What is seen at a wall is on the camera's side of it. This moves a relative position there.
+vec3 toward_camera(vec3 position, float metres) {
+    vec3 line_of_sight = HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward : normalize_or(position, UP);
+    return position - line_of_sight * vec3(1, 0, 1) * (metres * blanket.scale);
 }
 
 // False where the frame has no tile. `normal` is that of the surface at the relative position.
