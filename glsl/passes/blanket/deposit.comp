@@ -14,13 +14,33 @@ layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_d
 // The share of the snowfall that leaves let through to a column's top.
 float openness_under_leaves(Region region, ivec2 column, float support) {
     // Snow sifts through a crown, but not through one flat sheet.
-    const float THROUGH_A_CROWN = 0.25;
+    const float THROUGH_A_CROWN = 0.35;
     uint64_t highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
     uint64_t lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
     float top = captured_height(region, highest);
     // Grass and fallen leaves are buried.
     if (highest == 0ul || top < support + max(region.slab, snow.depth)) return 1.0;
     return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
+}
+
+// What a roof's edge between the node and its neighbours adds to its openness.
+float openness_at_eaves(Region region, ivec2 column, uint layer, LinkedNode node) {
+    float added = 0.0;
+    for (uint direction = 0; direction < DIRECTIONS; direction++) {
+        Link link = unpack_link(node.links, direction);
+        if (link.strength < 1.0 || (link.layer == 0) == (layer == 0)) continue;
+        bool is_covered = layer > 0;
+        LinkedNode roof = load_linked(region, is_covered ? column : column + step_toward(direction), 0);
+        float open = share_beyond(unpack_border(roof.borders, is_covered ? direction : opposite(direction)));
+        added += is_covered ? max(open, 0.0) : min(open, 0.0);
+    }
+    return added;
+}
+
+// Where cells are wider than the snow is deep, the footing of a node near a ridge takes in both sides and seems level.
+float grip_on_own_face(Region region, Support support) {
+    float coarseness = 1.0 - smoothstep(0.5, 1.0, snow.depth / region.smoothing_radius);
+    return mix(1.0, snow_natural_grip(UP, UP * normal_y_of(support.slope)), coarseness);
 }
 
 float hold_on(Footing footing) {
@@ -35,7 +55,7 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
     Support support = load_support(region, column, layer);
     Footing footing = find_footing(region, column, node, support.slope);
     bool is_buried = support.headroom < snow.depth;
-    float hold = is_buried ? 0.0 : hold_on(footing) * support.amount * support.firmness;
+    float hold = is_buried ? 0.0 : hold_on(footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
 
     float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
     float drift = 0.0;
@@ -44,6 +64,7 @@ Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
         drift = blown.drift;
         if (layer > 0) openness = blown.openness;
     }
+    openness = saturate(openness + openness_at_eaves(region, column, layer, node));
     float warmth = 0.0;
     if (IS_MELTING) {
         vec3 position = vec3(column.x, 0, column.y) * region.spacing + UP * node.support;

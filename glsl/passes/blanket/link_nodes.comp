@@ -178,8 +178,9 @@ Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
         found.link = Link(match.end.layer, link_strength(own, column, direction, match), false);
     }
     // The surface tears at a step that the snow does not level, so that needs a border too.
-    bool may_tear = match.cost > region.spacing;
-    if (found.link.strength == 1.0 && !may_tear) return found;
+    // And a mound must lie where its cause does.
+    bool is_step = match.cost > region.spacing / 2.0;
+    if (found.link.strength == 1.0 && !is_step) return found;
 
     End beyond = node_beyond(own, column, direction);
     found.border = find_border(own, beyond, column, direction);

@@ -88,10 +88,10 @@ void main() {
     opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
     // The maps are too coarse to keep a flake outside a thin wall. It asks a little nearer and lower, since a point
     // right at a wall or just under a roof counts as outside.
-    const float CLEAR_OF_WALLS = 0.05;
+    const float WALL_CLEARANCE = 0.15;
     const float UNDER_ROOF = 0.3;
-    vec3 lower = position - (normalize(position) * CLEAR_OF_WALLS + UP * UNDER_ROOF) * blanket.scale;
+    vec3 probe = toward_camera(position, WALL_CLEARANCE) - UP * (UNDER_ROOF * blanket.scale);
     Exposure exposure;
-    if (opacity >= MIN_OPACITY && look_up_exposure(lower, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
+    if (opacity >= MIN_OPACITY && look_up_exposure(probe, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
 }
