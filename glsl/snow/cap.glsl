@@ -86,7 +86,7 @@ RimRing rim_ring(uint ring) {
 float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount, bool knows_weather) {
     const float FEATHERED_HEIGHT_SHARE = 0.03;
     // Where both lie, the blanket is the one that shows.
-    const float UNDER_BLANKET = 0.88;
+    const float UNDER_BLANKET = 0.65;
     vec3 foot = camera_relative(view, place_point(instance, row.position));
     vec3 normal = place_normal(instance, row.mean_normal);
     float width = row.width * level_scale(instance);

@@ -6,8 +6,8 @@
 
 // The headroom of layer 0. A half can hold it.
 const float OPEN_SKY = 60000.0;
-// Faces steeper than this hold nothing, even between others that do: 72 degrees.
-const float MIN_SUPPORT_NORMAL_Y = 0.3;
+// Faces steeper than this hold nothing, unless the snow buries them: 60 degrees.
+const float MIN_SUPPORT_NORMAL_Y = 0.5;
 
 struct Support {
     float height;
