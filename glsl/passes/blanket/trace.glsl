@@ -66,6 +66,8 @@ struct Cut {
 void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cut) {
     // Of a cell. An end at nearly the node's own height is taken for a part of its surface.
     const float HEIGHT_TOLERANCE = 0.4;
+    // Of the depth. So is a ledge just below, or the outline would depend on which rows have a node on that.
+    const float LEDGE_TOLERANCE = 0.45;
     for (int side = 0; side < 2; side++) {
         float along = floor(cut.along) + float(side);
         if (!(along >= 0.0 && along < float(side_of(region)))) continue;
@@ -78,7 +80,9 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
             layer_count = support.layer_count;
             float height = support.height + rise_over(support, vec2(step_toward(direction)) * reach * region.spacing);
             bool is_alike = (support.amount == 0.0) == (traced.is_bare || abs(traced.normal.y) < MIN_SUPPORT_NORMAL_Y);
-            if (is_alike && abs(cut.height - height) < HEIGHT_TOLERANCE * region.spacing) {
+            bool is_buried_ledge = support.amount > 0.0 && cut.height < height;
+            float tolerance = max(HEIGHT_TOLERANCE * region.spacing, is_buried_ledge ? LEDGE_TOLERANCE * snow.depth : 0.0);
+            if (is_alike && abs(cut.height - height) < tolerance) {
                 note_crossing(region, column, layer, direction, pack_crossing(false, reach, cut.angle));
             }
             bool is_overhead = layer == 0 && cut.height - max(height, support.height) > MIN_BRIDGED_STEP * snow.depth;

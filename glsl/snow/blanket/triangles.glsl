@@ -66,6 +66,7 @@ struct BorderPoint {
     vec2 outward; // where the rim bulges to
     vec2 support_slope;
     float lift;
+    float rim_height; // the same over the levelled support, so that the rim does not follow every ledge
     uint kind;
 };
 
@@ -83,6 +84,8 @@ BorderPoint extend_to(BlanketVertex node, SurfaceNode surface, vec2 offset) {
 BorderPoint border_crossing(View view, BlanketTileRow tile, Corner corner, uint direction) {
     // The snow's own fall is smooth along a ragged edge. Where there is none, the edge's normal decides.
     const float EDGE_NORMAL_WEIGHT = 0.15;
+    const float MAX_RIM_DROOP = 0.3;
+    const float MAX_RIM_LIFT = 0.45;
     Border border = unpack_border(load_borders(tile.slot, corner.node), direction);
     vec2 offset = vec2(step_toward(direction)) * border.reach * spacing_of(tile.level);
     BorderPoint point = extend_to(node_vertex(view, tile, corner), corner.surface, offset);
@@ -92,6 +95,9 @@ BorderPoint border_crossing(View view, BlanketTileRow tile, Corner corner, uint 
     falling -= point.edge_normal * min(dot(falling, point.edge_normal), 0.0);
     point.outward = normalize(falling + point.edge_normal * EDGE_NORMAL_WEIGHT);
     point.kind = border.kind;
+    float thickness = max(point.lift, 0.0);
+    float levelling = snow.depth * load_settled(tile.slot, corner.node).smoothing_share;
+    point.rim_height = thickness - clamp(levelling, -MAX_RIM_DROOP * thickness, MAX_RIM_LIFT * thickness);
     return point;
 }
 
@@ -115,6 +121,7 @@ BorderPoint border_corner(BorderPoint a, BorderPoint b, vec2 cell_low, float spa
     float support_of_b = b.top.foot.y + dot(b.support_slope, plan - b.top.foot.xz);
     BorderPoint point = a;
     point.lift = (a.lift + b.lift) / 2.0;
+    point.rim_height = (a.rim_height + b.rim_height) / 2.0;
     point.support_slope = (a.support_slope + b.support_slope) / 2.0;
     point.top.foot = vec3(plan.x, (support_of_a + support_of_b) / 2.0, plan.y);
     point.top.position = point.top.foot + UP * point.lift;
@@ -130,12 +137,12 @@ BorderPoint border_corner(BorderPoint a, BorderPoint b, vec2 cell_low, float spa
 BlanketVertex rim_vertex(BorderPoint point, uint ring, uint band_count) {
     if (ring == 0) return point.top;
     if (point.kind == BORDER_WALL) ring = band_count;
-    float thickness = max(point.lift, 0.0);
+    float thickness = point.rim_height;
     float room = float(clamp(point.kind, BORDER_FLUSH, BORDER_OPEN) - BORDER_FLUSH) / float(BORDER_OPEN - BORDER_FLUSH);
     float angle = RIM_HALF_ANGLE * (1.0 - 2.0 * float(ring) / float(band_count));
     float radius = thickness / (2.0 * sin(RIM_HALF_ANGLE));
     vec2 bulge = point.outward * (radius * (cos(angle) - cos(RIM_HALF_ANGLE)) * room);
-    float height = thickness / 2.0 + radius * sin(angle) + dot(point.support_slope, bulge);
+    float height = max(point.lift, 0.0) - thickness / 2.0 + radius * sin(angle) + dot(point.support_slope, bulge);
 
     BlanketVertex vertex = point.top;
     vertex.position = vertex.foot;
