@@ -127,9 +127,10 @@ fn a_material_with_no_snow_stays_bare() {
 
 #[test]
 fn melt_takes_sunlit_and_steep_places_first_and_leaves_them_wet() {
-    // The sun stands 45 degrees high in +Z. The hut's roof gets less of it than the level ground.
+    const HUT: usize = 1;
+    // At noon the sun stands 45 degrees high in +Z. The hut's roof gets less of it than the level ground.
     let build = |scene: &mut Scene| {
-        scene.settings.light.sun = vec3(0.0, 1.0, 1.0);
+        scene.settings.snow.noon = vec3(0.0, 1.0, 1.0);
         scene.add(cuboid([-14.0, 0.0, 8.0], [0.0, 16.0, 8.5]), matte(BRICK), at(0.0, 0.0, 0.0));
         scene.add(
             hut(rise(33.0)),
@@ -142,7 +143,8 @@ fn melt_takes_sunlit_and_steep_places_first_and_leaves_them_wet() {
     let steep = region([5.0, 0.0, 1.0], [11.0, 0.0, 7.0]);
     on_each_site(Show::Snow, build, |site| {
         let camera = plan_view(0.0, 0.0, 10.0);
-        let covers = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0].map(|melt| {
+        let melts = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
+        let covers = melts.map(|melt| {
             site.snow().melt = melt;
             let photo = site.look(&camera);
             assert!(melt < 1.0 || share(&photo.image, |cover| cover > 0) == 0.0, "snow is left at melt 1");
@@ -150,10 +152,13 @@ fn melt_takes_sunlit_and_steep_places_first_and_leaves_them_wet() {
         });
         let what = format!("the cover of shaded, sunlit and steep places is {covers:.2?}");
         assert!(covers.windows(2).all(|pair| (pair[1] - pair[0]).max_element() < 0.005), "{what}");
-        assert!(
-            covers.iter().any(|it| it.x > it.y + 0.4) && covers.iter().any(|it| it.y > it.z + 0.1),
-            "{what}"
-        );
+        assert!(covers.iter().any(|it| it.x > it.y + 0.4), "{what}");
+
+        // The thaw has a pattern, so the roof is compared with level ground in its own place.
+        site.renderer.remove_instance(HUT.into()).unwrap();
+        site.snow().melt = melts[5];
+        let level = site.look(&camera).mean_cover(steep.clone());
+        assert!(level > covers[5].z + 0.1, "level ground keeps {level:.2}, and {what}");
 
         change_options(site.renderer, |options| options.show = Show::Albedo);
         let mut brightness = |depth, melt| {

@@ -8,6 +8,10 @@ use snowcity::Camera;
 use snowcity::glam::{Affine3, Vec3, vec3};
 use snowcity::scene::{Material, Primitive};
 
+/// In degrees. A pixel spans 5 cm at `MAX_DISTANCE` metres.
+const FOV: f64 = 70.0;
+const MAX_DISTANCE: f64 = 5.7;
+
 pub fn plaster() -> Material {
     Material { double_sided: true, ..matte(BRICK) }
 }
@@ -33,16 +37,21 @@ pub fn thick_room(thickness: f32) -> Primitive {
     join([walls, cuboid([-outer, 3.0, -outer], [outer, 3.0 + thickness, outer]), furniture()])
 }
 
-/// From two corners, they see all of the floor and the walls.
+/// From two corners, they see the foot of all four walls.
 pub fn cameras_in(scene_from_room: Affine3) -> [Camera; 2] {
     [1.0, -1.0].map(|side| {
         let eye = scene_from_room.transform_point3(vec3(1.3 * side, 2.0, 1.3 * side));
-        with_lens(Camera::look_at(eye, scene_from_room.transform_point3(vec3(0.0, 1.0, 0.0))), 110.0)
+        with_lens(Camera::look_at(eye, scene_from_room.transform_point3(vec3(0.0, 0.9, 0.0))), FOV)
     })
 }
 
 pub fn expect_dry(survey: &mut Survey, what: &str, scene_from_room: Affine3) {
-    let seen: Vec<Spot> = cameras_in(scene_from_room).iter().flat_map(|camera| survey.look(camera)).collect();
+    let mut seen = Vec::new();
+    for camera in cameras_in(scene_from_room) {
+        seen.extend(
+            survey.look(&camera).iter().filter(|spot| spot.position.distance(camera.eye) < MAX_DISTANCE),
+        );
+    }
     let snow = greatest(seen, |spot| spot.cover.max(spot.depth));
     survey.expect(&format!("cover or depth seen in {what}"), snow, ..=0.001);
 

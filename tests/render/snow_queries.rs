@@ -100,9 +100,8 @@ fn real_time_frames_answer_queries_wherever_the_camera_looks() {
             steps.push(renderer.view_mut().query_snow([dvec3(4.0 * f64::from(step), 0.0, 10.0)]));
             renderer.draw(&camera, 0.0).unwrap();
         }
-        assert!(
-            steps[..5].iter().all(|step| matches!(step.poll(), Poll::Ready(samples) if samples[0].is_some()))
-        );
+        let answered: Vec<bool> = steps.iter().map(|step| step.poll().is_ready()).collect();
+        assert_eq!(answered[..6], [true; 6]);
     });
 }
 

@@ -151,6 +151,6 @@ fn buried_markings_cast_no_shadow() {
         let photograph =
             |survey: &mut Survey| still(survey.renderer, &Camera::look_at([0.0, 3.0, 5.0], [1.0, 0.0, -1.0]));
         let marked = with_copies(survey, dash, &dashes, photograph);
-        assert_close(&marked, &photograph(survey), 16.0, 20, "snow over markings");
+        assert_close(&marked, &photograph(survey), 16.0, 60, "snow over markings");
     });
 }

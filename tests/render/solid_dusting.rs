@@ -19,7 +19,7 @@ fn a_dusting_is_crisp_and_finds_the_joints_that_maps_show() {
     scene.add(ground(1.0), Material { occlusion_texture, ..matte(SLATE) }, at(20.0, 0.01, 0.0));
     survey(scene, |survey| {
         survey.set(calm(0.02));
-        let grass = survey.look_down([0.0, 2.0, 0.0], 0.005).spots;
+        let grass = [0.0, 3.0, 6.0].map(|z| survey.look_down([0.0, 2.0, z], 0.005).spots).concat();
         let is_grey = |spot: &Spot| (0.2..0.8).contains(&spot.cover);
         survey.expect("grey share", average(grass.clone(), |spot| f64::from(is_grey(spot))), ..=0.25);
         let edges = grass.windows(2).filter(|pair| (pair[0].cover > 0.5) != (pair[1].cover > 0.5)).count();

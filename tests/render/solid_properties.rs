@@ -49,7 +49,7 @@ impl Block {
     }
 
     fn outside(&self, spot: &Spot) -> f64 {
-        let local = self.place.inverse().transform_point3(spot.position.as_vec3());
+        let local = self.place.inverse().transform_point3(spot.position.with_y(0.0).as_vec3());
         outside_rectangle(local.xz().as_dvec2(), self.half.xz().as_dvec2())
     }
 }

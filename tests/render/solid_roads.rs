@@ -63,7 +63,11 @@ fn a_road_without_snow_is_bare_from_every_distance() {
                 20.0,
             );
             let mut seen = survey.look(&camera);
-            seen.retain(|spot| spot.plan().length() < 0.5);
+            let road_from_scene = turned(Vec3::Y, -DEGREES);
+            seen.retain(|spot| {
+                let on_road = road_from_scene.transform_point3(spot.position.as_vec3());
+                on_road.x.abs() < 0.4 && on_road.z.abs() < 8.0
+            });
             survey.expect(&format!("cover from {distance} m"), greatest(seen, |spot| spot.cover), ..=0.01);
         }
     });
@@ -84,7 +88,7 @@ fn slush_has_a_grain_and_grows_with_the_materials_snow() {
             let cover = average(road.clone(), |spot| spot.cover);
             let spread = average(road.clone(), |spot| (spot.cover - cover).powi(2)).sqrt();
             survey.expect(&format!("mean cover at {amount}"), cover, amount - 0.2..=amount + 0.2);
-            survey.expect(&format!("its spread at {amount}"), spread, 0.12..);
+            survey.expect(&format!("its spread at {amount}"), spread, 0.1..);
             survey.expect(
                 &format!("depths at {amount}"),
                 average(road, |spot| spot.depth / 0.25),

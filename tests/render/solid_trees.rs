@@ -38,7 +38,7 @@ fn leaves_hold_a_load_that_grows_and_the_ground_under_them_has_thinner_smooth_sn
     let trees = [
         ("masked cards", crown(150, 0.5), masked.clone()),
         ("blended cards", crown(150, 0.5), blended),
-        ("modelled leaves", crown(3000, 0.07), Material { double_sided: true, ..matte(GRASS) }),
+        ("modelled leaves", crown(1000, 0.07), Material { double_sided: true, ..matte(GRASS) }),
         ("crossed cards", crossed, masked),
     ];
     for (index, (_, tree, material)) in trees.iter().enumerate() {

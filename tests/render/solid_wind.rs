@@ -40,6 +40,10 @@ fn wind_heaps_a_drift_behind_a_wall_and_leaves_no_ground_bare() {
                 let lee = center.xz() - DVec2::Y * (half[1] + 1.6);
                 let seen = survey.look_down([lee.x, 20.0, lee.y], COARSE);
                 for (how, relief) in [("queried", &relief), ("seen", &seen)] {
+                    // A picture's depth leaves out the drift where the snow is too thin for a body.
+                    if how == "seen" && depth < 0.1 {
+                        continue;
+                    }
                     let mut behind = relief.within(lee.into(), [2.5, 1.5]);
                     behind.retain(|spot| spot.rests_on(0.0));
                     survey.expect(

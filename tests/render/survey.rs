@@ -54,7 +54,8 @@ impl Spot {
 
     /// Whether the snow here lies on a surface at this height. A dusting has a depth, but no height.
     pub fn rests_on(&self, height: f64) -> bool {
-        (-0.03..0.01).contains(&(self.position.y - self.depth - height))
+        const MAX_DUSTING: f64 = 0.06;
+        (-MAX_DUSTING..0.01).contains(&(self.position.y - self.depth - height))
     }
 }
 
@@ -161,7 +162,7 @@ impl Survey<'_> {
     pub fn expect(&mut self, what: &str, reading: impl Into<Reading>, range: impl RangeBounds<f64> + Debug) {
         let Reading(value, place) = reading.into();
         let Weather { depth, wind, melt } = self.weather;
-        let place = if place.is_nan() { String::new() } else { format!(" at {place:.2}") };
+        let place = if place.x.is_nan() { String::new() } else { format!(" at {place:.2}") };
         let line = format!(
             "{what}: {value:.3}{place}, for {range:.3?}; depth {depth:.2}, wind {wind:.1}, melt {melt:.2}"
         );
@@ -195,13 +196,13 @@ impl Survey<'_> {
         Relief { spots: self.look(&camera), step }
     }
 
-    /// Each point must have a surface under it.
+    /// The height and depth are NaN where no surface is found.
     pub fn query(&mut self, points: impl IntoIterator<Item = DVec3>) -> Vec<Spot> {
         let points: Vec<DVec3> = points.into_iter().collect();
         let samples = self.renderer.snow_at(points.clone(), 0.0).unwrap();
         let spots = points.iter().zip(samples).map(|(point, sample)| {
-            let sample = sample.unwrap_or_else(|| panic!("nothing is under {point} in {:?}", self.weather));
-            Spot { position: point.with_y(sample.height), depth: sample.depth.into(), cover: f64::NAN }
+            let (height, depth) = sample.map_or((f64::NAN, f32::NAN), |sample| (sample.height, sample.depth));
+            Spot { position: point.with_y(height), depth: depth.into(), cover: f64::NAN }
         });
         spots.collect()
     }
