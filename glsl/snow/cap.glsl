@@ -53,13 +53,15 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
     Exposure exact;
     if ((IS_MELTING || roughness < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
     else roughness = 1.0;
-    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) {
+        exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    }
     return exposure;
 }
 
 // The height of the body that wide, level ground would have in this weather.
 float body_height_at(vec3 position, Exposure exposure, float snow_amount) {
-    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth).unmelted;
+    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth, 0.0).unmelted;
     return max(body_height(snow.depth * snow_amount * exposure.supply * unmelted), 0.0);
 }
 
@@ -84,7 +86,7 @@ RimRing rim_ring(uint ring) {
 float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount, bool knows_weather) {
     const float FEATHERED_HEIGHT_SHARE = 0.03;
     // Where both lie, the blanket is the one that shows.
-    const float UNDER_BLANKET = 0.88;
+    const float UNDER_BLANKET = 0.65;
     vec3 foot = camera_relative(view, place_point(instance, row.position));
     vec3 normal = place_normal(instance, row.mean_normal);
     float width = row.width * level_scale(instance);

@@ -43,7 +43,9 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     Exposure far = near;
     if (supply_blend > 0.0) {
         far.supply = supply_under(shelter_in_map(SKY_MAP, position, face_normal));
-        if (IS_WINDY && far.supply < 1.0) far.supply = max(far.supply, 1.0 - shelter_in_map(WIND_MAP, position, face_normal));
+        if (IS_WINDY && far.supply < 1.0) {
+            far.supply = max(far.supply, 1.0 - shelter_in_map(WIND_MAP, position, face_normal));
+        }
     }
     if (IS_MELTING && warmth_blend > 0.0) far.warmth = warmth_from_maps(position, face_normal, normal);
     return Exposure(mix(near.supply, far.supply, supply_blend), mix(near.warmth, far.warmth, warmth_blend));
@@ -63,9 +65,11 @@ Weather weather_at(vec3 position, vec3 face_normal, vec3 normal, bool is_leaf) {
     }
 
     Exposure exposure = exposure_at(position, face_normal, normal);
-    Lying lying = lying_share((position + frame.world_from_relative).xz, exposure.warmth);
+    // Within the blanket's range the colour must end where the body does.
+    float blur = max(pixel_size_around(position) - blanket.max_pixel_size, 0.0);
+    Lying lying = lying_share((position + frame.world_from_relative).xz, exposure.warmth, blur);
     float fallen = snow.depth * exposure.supply;
-    return Weather(exposure.supply, grip, fallen * lying.settled, fallen * lying.unmelted);
+    return Weather(exposure.supply, grip * lying.closed, fallen * lying.settled, fallen * lying.unmelted);
 }
 
 #endif

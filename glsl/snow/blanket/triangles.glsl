@@ -21,7 +21,7 @@ struct BlanketVertex {
     vec3 position;
     vec3 foot;
     vec3 normal;
-    float rim_thickness; // 0 on top
+    float thinness; // of a rim that stands free; 0 on top
     Node node; // the one that it belongs to
     uint part;
     NodeTraits traits;
@@ -143,7 +143,7 @@ BlanketVertex rim_vertex(BorderPoint point, uint ring, uint band_count) {
     // A rim without room is shaded as round, but never as overhanging.
     float rise = angle > 0.0 ? sin(angle) : sin(angle) * room;
     vertex.normal = normalize(vec3(point.outward.x * cos(angle), rise + 0.01, point.outward.y * cos(angle)));
-    vertex.rim_thickness = point.kind == BORDER_WALL ? 0.0 : thickness;
+    vertex.thinness = room * thinness_of(thickness) * (1.0 - 0.5 * sin(angle));
     vertex.part += ring;
     return vertex;
 }
@@ -223,11 +223,17 @@ BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uin
     return triangle;
 }
 
-// `block` is counted within the tile.
+// `block` is counted within the tile, and `number` is that of a sheet's triangle.
+BlanketTriangle fetch_sheet_triangle(View view, BlanketTileRow tile, uint block, uint number) {
+    PieceTriangle wanted = triangle_numbered(number);
+    return sheet_triangle(view, tile, corner_at(tile.slot, node_of_block(block, wanted.piece)), wanted.index == 1);
+}
+
+// The same for any triangle.
 BlanketTriangle fetch_blanket_triangle(View view, BlanketTileRow tile, uint block, uint number) {
     PieceTriangle wanted = triangle_numbered(number);
+    if (wanted.form == SHEET) return fetch_sheet_triangle(view, tile, block, number);
     Corner first = corner_at(tile.slot, node_of_block(block, wanted.piece % BLOCK_NODES));
-    if (wanted.form == SHEET) return sheet_triangle(view, tile, first, wanted.index == 1);
     return patch_triangle(view, tile, first, wanted.piece / BLOCK_NODES, wanted.form, wanted.index);
 }
 
