@@ -66,12 +66,17 @@ struct Cut {
 void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cut) {
     // Of a cell. An end at nearly the node's own height is taken for a part of its surface.
     const float HEIGHT_TOLERANCE = 0.4;
-    for (int side = 0; side < 2; side++) {
-        float along = floor(cut.along) + float(side);
+    // In cells. The rasteriser may put a node that is this close to the end on either side of it, so both cells are told.
+    const float SNAPPING = 1.0 / 64.0;
+    float first_cell = floor(cut.along - SNAPPING);
+    int node_count = floor(cut.along + SNAPPING) > first_cell ? 4 : 2;
+    for (int i = 0; i < node_count; i++) {
+        int side = i & 1;
+        float along = first_cell + float(i / 2 + side);
         if (!(along >= 0.0 && along < float(side_of(region)))) continue;
         ivec2 column = column_on_line(axis, line, int(along));
         uint direction = side == 0 ? axis : opposite(axis);
-        float reach = abs(cut.along - along);
+        float reach = saturate(side == 0 ? cut.along - along : along - cut.along);
         uint layer_count = 1;
         for (uint layer = 0; layer < layer_count; layer++) {
             Support support = load_support(region, column, layer);

@@ -30,7 +30,7 @@ const float TOLERANCE = 0.1;
 const SnowAnswer NO_ANSWER = SnowAnswer(NO_SURFACE, 0.0, 0, 0);
 
 SnowAnswer answer = NO_ANSWER;
-// Snow stays a hair clear of a wall, and may cut a corner. A point that it misses takes the nearest snow.
+// Snow stays a hair clear of a wall. A point in that crack takes the nearest snow.
 SnowAnswer nearby_answer = NO_ANSWER;
 float nearby_distance = 1e30;
 
@@ -77,7 +77,7 @@ void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction,
 }
 
 void main() {
-    const float CRACK_CELLS = 0.1;
+    const float CRACK_CELLS = 0.05;
     const float MIN_ROOF_CELLS = 4.0;
     if (thread_index() >= query_batch.count) return;
     SnowQuery query = queries[thread_index()];
@@ -108,5 +108,7 @@ void main() {
         SnowAnswer bare = bare_answer(tile.slot, nearest + to_others * ivec2(i & 1, i >> 1), query.position);
         if (bare.height > min_height) answer = bare;
     }
-    answers[thread_index()] = answer.is_found != 0 ? answer : nearby_answer;
+    // A corner that the snow cuts is bare.
+    if (answer.is_found == 0) answer = SnowAnswer(nearby_answer.height - nearby_answer.depth, 0.0, nearby_answer.is_found, 0);
+    answers[thread_index()] = answer;
 }
