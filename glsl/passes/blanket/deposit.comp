@@ -43,19 +43,22 @@ float grip_on_own_face(Region region, Support support) {
     return mix(1.0, snow_natural_grip(UP, UP * normal_y_of(support.slope)), coarseness);
 }
 
-float hold_on(Footing footing) {
+float hold_on(Region region, Footing footing) {
     // In cells. Narrower things slip between the nodes, and are left to their caps.
     const vec2 NARROW_FADE = vec2(1.0, 2.2);
+    // In depths. Diffusion alone drains too little from what is narrower.
+    const float FULL_WIDTH = 1.2;
     const float WIDE = 1e9;
     float on_slope = snow_natural_height(1.0, WIDE, normal_y_of(footing.slope));
-    return on_slope * smoothstep(NARROW_FADE.x, NARROW_FADE.y, footing.width);
+    float on_narrow = saturate(footing.width * region.spacing / max(FULL_WIDTH * snow.depth, region.spacing));
+    return on_slope * on_narrow * smoothstep(NARROW_FADE.x, NARROW_FADE.y, footing.width);
 }
 
 Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
     Support support = load_support(region, column, layer);
     Footing footing = find_footing(region, column, node, support.slope);
     bool is_buried = support.headroom < snow.depth;
-    float hold = is_buried ? 0.0 : hold_on(footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
+    float hold = is_buried ? 0.0 : hold_on(region, footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
 
     float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
     float drift = 0.0;
