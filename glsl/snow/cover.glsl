@@ -75,9 +75,12 @@ float natural_cover(SurfaceInput at, Surface s, float thickness) {
     const float JOINT_PREFERENCE = 0.6;
     // Slush is partly packed snow, and partly a wet film between that.
     const float SLUSH_CONTRAST = 0.7;
+    // The pattern is seldom far from a half. Stretched, it gives light and heavy slush a grain too.
+    const float SLUSH_STRETCH = 2.2;
     Grain grain = snow_input.grain;
     float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
     float amount = min(snow_input.material.snow, 1.0);
+    if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, min(grain.softness * SLUSH_STRETCH, 0.5));
     float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
     float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
     if (amount < 1.0) cover = mix(fill * amount, cover, SLUSH_CONTRAST);
