@@ -62,8 +62,8 @@ const float SNOW_COVERING_DEPTH = 0.04;
 
 // The share of a surface that snow of this depth hides, on average.
 float snow_natural_fill(float depth) {
-    float share = min(depth / SNOW_COVERING_DEPTH, 1.0);
-    return share * share;
+    float share = clamp(depth / SNOW_COVERING_DEPTH, 0.0, 1.0);
+    return share * (0.7 + 0.3 * share);
 }
 
 // Covers where `pattern` is under `fill`. `softness` is half the width of the edge, in the pattern's units.

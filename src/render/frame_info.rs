@@ -5,9 +5,8 @@ use super::snow::unit;
 use super::snow_query::SharedQuery;
 use super::view_camera::CallerProjection;
 use super::viewpoint::Viewpoint;
-use super::world::World;
+use super::world::{Changed, World};
 use crate::gpu::{Gpu, Readback};
-use crate::scene::Bounds;
 use crate::{Light, Snow, SnowModel, glsl};
 use glam::{DVec2, DVec3, UVec2, Vec3};
 use std::sync::{Arc, OnceLock};
@@ -72,8 +71,8 @@ pub(super) struct FrameInfo<'a> {
     pub caller_projection: Option<CallerProjection>,
     /// `None` if nothing that earlier frames drew may be used.
     pub previous: Option<PreviousFrame>,
-    /// Around all that has changed in the world since then.
-    pub changed: Bounds,
+    /// What has changed in the world since then.
+    pub changed: Arc<Changed>,
     /// Whether what they made of the world holds, even if their pictures do not: none failed or had holes.
     pub trusts_earlier_frames: bool,
     pub picks: Vec<PickRequest>,

@@ -100,20 +100,21 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     return bridge;
 }
 
-// On a cliff that is lower than the snow, a steep face becomes a ledge, with the material of a neighbour.
+// On a cliff that is lower than the snow, a steep face becomes a ledge, with the material at the cliff's foot.
 Support bury_steep_face(Region region, ivec2 column, Support own) {
-    const int MAX_STEPS = 3;
+    uint axis = abs(own.slope.x) > abs(own.slope.y) ? 0 : 1;
+    ivec2 downhill = step_toward(own.slope[axis] < 0.0 ? axis : opposite(axis));
+    int max_steps = int(hidden_step(region) / region.spacing) + 1;
+    Support foot = own;
+    for (int steps = 1; steps <= max_steps && foot.is_steep; steps++) {
+        if (is_in_region(region, column + downhill * steps)) foot = load_support(region, column + downhill * steps, 0);
+    }
+    if (foot.amount == 0.0 || abs(foot.height - own.height) > hidden_step(region)) return own;
     Cliff cliff = find_cliff(region, column);
     if (cliff.is_over_a_drop || cliff.height > CLIFF_FADE.x * hidden_step(region)) return own;
-    for (int i = 0; i < MAX_STEPS * int(DIRECTIONS); i++) {
-        ivec2 beside = column + step_toward(i % DIRECTIONS) * (1 + i / int(DIRECTIONS));
-        Support ledge = is_in_region(region, beside) ? load_support(region, beside, 0) : own;
-        if (ledge.amount == 0.0 || abs(ledge.height - own.height) > hidden_step(region)) continue;
-        ledge.height = own.height;
-        ledge.slope = vec2(0);
-        return ledge;
-    }
-    return own;
+    foot.height = own.height;
+    foot.slope = vec2(0);
+    return foot;
 }
 
 void main() {

@@ -80,7 +80,10 @@ float link_strength(End own, ivec2 column, uint direction, Match match) {
     bool is_upper = own.support.height > match.end.support.height;
     float height = match.cost;
     if (height > region.spacing && own.layer + match.end.layer == 0) {
-        height = max(height, find_cliff(region, is_upper ? column : column + step_toward(direction)).height);
+        // Seen from one end alone, the drop beyond a sill could be missed.
+        for (int end = 0; end < 2; end++) {
+            height = max(height, find_cliff(region, column + step_toward(direction) * end).height);
+        }
     }
     float steps = height / hidden_step(region);
     if (steps <= UNDERCUT_FADE.x) return 1.0;

@@ -40,6 +40,8 @@ Floor floor_under(uint slot, ivec2 column, float height, float tolerance, bool t
 // 1 if a wall in the cell stands beyond the point as seen from the node, -1 if one stands between them, and else 0.
 // `to_point` is in cells, and `to_middle` points to the middle of the cell.
 int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
+    // A steep or bare top has a border toward every neighbour, and none of those is a wall.
+    if (found.node.z == 0 && found.settled.traits.amount == 0.0) return 0;
     int side = 0;
     for (uint axis = 0; axis < 2; axis++) {
         uint direction = to_middle[axis] > 0 ? axis : opposite(axis);

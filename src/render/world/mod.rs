@@ -18,6 +18,6 @@ mod user_shaders;
 mod world;
 
 pub use catalog::Model;
-pub(super) use changes::Revision;
+pub(super) use changes::{Changed, Revision};
 pub use ids::{Id, InstanceId, MaterialId, MeshId, TextureId};
 pub use world::World;

@@ -1,7 +1,7 @@
 //! The world's own state, and the calls that edit it.
 
 use super::catalog::{Catalog, Model};
-use super::changes::{ChangeLog, Revision};
+use super::changes::{ChangeLog, Changed, Revision};
 use super::features::Features;
 use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId};
 use super::instances::Instances;
@@ -174,7 +174,7 @@ impl World {
         let id = self.catalog.add_instance(instance)?;
         let mesh = instance.mesh as usize;
         self.meshes.note_instance_count(mesh, self.catalog.instance_count_of(mesh));
-        self.instances.note_changed(id.index(), instance, true);
+        self.instances.note_changed(id.index(), instance, instance.scene_from_mesh, true);
         Ok(id)
     }
 
@@ -183,14 +183,20 @@ impl World {
     pub fn move_instance(&mut self, id: InstanceId, scene_from_mesh: Affine3) -> Result<()> {
         let before = self.catalog.move_instance(id, scene_from_mesh)?;
         let has_new_basis = before.scene_from_mesh.matrix3 != scene_from_mesh.matrix3;
-        self.instances.note_changed(id.index(), Instance { scene_from_mesh, ..before }, has_new_basis);
+        self.instances.note_changed(
+            id.index(),
+            Instance { scene_from_mesh, ..before },
+            before.scene_from_mesh,
+            has_new_basis,
+        );
         Ok(())
     }
 
     /// Takes an instance away. It stays in the scene's list, scaled to nothing.
     pub fn remove_instance(&mut self, id: InstanceId) -> Result<()> {
+        let instance = self.scene().instances[self.index_of(id)? as usize];
         self.catalog.remove_instance(id)?;
-        self.instances.note_removed(id.index());
+        self.instances.note_removed(id.index(), instance, &self.meshes);
         Ok(())
     }
 
@@ -347,9 +353,11 @@ impl World {
         self.changes.revision
     }
 
-    /// Around all that has changed since a revision of this world.
-    pub(in crate::render) fn changed_since(&self, revision: Option<Revision>) -> Bounds {
-        revision.and_then(|revision| self.changes.since(revision)).unwrap_or(self.bounds())
+    /// What has changed since a revision of this world.
+    pub(in crate::render) fn changed_since(&self, revision: Option<Revision>) -> Arc<Changed> {
+        revision
+            .and_then(|revision| self.changes.since(revision))
+            .unwrap_or_else(|| Arc::new(Changed::all_of(self.bounds())))
     }
 
     /// No id that exists now is of a later one.

@@ -25,6 +25,7 @@ pub(crate) struct BlanketPass {
     selection_age: u32,
     /// With its melt.
     last_weather: Option<(Recipe, f32)>,
+    was_moving: bool,
 }
 
 impl BlanketPass {
@@ -66,11 +67,16 @@ impl BlanketPass {
     fn haste(&mut self, frame: &FrameInfo) -> Haste {
         let recipe = Recipe::of(&frame.snow);
         let weather = (recipe, frame.snow.melt);
-        let builds_on_last_frame = frame.sample == Sample::InMotion && frame.previous.is_some();
+        // One edit is followed at once. Things that go on moving get a batch in every frame.
+        let is_moving = !frame.changed.moved.is_empty();
+        let starts_moving = is_moving && !self.was_moving;
+        self.was_moving = is_moving;
+        let builds_on_last_frame =
+            frame.sample == Sample::InMotion && frame.previous.is_some() && !starts_moving;
         match self.last_weather.replace(weather).filter(|_| builds_on_last_frame) {
             Some(last) if last == weather => Haste::Settling,
             Some((last, _)) if last.error(recipe) < MAX_GRADUAL_CHANGE * frame.snow.depth => {
-                Haste::Following { may_make_batch: frame.number.is_multiple_of(BATCH_INTERVAL) }
+                Haste::Following { may_make_batch: is_moving || frame.number.is_multiple_of(BATCH_INTERVAL) }
             }
             _ => Haste::Exact,
         }

@@ -12,6 +12,7 @@ use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::RasterFrame;
 use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
+use crate::scene::Bounds;
 use ash::vk::Format;
 use glam::{Vec3, Vec3Swizzles};
 use std::collections::HashMap;
@@ -37,11 +38,11 @@ pub(crate) struct Blanket {
     pub has_changed: bool,
 }
 
-/// How soon tiles must follow a change of the weather.
+/// How soon tiles must follow a change of the weather, or of where things stand.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Haste {
     Exact,
-    /// The weather has stopped changing, and tiles catch up a batch at a time.
+    /// The weather does not change, and tiles catch up a batch at a time.
     Settling,
     /// It goes on changing. Tiles follow once they are off by enough to show.
     Following {
@@ -99,6 +100,8 @@ struct Resident {
     slot: u32,
     recipe: Recipe,
     raising: Option<Raising>,
+    /// Whether something has moved there since. Its ids still hold, so it can be drawn until its turn comes.
+    has_moved: bool,
     /// These count the pool's orders.
     made: u64,
     last_wanted: u64,
@@ -163,25 +166,29 @@ impl TilePool {
             self.residents.clear();
             self.list.clear();
         }
-        if frame.changed.is_empty() {
+        if frame.changed.bounds.is_empty() {
             return;
         }
         let grid = Grid::of(frame.world);
+        let reaches = self.residents.iter().map(|(&tile, resident)| reach_of(grid, tile, resident.recipe));
+        let all = reaches.fold(Bounds::EMPTY, Bounds::union);
+        let near = |boxes: &[Bounds]| {
+            boxes.iter().copied().filter(|bounds| overlap(bounds, &all)).collect::<Vec<_>>()
+        };
+        let moved = near(&frame.changed.moved);
+        let replaced = near(&frame.changed.replaced);
         self.residents.retain(|&tile, resident| {
-            let lengths = resident.recipe.lengths(grid, tile.level);
-            let shadows = if resident.recipe.noon.is_some() { MAX_SHADOW_LENGTH * grid.scale } else { 0.0 };
-            let changed = frame
-                .changed
-                .grown((lengths.apron() + glsl::BLANKET_MARGIN) as f32 * lengths.spacing + shadows);
-            let low = grid.corner(tile).as_vec2();
-            let high = low + grid.tile_side(tile.level) as f32;
-            changed.max.xz().cmplt(low).any() || changed.min.xz().cmpgt(high).any()
+            let reach = reach_of(grid, tile, resident.recipe);
+            resident.has_moved = resident.has_moved || moved.iter().any(|bounds| overlap(bounds, &reach));
+            !replaced.iter().any(|bounds| overlap(bounds, &reach))
         });
     }
 
     /// Whether an order of this tile would cost nothing.
     pub fn holds(&self, tile: Tile, recipe: Recipe) -> bool {
-        self.residents.get(&tile).is_some_and(|resident| resident.recipe.serves(recipe))
+        self.residents
+            .get(&tile)
+            .is_some_and(|resident| resident.recipe.serves(recipe) && !resident.has_moved)
     }
 
     pub fn fill(
@@ -210,8 +217,10 @@ impl TilePool {
         }
         for &(tile, slot) in &jobs[..made_count] {
             let count = self.order_count;
-            self.residents
-                .insert(tile, Resident { slot, recipe, raising: None, made: count, last_wanted: count });
+            self.residents.insert(
+                tile,
+                Resident { slot, recipe, raising: None, has_moved: false, made: count, last_wanted: count },
+            );
         }
         let has_changed = self.raise(frame, recorder, order, &bindings)?;
         Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed })
@@ -281,8 +290,8 @@ impl TilePool {
             let error = resident.recipe.error(recipe) / grid.spacing(tile.level) as f32;
             let job = (tile, resident.slot);
             match order.haste {
-                _ if resident.recipe.serves(recipe) => {}
-                Haste::Following { .. } if error < MAX_UNNOTICED_ERROR => {}
+                _ if resident.recipe.serves(recipe) && !resident.has_moved => {}
+                Haste::Following { .. } if error < MAX_UNNOTICED_ERROR && !resident.has_moved => {}
                 Haste::Following { .. } | Haste::Settling if error < MAX_ERROR => {
                     stale.push((resident.made, job))
                 }
@@ -367,4 +376,18 @@ impl TilePool {
         recorder.run(dispatch(&self.summarize_blocks), blocks);
         Ok(true)
     }
+}
+
+/// Around all that can affect a tile.
+fn reach_of(grid: Grid, tile: Tile, recipe: Recipe) -> Bounds {
+    let lengths = recipe.lengths(grid, tile.level);
+    let shadows = if recipe.noon.is_some() { MAX_SHADOW_LENGTH * grid.scale } else { 0.0 };
+    let margin = (lengths.apron() + glsl::BLANKET_MARGIN) as f32 * lengths.spacing + shadows;
+    let low = grid.corner(tile).as_vec2() - margin;
+    let high = low + grid.tile_side(tile.level) as f32 + 2.0 * margin;
+    Bounds { min: low.extend(f32::MIN).xzy(), max: high.extend(f32::MAX).xzy() }
+}
+
+fn overlap(a: &Bounds, b: &Bounds) -> bool {
+    a.min.cmple(b.max).all() && a.max.cmpge(b.min).all()
 }

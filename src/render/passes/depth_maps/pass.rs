@@ -105,7 +105,7 @@ impl DepthMapPass {
     fn note_changes(&mut self, frame: &FrameInfo, blanket: &Blanket) {
         let keeps_maps = frame.previous.is_some() && frame.options.optimizations.map_cache;
         for map in &mut self.maps {
-            if keeps_maps { map.touch(&frame.changed) } else { map.forget() }
+            if keeps_maps { map.touch(&frame.changed.bounds) } else { map.forget() }
         }
         let sun_map = &mut self.maps[SUN_MAP as usize];
         if self.snow_model.replace(frame.snow.model) != Some(frame.snow.model) {

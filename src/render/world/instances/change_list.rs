@@ -1,6 +1,7 @@
 //! The instances that are new or have moved since the last frame.
 
 use crate::Instance;
+use glam::Affine3;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -9,6 +10,8 @@ const WORD_BITS: usize = u64::BITS as usize;
 pub(super) struct Change {
     pub index: u32,
     pub instance: Instance,
+    /// Its transform in the last frame, or when it was added.
+    pub before: Affine3,
 }
 
 #[derive(Default)]
@@ -22,7 +25,7 @@ pub(super) struct ChangeList {
 
 impl ChangeList {
     #[inline]
-    pub fn add(&mut self, index: usize, instance: Instance) {
+    pub fn add(&mut self, index: usize, instance: Instance, before: Affine3) {
         let word = index / WORD_BITS;
         let bit = 1 << (index % WORD_BITS);
         if self.is_listed.len() <= word {
@@ -30,15 +33,18 @@ impl ChangeList {
         }
         if self.is_listed[word] & bit == 0 {
             self.is_listed[word] |= bit;
-            self.changes.push(Change { index: index as u32, instance });
+            self.changes.push(Change { index: index as u32, instance, before });
         } else {
             self.has_stale_copies = true;
         }
     }
 
-    pub fn note_removed(&mut self, index: usize) {
+    /// Returns whether it had changed too.
+    pub fn note_removed(&mut self, index: usize) -> bool {
         let word = self.is_listed.get(index / WORD_BITS);
-        self.has_stale_copies |= word.is_some_and(|word| word >> (index % WORD_BITS) & 1 != 0);
+        let is_listed = word.is_some_and(|word| word >> (index % WORD_BITS) & 1 != 0);
+        self.has_stale_copies |= is_listed;
+        is_listed
     }
 
     /// Brings the copies up to date with the scene's `instances`.

@@ -7,10 +7,12 @@ use super::slots::{Slots, is_drawn};
 use crate::geometry::caps::Orientation;
 use crate::glsl::{CELL_INSTANCES, CellRow, IdLayout, InstanceRow};
 use crate::gpu::{UPLOAD_PIECE_BYTES, Uploader};
+use crate::render::world::changes::Changed;
 use crate::render::world::meshes::{Extent, GpuMesh, Meshes};
 use crate::render::world::tables::{IndexQuad, Tables};
 use crate::scene::Bounds;
 use crate::{Instance, Result};
+use glam::Affine3;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
@@ -30,6 +32,7 @@ pub(crate) struct Instances {
     changes: ChangeList,
     /// Those that removed instances have left since the last update.
     vacated_slots: Vec<u32>,
+    vacated_bounds: Vec<Bounds>,
     needs_packing: bool,
     /// Some changed instance is new or has turned.
     may_lack_shapes: bool,
@@ -53,7 +56,9 @@ struct Patch {
     bounds: Bounds,
     solid_bounds: Bounds,
     /// Around them, before and after.
-    touched: Bounds,
+    moved: Vec<Bounds>,
+    /// Around those that have shrunk to nothing.
+    vanished: Vec<Bounds>,
 }
 
 impl Instances {
@@ -66,6 +71,7 @@ impl Instances {
             decal_layers: Vec::new(),
             changes: ChangeList::default(),
             vacated_slots: Vec::new(),
+            vacated_bounds: Vec::new(),
             needs_packing: true,
             may_lack_shapes: false,
         }
@@ -92,14 +98,20 @@ impl Instances {
 
     /// Notes that an instance is new or has moved.
     #[inline]
-    pub fn note_changed(&mut self, index: usize, instance: Instance, has_new_basis: bool) {
+    pub fn note_changed(&mut self, index: usize, instance: Instance, before: Affine3, has_new_basis: bool) {
         self.may_lack_shapes |= has_new_basis;
-        self.changes.add(index, instance);
+        self.changes.add(index, instance, before);
     }
 
-    pub fn note_removed(&mut self, index: usize) {
-        self.changes.note_removed(index);
-        self.vacated_slots.extend(self.slots.release(index as u32));
+    pub fn note_removed(&mut self, index: usize, instance: Instance, meshes: &Meshes) {
+        let has_moved = self.changes.note_removed(index);
+        if let Some(slot) = self.slots.release(index as u32) {
+            // Wherever the last frame drew it, that was in its cell.
+            let own =
+                meshes.get(instance.mesh).filter(|_| !has_moved).map(|mesh| mesh.extent(&instance).bounds);
+            self.vacated_bounds.push(own.unwrap_or(self.cells[slot as usize / CELL].bounds));
+            self.vacated_slots.push(slot);
+        }
         if let Some(layer) = self.decal_layers.get_mut(index) {
             *layer = 0;
         }
@@ -139,9 +151,9 @@ impl Instances {
         meshes: &Meshes,
         tables: &mut Tables,
         uploader: &mut Uploader,
-    ) -> Result<Bounds> {
+    ) -> Result<Changed> {
         if !self.needs_packing && self.changes.as_slice().is_empty() && self.vacated_slots.is_empty() {
-            return Ok(Bounds::EMPTY);
+            return Ok(Changed::default());
         }
         self.changes.refresh(instances);
         // After a failure from here on, the slots no longer match the tables.
@@ -149,10 +161,11 @@ impl Instances {
         let patched = if can_patch { self.patch(meshes, tables, uploader)? } else { None };
         let touched = match patched {
             Some(touched) => touched,
-            None => self.pack(instances, meshes, tables, uploader)?,
+            None => Changed::all_of(self.pack(instances, meshes, tables, uploader)?),
         };
         self.changes.clear();
         self.vacated_slots.clear();
+        self.vacated_bounds.clear();
         self.needs_packing = false;
         self.may_lack_shapes = false;
         Ok(touched)
@@ -248,14 +261,13 @@ impl Instances {
         meshes: &Meshes,
         tables: &mut Tables,
         uploader: &mut Uploader,
-    ) -> Result<Option<Bounds>> {
-        let mut touched = Bounds::EMPTY;
+    ) -> Result<Option<Changed>> {
+        let mut moved = Vec::new();
+        let mut replaced = self.vacated_bounds.clone();
         // These have gained or lost an instance.
         let mut swapped_slots = BTreeSet::new();
         for &slot in &self.vacated_slots {
-            let cell = &mut self.cells[slot as usize / CELL];
-            touched = touched.union(cell.bounds);
-            cell.remove_instance();
+            self.cells[slot as usize / CELL].remove_instance();
             swapped_slots.insert(slot);
         }
         let changes = self.changes.as_slice();
@@ -284,7 +296,8 @@ impl Instances {
             }
             self.bounds = self.bounds.union(patch.bounds);
             self.solid_bounds = self.solid_bounds.union(patch.solid_bounds);
-            touched = touched.union(patch.touched);
+            moved.extend(patch.moved);
+            replaced.extend(patch.vanished);
         }
         changed_cells.sort_unstable();
         changed_cells.dedup();
@@ -292,7 +305,7 @@ impl Instances {
             tables.write(uploader, cell, [self.cells[cell as usize].row()])?;
         }
         self.write_swapped_slots(&swapped_slots, tables, uploader)?;
-        Ok(Some(touched))
+        Ok(Some(Changed::new(moved, replaced)))
     }
 
     /// `None` if an instance's slot has too few ids for its triangles.
@@ -300,26 +313,28 @@ impl Instances {
         let mut patch = Patch::default();
         patch.rows.reserve(changes.len());
         patch.slots.reserve(changes.len());
+        patch.moved.reserve(2 * changes.len());
         // In a loop of their own, the cache misses of the cells overlap.
         let cells = slots.iter().flatten().map(|&slot| self.cells[slot as usize / CELL].bounds);
-        patch.touched = cells.fold(Bounds::EMPTY, Bounds::union);
-        for (Change { index, instance }, &slot) in changes.iter().zip(slots) {
+        let around_cells = cells.fold(Bounds::EMPTY, Bounds::union);
+        for (Change { index, instance, before }, &slot) in changes.iter().zip(slots) {
             let Some(slot) = slot else { continue };
             let cell = &self.cells[slot as usize / CELL];
             patch.slots.push(slot);
             let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(meshes, *index, instance)
             else {
                 patch.rows.push(empty_row());
+                patch.vanished.push(around_cells);
                 continue;
             };
             if !self.slots.has_ids_for(slot, mesh) {
                 return None;
             }
             patch.rows.push(row);
+            patch.moved.extend([mesh.geometry.bounds.transformed(before), extent.bounds]);
             patch.solid_bounds = patch.solid_bounds.union(solid_bounds);
             patch.bounds = patch.bounds.union(extent.bounds);
             if !cell.holds(&extent) {
-                patch.touched = patch.touched.union(extent.bounds);
                 patch.escaped.push((slot, extent));
             }
         }
