@@ -111,7 +111,7 @@ Support bury_steep_face(Region region, ivec2 column, Support own) {
     }
     if (foot.amount == 0.0 || abs(foot.height - own.height) > hidden_step(region)) return own;
     Cliff cliff = find_cliff(region, column);
-    if (cliff.is_over_a_drop || cliff.height > CLIFF_FADE.x * hidden_step(region)) return own;
+    if (cliff.is_over_a_drop || cliff.top - cliff.foot > CLIFF_FADE.x * hidden_step(region)) return own;
     foot.height = own.height;
     foot.slope = vec2(0);
     return foot;

@@ -80,10 +80,9 @@ float link_strength(End own, ivec2 column, uint direction, Match match) {
     bool is_upper = own.support.height > match.end.support.height;
     float height = match.cost;
     if (height > region.spacing && own.layer + match.end.layer == 0) {
-        // Seen from one end alone, the drop beyond a sill could be missed.
-        for (int end = 0; end < 2; end++) {
-            height = max(height, find_cliff(region, column + step_toward(direction) * end).height);
-        }
+        Cliff here = find_cliff(region, column);
+        Cliff there = find_cliff(region, column + step_toward(direction));
+        height = max(height, is_upper ? here.top - there.foot : there.top - here.foot);
     }
     float steps = height / hidden_step(region);
     if (steps <= UNDERCUT_FADE.x) return 1.0;

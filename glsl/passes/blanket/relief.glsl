@@ -13,7 +13,9 @@ const vec2 CLIFF_FADE = vec2(1.0, 1.3);
 float hidden_step(Region region) { return max(snow.depth, region.spacing / 4.0); }
 
 struct Cliff {
-    float height; // the range of the heights around, beyond what a roof's slope explains
+    // How far the surface goes on falling and climbing, beyond what a roof's slope explains.
+    float foot;
+    float top;
     bool is_over_a_drop;
 };
 
@@ -32,6 +34,8 @@ Cliff find_cliff(Region region, ivec2 column) {
     for (int ray = 0; ray < RAYS; ray++) {
         float angle = float(ray) * FULL_TURN / float(RAYS);
         float last = start;
+        // What lies over a crest or across a ditch is another cliff.
+        vec2 passed = vec2(start);
         for (int i = 1; i <= samples; i++) {
             ivec2 offset = ivec2(round(vec2(cos(angle), sin(angle)) * (reach * float(i) / float(samples))));
             if (!is_in_region(region, column + offset)) break;
@@ -39,11 +43,13 @@ Cliff find_cliff(Region region, ivec2 column) {
             is_over_a_drop = is_over_a_drop || last - height > MAX_STEP * hidden_step(region);
             if (abs(height - last) > MAX_STEP * hidden_step(region)) break;
             float allowance = STEEPEST_ROOF * max(length(vec2(offset)) - 1.5, 0.0) * region.spacing;
-            range = vec2(min(range.x, height + allowance), max(range.y, height - allowance));
+            if (passed.y <= start + region.spacing) range.x = min(range.x, height + allowance);
+            if (passed.x >= start - region.spacing) range.y = max(range.y, height - allowance);
+            passed = vec2(min(passed.x, height), max(passed.y, height));
             last = height;
         }
     }
-    return Cliff(range.y - range.x, is_over_a_drop);
+    return Cliff(range.x, range.y, is_over_a_drop);
 }
 
 #endif
