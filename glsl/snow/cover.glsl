@@ -77,12 +77,15 @@ float natural_cover(SurfaceInput at, Surface s, float thickness) {
     const float SLUSH_CONTRAST = 0.7;
     // The pattern is seldom far from a half. Stretched, it gives light and heavy slush a grain too.
     const float SLUSH_STRETCH = 2.2;
+    // What sifts in under a roof is partly an even powder.
+    const float FRINGE_POWDER = 0.6;
     Grain grain = snow_input.grain;
     float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
     float amount = min(snow_input.material.snow, 1.0);
-    if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, min(grain.softness * SLUSH_STRETCH, 0.5));
+    if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, grain.softness);
     float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
     float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
+    if (snow_input.max_fill == 1.0) cover = mix(cover, fill * amount, FRINGE_POWDER * (1.0 - snow_input.weather.supply));
     if (amount < 1.0) cover = mix(fill * amount, cover, SLUSH_CONTRAST);
     return cover * snow_input.holding;
 }

@@ -14,7 +14,7 @@ layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_d
 // The share of the snowfall that leaves let through to a column's top.
 float openness_under_leaves(Region region, ivec2 column, float support) {
     // Snow sifts through a crown, but not through one flat sheet.
-    const float THROUGH_A_CROWN = 0.45;
+    const float THROUGH_A_CROWN = 0.35;
     uint64_t highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
     uint64_t lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
     float top = captured_height(region, highest);

@@ -39,9 +39,9 @@ bool lies_in_a_wall(uvec2 borders) {
 float with_fringe(float supply) {
     // The fringe takes snow of up to so many times the covering depth. Deep snow has a long taper anyway, and
     // no slope to spare.
-    const float MAX_FLATTENING = 4.0;
+    const float MAX_FLATTENING = 3.0;
     const vec2 FADING_DEPTHS = vec2(0.25, 0.45);
-    const float MAX_FRINGE_SUPPLY = 0.64;
+    const float MAX_FRINGE_SUPPLY = 0.5;
     float flattening = mix(MAX_FLATTENING, 1.0, smoothstep(FADING_DEPTHS.x, FADING_DEPTHS.y, snow.depth));
     float fringe_end = min(flattening * SNOW_COVERING_DEPTH / max(snow.depth, SNOW_COVERING_DEPTH), MAX_FRINGE_SUPPLY);
     float covering = fringe_end / flattening;
