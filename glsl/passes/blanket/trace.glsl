@@ -76,7 +76,8 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
         if (!(along >= 0.0 && along < float(side_of(region)))) continue;
         ivec2 column = column_on_line(axis, line, int(along));
         uint direction = side == 0 ? axis : opposite(axis);
-        float reach = saturate(side == 0 ? cut.along - along : along - cut.along);
+        float ahead = side == 0 ? cut.along - along : along - cut.along;
+        float reach = saturate(ahead);
         uint layer_count = 1;
         for (uint layer = 0; layer < layer_count; layer++) {
             Support support = load_support(region, column, layer);
@@ -87,7 +88,7 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
                 note_crossing(region, column, layer, direction, pack_crossing(false, reach, cut.angle));
             }
             bool is_overhead = layer == 0 && cut.height - max(height, support.height) > MIN_BRIDGED_STEP * snow.depth;
-            if (is_overhead && traced.holds_snow && reach * region.spacing < region.max_gap) {
+            if (is_overhead && ahead >= 0.0 && traced.holds_snow && reach * region.spacing < region.max_gap) {
                 atomicMax(captured_words[ledge_index(region, column, direction)], pack_ledge(reach, traced.id));
             }
         }
