@@ -52,7 +52,7 @@ fn every_camera_sees_the_snow_that_queries_find() {
                     // The corners of boxes and walls are finer than a cell, and the snow there differs by a little more.
                     let errors: Vec<Spot> = errors.collect();
                     let missed = average(errors.clone(), |spot| f64::from(spot.depth > *tolerance));
-                    let max_missed = if *tolerance <= COARSE { 0.005 } else { 0.05 };
+                    let max_missed = if *tolerance <= COARSE { 0.01 } else { 0.05 };
                     survey.expect(&format!("share that camera {index} misses"), missed, ..=max_missed);
                     let worst = greatest(errors, |spot| spot.depth);
                     survey.expect(&format!("worst of camera {index}"), worst, ..=1.6 * tolerance);

@@ -34,7 +34,7 @@ fn a_road_without_snow_is_bare_from_every_distance() {
                     outside_rectangle(along_road, [HALF_WIDTH, 10.0])
                 };
                 let snow_on_road =
-                    |spot: &Spot| spot.cover.max(spot.depth).max((spot.position.y - f64::from(height)).abs());
+                    |spot: &Spot| spot.cover.max(spot.depth).max((spot.position.y - height).abs());
                 for step in [FINE, COARSE, 0.15, 0.5] {
                     let relief = survey.look_down(eye, step);
                     let road = relief.wherever(|spot| outside(spot) < -step.max(0.05));
