@@ -72,7 +72,7 @@ float joint_depth(SurfaceInput at, Surface s) {
 
 // Of snow that is `thickness` metres deep. On a material that takes only a share of the snow, it is slush.
 float natural_cover(SurfaceInput at, Surface s, float thickness) {
-    const float JOINT_PREFERENCE = 0.6;
+    const float JOINT_PREFERENCE = 0.75;
     // Slush is partly packed snow, and partly a wet film between that.
     const float SLUSH_CONTRAST = 0.7;
     // The pattern is seldom far from a half. Stretched, it gives light and heavy slush a grain too.
@@ -85,7 +85,9 @@ float natural_cover(SurfaceInput at, Surface s, float thickness) {
     if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, grain.softness);
     float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
     float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
-    if (snow_input.max_fill == 1.0) cover = mix(cover, fill * amount, FRINGE_POWDER * (1.0 - snow_input.weather.supply));
+    if (snow_input.max_fill == 1.0) {
+        cover = mix(cover, fill * amount, FRINGE_POWDER * (1.0 - snow_input.weather.supply));
+    }
     if (amount < 1.0) cover = mix(fill * amount, cover, SLUSH_CONTRAST);
     return cover * snow_input.holding;
 }

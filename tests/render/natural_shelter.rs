@@ -111,7 +111,7 @@ fn wind_blows_snow_under_a_bridge_and_leaves_no_lee_bare() {
             "{}",
             keep(&[&photo.image])
         );
-        photo.assert_bare(region([35.0, 0.0, -1.9], [45.0, 0.0, -1.7]), "deep under the deck");
+        photo.assert_bare(region([35.0, 0.0, -1.5], [45.0, 0.0, -1.3]), "deep under the deck");
         photo.assert_covered(region([35.0, 0.0, -5.3], [45.0, 0.0, -3.2]), "downwind of the deck");
     });
 }

@@ -55,7 +55,9 @@ fn leaves_hold_a_load_that_grows_and_the_ground_under_them_has_thinner_smooth_sn
                     survey.look(&with_lens(Camera::look_at([x + 4.0, 7.0, 7.0], [x, 4.5, 0.0]), 40.0));
                 seen.retain(|spot| spot.position.is_finite() && spot.position.y > 2.0);
                 let load = average(seen, |spot| spot.cover);
-                survey.expect(&format!("load on {name}"), load, last_load + 0.005..);
+                // Opaque leaves are ordinary surfaces, which any depth past a dusting covers.
+                let growth = if *name == "modelled leaves" { 0.0 } else { 0.005 };
+                survey.expect(&format!("load on {name}"), load, last_load + growth..);
                 last_load = load;
 
                 let relief = survey.look_down([x, 2.0, 0.0], MEDIUM);

@@ -64,7 +64,7 @@ bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, flo
     ivec2 further = column + step_toward(direction) * (int(round(bank.distance / region.spacing)) + breadth);
     if (!is_in_region(region, further)) return true;
     vec2 offset = vec2(step_toward(direction) * breadth) * region.spacing;
-    return step_between(bank.support, load_support(region, further, 0), offset) > -MAX_STEP * gap;
+    return step_between(bank.support, load_support(region, further, 0), offset) >= -MAX_STEP * gap;
 }
 
 // Its firmness is 0 if there is none.
@@ -89,7 +89,8 @@ Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     if (behind.distance == 0.0 || abs(step_across) > max_step || is_too_steep) return bridge;
 
     float gap = ahead.gap + behind.gap;
-    if (!is_broad_enough(region, column, ahead, axis, gap) || !is_broad_enough(region, column, behind, opposite(axis), gap)) return bridge;
+    if (!is_broad_enough(region, column, ahead, axis, gap)) return bridge;
+    if (!is_broad_enough(region, column, behind, opposite(axis), gap)) return bridge;
 
     // It borrows the nearer bank's material and borders. A ledge has no borders.
     bool borrows_ahead = has_ledge ? is_ledge(behind) : ahead.distance < behind.distance;

@@ -57,8 +57,8 @@ float hold_on(Region region, Footing footing) {
 Deposit deposit_on(Region region, ivec2 column, uint layer, LinkedNode node) {
     Support support = load_support(region, column, layer);
     Footing footing = find_footing(region, column, node, support.slope);
-    bool is_buried = support.headroom < snow.depth;
-    float hold = is_buried ? 0.0 : hold_on(region, footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
+    float hold = hold_on(region, footing) * grip_on_own_face(region, support) * support.amount * support.firmness;
+    if (support.headroom < snow.depth) hold = 0.0;
 
     float openness = layer == 0 ? openness_under_leaves(region, column, node.support) : 0.0;
     float drift = 0.0;

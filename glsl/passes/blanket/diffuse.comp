@@ -25,7 +25,8 @@ float drain_over(Region region, Border border) {
     // The snow would end this share of the smoothing radius beyond its edge. Without room for a rim it ends sooner.
     const float OVERHANG = 0.5;
     const float FLUSH_OVERHANG = 0.2;
-    float overhang = (border.kind == BORDER_FLUSH ? FLUSH_OVERHANG : OVERHANG) * region.smoothing_radius / region.spacing;
+    float radius = region.smoothing_radius / region.spacing;
+    float overhang = (border.kind == BORDER_FLUSH ? FLUSH_OVERHANG : OVERHANG) * radius;
     // A slanting edge is met by more links, each of which stands for less of it.
     float facing = cos(border.angle);
     return facing / max(max(border.reach, 0.0) * facing + overhang, 1.0);
@@ -36,11 +37,15 @@ vec3 flow_from(Region region, ivec2 column, LinkedNode node, Pile own, uint dire
     // A weak link must resist as much as a long way does.
     float conductance = link.strength / mix(region.smoothing_radius / region.spacing, 1.0, link.strength);
     vec3 flow = vec3(0);
-    if (conductance > 0.0) flow = conductance * (load_pile(region, column + step_toward(direction), link.layer).values - own.values);
+    if (conductance > 0.0) {
+        flow = conductance * (load_pile(region, column + step_toward(direction), link.layer).values - own.values);
+    }
     if (link.strength == 1.0) return flow;
     // Beyond a border the support goes on as it slopes, or a roof's snow would pile up at the eaves.
     flow.x += (1.0 - conductance) * dot(own.slope, vec2(step_toward(direction))) * region.spacing;
-    if (link.falls) flow.y -= (1.0 - link.strength) * drain_over(region, unpack_border(node.borders, direction)) * own.values.y;
+    if (link.falls) {
+        flow.y -= (1.0 - link.strength) * drain_over(region, unpack_border(node.borders, direction)) * own.values.y;
+    }
     return flow;
 }
 
@@ -60,7 +65,9 @@ void main() {
         Pile pile = load_pile(region, column, layer);
         ivec3 texel = atlas_texel(region, column, layer);
         vec3 flow = vec3(0);
-        for (uint direction = 0; direction < DIRECTIONS; direction++) flow += flow_from(region, column, node, pile, direction);
+        for (uint direction = 0; direction < DIRECTIONS; direction++) {
+            flow += flow_from(region, column, node, pile, direction);
+        }
         vec3 last_change = in_cycle > 0.0 ? pile.values - uintBitsToFloat(imageLoad(made_piles, texel).xyz) : vec3(0);
         pile.values += overshoot * region.diffusion_rate * flow + (overshoot - 1.0) * last_change;
         imageStore(made_piles, texel, pack_pile(pile));

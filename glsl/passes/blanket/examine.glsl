@@ -13,8 +13,8 @@ struct Face {
 };
 
 float breadth_of(mat3 corners) {
-    vec3 sides = vec3(distance(corners[0], corners[1]), distance(corners[1], corners[2]), distance(corners[2], corners[0]));
-    return length(cross(corners[1] - corners[0], corners[2] - corners[0])) / max_component(sides);
+    mat3 sides = corners - mat3(corners[1], corners[2], corners[0]);
+    return length(cross(sides[0], sides[1])) / max(max(length(sides[0]), length(sides[1])), length(sides[2]));
 }
 
 // `place` counts columns, and `index` is that of the word.

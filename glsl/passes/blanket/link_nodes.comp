@@ -34,8 +34,12 @@ bool holds_snow(Support support) { return support.amount > 0.0 && !is_buried(sup
 
 // Whether a surface is below the ceiling of `room`.
 bool fits_under(Support surface, Support room) {
-    return surface.height < room.height + room.headroom - region.slab / 2.0;
+    // A ceiling that is not a wall sinks by at most this many cells to the next column.
+    const float MAX_CEILING_SLOPE = 1.99;
+    return surface.height < room.height + room.headroom - max(region.slab / 2.0, MAX_CEILING_SLOPE * region.spacing);
 }
+
+bool share_air(Support a, Support b) { return fits_under(a, b) && fits_under(b, a); }
 
 bool is_walled_off(End a, End b) {
     bool closes_a_room = (a.layer > 0 && a.crossing.is_wall) || (b.layer > 0 && b.crossing.is_wall);
@@ -44,8 +48,8 @@ bool is_walled_off(End a, End b) {
 
 // The same from either end.
 float link_cost(End a, End b, vec2 offset) {
-    bool share_air = fits_under(a.support, b.support) && fits_under(b.support, a.support) && !is_walled_off(a, b);
-    bool is_possible = share_air && holds_snow(a.support) && holds_snow(b.support);
+    bool is_open = share_air(a.support, b.support) && !is_walled_off(a, b);
+    bool is_possible = is_open && holds_snow(a.support) && holds_snow(b.support);
     return is_possible ? abs(step_between(a.support, b.support, offset)) : UNLINKABLE;
 }
 
@@ -87,8 +91,8 @@ float link_strength(End own, ivec2 column, uint direction, Match match) {
     float steps = height / hidden_step(region);
     if (steps <= UNDERCUT_FADE.x) return 1.0;
     ivec2 upper_column = is_upper ? column : column + step_toward(direction);
-    bool passes_under = is_undercut(is_upper ? own : match.end, upper_column, is_upper ? direction : opposite(direction));
-    vec2 fade = passes_under ? UNDERCUT_FADE : CLIFF_FADE;
+    uint downward = is_upper ? direction : opposite(direction);
+    vec2 fade = is_undercut(is_upper ? own : match.end, upper_column, downward) ? UNDERCUT_FADE : CLIFF_FADE;
     return 1.0 - smoothstep(fade.x, fade.y, steps);
 }
 
@@ -99,7 +103,8 @@ End node_beyond(End own, ivec2 column, uint direction) {
     for (uint layer = 0; layer < BLANKET_LAYERS; layer++) {
         other = load_end(column + step_toward(direction), layer, opposite(direction));
         float rise = other.support.height - own.support.height - rise_over(own.support, offset);
-        if (rise < MAX_STEP * hidden_step(region) || layer + 1 >= other.support.layer_count) break;
+        bool is_reached = rise < MAX_STEP * hidden_step(region) && fits_under(other.support, own.support);
+        if (is_reached || layer + 1 >= other.support.layer_count) break;
     }
     return other;
 }
@@ -144,7 +149,7 @@ Border find_border(End own, End beyond, ivec2 column, uint direction) {
 
     vec2 offset = vec2(step_toward(direction)) * region.spacing;
     float step_up = step_between(own.support, beyond.support, offset);
-    bool descends = beyond.support.is_steep && rise_over(beyond.support, offset) < 0.0;
+    bool descends = beyond.support.is_steep && rise_over(beyond.support, offset) < rise_over(own.support, offset);
     bool is_drop = step_up < -LEVEL_TOLERANCE * region.spacing || (descends && step_up < hidden_step(region));
     if (!is_drop) {
         bool is_bare = beyond.support.amount == 0.0 && !beyond.support.is_steep && !beyond.crossing.is_wall;
@@ -188,8 +193,10 @@ Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
     found.border = find_border(own, beyond, column, direction);
     found.link.falls = found.border.kind != BORDER_WALL;
     // Under a roof, a sill or a bare floor gets what snow the air beside it has.
-    bool shares_air = layer > 0 && found.link.falls && fits_under(own.support, beyond.support);
-    if (found.link.layer == NO_LAYER && shares_air && beyond.support.layer_count > 0) found.link.layer = beyond.layer;
+    bool is_beside_air = layer > 0 && found.link.falls && share_air(own.support, beyond.support);
+    if (found.link.layer == NO_LAYER && is_beside_air && beyond.support.layer_count > 0) {
+        found.link.layer = beyond.layer;
+    }
     return found;
 }
 

@@ -17,7 +17,9 @@ const float STRENGTH_STEPS = 15.0;
 // The surface is meshed across links that are at least this strong.
 const float MIN_MESHED_STRENGTH = 0.65;
 
-uint pack_link(Link link) { return link.layer | uint(round(link.strength * STRENGTH_STEPS)) << 2 | uint(link.falls) << 6; }
+uint pack_link(Link link) {
+    return link.layer | uint(round(link.strength * STRENGTH_STEPS)) << 2 | uint(link.falls) << 6;
+}
 
 // `links` holds those of all directions, and above them the column's layer count.
 Link unpack_link(uint links, uint direction) {

@@ -30,7 +30,8 @@ bool lies_in_a_wall(uvec2 borders) {
     for (uint axis = 0; axis < 2; axis++) {
         Border ahead = unpack_border(borders, axis);
         Border behind = unpack_border(borders, opposite(axis));
-        is_pinched = is_pinched || (ahead.kind == BORDER_WALL && behind.kind == BORDER_WALL && ahead.reach + behind.reach < 0.0);
+        bool is_between_walls = ahead.kind == BORDER_WALL && behind.kind == BORDER_WALL;
+        is_pinched = is_pinched || (is_between_walls && ahead.reach + behind.reach < 0.0);
     }
     return is_pinched;
 }

@@ -44,7 +44,9 @@ float mean_support(Region region, ivec2 column, uint layer) {
     for (uint direction = 0; direction < DIRECTIONS; direction++) {
         Link link = unpack_link(node.links, direction);
         float share = link.strength * share_beyond(unpack_border(node.borders, direction));
-        if (share > 0.0) mean += share * (load_linked(region, column + step_toward(direction), link.layer).support - node.support);
+        if (share > 0.0) {
+            mean += share * (load_linked(region, column + step_toward(direction), link.layer).support - node.support);
+        }
     }
     return mean;
 }

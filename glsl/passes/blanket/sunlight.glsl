@@ -23,7 +23,8 @@ float skyline_shade(Region region, vec3 position, vec3 sun) {
         vec2 corner = round((point.xz - region.skyline_offset) / region.skyline_texel + 0.5);
         vec3 place = vec3(corner / vec2(textureSize(skyline_maps, 0).xy), gl_WorkGroupID.z);
         vec4 depths = uintBitsToFloat(textureGather(skyline_maps, place));
-        float height = max(max_component(depths.xyz), depths.w) * region.skyline_height_per_depth + region.skyline_height_at_zero;
+        float nearest = max(max_component(depths.xyz), depths.w);
+        float height = nearest * region.skyline_height_per_depth + region.skyline_height_at_zero;
         shade = max(shade, (height - point.y) / blur * 0.5 + 0.5);
     }
     return min(shade, 1.0);

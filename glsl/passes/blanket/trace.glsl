@@ -68,7 +68,7 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
     const float HEIGHT_TOLERANCE = 0.4;
     // Of the depth. So is a ledge just below, or the outline would depend on which rows have a node on that.
     const float LEDGE_TOLERANCE = 0.45;
-    // In cells. The rasteriser may put a node that is this close to the end on either side of it, so both cells are told.
+    // In cells. The rasteriser may put a node this close to the end on either side of it, so both cells are told.
     const float SNAPPING = 1.0 / 64.0;
     float first_cell = floor(cut.along - SNAPPING);
     int node_count = floor(cut.along + SNAPPING) > first_cell ? 4 : 2;
@@ -87,7 +87,8 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
             float height = support.height + rise_over(support, vec2(step_toward(direction)) * reach * region.spacing);
             bool is_alike = (support.amount == 0.0) == (traced.is_bare || abs(traced.normal.y) < MIN_SUPPORT_NORMAL_Y);
             bool is_buried_ledge = support.amount > 0.0 && cut.height < height;
-            float tolerance = max(HEIGHT_TOLERANCE * region.spacing, is_buried_ledge ? LEDGE_TOLERANCE * snow.depth : 0.0);
+            float tolerance = HEIGHT_TOLERANCE * region.spacing;
+            if (is_buried_ledge) tolerance = max(tolerance, LEDGE_TOLERANCE * snow.depth);
             if (is_alike && abs(cut.height - height) < tolerance) {
                 note_crossing(region, column, layer, direction, pack_crossing(false, reach, cut.angle));
             }
@@ -127,7 +128,9 @@ void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a
             float reach = mix(a.along, b.along, share) - float(along);
             if (abs(reach) > 1.0 + thickness) continue;
             if (reach >= -thickness) note_crossing(region, column, layer, axis, pack_crossing(true, reach, angle));
-            if (reach <= thickness) note_crossing(region, column, layer, opposite(axis), pack_crossing(true, -reach, angle));
+            if (reach <= thickness) {
+                note_crossing(region, column, layer, opposite(axis), pack_crossing(true, -reach, angle));
+            }
         }
     }
 }

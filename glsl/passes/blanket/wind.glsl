@@ -23,7 +23,9 @@ Fetch walk_into(Region region, ivec2 column, uint layer, vec2 heading, float wal
         bool is_along_x = (abs(float(offset.x)) + 0.5) * abs(heading.y) < (abs(float(offset.y)) + 0.5) * abs(heading.x);
         uint direction = is_along_x ? (heading.x > 0.0 ? 0 : 2) : (heading.y > 0.0 ? 1 : 3);
         Link link = unpack_link(load_linked(region, column + offset, layer).links, direction);
-        if (!link.falls && is_in_region(region, column + offset + step_toward(direction))) fetch.wall += carried * (1.0 - link.strength) * (1.0 - smoothstep(0.35, 1.0, distance / wall_reach));
+        if (!link.falls && is_in_region(region, column + offset + step_toward(direction))) {
+            fetch.wall += carried * (1.0 - link.strength) * (1.0 - smoothstep(0.35, 1.0, distance / wall_reach));
+        }
         carried *= link.strength;
         layer = link.layer;
         offset += step_toward(direction);

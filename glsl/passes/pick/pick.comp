@@ -31,5 +31,6 @@ void main() {
     if (blended != 0ul) hit = find_hit(pick.pixel, blended, 0ul);
     else hit = find_opaque_hit(pick.pixel, opaque);
     uint instance = load_instance_index(hit.id.slot);
-    picked = PickedSurface(hit.position, instance, geometric_normal(hit), material_of(hit.triangle), uint(hit.is_snow_body));
+    uint material = material_of(hit.triangle);
+    picked = PickedSurface(hit.position, instance, geometric_normal(hit), material, uint(hit.is_snow_body));
 }

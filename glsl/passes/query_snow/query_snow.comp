@@ -71,7 +71,8 @@ void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction,
     bool starts_patch = !is_linked(corner.surface.traits, direction);
     uint count = starts_patch ? FAN_TRIANGLES : direction == 0 ? 2 : 0;
     for (uint i = 0; i < count; i++) {
-        if (starts_patch) offer_triangle(patch_triangle(view, tile, corner, direction, FAR_PATCH, i < FIRST_RIM_TRIANGLE ? i : 2 * i), point);
+        uint index = i < FIRST_RIM_TRIANGLE ? i : 2 * i;
+        if (starts_patch) offer_triangle(patch_triangle(view, tile, corner, direction, FAR_PATCH, index), point);
         else offer_triangle(sheet_triangle(view, tile, corner, i == 1), point);
     }
 }
@@ -109,6 +110,8 @@ void main() {
         if (bare.height > min_height) answer = bare;
     }
     // A corner that the snow cuts is bare.
-    if (answer.is_found == 0) answer = SnowAnswer(nearby_answer.height - nearby_answer.depth, 0.0, nearby_answer.is_found, 0);
+    if (answer.is_found == 0) {
+        answer = SnowAnswer(nearby_answer.height - nearby_answer.depth, 0.0, nearby_answer.is_found, 0);
+    }
     answers[thread_index()] = answer;
 }

@@ -30,7 +30,8 @@ void cull_cluster(View view, Instance instance, uint work, uint index) {
     bool is_cap = SNOW_MODEL == SNOW_NATURAL && cluster.kind == CLUSTER_SNOW_CAP;
     Box box = place_box(instance, cluster.center, cluster.half_size);
     if (SNOW_MODEL == SNOW_SLOPE || is_cap) box = with_snow(box);
-    bool is_wanted = is_cap ? is_cap_high_enough(view, instance, cluster, box) : is_right_level(view, instance, cluster);
+    bool is_wanted = is_cap ? is_cap_high_enough(view, instance, cluster, box)
+                            : is_right_level(view, instance, cluster);
     if (!is_wanted) return;
 
     CullResult result = cull(view, box, unpack_work(work).is_early);

@@ -73,6 +73,14 @@ Primitive snow_primitive(mat3 corners, bool is_mirrored, bool is_drawn) {
     return primitive;
 }
 
+// Snapping can turn a face that is seen edge-on into a sliver at any of its depths. This takes the farthest.
+void push_back_if_edge_on(View view, inout Primitive primitive) {
+    const float MAX_FACING = 5e-4;
+    if (abs(dot(primitive.normal, view.forward)) > MAX_FACING) return;
+    vec3 depths = view.forward * primitive.corners;
+    primitive.corners += outerProduct(view.forward, max_component(depths) - depths);
+}
+
 Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint number) {
     Primitive primitive;
     primitive.triangle = fetch_triangle(instance, shape, number);
@@ -88,7 +96,10 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     primitive.is_two_sided = (flags & TRIANGLE_DOUBLE_SIDED) != 0 || (IS_DEPTH_MAP && !hides_back_faces);
 
     primitive.is_skipped = IS_DEPTH_MAP && is_backdrop(flags);
-    // From above, snapping can turn a wall into a sliver at any of its heights. Walls are traced instead.
+    if (TARGET == TARGET_SHELTER_MAP || (TARGET == TARGET_VISIBILITY && HAS_ORTHOGRAPHIC_CAMERA)) {
+        push_back_if_edge_on(view, primitive);
+    }
+    // The blanket traces walls instead.
     if (TARGET == TARGET_BLANKET_LAYERS && abs(primitive.normal.y) < MAX_UPRIGHT_NORMAL_Y) primitive.is_skipped = true;
     if (TARGET == TARGET_BLENDED_LAYERS) {
         primitive.is_skipped = (load_material(material_of(primitive.triangle)).flags & MATERIAL_BLENDED) == 0;

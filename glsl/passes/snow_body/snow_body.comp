@@ -84,7 +84,8 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     vec3 foot = INTERPOLATE(cap.vertices, foot, weights);
     Exposure exposure;
     bool is_near = pixel_size_around(foot) < MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale;
-    if (!is_near || !look_up_exposure(toward_camera(foot, WALL_CLEARANCE), UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
+    vec3 probe = toward_camera(foot, WALL_CLEARANCE);
+    if (!is_near || !look_up_exposure(probe, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
     SnowHit hit;
     hit.body.normal = normalize_or(INTERPOLATE(cap.vertices, normal, weights), UP);
     hit.body.supply = exposure.supply;
@@ -97,9 +98,15 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     return hit;
 }
 
+// Snow that ends on an edge of a mesh is as near as that, but for rounding. It would show through a thin wall.
+bool is_in_front(uint64_t word, uint64_t beneath) {
+    const float MIN_LEAD = 1e-4;
+    return unpack_depth(word) * (1.0 - (HAS_ORTHOGRAPHIC_CAMERA ? 0.0 : MIN_LEAD)) > unpack_depth(beneath);
+}
+
 // Returns the pixel's new word in the snow layer.
 uint64_t resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath) {
-    if (word <= beneath) return 0ul;
+    if (!is_in_front(word, beneath)) return 0ul;
     Ray ray = pixel_ray(frame.camera, pixel);
     SnowHit hit;
     if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath);

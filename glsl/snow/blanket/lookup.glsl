@@ -39,7 +39,9 @@ Floor floor_under(uint slot, ivec2 column, float height, float tolerance, bool t
 
 // 1 if a wall in the cell stands beyond the point as seen from the node, -1 if one stands between them, and else 0.
 // `to_point` is in cells, and `to_middle` points to the middle of the cell.
-int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
+int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle, vec2 sight) {
+    // In cells. Borders stay clear of their wall, and what is seen in between is on the camera's side.
+    const float SEAM = 0.08;
     // A steep or bare top has a border toward every neighbour, and none of those is a wall.
     if (found.node.z == 0 && found.settled.traits.amount == 0.0) return 0;
     int side = 0;
@@ -48,18 +50,27 @@ int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle) {
         if (!found.is_found || is_linked(found.settled.traits, direction)) continue;
         Border border = unpack_border(load_borders(slot, found.node), direction);
         if (border.kind != BORDER_WALL) continue;
-        vec2 from_wall = to_point - vec2(step_toward(direction)) * border.reach;
-        side = side < 0 || dot(from_wall, border_normal(border, direction)) > 0.0 ? -1 : 1;
+        vec2 normal = border_normal(border, direction);
+        float beyond = dot(to_point - vec2(step_toward(direction)) * border.reach, normal);
+        side = side < 0 || beyond > (dot(sight, normal) > 0.0 ? SEAM : 0.0) ? -1 : 1;
     }
     return side;
 }
 
+// Through a relative position. It is not of unit length.
+vec3 line_of_sight(vec3 position) { return HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward : position; }
+
+// A point this far under a node still counts as on it.
+float floor_tolerance(BlanketTileRow tile) {
+    // In metres: half of the least height of a room.
+    const float MIN_TOLERANCE = 0.16;
+    return max(MIN_TOLERANCE * blanket.scale, spacing_of(tile.level));
+}
+
 // `slope` is that of the surface that the position lies on.
 Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool takes_any_floor) {
-    // In metres: half of the least height of a room.
-    const float TOLERANCE = 0.16;
     float spacing = spacing_of(tile.level);
-    float tolerance = max(TOLERANCE * blanket.scale, spacing);
+    float tolerance = floor_tolerance(tile);
     vec2 place = place_in_tile(tile, position);
     float height = position.y + frame.camera.eye.y;
 
@@ -72,13 +83,14 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
         ivec2 corner = ivec2(i & 1, i >> 1);
         ivec2 column = ivec2(place) + corner;
         vec2 to_point = place - vec2(column);
-        Floor found = floor_under(tile.slot, column, height - dot(slope, to_point) * spacing, tolerance, takes_any_floor);
+        float height_there = height - dot(slope, to_point) * spacing;
+        Floor found = floor_under(tile.slot, column, height_there, tolerance, takes_any_floor);
         bool is_standing = height - found.settled.support < 2.0 * tolerance;
         // High over open ground, the shelter beside it no longer counts.
         float supply = !found.is_found ? 0.0 : found.node.z == 0 && !is_standing ? 1.0 : found.settled.traits.supply;
         float weight = (1.0 - abs(to_point.x)) * (1.0 - abs(to_point.y)) + 1e-4;
         vec3 weighted = vec3(supply, found.settled.warmth, 1) * weight;
-        int side = side_of_walls(tile.slot, found, to_point, 1 - 2 * corner);
+        int side = side_of_walls(tile.slot, found, to_point, 1 - 2 * corner, line_of_sight(position).xz);
 
         of_all += weighted;
         if (side > 0) of_this_side += weighted;
@@ -92,8 +104,7 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
 
 // What is seen at a wall is on the camera's side of it. This moves a relative position there.
 vec3 toward_camera(vec3 position, float metres) {
-    vec3 line_of_sight = HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward : normalize_or(position, UP);
-    return position - line_of_sight * vec3(1, 0, 1) * (metres * blanket.scale);
+    return position - normalize_or(line_of_sight(position), UP) * vec3(1, 0, 1) * (metres * blanket.scale);
 }
 
 // False where the frame has no tile. `normal` is that of the surface at the relative position.
@@ -104,7 +115,9 @@ bool look_up_exposure(vec3 position, vec3 normal, bool takes_any_floor, out Expo
     BlanketTileRow tile;
     if (!find_tile_at(position, tile)) return false;
     bool is_lying = normal.y > MIN_LYING_NORMAL_Y;
-    vec3 in_air = position + normal * (is_lying ? 0.0 : WALL_CLEARANCE * spacing_of(tile.level));
+    // The top of a wall is under the roof, and not on it.
+    vec3 off_wall = normal * (WALL_CLEARANCE * spacing_of(tile.level)) - UP * floor_tolerance(tile);
+    vec3 in_air = is_lying ? position : position + off_wall;
     exposure = exposure_in_tile(tile, in_air, is_lying ? -normal.xz / normal.y : vec2(0), takes_any_floor);
     return true;
 }

@@ -182,7 +182,7 @@ BlanketVertex icicle_vertex(BorderPoint point, float icicle_length, uint corner)
     float angle = float(corner) * FULL_TURN / 3.0;
     vec2 spoke = point.edge_normal * cos(angle) + vec2(point.edge_normal.y, -point.edge_normal.x) * sin(angle);
     bool is_tip = corner == 3;
-    vec2 aside = (point.edge_normal * 0.7 + (is_tip ? vec2(0) : spoke)) * radius;
+    vec2 aside = (point.edge_normal * 0.9 + (is_tip ? vec2(0) : spoke)) * radius;
     BlanketVertex vertex = point.top;
     vertex.position = vertex.foot + vec3(aside.x, is_tip ? -icicle_length : min(radius, point.lift / 2.0), aside.y);
     vertex.normal = is_tip ? -UP : vec3(spoke.x, 0, spoke.y);

@@ -11,6 +11,8 @@ const TRIANGLES_PER_BIN: usize = 4;
 const MAX_BINS_PER_TRIANGLE: usize = 32;
 /// A fuller bin is a pile of slivers; a sample of them says as much.
 const MAX_TESTED: usize = 512;
+/// Where a slab rests on a wall, two faces are at one height, up to this share. The wall's top comes first.
+const TIE: f32 = 1e-4;
 
 /// Square bins over a mesh's plan.
 #[derive(Clone, Copy)]
@@ -79,7 +81,8 @@ impl Overhead {
             .iter()
             .take(MAX_TESTED)
             .filter_map(|&index| ceiling_over(point, self.triangles[index as usize]));
-        ceilings.min_by(|a, b| a.height.total_cmp(&b.height)).is_some_and(|lowest| lowest.faces_up)
+        let rank = |ceiling: &Ceiling| ceiling.height * if ceiling.faces_up { 1.0 - TIE } else { 1.0 };
+        ceilings.min_by(|a, b| rank(a).total_cmp(&rank(b))).is_some_and(|lowest| lowest.faces_up)
     }
 }
 
