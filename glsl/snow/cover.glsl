@@ -72,7 +72,7 @@ float joint_depth(SurfaceInput at, Surface s) {
 
 // Of snow that is `thickness` metres deep. On a material that takes only a share of the snow, it is slush.
 float natural_cover(SurfaceInput at, Surface s, float thickness) {
-    const float JOINT_PREFERENCE = 0.75;
+    const float JOINT_PREFERENCE = 0.6;
     // Slush is partly packed snow, and partly a wet film between that.
     const float SLUSH_CONTRAST = 0.7;
     // The pattern is seldom far from a half. Stretched, it gives light and heavy slush a grain too.

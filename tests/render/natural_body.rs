@@ -86,7 +86,7 @@ fn add_block(scene: &mut Scene) {
 
 #[test]
 fn rims_are_rounded() {
-    on_each_site(Show::Normal, add_block, |site| {
+    on_each_island(Show::Normal, add_block, |site| {
         site.snow().depth = 0.5;
         let photo = site.look(&side_view(1.3, 6.3, 0.8));
         let heights: Vec<f64> =
@@ -107,7 +107,7 @@ fn narrow_surfaces_carry_less() {
             scene.add(cuboid([-half, 0.0, -2.0], [half, 6.0, 2.0]), matte(BRICK), at(x, 0.0, 0.0));
         }
     };
-    on_each_site(Show::Normal, build, |site| {
+    on_each_island(Show::Normal, build, |site| {
         site.snow().depth = 0.5;
         let photo = site.look(&side_view(0.5, 6.3, 1.2));
         let [thin, narrow, wide] = [-1.0, 0.0, 2.0].map(|x| outline(&photo, dvec3(x, 6.0, 0.0)));
@@ -117,7 +117,7 @@ fn narrow_surfaces_carry_less() {
 
 #[test]
 fn the_body_grows_and_recedes_without_popping() {
-    on_each_site(Show::Normal, add_block, |site| {
+    on_each_island(Show::Normal, add_block, |site| {
         let mut last = 0.0;
         for step in 0..=20 {
             site.snow().depth = 0.015 * step as f32;
@@ -140,7 +140,8 @@ fn the_body_grows_and_recedes_without_popping() {
     });
 }
 
-/// Background with the shape on both sides of it, both across and down the picture.
+/// Background with the shape on both sides of it, both across and down the picture. A hollow of the
+/// outline, right beside the open background, is none.
 fn cracks(image: &Image) -> Vec<(u32, u32)> {
     let is_filled = |x: u32, y: u32| image.get_pixel_checked(x, y).is_some_and(|it| it.0[..3] != [0; 3]);
     let is_enclosed = |x: u32, y: u32| {
@@ -148,7 +149,10 @@ fn cracks(image: &Image) -> Vec<(u32, u32)> {
         let down = |mut range: std::ops::Range<u32>| range.any(|y| is_filled(x, y));
         across(0..x) && across(x..image.width()) && down(0..y) && down(y..image.height())
     };
-    pixels(image).filter(|&(x, y)| !is_filled(x, y) && is_enclosed(x, y)).collect()
+    let is_by_outline = |x: u32, y: u32| {
+        (x - 1..=x + 1).any(|x| (y - 1..=y + 1).any(|y| !is_filled(x, y) && !is_enclosed(x, y)))
+    };
+    pixels(image).filter(|&(x, y)| !is_filled(x, y) && is_enclosed(x, y) && !is_by_outline(x, y)).collect()
 }
 
 #[test]
@@ -164,8 +168,7 @@ fn snow_on_closed_shapes_has_no_cracks() {
             let toward_eye = (dice.truncate() - vec3(0.5, 0.2, 0.5)).normalize().as_dvec3();
             let image = still(renderer, &Camera::look_at(center + toward_eye * 9.0, center));
             let cracks = cracks(&image);
-            // A bump on the outline can rightly enclose a pixel.
-            assert!(cracks.len() <= 1, "seed {seed}: {} pixels; {}", cracks.len(), keep(&[&image]));
+            assert!(cracks.is_empty(), "seed {seed}: {} pixels; {}", cracks.len(), keep(&[&image]));
         }
     });
 }

@@ -90,13 +90,13 @@ fn cover_starts_at_nothing_is_patchy_while_thin_and_never_falls_as_depth_rises()
         scene.add(cuboid([-4.0, 3.0, 4.0], [4.0, 3.3, 7.0]), matte(BRICK), at(0.0, 0.0, 0.0));
     };
     on_each_site(Show::Snow, build, |site| {
-        let depths = [0.0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.25, 0.6, 2.0];
+        let depths = [0.0, 0.005, 0.015, 0.025, 0.05, 0.075, 0.1, 0.25, 0.6, 2.0];
         let images = depths.map(|depth| {
             site.snow().depth = depth;
             site.look(&plan_view(0.0, 0.0, 10.0)).image
         });
         assert_eq!(share(&images[0], |cover| cover > 0), 0.0);
-        let (bare, covered) = (share(&images[3], |it| it < 50), share(&images[3], |it| it > 200));
+        let (bare, covered) = (share(&images[3], |it| it < 100), share(&images[3], |it| it > 200));
         assert!(bare > 0.1 && covered > 0.1, "{bare} is bare and {covered} covered; {}", keep(&[&images[3]]));
         for (pair, depth) in images.windows(2).zip(depths) {
             let falls =

@@ -3,7 +3,7 @@
 use crate::scenes::*;
 use crate::shapes::ground;
 use crate::support::*;
-use snowcity::glam::{DVec3, Vec3};
+use snowcity::glam::{Affine3, DVec3, Vec3};
 use snowcity::{Camera, Image, RenderOptions, Renderer, Scene, Show, Snow, SnowModel};
 
 /// Where each site lies, and half the side of its ground.
@@ -18,15 +18,32 @@ pub struct Site<'a> {
 /// `build` places models around zero. Each site puts them on a ground of two triangles, at a height of zero.
 pub fn on_each_site(show: Show, build: impl Fn(&mut Scene), test: impl Fn(&mut Site)) {
     for (offset, half_side) in SITES {
-        println!("on the site at {offset}");
-        let mut scene = empty(SnowModel::Natural);
-        build(&mut scene);
-        scene.instances.iter_mut().for_each(|instance| instance.scene_from_mesh.translation += offset);
-        scene.add(ground(half_side), matte(GRASS), at(0.0, 0.0, 0.0));
-        with_renderer(scene, RenderOptions { size: [240, 160], ..showing(show) }, |renderer| {
-            test(&mut Site { renderer, offset: offset.as_dvec3() })
-        });
+        visit(offset, (Vec3::ZERO, half_side), show, &build, &test);
     }
+}
+
+/// The same with little ground, for level views, which would need fine snow out to the horizon.
+pub fn on_each_island(show: Show, build: impl Fn(&mut Scene), test: impl Fn(&mut Site)) {
+    for (offset, _) in SITES {
+        visit(offset, (offset, 8.0), show, &build, &test);
+    }
+}
+
+fn visit(
+    offset: Vec3,
+    (ground_center, half_side): (Vec3, f32),
+    show: Show,
+    build: impl Fn(&mut Scene),
+    test: impl Fn(&mut Site),
+) {
+    println!("on the site at {offset}");
+    let mut scene = empty(SnowModel::Natural);
+    build(&mut scene);
+    scene.instances.iter_mut().for_each(|instance| instance.scene_from_mesh.translation += offset);
+    scene.add(ground(half_side), matte(GRASS), Affine3::from_translation(ground_center));
+    with_renderer(scene, RenderOptions { size: [240, 160], ..showing(show) }, |renderer| {
+        test(&mut Site { renderer, offset: offset.as_dvec3() })
+    });
 }
 
 impl Site<'_> {

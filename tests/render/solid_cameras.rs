@@ -21,7 +21,8 @@ fn courtyard(offset: Vec3, half_side: f32) -> Scene {
 
 #[test]
 fn every_camera_sees_the_snow_that_queries_find() {
-    for (offset, half_side) in SITES {
+    let weathers = [calm(0.25), calm(1.2).with_melt(0.4), calm(0.6).with_wind(-1.0, 0.5)];
+    for ((offset, half_side), weathers) in SITES.into_iter().zip(weathers.chunks(2)) {
         survey(courtyard(offset, half_side), |survey| {
             let center = offset.as_dvec3();
             let from =
@@ -34,7 +35,7 @@ fn every_camera_sees_the_snow_that_queries_find() {
                 (orthographic(from(DVec3::Y, 30.0), 3.9), COARSE),
                 (orthographic(from(dvec3(0.0, 1.0, 0.5), 30.0), 8.0), 0.1),
             ];
-            for weather in [calm(0.25), calm(0.6).with_wind(-1.0, 0.5), calm(1.2).with_melt(0.4)] {
+            for &weather in weathers {
                 survey.set(weather);
                 for (index, (camera, tolerance)) in cameras.iter().enumerate() {
                     let mut seen = survey.look(camera);

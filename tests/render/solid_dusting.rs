@@ -25,7 +25,6 @@ fn a_dusting_is_crisp_and_finds_the_joints_that_maps_show() {
         let edges = grass.windows(2).filter(|pair| (pair[0].cover > 0.5) != (pair[1].cover > 0.5)).count();
         survey.expect("edges in a metre", edges as f64 / (grass.len() as f64 * 0.005), 8.0..);
 
-        survey.set(calm(0.025));
         for (map, x) in [("a normal map", 10.0), ("an occlusion map", 20.0)] {
             let relief = survey.look_down([x, 2.0, 0.0], 0.01);
             let cover_between = |from: f64, to: f64| {

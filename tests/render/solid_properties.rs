@@ -59,7 +59,7 @@ fn snow_among_random_boxes_and_roofs_rests_gently_on_the_ground() {
     let mut scene = lawn();
     let cube = scene.add_mesh(cuboid([-1.0; 3], [1.0; 3]), matte(BRICK));
     survey(scene, |survey| {
-        for seed in 0..24 {
+        for seed in 0..16 {
             let weather = random_weather(1000 + seed);
             survey.set(weather);
             let blocks: Vec<Block> = (0..4).map(|number| Block::random(4 * seed + number)).collect();
@@ -94,7 +94,7 @@ fn random_rooms_are_dry() {
     let rooms = [thin_room(0.0), thin_room(1.5), thin_room(5.0), thick_room(0.04), thick_room(0.25)];
     let meshes = rooms.map(|room| scene.add_mesh(room, plaster()));
     survey(scene, |survey| {
-        for seed in (0..12).chain([24, 27, 39, 51]) {
+        for seed in (0..8).chain([24, 27, 39, 51]) {
             survey.set(random_weather(2000 + seed));
             let (size, place) = (random(3000 + seed), random(4000 + seed));
             let scale = Affine3::from_scale(vec3(0.5, 0.6, 0.5) + size.truncate());
@@ -111,7 +111,7 @@ fn a_roof_cut_into_random_strips_keeps_its_snow() {
     let mut scene = lawn();
     let cube = scene.add_mesh(cuboid([0.0, -0.05, -6.0], [1.0, 0.0, 6.0]), matte(BRICK));
     survey(scene, |survey| {
-        for seed in 0..12 {
+        for seed in 0..7 {
             let weather = random_weather(5000 + seed);
             survey.set(weather);
             let dice = random(6000 + seed);

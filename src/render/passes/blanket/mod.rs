@@ -8,6 +8,7 @@ mod builder;
 mod grid;
 mod pass;
 mod pool;
+mod reach;
 mod recipe;
 mod selection;
 mod table;

@@ -3,7 +3,8 @@
 use super::batch::Job;
 use super::builder::{Builder, LABEL};
 use super::grid::{Grid, Tile};
-use super::recipe::{MAX_SHADOW_LENGTH, Recipe};
+use super::reach::{for_each_touched, reach_of};
+use super::recipe::Recipe;
 use super::table;
 use crate::Result;
 use crate::glsl::{self, BLANKET_LAYER_BLOCKS, BLANKET_LAYERS, BLANKET_NODES, BlanketTileRow};
@@ -12,7 +13,6 @@ use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::RasterFrame;
 use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
-use crate::scene::Bounds;
 use ash::vk::Format;
 use glam::{Vec3, Vec3Swizzles};
 use std::collections::HashMap;
@@ -170,17 +170,16 @@ impl TilePool {
             return;
         }
         let grid = Grid::of(frame.world);
-        let reaches = self.residents.iter().map(|(&tile, resident)| reach_of(grid, tile, resident.recipe));
-        let all = reaches.fold(Bounds::EMPTY, Bounds::union);
-        let near = |boxes: &[Bounds]| {
-            boxes.iter().copied().filter(|bounds| overlap(bounds, &all)).collect::<Vec<_>>()
-        };
-        let moved = near(&frame.changed.moved);
-        let replaced = near(&frame.changed.replaced);
-        self.residents.retain(|&tile, resident| {
-            let reach = reach_of(grid, tile, resident.recipe);
-            resident.has_moved = resident.has_moved || moved.iter().any(|bounds| overlap(bounds, &reach));
-            !replaced.iter().any(|bounds| overlap(bounds, &reach))
+        let mut reaches: Vec<_> = self
+            .residents
+            .iter()
+            .map(|(&tile, resident)| (tile, reach_of(grid, tile, resident.recipe)))
+            .collect();
+        reaches.sort_unstable_by_key(|(tile, _)| (tile.level, tile.index.to_array()));
+        for_each_touched(&reaches, &frame.changed.replaced, &mut |tile| _ = self.residents.remove(&tile));
+        reaches.retain(|(tile, _)| self.residents.get(tile).is_some_and(|resident| !resident.has_moved));
+        for_each_touched(&reaches, &frame.changed.moved, &mut |tile| {
+            self.residents.entry(tile).and_modify(|resident| resident.has_moved = true);
         });
     }
 
@@ -376,18 +375,4 @@ impl TilePool {
         recorder.run(dispatch(&self.summarize_blocks), blocks);
         Ok(true)
     }
-}
-
-/// Around all that can affect a tile.
-fn reach_of(grid: Grid, tile: Tile, recipe: Recipe) -> Bounds {
-    let lengths = recipe.lengths(grid, tile.level);
-    let shadows = if recipe.noon.is_some() { MAX_SHADOW_LENGTH * grid.scale } else { 0.0 };
-    let margin = (lengths.apron() + glsl::BLANKET_MARGIN) as f32 * lengths.spacing + shadows;
-    let low = grid.corner(tile).as_vec2() - margin;
-    let high = low + grid.tile_side(tile.level) as f32 + 2.0 * margin;
-    Bounds { min: low.extend(f32::MIN).xzy(), max: high.extend(f32::MAX).xzy() }
-}
-
-fn overlap(a: &Bounds, b: &Bounds) -> bool {
-    a.min.cmple(b.max).all() && a.max.cmpge(b.min).all()
 }
