@@ -50,7 +50,7 @@ pub use output::{LinearImage, LinearPixel};
 pub use render::{
     ColorEncoding, Counts, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
     PendingPick, PendingSnow, Pick, Raster, RenderOptions, Renderer, Shading, Show, SnowSample, Targets,
-    TextureId, View, ViewCamera, World,
+    TextureId, TrackId, View, ViewCamera, World, ZoneId,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

@@ -35,4 +35,4 @@ pub use report::{Counts, FrameReport};
 pub use snow_query::{PendingSnow, SnowSample};
 pub use view::{ColorEncoding, Targets, View};
 pub use view_camera::ViewCamera;
-pub use world::{Id, InstanceId, MaterialId, MeshId, Model, TextureId, World};
+pub use world::{Id, InstanceId, MaterialId, MeshId, Model, TextureId, TrackId, World, ZoneId};

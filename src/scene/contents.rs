@@ -6,6 +6,7 @@ use super::camera_path::CameraPath;
 use super::material::{Image, Material};
 use super::mesh::Mesh;
 use super::provenance::{OutsideFile, Recipe};
+use super::shaping::{Track, Zone};
 use crate::Settings;
 use glam::{Affine3, DVec3};
 use rayon::prelude::*;
@@ -39,6 +40,10 @@ pub struct Scene {
     pub images: Vec<Arc<Image>>,
     /// The placed meshes.
     pub instances: Vec<Instance>,
+    /// Where the snow is cleared or heaped, in absolute coordinates.
+    pub zones: Vec<Zone>,
+    /// The marks in it, likewise.
+    pub tracks: Vec<Track>,
     /// The cameras, in absolute coordinates. The first is the default.
     pub cameras: Vec<Camera>,
     /// How cameras move, by camera name.

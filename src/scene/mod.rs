@@ -10,6 +10,7 @@ mod material;
 mod merge;
 mod mesh;
 mod provenance;
+mod shaping;
 mod snow_ranges;
 pub(crate) mod strays;
 mod views;
@@ -23,4 +24,6 @@ pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, 
 pub(crate) use merge::Merger;
 pub use mesh::{Mesh, Primitive};
 pub use provenance::{OutsideFile, Recipe};
+pub(crate) use shaping::Fault;
+pub use shaping::{Area, Growth, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, TrackKind, Zone};
 pub(crate) use world_bounds::WorldBounds;

@@ -116,6 +116,10 @@ declare_settings! {
         melt: f32 = 0.0, Kind::range(0.0, 1.0);
         /// Points toward the sun at midday. Snow melts by that day's sun, wherever `light.sun` is (`natural`).
         noon: Vec3 = Vec3::new(0.0, 0.5, 0.87), Kind::Direction;
+        /// No snow lies below this y. The default is below all land.
+        line: f32 = Snow::NO_LINE, Kind::range(Snow::NO_LINE, 20_000.0);
+        /// The snow reaches its full depth this many metres above its line.
+        line_width: f32 = 100.0, Kind::range(0.0, 10_000.0);
         /// How many flakes are in the air (`natural`).
         fall: f32 = 0.3, Kind::range(0.0, 1.0);
         /// How much snow lies; `"pulse"` swings it between 0 and 30 (`noise`).
@@ -148,4 +152,9 @@ declare_settings! {
         /// Scales the haze; 0 is clear air (`full`).
         haze: f32 = 1.0, Kind::range(0.0, 10.0);
     }
+}
+
+impl Snow {
+    /// The [`line`](Self::line) of snow that lies at every height.
+    pub const NO_LINE: f32 = -20_000.0;
 }

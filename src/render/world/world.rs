@@ -8,12 +8,13 @@ use super::instances::Instances;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::prepared::{PreparedMeshes, backdrops_of};
+use super::shaping::{Shaping, TrackId, ZoneId};
 use super::tables::Tables;
 use super::user_shaders::UserShaders;
 use crate::geometry::{MeshGeometry, check_scene};
 use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
 use crate::render::snow::SnowSet;
-use crate::scene::{Bounds, Image, Material, Mesh};
+use crate::scene::{Bounds, Image, Material, Mesh, Track, Zone};
 use crate::{Instance, Result, Scene, Settings, Snow, glsl};
 use glam::{Affine3, DVec3};
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ pub struct World {
     materials: Materials,
     meshes: Meshes,
     instances: Instances,
+    shaping: Shaping,
     features: Features,
     tables: Tables,
     snow_set: SnowSet,
@@ -66,6 +68,7 @@ impl World {
             materials: Materials::new(&mut uploader)?,
             meshes: Meshes::default(),
             instances: Instances::new(),
+            shaping: Shaping::new(scene)?,
             features: Features::default(),
             tables: Tables::new(gpu)?,
             snow_set: SnowSet::new(&mut uploader, &scene.settings.snow)?,
@@ -256,6 +259,26 @@ impl World {
         remove: fn(&mut Self, Id<K>) -> Result<()>,
     ) -> Result<()> {
         ids.iter().try_for_each(|&id| if self.index_of(id).is_ok() { remove(self, id) } else { Ok(()) })
+    }
+
+    /// Adds a zone, which wins over all before it.
+    pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId> {
+        self.shaping.add_zone(&mut self.catalog.scene, zone)
+    }
+
+    /// Takes a zone out of the scene's list, and returns it.
+    pub fn remove_zone(&mut self, id: ZoneId) -> Result<Zone> {
+        self.shaping.remove_zone(&mut self.catalog.scene, id)
+    }
+
+    /// Adds a track.
+    pub fn add_track(&mut self, track: Track) -> Result<TrackId> {
+        self.shaping.add_track(&mut self.catalog.scene, track)
+    }
+
+    /// Takes a track out of the scene's list, and returns it.
+    pub fn remove_track(&mut self, id: TrackId) -> Result<Track> {
+        self.shaping.remove_track(&mut self.catalog.scene, id)
     }
 
     /// The files of the materials' own shaders, and those that they include.
