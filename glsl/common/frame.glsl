@@ -24,10 +24,21 @@ struct IdLayout {
     uint wide_slots;
 };
 
+// What glsl/snow/shaping needs beside its buffers. Lengths are in metres.
+struct ShapingInfo {
+    vec2 corner; // of the tree's root, in the scene
+    float side;
+    uint root;
+    vec2 time; // in seconds, as the sum of two floats
+    float highest; // no zone or track shapes a higher surface
+    float fallen; // the snow that has filled pressed marks so far
+};
+
 layout(set = PASS_SET) uniform FrameBlock {
     View camera;
     mat4 previous_clip_from_relative;
     IdLayout ids;
+    ShapingInfo shaping;
     vec3 world_from_relative; // an offset, to the positions that materials and patterns see
     float time;
     vec3 sun; // toward it, normalised

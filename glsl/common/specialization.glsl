@@ -51,6 +51,7 @@ layout(constant_id = 8) const uint SNOW_MODEL = SNOW_NATURAL;
 layout(constant_id = 9) const bool IS_MELTING = false;
 layout(constant_id = 10) const bool IS_WINDY = false;
 layout(constant_id = 11) const bool HAS_SNOW_TEXTURE = false;
+layout(constant_id = 28) const bool HAS_SNOW_LINE = false;
 
 // Of the world.
 layout(constant_id = 12) const uint TEXTURE_BANKS = 0;
@@ -66,6 +67,9 @@ layout(constant_id = 21) const bool HAS_USER_SHADERS = false;
 layout(constant_id = 22) const bool HAS_DECALS = false;
 layout(constant_id = 23) const bool HAS_BACKDROPS = false;
 layout(constant_id = 24) const bool HAS_CUT_OUTS = false;
+layout(constant_id = 25) const bool HAS_SHAPING = false; // zones, tracks or presses
+layout(constant_id = 26) const bool HAS_MASKS = false;
+layout(constant_id = 27) const bool HAS_PRESSES = false;
 
 // A pass numbers its own constants from here.
 const uint FIRST_PASS_CONSTANT = 64;

@@ -21,6 +21,8 @@ layout(set = SNOW_SET, binding = SNOW_BLOCK_BINDING) uniform SnowBlock {
     float wind; // the sine of the direction's tilt
     float drift; // how much deeper than `depth` drifts get, as a share of it
     vec3 noon; // toward the sun at midday, normalised
+    float line; // the y of the snow line, as materials see positions
+    float line_width;
 } snow;
 // end of shared
 

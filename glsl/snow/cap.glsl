@@ -6,6 +6,8 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "snow/blanket/lookup.glsl"
+#include "snow/line.glsl"
+#include "snow/shaping/shape.glsl"
 #include "snow/shelter.glsl"
 #include "snow/thickness.glsl"
 #include "world/instance.glsl"
@@ -49,7 +51,7 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
     const float MIDDLING_WARMTH = 0.5;
     const float BLEND = 0.7;
     float roughness = smoothstep(BLEND, 1.0, pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale));
-    Exposure exposure = Exposure(0.0, MIDDLING_WARMTH);
+    Exposure exposure = Exposure(0.0, MIDDLING_WARMTH, false);
     Exposure exact;
     if ((IS_MELTING || roughness < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
     else roughness = 1.0;
@@ -61,8 +63,10 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
 
 // The height of the body that wide, level ground would have in this weather.
 float body_height_at(vec3 position, Exposure exposure, float snow_amount) {
-    float unmelted = lying_share((position + frame.world_from_relative).xz, exposure.warmth, 0.0).unmelted;
-    return max(body_height(snow.depth * snow_amount * exposure.supply * unmelted), 0.0);
+    vec3 world = position + frame.world_from_relative;
+    float unmelted = lying_share(world.xz, exposure.warmth, 0.0).unmelted * share_above_line(world);
+    float thickness = snow.depth * snow_amount * exposure.supply * unmelted;
+    return max(body_height(shape_snow(spot_at(position, false, 0.0), thickness).thickness), 0.0);
 }
 
 // One ring of a rim's rounded cross-section. Lengths are shares of the snow's height.

@@ -27,6 +27,7 @@ struct SnowInput {
     vec2 uv1_per_y;
     float up;
     float baked_shadow;
+    float paint_share; // what zones and the line leave of its cover, and of the slope model's
     // For the natural model.
     vec3 normal;
     vec3 relief_normal;
@@ -81,7 +82,7 @@ float natural_cover(SurfaceInput at, Surface s, float thickness) {
     const float FRINGE_POWDER = 0.6;
     Grain grain = snow_input.grain;
     float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
-    float amount = min(snow_input.material.snow, 1.0);
+    float amount = min(packed_amount(snow_input.material.snow, snow_input.weather.packing), 1.0);
     if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, grain.softness);
     float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
     float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
@@ -97,7 +98,7 @@ float snow_cover(SurfaceInput at, Surface s) {
     float cover = 0.0;
     if (SNOW_MODEL == SNOW_NOISE) cover = noise_cover(at);
     if (SNOW_MODEL == SNOW_SLOPE) cover = snow_slope_cover(snow.direction, s.normal, snow.level);
-    return min(cover * snow_input.material.snow, 1.0);
+    return min(cover * snow_input.material.snow * snow_input.paint_share, 1.0);
 }
 
 vec3 snow_color(SurfaceInput at) {

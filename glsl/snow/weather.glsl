@@ -4,6 +4,8 @@
 
 #include "snow/blanket/lookup.glsl"
 #include "snow/daylight.glsl"
+#include "snow/line.glsl"
+#include "snow/shaping/shape.glsl"
 #include "snow/shelter.glsl"
 #include "snow/thickness.glsl"
 
@@ -17,9 +19,10 @@ struct Weather {
     float grip; // how well snow stays on the slope
     float settled; // metres of snow on a level surface here, before the thaw
     float unmelted; // and after it
+    float packing; // see Shaped
 };
 
-const Weather TOO_STEEP = Weather(1.0, 0.0, 0.0, 0.0);
+const Weather TOO_STEEP = Weather(1.0, 0.0, 0.0, 0.0, 0.0);
 
 // The map knows only the shadows of noon, and the blanket those of the whole day.
 float warmth_from_maps(vec3 position, vec3 face_normal, vec3 normal) {
@@ -35,7 +38,7 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     const float BLEND = 0.7;
     float pixel_size = pixel_size_around(position);
     float exact_size = MAX_EXACT_PIXEL_SIZE * blanket.scale;
-    Exposure near = Exposure(0.0, 0.0);
+    Exposure near = Exposure(0.0, 0.0, true);
     bool has_tile = (IS_MELTING || pixel_size < exact_size) && look_up_exposure(position, face_normal, OWN_FLOOR, near);
     float supply_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / exact_size) : 1.0;
     float warmth_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / blanket.max_pixel_size) : 1.0;
@@ -48,7 +51,8 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
         }
     }
     if (IS_MELTING && warmth_blend > 0.0) far.warmth = warmth_from_maps(position, face_normal, normal);
-    return Exposure(mix(near.supply, far.supply, supply_blend), mix(near.warmth, far.warmth, warmth_blend));
+    return Exposure(mix(near.supply, far.supply, supply_blend), mix(near.warmth, far.warmth, warmth_blend),
+                    near.is_lowest_floor || !has_tile);
 }
 
 // `face_normal` is the triangle's own, and `normal` the smooth one. Leaves catch snow at any angle.
@@ -68,8 +72,12 @@ Weather weather_at(vec3 position, vec3 face_normal, vec3 normal, bool is_leaf) {
     // Within the blanket's range the colour must end where the body does.
     float blur = max(pixel_size_around(position) - blanket.max_pixel_size, 0.0);
     Lying lying = lying_share((position + frame.world_from_relative).xz, exposure.warmth, blur);
-    float fallen = snow.depth * exposure.supply;
-    return Weather(exposure.supply, grip * lying.closed, fallen * lying.settled, fallen * lying.unmelted);
+    float fallen = snow.depth * exposure.supply * share_above_line(position + frame.world_from_relative);
+    Spot spot = spot_at(position, exposure.is_lowest_floor, pixel_size_around(position) / 2.0);
+    Shaped shaped = shape_snow(spot, fallen * lying.unmelted);
+    // What was cleared has not thawed, and so is not wet.
+    float thawed = fallen * (lying.settled - lying.unmelted);
+    return Weather(exposure.supply, grip * lying.closed, shaped.thickness + thawed, shaped.thickness, shaped.packing);
 }
 
 #endif

@@ -28,6 +28,9 @@ Instance load_instance(View view, uint slot) {
     instance.basis = unpack_basis(row.basis_start, row.basis_end);
     instance.position = relative_to(view, row.position);
     instance.shape = row.shape_and_decal_layer & NO_SHAPE;
+    // What moves through the snow neither shelters it nor carries the blanket.
+    bool presses_snow = HAS_PRESSES && (row.shape_and_decal_layer & INSTANCE_PRESSES_SNOW) != 0;
+    if (presses_snow && (MAKES_BLANKET || TARGET == TARGET_SHELTER_MAP)) instance.shape = NO_SHAPE;
     instance.decal_layer = row.shape_and_decal_layer >> INSTANCE_DECAL_SHIFT;
     return instance;
 }

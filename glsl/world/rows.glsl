@@ -16,8 +16,9 @@ struct CellRow {
 };
 
 const uint INSTANCE_DECAL_SHIFT = 28;
+const uint INSTANCE_PRESSES_SNOW = 1u << 27;
 // This also masks the shape's index.
-const uint NO_SHAPE = (1 << INSTANCE_DECAL_SHIFT) - 1;
+const uint NO_SHAPE = INSTANCE_PRESSES_SNOW - 1;
 // Eight numbers of an instance's basis each give up this many of their lowest bits, to hold the ninth.
 const uint BASIS_SPARE_BITS = 4;
 

@@ -2,7 +2,7 @@
 
 use super::catalogue::Catalogue;
 use super::plan::{Block, Plan};
-use super::{cameras, land, lots, models};
+use super::{cameras, land, lots, models, traffic};
 use crate::Result;
 use crate::messages::refusal;
 use crate::scene::{Instance, MAX_INSTANCES, Scene};
@@ -32,6 +32,7 @@ pub fn generate(buildings: usize, seed: u64, kit: Vec<(&Path, Scene)>) -> Result
     scene.instances.par_extend(rayon::iter::repeat_n(land[0], in_blocks));
     fill(&mut scene.instances, &shares, &catalogue);
     scene.instances.extend(land);
+    traffic::add(&mut scene, &plan, radius, shares.iter().map(|share| &share.block));
     cameras::add(&mut scene, radius, catalogue.tallest);
     if scene.instances.len() <= MAX_HAMLET_INSTANCES {
         drop_unused_meshes(&mut scene);

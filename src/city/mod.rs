@@ -15,5 +15,6 @@ mod placing;
 mod plan;
 mod random;
 mod streets;
+mod traffic;
 
 pub(crate) use generate::generate;

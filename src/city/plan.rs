@@ -122,6 +122,31 @@ impl Plan {
 
     /// Every block whose rank is below `reach`.
     pub fn blocks(&self, reach: f32) -> impl ParallelIterator<Item = Block> {
+        let bands = self.bands(reach).into_par_iter();
+        bands.flat_map_iter(move |(side, band)| self.blocks_of_band(side, band, reach))
+    }
+
+    /// The middle line of every street whose rank is below `reach`.
+    pub fn streets(&self, reach: f32) -> Vec<Vec<Vec2>> {
+        /// In metres.
+        const STEP: f32 = 24.0;
+        let last_step = (reach * MAX_SPREAD / STEP) as i32;
+        let is_in_town = |point: &Vec2| self.rank(*point) < reach;
+        let mut streets = Vec::new();
+        for (side, band) in self.bands(reach) {
+            let mirror = Vec2::new(1.0, side);
+            let line = (-last_step..=last_step).map(|step| band.near.at(step as f32 * STEP) * mirror);
+            streets.extend(line.collect::<Vec<_>>().split(|point| !is_in_town(point)).map(Vec::from));
+            let cross_streets = self.cuts(side, band, reach).1.into_iter().map(|x| band.cross_street(x));
+            let cross_streets = cross_streets.map(|ends| ends.map(|end| end * mirror));
+            streets.extend(cross_streets.filter(|ends| ends.iter().all(is_in_town)).map(Vec::from));
+        }
+        streets.retain(|street| street.len() > 1);
+        streets
+    }
+
+    /// Each with its bank.
+    fn bands(&self, reach: f32) -> Vec<(f32, Band)> {
         let mut bands = Vec::new();
         for side in [-1.0, 1.0] {
             let mut random = self.random.fork(side as i64);
@@ -134,7 +159,7 @@ impl Plan {
                 distance += random.between(MIN_BAND_DEPTH, MAX_BAND_DEPTH);
             }
         }
-        bands.into_par_iter().flat_map_iter(move |(side, band)| self.blocks_of_band(side, band, reach))
+        bands
     }
 
     /// The x of each cross street along the canal, in order. Both banks share them, so bridges line up.
@@ -157,18 +182,24 @@ impl Plan {
         Street { distance, waves: [bends, wiggles, sweeps] }
     }
 
+    /// A band's random numbers, and the x of its cross streets.
+    fn cuts(&self, side: f32, band: Band, reach: f32) -> (Random, Vec<f32>) {
+        let mut random = self.random.fork((band.far.distance * side) as i64);
+        let cuts = if band.near.distance < QUAY_EDGE {
+            self.quay_crossings(reach * MAX_SPREAD)
+        } else {
+            crossings(random, random.between(-MAX_STAGGER, MAX_STAGGER), reach * MAX_SPREAD)
+        };
+        (random, cuts)
+    }
+
     /// `side` is the bank: 1 or -1.
     fn blocks_of_band(&self, side: f32, band: Band, reach: f32) -> Vec<Block> {
         let on_quay = band.near.distance < QUAY_EDGE;
         let on_market_bank = on_quay && side < 0.0;
         let head_start = if on_market_bank { MARKET_BANK_HEAD_START } else { 0.0 };
         let mirror = Vec2::new(1.0, side);
-        let mut random = self.random.fork((band.far.distance * side) as i64);
-        let cuts = if on_quay {
-            self.quay_crossings(reach * MAX_SPREAD)
-        } else {
-            crossings(random, random.between(-MAX_STAGGER, MAX_STAGGER), reach * MAX_SPREAD)
-        };
+        let (random, cuts) = self.cuts(side, band, reach);
 
         let mut blocks = Vec::new();
         for &[west, east] in cuts.array_windows() {

@@ -17,6 +17,7 @@ pub mod keys {
     pub const WOODS: i64 = 9;
     pub const SPRAWL: i64 = 10;
     pub const BOROUGHS: i64 = 11;
+    pub const TRAFFIC: i64 = 12;
 }
 
 /// SplitMix64 (Steele, Lea and Flood 2014).

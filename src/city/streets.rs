@@ -25,7 +25,7 @@ pub struct Street {
 }
 
 impl Street {
-    fn at(&self, x: f32) -> Vec2 {
+    pub fn at(&self, x: f32) -> Vec2 {
         let offset = |wave: &Wave| wave.amplitude * (x * wave.radians_per_metre + wave.phase).sin();
         Vec2::new(x, self.distance + self.waves.iter().map(offset).sum::<f32>())
     }
@@ -50,6 +50,13 @@ impl Band {
     /// The point at `x` midway between the streets.
     pub fn middle(&self, x: f32) -> Vec2 {
         self.near.at(x).midpoint(self.far.at(x))
+    }
+
+    /// The ends of the cross street at `x`.
+    pub fn cross_street(&self, x: f32) -> [Vec2; 2] {
+        let across = (self.middle(x + 1.0) - self.middle(x - 1.0)).normalize().perp();
+        let half_length = (self.far.at(x).y - self.near.at(x).y) * across.y / 2.0;
+        [-half_length, half_length].map(|way| self.middle(x) + across * way)
     }
 
     /// The rectangle that fits between the cross streets at `west` and `east`.

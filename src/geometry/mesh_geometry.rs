@@ -71,7 +71,7 @@ impl MeshGeometry {
     }
 
     /// The triangles at full detail.
-    pub(super) fn finest_triangles(&self) -> &[Triangle] {
+    pub fn finest_triangles(&self) -> &[Triangle] {
         let finest = self.clusters.iter().take_while(|cluster| cluster.level == 0);
         &self.triangles[..finest.last().map_or(0, |cluster| cluster.triangles().end)]
     }

@@ -1,6 +1,7 @@
 //! All that the passes may know of a frame.
 
 use super::options::RenderOptions;
+use super::recording::Bindings;
 use super::snow::unit;
 use super::snow_query::SharedQuery;
 use super::view_camera::CallerProjection;
@@ -139,6 +140,13 @@ impl FrameInfo<'_> {
         self.caller_projection.is_some_and(|projection| projection.flips_rows)
     }
 
+    /// The buffers that any pass may read.
+    pub fn bindings(&self) -> Bindings {
+        Bindings::default()
+            .with_optional("shaping_quads", self.world.shaping().buffer())
+            .with_optional("press_quads", self.world.presses().buffer())
+    }
+
     /// The uniform block that every pass reads.
     pub fn block(&self) -> glsl::FrameBlock {
         let previous = self.previous.map_or(self.viewpoint, |previous| previous.viewpoint);
@@ -146,6 +154,7 @@ impl FrameInfo<'_> {
             camera: self.viewpoint.for_shaders(self.options.optimizations, 0),
             previous_clip_from_relative: previous.clip_from(self.camera.eye).as_mat4().to_cols_array(),
             ids: self.world.id_layout(),
+            shaping: self.world.shaping().info(self.time, self.world.presses().fallen()),
             world_from_relative: self.eye_in_world().as_vec3(),
             time: self.time as f32,
             sun: self.sun(),

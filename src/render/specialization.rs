@@ -5,7 +5,7 @@ use super::options::{Shading, Show};
 use super::recording::workgroup_size;
 use super::snow::{is_melting, is_windy};
 use crate::gpu::WORKGROUP_SIZE;
-use crate::{SnowModel, glsl};
+use crate::{Snow, SnowModel, glsl};
 
 /// By name. A pipeline depends only on those that its shader uses.
 pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
@@ -20,8 +20,10 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("HAS_ORTHOGRAPHIC_CAMERA", frame.camera.is_orthographic().into()),
         ("SNOW_MODEL", snow_model(frame.snow.model)),
         ("IS_MELTING", is_melting(&frame.snow).into()),
+        ("HAS_SNOW_LINE", (frame.snow.line > Snow::NO_LINE).into()),
         ("IS_WINDY", is_windy(&frame.snow).into()),
     ];
+    let has_presses = frame.world.presses().buffer().is_some();
     let features = frame.world.features();
     constants.extend([
         ("HAS_SNOW_TEXTURE", (frame.snow.texture.is_some() || features.snow_textures).into()),
@@ -37,6 +39,9 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("HAS_USER_SHADERS", features.user_shaders.into()),
         ("HAS_DECALS", features.decals.into()),
         ("HAS_BACKDROPS", features.backdrops.into()),
+        ("HAS_SHAPING", (has_presses || frame.world.shaping().buffer().is_some()).into()),
+        ("HAS_MASKS", frame.world.shaping().has_masks.into()),
+        ("HAS_PRESSES", has_presses.into()),
         ("HAS_CUT_OUTS", (features.see_through && features.color_maps).into()),
     ]);
     constants

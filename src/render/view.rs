@@ -219,12 +219,13 @@ impl View {
         timer.mark(encoder, Some("upload"));
         encoder.barrier();
         let (snow, _) = world.scene().settings.at(request.time);
-        world.upload_changes(encoder, &snow)?;
+        world.upload_changes(encoder, &snow, request.time)?;
         let frame = self.describe_frame(world, request)?;
         world.snow_set().write_block(encoder, &frame.snow_block)?;
 
         let constants = specialization::constants_of(&frame);
-        let mut recorder = Recorder::new(encoder, &mut self.uniforms, &frame.block(), constants)?;
+        let mut recorder =
+            Recorder::new(encoder, &mut self.uniforms, &frame.block(), frame.bindings(), constants)?;
         #[cfg(test)]
         recorder.leave_unguarded(self.unguarded_pass);
         let output = match &request.chunk {
@@ -257,7 +258,7 @@ impl View {
     /// It takes the history out, so a frame that fails leaves none.
     fn describe_frame<'a>(&mut self, world: &'a World, request: &FrameRequest) -> Result<FrameInfo<'a>> {
         let (snow, light) = world.scene().settings.at(request.time);
-        let snow_block = snow::block(&snow, request.time, world.max_snow_amount());
+        let snow_block = snow::block(&snow, request.time, world.max_snow_amount(), world.shader_origin());
         let bounds = world.bounds().grown(snow_block.reach.max_element());
         let (camera, caller_projection) =
             request.camera.resolve(world.scene().origin, &bounds, self.options.size.into())?;

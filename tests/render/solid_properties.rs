@@ -94,7 +94,7 @@ fn random_rooms_are_dry() {
     let rooms = [thin_room(0.0), thin_room(1.5), thin_room(5.0), thick_room(0.04), thick_room(0.25)];
     let meshes = rooms.map(|room| scene.add_mesh(room, plaster()));
     survey(scene, |survey| {
-        for seed in (0..8).chain([24, 27, 39, 51]) {
+        for seed in (0..8).chain([27, 39, 51, 72]) {
             survey.set(random_weather(2000 + seed));
             let (size, place) = (random(3000 + seed), random(4000 + seed));
             let scale = Affine3::from_scale(vec3(0.5, 0.6, 0.5) + size.truncate());

@@ -13,13 +13,16 @@ struct Candidate {
 };
 
 // Snow is likeliest on what has room above it and was modelled to face up.
-Candidate rate(Region region, ivec2 column, uint index, uint64_t word, float headroom, bool is_lowest) {
+Candidate rate(Region region, ivec2 column, uint index, uint64_t word, float headroom, bool is_lowest,
+               bool has_more_below) {
     const float AMPLE_SLABS = 6.0;
     const float UNDERSIDE_MERIT = 0.2;
     // The lowest floor is most likely the ground, which is kept however many lie over it.
     const float GROUND_MERIT = AMPLE_SLABS + 1.0;
     Face face = examine(region, vec2(column), index, word);
     face.support.headroom = min(headroom, OPEN_SKY);
+    // A double-sided underside is no floor, unless it is a ground that was wound the wrong way.
+    if (!face.faces_up && headroom < OPEN_SKY && has_more_below) face.support.amount = 0.0;
     float merit = min(headroom / region.slab, AMPLE_SLABS);
     return Candidate(face.support, !face.faces_up ? merit * UNDERSIDE_MERIT : is_lowest ? GROUND_MERIT : merit);
 }
@@ -55,7 +58,10 @@ void main() {
         // Floors that were not kept may lie over the last of the low words.
         if (headroom < region.slab || i == KEPT_SLABS) continue;
 
-        Candidate candidate = rate(region, column, index, word, headroom, place == FIRST_LOW_WORD);
+        uint next_place = is_low ? place - 1 : i + 1 < KEPT_SLABS ? place + 1 : FIRST_LOW_WORD;
+        bool is_lowest = place == FIRST_LOW_WORD;
+        bool has_more_below = !is_lowest && load_captured(captured_index(region, column, next_place)) != 0ul;
+        Candidate candidate = rate(region, column, index, word, headroom, is_lowest, has_more_below);
         if (i == 0) {
             top = candidate.support;
         } else if (candidate.merit > best.merit) {

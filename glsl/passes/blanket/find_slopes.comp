@@ -1,20 +1,43 @@
-// Gives each raised node its height and slopes, from the nodes that it is linked to.
+// Gives each node its height, with zones and marks, and its slopes from the nodes that it is linked to.
 #version 460
 #include "common/workgroup.glsl"
 #include "passes/blanket/raising.glsl"
+#include "snow/blanket/unshaped.glsl"
+#include "snow/thickness.glsl"
 
-// A column's layers are the channels.
-layout(set = PASS_SET) uniform sampler2DArray lifts;
+layout(constant_id = FIRST_PASS_CONSTANT) const uint THIN_SNOW = THIN_SNOW_SINKS;
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_surface_nodes;
 
-float load_lift(uint slot, Node node) {
-    vec4 column = texelFetch(lifts, ivec3(node.xy, slot), 0);
-    return node.z == 0 ? column.x : node.z == 1 ? column.y : column.z;
+// A mesh cannot have the grain of a dusting, so it covers as much in larger patches.
+float gathered_height(vec2 plan, float thickness) {
+    const float PATCH_FREQUENCY = 1.9;
+    // In metres.
+    const float MIN_HEIGHT = 0.012;
+    const float HEIGHT_PER_SURPLUS = 0.05;
+    float surplus = mix(-0.1, 1.0, snow_natural_fill(thickness)) - 0.9 * value_noise(plan * PATCH_FREQUENCY).x;
+    float patchy = min(surplus * HEIGHT_PER_SURPLUS, max(thickness, MIN_HEIGHT));
+    return max(patchy, body_height(thickness));
 }
+
+float lift_of(BlanketTileRow tile, Node node, SettledNode settled, bool is_shaped) {
+    // Of a cell.
+    const float BLUR = 0.6;
+    Plan plan = Plan(column_in_scene(tile, node.xy), blanket.grid_offset);
+    Spot spot = Spot(plan, vec2(settled.support), settled.traits.is_lowest_floor, BLUR * spacing_of(tile.level));
+    float thickness = load_unshaped(tile.slot, node);
+    if (is_shaped && thickness > 0.0) thickness = shape_snow(spot, thickness).thickness;
+    thickness = within_headroom(thickness, settled);
+    if (THIN_SNOW == THIN_SNOW_SINKS) return body_height(thickness);
+    if (THIN_SNOW == THIN_SNOW_STAYS) return thickness;
+    return gathered_height(plan.anchor + plan.offset + raising.world_from_scene.xz, thickness);
+}
+
+// Pixels add the exact slopes of shapes. A baked mesh has no such help.
+const bool SHAPES_SLOPES = THIN_SNOW == THIN_SNOW_GATHERS;
 
 // Tiles of different levels do not quite meet. So each reaches one cell into its neighbours, dipping under them.
 float skirt_drop(ivec2 column, float lift, float spacing) {
-    const float DIP = 0.4;
+    const float DIP = 1.2;
     ivec2 in_cells = column - BLANKET_MARGIN;
     bool is_skirt = any(lessThan(in_cells, ivec2(0))) || any(greaterThan(in_cells, ivec2(BLANKET_CELLS)));
     return is_skirt ? clamp(lift, 0.0, DIP * spacing) : 0.0;
@@ -31,8 +54,9 @@ Rise rise_toward(BlanketTileRow tile, Node node, SettledNode settled, float lift
     if (!is_linked(settled.traits, direction)) return NOTHING;
     float spacing = spacing_of(tile.level);
     Node next = follow_link(node, settled.traits, direction);
-    float next_lift = load_lift(tile.slot, next);
-    float of_support = load_settled(tile.slot, next).support - settled.support;
+    SettledNode next_settled = load_settled(tile.slot, next);
+    float next_lift = lift_of(tile, next, next_settled, SHAPES_SLOPES);
+    float of_support = next_settled.support - settled.support;
     float of_top = of_support + next_lift - lift;
     bool is_step = abs(of_support) > spacing && !is_no_border(unpack_border(load_borders(tile.slot, node), direction));
     // Where the snow has shrunk from a step, each side ends at its border, and no curtain hangs between them.
@@ -46,7 +70,7 @@ float slope_between(vec2 ahead, vec2 behind, float spacing) {
 
 SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
     float spacing = spacing_of(tile.level);
-    float lift = load_lift(tile.slot, node);
+    float lift = lift_of(tile, node, settled, SHAPES_SLOPES);
     NodeTraits traits = settled.traits;
     vec2 slope;
     vec2 support_slope;
@@ -58,6 +82,7 @@ SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
         slope = vec2(slope.y, slope_between(ahead.of_top, behind.of_top, spacing));
         support_slope = vec2(support_slope.y, slope_between(ahead.of_support, behind.of_support, spacing));
     }
+    if (HAS_SHAPING && !SHAPES_SLOPES) lift = lift_of(tile, node, settled, true);
     float top = settled.support + lift - skirt_drop(node.xy, lift, spacing);
     return SurfaceNode(top, slope, lift, slope - support_slope, traits);
 }

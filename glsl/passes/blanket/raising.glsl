@@ -11,9 +11,8 @@ const uint THIN_SNOW_STAYS = 1;
 const uint THIN_SNOW_GATHERS = 2;
 
 layout(push_constant) uniform RaiseConstants {
-    vec2 world_from_scene; // an offset, to the x and z that materials see
+    vec3 world_from_scene; // an offset, to the positions that materials see
     uint first_tile; // in the table. Workgroups along z take one each
-    uint thin_snow;
 } raising;
 // end of shared
 

@@ -50,6 +50,16 @@ float with_fringe(float supply) {
     return mix(covering, 1.0, (supply - fringe_end) / (1.0 - fringe_end));
 }
 
+bool is_lowest_floor(Region region, ivec2 column, uint layer, uint layer_count) {
+    // In metres.
+    const float MIN_HEADROOM = 1.6;
+    for (layer++; layer < layer_count; layer++) {
+        Support lower = load_support(region, column, layer);
+        if (lower.amount > 0.0 && lower.headroom > MIN_HEADROOM * blanket.scale) return false;
+    }
+    return true;
+}
+
 SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, uint links) {
     // Diffusion has a long, faint tail, which is cut off under a roof.
     const float TAIL = 0.018;
@@ -65,7 +75,8 @@ SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, ui
         node.thickness_share *= with_fringe(supply) / supply;
         supply = with_fringe(supply);
     }
-    node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0));
+    node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0),
+                             is_lowest_floor(region, in_tile + region.apron, layer, support.layer_count));
     // A coarse grid smooths further than thin snow would, and so levels too much.
     node.smoothing_share = (pile.values.x - support.height) / region.smoothing_radius;
     node.warmth = pile.values.z;
@@ -83,7 +94,7 @@ void main() {
         Support support = load_support(region, column, layer);
         LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
-        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0));
+        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0, true));
         if (lies_in_a_wall(linked.borders)) support.amount = 0.0;
         if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
         uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);

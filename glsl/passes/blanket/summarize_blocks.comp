@@ -29,6 +29,12 @@ void add_node(inout BlockSummary summary, uint slot, Corner corner, uint place) 
         add_corner(summary, sheet.along_x);
         add_corner(summary, sheet.along_z);
         add_corner(summary, sheet.across);
+        // The nodes' own slopes leave shapes out.
+        vec2 rises = abs(vec2(sheet.along_x.surface.top, sheet.along_z.surface.top) - corner.surface.top);
+        bool is_skirt = !is_within_cells(corner.node.xy, 0);
+        if (HAS_SHAPING && !is_skirt) {
+            summary.max_slope = max(summary.max_slope, max(rises.x, rises.y) / spacing_of(raised_tile().level));
+        }
     }
     uint borders = corner.surface.traits.amount > 0.0 ? unlinked_directions(corner.surface.traits) : 0;
     for (; borders != 0; borders &= borders - 1) {

@@ -86,6 +86,7 @@ void main() {
     opacity *= 1.0 - smoothstep(0.4, 0.5, max_component(abs(in_box)));
     opacity *= smoothstep(NEAREST_FLAKE, 2.0 * NEAREST_FLAKE, distance_ahead);
     opacity *= 1.0 - smoothstep(0.2, 0.5, shelter_in_map(SNOWFALL_MAP, position, snow.direction));
+    if (HAS_SNOW_LINE && position.y + frame.world_from_relative.y < snow.line) return;
     // The maps are too coarse to keep a flake outside a thin wall. It asks a little nearer and lower, since a point
     // right at a wall or just under a roof counts as outside.
     const float WALL_CLEARANCE = 0.15;

@@ -2,6 +2,7 @@
 #version 460
 #include "common/workgroup.glsl"
 #include "snow/blanket/triangles.glsl"
+#include "snow/blanket/unshaped.glsl"
 
 // shared with Rust
 struct SnowQuery {
@@ -34,9 +35,13 @@ SnowAnswer answer = NO_ANSWER;
 SnowAnswer nearby_answer = NO_ANSWER;
 float nearby_distance = 1e30;
 
+// Of the triangle that gave the answer.
+float unshaped_thickness = -1.0;
+bool is_on_lowest_floor = true;
+
 bool is_under(float support, vec3 point) { return support <= point.y + TOLERANCE * blanket.scale; }
 
-void offer_triangle(BlanketTriangle triangle, vec3 point) {
+void offer_triangle(uint slot, BlanketTriangle triangle, vec3 point) {
     const float ROUNDING = 1e-4;
     mat3 corners = corners_of(triangle);
     if (!triangle.exists || !(area_normal(corners).y > 0.0)) return;
@@ -48,7 +53,11 @@ void offer_triangle(BlanketTriangle triangle, vec3 point) {
     if (!is_under(support, point)) return;
 
     SnowAnswer offered = SnowAnswer(top.y, max(top.y - support, 0.0), 1, 0);
-    if (min_component(on_ray) >= -ROUNDING && top.y > answer.height) answer = offered;
+    if (min_component(on_ray) >= -ROUNDING && top.y > answer.height) {
+        answer = offered;
+        unshaped_thickness = HAS_SHAPING ? INTERPOLATE_UNSHAPED(slot, triangle.vertices, weights) : -1.0;
+        is_on_lowest_floor = triangle.vertices[1].traits.is_lowest_floor;
+    }
     if (distance(top.xz, point.xz) < nearby_distance) {
         nearby_answer = offered;
         nearby_distance = distance(top.xz, point.xz);
@@ -72,9 +81,20 @@ void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction,
     uint count = starts_patch ? FAN_TRIANGLES : direction == 0 ? 2 : 0;
     for (uint i = 0; i < count; i++) {
         uint index = i < FIRST_RIM_TRIANGLE ? i : 2 * i;
-        if (starts_patch) offer_triangle(patch_triangle(view, tile, corner, direction, FAR_PATCH, index), point);
-        else offer_triangle(sheet_triangle(view, tile, corner, i == 1), point);
+        BlanketTriangle triangle;
+        if (starts_patch) triangle = patch_triangle(view, tile, corner, direction, FAR_PATCH, index);
+        else triangle = sheet_triangle(view, tile, corner, i == 1);
+        offer_triangle(tile.slot, triangle, point);
     }
+}
+
+// Marks are finer than the triangles.
+void shape_answer(Plan plan) {
+    float support = answer.height - answer.depth;
+    Shaped shaped = shape_snow(Spot(plan, vec2(support), is_on_lowest_floor, 0.0), unshaped_thickness);
+    if (shaped.clearance >= MAX_SHAPING_BLUR) return;
+    answer.height = support + shaped.thickness;
+    answer.depth = shaped.thickness;
 }
 
 void main() {
@@ -99,6 +119,7 @@ void main() {
         }
     }
 
+    if (unshaped_thickness >= 0.0) shape_answer(Plan(view.eye.xz, query.position.xz));
     if (answer.is_found == 0 && nearby_distance < CRACK_CELLS * spacing_of(tile.level)) answer = nearby_answer;
 
     // A bare roof lies over whatever snow was found. Where none was, the point is on any bare corner's surface.

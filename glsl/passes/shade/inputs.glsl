@@ -72,7 +72,7 @@ float leaf_load(float thickness, vec3 face_normal) {
 
 // A body hides all that it lies on.
 void describe_snow_body(Hit hit, inout SnowInput described) {
-    described.weather = Weather(hit.body.supply, 1.0, SNOW_COVERING_DEPTH, SNOW_COVERING_DEPTH);
+    described.weather = Weather(hit.body.supply, 1.0, SNOW_COVERING_DEPTH, SNOW_COVERING_DEPTH, 0.0);
     described.normal = hit.body.normal;
     described.is_ice = hit.body.is_ice;
     // Slush ends in a soft line between two nodes, not in the stairs of their materials.
@@ -110,6 +110,14 @@ void describe_natural_snow(Hit hit, SurfaceInput at, inout SnowInput described) 
     }
 }
 
+// Tracks have no depth to press in these models, so only zones count.
+float paint_share(Hit hit) {
+    Spot spot = spot_at(hit.foot, false, hit.pixel_size / 2.0);
+    Leaf leaf = HAS_SHAPING ? find_leaf(spot.plan) : Leaf(0, vec2(0));
+    spot.blur = clamp(spot.blur, MIN_SHAPING_BLUR, MAX_SHAPING_BLUR);
+    return effects_in(leaf, spot).scale * share_above_line(hit.foot + frame.world_from_relative);
+}
+
 SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinates uv1) {
     SnowInput described;
     described.material_index = material_of(hit.triangle);
@@ -122,6 +130,8 @@ SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinat
     described.uv1_per_x = uv1.per_x;
     described.uv1_per_y = uv1.per_y;
     described.baked_shadow = baked_shadow(hit, described.material, uv1);
+
+    described.paint_share = SNOW_MODEL == SNOW_NOISE || SNOW_MODEL == SNOW_SLOPE ? paint_share(hit) : 1.0;
 
     described.normal = at.normal;
     described.weather = TOO_STEEP;

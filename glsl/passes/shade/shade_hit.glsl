@@ -51,7 +51,11 @@ float natural_snow_depth(Hit hit) {
     bool has_full_body = hit.is_snow_body && body_fade(snow.depth, pixel_size_around(hit.position)) == 1.0;
     if (has_full_body) return thickness_of_body(hit.position.y - hit.foot.y);
     float level_thickness = snow_input.weather.unmelted;
-    if (hit.is_snow_body) level_thickness = snow.depth * hit.body.supply * (1.0 - snow.melt);
+    if (hit.is_snow_body) {
+        level_thickness = snow.depth * hit.body.supply * (1.0 - snow.melt);
+        level_thickness *= share_above_line(hit.foot + frame.world_from_relative);
+        level_thickness = shape_snow(spot_at(hit.foot, true, hit.pixel_size / 2.0), level_thickness).thickness;
+    }
     return snow_natural_height(level_thickness * snow_input.material.snow, WIDE_PATCH, hit.face_normal.y);
 }
 

@@ -7,6 +7,7 @@
 #define VISIBILITY_ACCESS
 #include "common/queue_writer.glsl"
 #include "passes/snow_body/body.glsl"
+#include "passes/snow_body/carve.glsl"
 #include "passes/visibility/buffer.glsl"
 #include "snow/blanket/triangles.glsl"
 #include "snow/cap.glsl"
@@ -20,6 +21,7 @@ uint first_queue_head() { return 0; }
 struct SnowHit {
     SnowBody body;
     uint64_t support; // the id of the triangle beneath
+    float depth;
     bool is_there;
 };
 
@@ -47,7 +49,39 @@ bool is_level(uint64_t word) {
 
 BlanketTileRow tile_of(uint64_t word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
 
-SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
+// Straight triangles cut the corners of a sharp roof, so a rim can come through one that has no thickness.
+bool is_under_a_roof(Ray ray, float depth, uint64_t beneath) {
+    // In metres.
+    const float NEARBY = 0.3;
+    float ahead = distance_at(frame.camera, depth);
+    float nearby = NEARBY * blanket.scale / length(ray.direction);
+    bool is_backed = beneath != 0ul && distance_at(frame.camera, unpack_depth(beneath)) < ahead + nearby;
+    vec3 before = point_on(ray, ahead - nearby);
+    if (!is_backed || ray.direction.y <= 0.0 || pixel_size_around(before) > MAX_EXACT_CAP_PIXEL_SIZE) return false;
+    Exposure exposure;
+    return look_up_exposure(before, UP, ANY_FLOOR, exposure) && exposure.supply == 0.0;
+}
+
+void carve_hit(inout SnowHit hit, Ray ray, BlanketTileRow tile, BlanketTriangle triangle, vec3 weights) {
+    float ahead = distance_at(frame.camera, hit.depth);
+    vec3 foot = INTERPOLATE(triangle.vertices, foot, weights);
+    float lift = INTERPOLATE(triangle.vertices, position.y, weights) - foot.y;
+    bool is_lowest_floor = triangle.vertices[0].traits.is_lowest_floor && triangle.vertices[1].traits.is_lowest_floor
+                        && triangle.vertices[2].traits.is_lowest_floor;
+    Slab slab;
+    slab.spot = spot_at(vec3(point_on(ray, ahead).xz, foot.y).xzy, is_lowest_floor, pixel_size_around(foot) / 2.0);
+    slab.slope = -hit.body.normal.xz / max(hit.body.normal.y, 0.1);
+    slab.unshaped = INTERPOLATE_UNSHAPED(tile.slot, triangle.vertices, weights);
+    slab.lift = lift;
+    slab.spacing = spacing_of(tile.level);
+    Carved carved = carve(slab, ray.direction);
+    hit.depth = depth_at(frame.camera, ahead + carved.onward);
+    hit.body.normal = normal_of_slope(carved.slope);
+    hit.body.amount = packed_amount(hit.body.amount, carved.shaped.packing);
+    hit.is_there = hit.is_there && body_height(carved.shaped.thickness) > 0.0 && is_in_depth_range(hit.depth);
+}
+
+SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath, bool is_carved) {
     TriangleId id = unpack_blanket_id(word);
     BlanketTileRow tile = tile_of(word);
     uint block = id.slot % BLANKET_TILE_BLOCKS;
@@ -68,6 +102,9 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
                  : weights.y == heaviest ? triangle.vertices[1].node : triangle.vertices[2].node;
     hit.support = packUint2x32(load_support_id(tile.slot, nearest));
     hit.is_there = !(TAKES_QUEUE && may_hide_a_path(tile, ray, word, beneath) && is_level(beneath));
+    hit.depth = unpack_depth(word);
+    if (TAKES_QUEUE && !triangle.is_top && is_under_a_roof(ray, hit.depth, beneath)) hit.is_there = false;
+    if (TAKES_QUEUE && is_carved && triangle.is_top) carve_hit(hit, ray, tile, triangle, weights);
     return hit;
 }
 
@@ -94,25 +131,26 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     hit.body.thinness = on_rim * thinness_of(INTERPOLATE(cap.vertices, height, weights));
     hit.body.is_ice = false;
     hit.support = pack_id(id.slot, cap.source);
+    hit.depth = unpack_depth(word);
     hit.is_there = exposure.supply > 0.0;
     return hit;
 }
 
 // Snow that ends on an edge of a mesh is as near as that, but for rounding. It would show through a thin wall.
-bool is_in_front(uint64_t word, uint64_t beneath) {
+bool is_in_front(float depth, uint64_t beneath) {
     const float MIN_LEAD = 1e-4;
-    return unpack_depth(word) * (1.0 - (HAS_ORTHOGRAPHIC_CAMERA ? 0.0 : MIN_LEAD)) > unpack_depth(beneath);
+    return depth * (1.0 - (HAS_ORTHOGRAPHIC_CAMERA ? 0.0 : MIN_LEAD)) > unpack_depth(beneath);
 }
 
 // Returns the pixel's new word in the snow layer.
-uint64_t resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath) {
-    if (!is_in_front(word, beneath)) return 0ul;
+uint64_t resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath, bool is_carved) {
+    if (word <= beneath) return 0ul;
     Ray ray = pixel_ray(frame.camera, pixel);
     SnowHit hit;
-    if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath);
+    if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath, is_carved);
     else hit = hit_cap(ray, word);
-    if (!hit.is_there) return 0ul;
-    visibility[pixel_index(pixel, OPAQUE_LAYER)] = pack_visibility(unpack_depth(word), hit.support);
+    if (!hit.is_there || !is_in_front(hit.depth, beneath)) return 0ul;
+    visibility[pixel_index(pixel, OPAQUE_LAYER)] = pack_visibility(hit.depth, hit.support);
     return pack_snow_body(hit.body);
 }
 
@@ -121,14 +159,26 @@ bool is_plain_sheet(ivec2 pixel, uint64_t word, uint64_t beneath) {
     return !may_hide_a_path(tile_of(word), pixel_ray(frame.camera, pixel), word, beneath);
 }
 
+bool is_near_shapes(ivec2 pixel, uint64_t word) {
+    if (!HAS_SHAPING || !is_of_blanket(word)) return false;
+    Spot spot = spot_at(position_at(frame.camera, pixel, unpack_depth(word)), true, MAX_SHAPING_BLUR);
+    spot.heights.x -= snow.reach.x;
+    return shape_snow(spot, 0.0).clearance < carving_reach(spacing_of(tile_of(word).level));
+}
+
 void main() {
+    // An entry of the queue has this bit in its row if the pixel is near shapes.
+    const uint NEAR_SHAPES = 1u << 31;
     if (TAKES_QUEUE && thread_index() >= queue_length(PIXEL_QUEUE)) return;
-    ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
+    uvec2 entry = TAKES_QUEUE ? queue_entry(PIXEL_QUEUE, thread_index()) : uvec2(thread_pixel());
+    ivec2 pixel = ivec2(entry.x, entry.y & ~NEAR_SHAPES);
     if (!is_in_picture(pixel)) return;
     uint64_t word = load_visibility(pixel, SNOW_LAYER);
     uint64_t beneath = load_visibility(pixel, OPAQUE_LAYER);
     if (word == 0ul) return;
-    bool must_wait = !TAKES_QUEUE && word > beneath && !is_plain_sheet(pixel, word, beneath);
-    if (must_wait) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
-    else visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath);
+    bool may_wait = !TAKES_QUEUE && word > beneath;
+    if (may_wait && is_near_shapes(pixel, word)) entry.y |= NEAR_SHAPES;
+    bool is_carved = HAS_SHAPING && entry.y >= NEAR_SHAPES;
+    if (may_wait && (is_carved || !is_plain_sheet(pixel, word, beneath))) enqueue(PIXEL_QUEUE, entry, GROUP_SIZE);
+    else visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath, is_carved);
 }

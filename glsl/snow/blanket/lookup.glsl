@@ -10,6 +10,7 @@
 struct Exposure {
     float supply; // the share of the snowfall that gets here
     float warmth;
+    bool is_lowest_floor;
 };
 
 // What counts for a point on a floor that has no node. A wide floor may be that of a room over an arcade, so it
@@ -79,6 +80,7 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
     vec3 of_this_side = vec3(0);
     float min_supply = 1.0;
     bool is_in_doubt = false;
+    bool is_lowest_floor = true;
     for (int i = 0; i < 4; i++) {
         ivec2 corner = ivec2(i & 1, i >> 1);
         ivec2 column = ivec2(place) + corner;
@@ -96,10 +98,11 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
         if (side > 0) of_this_side += weighted;
         // A point on the floor behind a wall is indoors. One higher up may be on the roof.
         min_supply = min(min_supply, side >= 0 ? supply : is_standing ? 0.0 : 1.0);
+        is_lowest_floor = is_lowest_floor && (!found.is_found || found.settled.traits.is_lowest_floor);
         is_in_doubt = is_in_doubt || side < 0 || !found.is_found;
     }
-    if (of_this_side.z > 0.0) return Exposure(of_this_side.x / of_this_side.z, of_this_side.y / of_this_side.z);
-    return Exposure(is_in_doubt ? min_supply : of_all.x / of_all.z, of_all.y / of_all.z);
+    if (of_this_side.z > 0.0) return Exposure(of_this_side.x / of_this_side.z, of_this_side.y / of_this_side.z, is_lowest_floor);
+    return Exposure(is_in_doubt ? min_supply : of_all.x / of_all.z, of_all.y / of_all.z, is_lowest_floor);
 }
 
 // What is seen at a wall is on the camera's side of it. This moves a relative position there.

@@ -83,15 +83,17 @@ struct NodeTraits {
     uint layer_count;
     float supply; // the share of the snowfall that gets here
     float amount; // the material's `snow`, up to 1; 0 where no snow can lie
+    bool is_lowest_floor; // that takes snow, and that someone could walk on
 };
 
 uint pack_traits(NodeTraits traits) {
-    return packUnorm4x8(vec4(0, 0, sqrt(traits.supply), traits.amount)) | traits.layer_count << 8 | traits.links;
+    uint shares = packUnorm4x8(vec4(0, 0, sqrt(traits.supply), traits.amount));
+    return shares | uint(traits.is_lowest_floor) << 10 | traits.layer_count << 8 | traits.links;
 }
 
 NodeTraits unpack_traits(uint word) {
     vec4 shares = unpackUnorm4x8(word);
-    return NodeTraits(word & 0xFFu, word >> 8 & 3u, shares.z * shares.z, shares.w);
+    return NodeTraits(word & 0xFFu, word >> 8 & 3u, shares.z * shares.z, shares.w, (word >> 10 & 1u) != 0);
 }
 
 uint linked_layer(NodeTraits traits, uint direction) { return traits.links >> (2 * direction) & 3u; }
@@ -138,7 +140,7 @@ uvec2 load_support_id(uint slot, Node node) { return texelFetch(node_details, no
 // The snow on a node as it is now.
 struct SurfaceNode {
     float top; // its y
-    vec2 slope;
+    vec2 slope; // without any shaping, unless it is baked
     float lift; // over the support; negative where there is no body
     vec2 lift_slope;
     NodeTraits traits;

@@ -31,6 +31,7 @@ struct BlanketTriangle {
     BlanketVertex vertices[3];
     bool exists;
     bool has_body;
+    bool is_top;
     bool is_icicle;
 };
 
@@ -55,6 +56,7 @@ BlanketTriangle sheet_triangle(View view, BlanketTileRow tile, Corner first, boo
     triangle.vertices[2] = node_vertex(view, tile, is_second ? sheet.along_x : sheet.across);
     triangle.exists = sheet.is_whole && is_within_cells(first.node.xy, 1);
     triangle.has_body = sheet.has_body;
+    triangle.is_top = true;
     triangle.is_icicle = false;
     return triangle;
 }
@@ -203,7 +205,8 @@ BlanketTriangle patch_triangle(View view, BlanketTileRow tile, Corner first, uin
     BlanketTriangle triangle;
     triangle.has_body = fan.max_lift > 0.0;
     triangle.is_icicle = index > end_of_rim;
-    if (index < FIRST_RIM_TRIANGLE || index == end_of_rim) {
+    triangle.is_top = index < FIRST_RIM_TRIANGLE || index == end_of_rim;
+    if (triangle.is_top) {
         triangle.vertices[0] = middle.top;
         triangle.vertices[1] = in_fan == 0 ? start.top : node_vertex(view, tile, fan.before);
         triangle.vertices[2] = in_fan == fan.corner_count ? end.top : node_vertex(view, tile, fan.after);

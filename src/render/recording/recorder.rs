@@ -1,6 +1,6 @@
 //! Collects the steps of a frame, then records them.
 
-use super::dispatch::Dispatch;
+use super::dispatch::{Bindings, Dispatch};
 use super::groups::{filter_workgroup_size, pixel_blocks};
 use super::queues::QueueUsage;
 use super::uniforms::Uniforms;
@@ -31,7 +31,7 @@ pub(crate) struct Recorder<'a, 'encoder> {
     /// What is recorded here comes before all steps.
     pub encoder: &'a mut Encoder<'encoder>,
     uniforms: &'a mut Uniforms,
-    frame_block: BufferSlice,
+    frame_bindings: Bindings,
     frame_constants: Vec<(&'static str, u32)>,
     dispatches: Vec<(Dispatch, Work)>,
     passes: Vec<Pass>,
@@ -42,16 +42,17 @@ pub(crate) struct Recorder<'a, 'encoder> {
 }
 
 impl<'a, 'encoder> Recorder<'a, 'encoder> {
-    /// Every dispatch gets `frame_block` and `frame_constants`.
+    /// Every dispatch gets `frame_block`, `frame_bindings` and `frame_constants`.
     pub fn new(
         encoder: &'a mut Encoder<'encoder>,
         uniforms: &'a mut Uniforms,
         frame_block: &glsl::FrameBlock,
+        frame_bindings: Bindings,
         frame_constants: Vec<(&'static str, u32)>,
     ) -> Result<Self> {
         uniforms.clear();
         Ok(Self {
-            frame_block: uniforms.add(encoder.gpu(), frame_block)?,
+            frame_bindings: frame_bindings.with("frame", uniforms.add(encoder.gpu(), frame_block)?),
             encoder,
             uniforms,
             frame_constants,
@@ -75,7 +76,7 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
 
     /// Adds a step that runs a shader. It sees all that earlier steps wrote.
     pub fn run(&mut self, mut dispatch: Dispatch, work: Work) {
-        dispatch.bindings = dispatch.bindings.with("frame", self.frame_block.clone());
+        dispatch.bindings = dispatch.bindings.and(&self.frame_bindings);
         self.add_step(dispatch.label, Step::Run(self.dispatches.len()));
         self.dispatches.push((dispatch, work));
     }

@@ -27,8 +27,8 @@ pub(crate) fn is_melting(snow: &Snow) -> bool {
     snow.model == SnowModel::Natural && snow.melt > 0.0
 }
 
-/// `max_amount` is the largest amount of snow on any material.
-pub(crate) fn block(snow: &Snow, time: f64, max_amount: f32) -> glsl::SnowBlock {
+/// `max_amount` is the most times as deep that a material and a zone make the snow.
+pub(crate) fn block(snow: &Snow, time: f64, max_amount: f32, shader_origin: DVec3) -> glsl::SnowBlock {
     let direction = unit(snow.direction);
     let wind = direction.xz().length();
     let drift = DRIFT * ((wind - MIN_WIND) / (FULL_DRIFT_WIND - MIN_WIND)).clamp(0.0, 1.0);
@@ -52,6 +52,8 @@ pub(crate) fn block(snow: &Snow, time: f64, max_amount: f32) -> glsl::SnowBlock 
         wind,
         drift,
         noon: unit(snow.noon),
+        line: (f64::from(snow.line) - shader_origin.y) as f32,
+        line_width: snow.line_width,
         ..Default::default()
     }
 }

@@ -3,15 +3,15 @@
 use super::catalog::{Catalog, Model};
 use super::changes::{ChangeLog, Changed, Revision};
 use super::features::Features;
-use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId};
+use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
 use super::instances::Instances;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::prepared::{PreparedMeshes, backdrops_of};
-use super::shaping::{Shaping, TrackId, ZoneId};
+use super::shaping::{Presses, Shaping, TrackId, ZoneId};
 use super::tables::Tables;
 use super::user_shaders::UserShaders;
-use crate::geometry::{MeshGeometry, check_scene};
+use crate::geometry::{MeshGeometry, check_instance, check_scene};
 use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
 use crate::render::snow::SnowSet;
 use crate::scene::{Bounds, Image, Material, Mesh, Track, Zone};
@@ -38,12 +38,15 @@ pub struct World {
     meshes: Meshes,
     instances: Instances,
     shaping: Shaping,
+    presses: Presses,
     features: Features,
     tables: Tables,
     snow_set: SnowSet,
     /// The snow's and the tables'.
     descriptor_sets: Vec<Arc<DescriptorSet>>,
     changes: ChangeLog,
+    /// Where zones, tracks and marks have changed.
+    reshapings: ChangeLog,
     /// These two are fixed at load, so that patterns and shelter do not change as the world grows.
     shader_origin: DVec3,
     size: f32,
@@ -69,11 +72,13 @@ impl World {
             meshes: Meshes::default(),
             instances: Instances::new(),
             shaping: Shaping::new(scene)?,
+            presses: Presses::default(),
             features: Features::default(),
             tables: Tables::new(gpu)?,
             snow_set: SnowSet::new(&mut uploader, &scene.settings.snow)?,
             descriptor_sets: Vec::new(),
             changes: ChangeLog::new(),
+            reshapings: ChangeLog::new(),
             shader_origin: DVec3::ZERO,
             size: SIZE_OF_EMPTY_WORLD,
             catalog,
@@ -86,6 +91,7 @@ impl World {
             world.instances.set_decal_layer(index as usize, layer);
         }
         world.update(&mut uploader)?;
+        world.shaping.update(&mut uploader)?;
         commands.wait()?;
         world.fix_origin_and_size();
         Ok(world)
@@ -169,6 +175,7 @@ impl World {
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<()> {
         let index = self.catalog.remove_mesh(id)?;
         self.meshes.remove(index, &mut self.tables);
+        self.presses.note_mesh_removed(index);
         Ok(())
     }
 
@@ -200,6 +207,7 @@ impl World {
         let instance = self.scene().instances[self.index_of(id)? as usize];
         self.catalog.remove_instance(id)?;
         self.instances.note_removed(id.index(), instance, &self.meshes);
+        self.presses.set_mover(id.index(), false);
         Ok(())
     }
 
@@ -281,6 +289,23 @@ impl World {
         self.shaping.remove_track(&mut self.catalog.scene, id)
     }
 
+    /// Presses a mesh into `natural` snow, as if it had stood there. It need have no instance. Falling snow fills the
+    /// mark again.
+    pub fn press_snow(&mut self, shape: Instance) -> Result<()> {
+        check_instance(self.scene(), &shape)?;
+        self.catalog.ids.check::<kind::Mesh>(shape.mesh as usize)?;
+        self.presses.press(shape);
+        Ok(())
+    }
+
+    /// Whether an instance presses the snow wherever it goes. One that does shelters none, and has only caps on it.
+    pub fn set_presses_snow(&mut self, id: InstanceId, presses: bool) -> Result<()> {
+        let instance = self.scene().instances[self.index_of(id)? as usize];
+        self.instances.set_presses_snow(id.index(), instance, presses, &self.meshes);
+        self.presses.set_mover(id.index(), presses);
+        Ok(())
+    }
+
     /// The files of the materials' own shaders, and those that they include.
     pub fn shader_files(&self) -> &[PathBuf] {
         self.user_shaders.files()
@@ -316,12 +341,43 @@ impl World {
 /// What views and passes ask.
 impl World {
     /// Records the uploads for all edits since the last frame.
-    pub(in crate::render) fn upload_changes(&mut self, encoder: &mut Encoder, snow: &Snow) -> Result<()> {
+    pub(in crate::render) fn upload_changes(
+        &mut self,
+        encoder: &mut Encoder,
+        snow: &Snow,
+        time: f64,
+    ) -> Result<()> {
         self.snow_set.update_textures(encoder, snow)?;
         self.update(&mut Uploader::InFrame(encoder))?;
         self.descriptor_sets =
             vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
+
+        let mut reshaped = self.shaping.update(&mut Uploader::InFrame(encoder))?;
+        reshaped.extend(self.presses.fill(snow, time));
+        self.presses.follow_movers(&self.catalog.scene.instances, &self.meshes);
+        reshaped.extend(self.presses.record(encoder, &self.meshes, &self.descriptor_sets)?);
+        self.reshapings.add(Changed::new(reshaped, Vec::new()));
         Ok(())
+    }
+
+    pub(in crate::render) fn shaping(&self) -> &Shaping {
+        &self.shaping
+    }
+
+    pub(in crate::render) fn presses(&self) -> &Presses {
+        &self.presses
+    }
+
+    /// Counts the changes to zones, tracks and marks.
+    pub(in crate::render) fn reshaping_revision(&self) -> Revision {
+        self.reshapings.revision
+    }
+
+    /// Where the snow has another shape than at such a revision and at a time.
+    pub(in crate::render) fn reshaped_since(&self, revision: Revision, times: [f64; 2]) -> Vec<Bounds> {
+        let changed =
+            self.reshapings.since(revision).unwrap_or_else(|| Arc::new(Changed::all_of(self.bounds())));
+        [changed.moved.as_slice(), &changed.replaced, &self.shaping.growth_between(times)].concat()
     }
 
     pub(in crate::render) fn descriptor_sets(&self) -> &[Arc<DescriptorSet>] {
@@ -341,7 +397,7 @@ impl World {
     }
 
     pub(in crate::render) fn max_snow_amount(&self) -> f32 {
-        self.materials.max_snow_amount
+        self.materials.max_snow_amount * self.shaping.max_heap
     }
 
     pub(in crate::render) fn id_layout(&self) -> glsl::IdLayout {

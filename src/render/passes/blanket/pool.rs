@@ -3,7 +3,7 @@
 use super::batch::Job;
 use super::builder::{Builder, LABEL};
 use super::grid::{Grid, Tile};
-use super::reach::{for_each_touched, reach_of};
+use super::reach::{Reaches, area_of, reach_of};
 use super::recipe::Recipe;
 use super::table;
 use crate::Result;
@@ -13,8 +13,9 @@ use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::RasterFrame;
 use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
+use crate::render::world::Revision;
 use ash::vk::Format;
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -82,6 +83,8 @@ struct Raising {
     depth: f32,
     melt: f32,
     direction: Vec3,
+    line: f32,
+    line_width: f32,
 }
 
 impl Raising {
@@ -90,7 +93,10 @@ impl Raising {
         /// A place in the sun loses all its snow in this much melt.
         const FASTEST_MELT: f32 = 0.4;
         const DUNE_HEIGHT: f32 = 0.3;
-        let share = (self.melt - other.melt).abs() / FASTEST_MELT
+        const STEEPEST_LINE: f32 = 5.0;
+        let line_shift = (self.line - other.line).abs() + (self.line_width - other.line_width).abs();
+        let share = (STEEPEST_LINE * line_shift / other.line_width.max(f32::EPSILON)).min(1.0)
+            + (self.melt - other.melt).abs() / FASTEST_MELT
             + DUNE_HEIGHT * self.direction.distance(other.direction);
         (self.depth - other.depth).abs() + share * other.depth
     }
@@ -113,7 +119,7 @@ pub(crate) struct TilePool {
     summarize_blocks: Arc<Program>,
     settled: CachedImage,
     details: CachedImage,
-    lifts: CachedImage,
+    thicknesses: CachedImage,
     surface: CachedImage,
     summaries: CachedImage,
     table: CachedBuffer<BlanketTileRow>,
@@ -122,6 +128,8 @@ pub(crate) struct TilePool {
     residents: HashMap<Tile, Resident>,
     capacity: usize,
     order_count: u64,
+    /// Of the world's zones, tracks and marks as the last frame saw them, with its time.
+    last_shaping: Option<(Revision, f64)>,
 }
 
 impl Default for TilePool {
@@ -132,7 +140,7 @@ impl Default for TilePool {
             summarize_blocks: program!("passes/blanket/summarize_blocks.comp"),
             settled: CachedImage::default(),
             details: CachedImage::default(),
-            lifts: CachedImage::default(),
+            thicknesses: CachedImage::default(),
             surface: CachedImage::default(),
             summaries: CachedImage::default(),
             table: CachedBuffer::default(),
@@ -140,6 +148,7 @@ impl Default for TilePool {
             residents: HashMap::new(),
             capacity: 0,
             order_count: 0,
+            last_shaping: None,
         }
     }
 }
@@ -153,7 +162,14 @@ impl Blanket {
             scale: grid.scale,
             ..Default::default()
         };
-        let names = ["blanket_tiles", "settled_nodes", "node_details", "surface_nodes", "block_summaries"];
+        let names = [
+            "blanket_tiles",
+            "settled_nodes",
+            "node_details",
+            "thicknesses",
+            "surface_nodes",
+            "block_summaries",
+        ];
         let bindings = Bindings::default().without(&names).with("blanket", recorder.uniform(&block)?);
         Ok(Self { bindings, tile_count: 0, has_changed: false })
     }
@@ -166,21 +182,37 @@ impl TilePool {
             self.residents.clear();
             self.list.clear();
         }
-        if frame.changed.bounds.is_empty() {
+        self.note_reshaping(frame);
+        if frame.changed.moved.is_empty() && frame.changed.replaced.is_empty() {
             return;
         }
         let grid = Grid::of(frame.world);
-        let mut reaches: Vec<_> = self
-            .residents
-            .iter()
-            .map(|(&tile, resident)| (tile, reach_of(grid, tile, resident.recipe)))
-            .collect();
-        reaches.sort_unstable_by_key(|(tile, _)| (tile.level, tile.index.to_array()));
-        for_each_touched(&reaches, &frame.changed.replaced, &mut |tile| _ = self.residents.remove(&tile));
-        reaches.retain(|(tile, _)| self.residents.get(tile).is_some_and(|resident| !resident.has_moved));
-        for_each_touched(&reaches, &frame.changed.moved, &mut |tile| {
+        let reaches =
+            self.residents.iter().map(|(&tile, resident)| (tile, reach_of(grid, tile, resident.recipe)));
+        let mut reaches = Reaches::new(reaches);
+        for tile in reaches.touched_by(&frame.changed.replaced) {
+            self.residents.remove(&tile);
+        }
+        reaches.retain(|tile| self.residents.get(&tile).is_some_and(|resident| !resident.has_moved));
+        for tile in reaches.touched_by(&frame.changed.moved) {
             self.residents.entry(tile).and_modify(|resident| resident.has_moved = true);
-        });
+        }
+    }
+
+    /// Tiles with other zones, tracks or marks need only be raised again.
+    fn note_reshaping(&mut self, frame: &FrameInfo) {
+        let last = self.last_shaping.replace((frame.world.reshaping_revision(), frame.time));
+        let Some((revision, time)) = last.filter(|_| !self.residents.is_empty()) else { return };
+        let reshaped = frame.world.reshaped_since(revision, [time, frame.time]);
+        if reshaped.is_empty() {
+            return;
+        }
+        let grid = Grid::of(frame.world);
+        let raised = self.residents.iter().filter(|(_, resident)| resident.raising.is_some());
+        let areas = Reaches::new(raised.map(|(&tile, _)| (tile, area_of(grid, tile))));
+        for tile in areas.touched_by(&reshaped) {
+            self.residents.entry(tile).and_modify(|resident| resident.raising = None);
+        }
     }
 
     /// Whether an order of this tile would cost nothing.
@@ -259,7 +291,7 @@ impl TilePool {
         for (image, description, read_as, written_as) in [
             (&mut self.settled, nodes, "settled_nodes", "made_settled_nodes"),
             (&mut self.details, nodes, "node_details", "made_node_details"),
-            (&mut self.lifts, columns, "lifts", "made_lifts"),
+            (&mut self.thicknesses, columns, "thicknesses", "made_thicknesses"),
             (&mut self.surface, nodes, "surface_nodes", "made_surface_nodes"),
             (
                 &mut self.summaries,
@@ -331,8 +363,13 @@ impl TilePool {
         order: &Order,
         bindings: &Bindings,
     ) -> Result<bool> {
-        let raising =
-            Raising { depth: frame.snow.depth, melt: frame.snow.melt, direction: frame.snow_block.direction };
+        let raising = Raising {
+            depth: frame.snow.depth,
+            melt: frame.snow.melt,
+            direction: frame.snow_block.direction,
+            line: frame.snow.line,
+            line_width: frame.snow.line_width,
+        };
         let grid = Grid::of(frame.world);
         let mut list = Vec::with_capacity(order.tiles.len());
         let mut unraised = Vec::new();
@@ -362,15 +399,14 @@ impl TilePool {
         }
 
         let constants = glsl::RaiseConstants {
-            world_from_scene: (frame.eye_in_world() - frame.camera.eye).xz().as_vec2(),
+            world_from_scene: (frame.eye_in_world() - frame.camera.eye).as_vec3(),
             first_tile: (rows.len() - unraised.len()) as u32,
-            thin_snow: order.thin_snow,
         };
         let dispatch = |program| Dispatch::new(LABEL, program, bindings.clone()).push(&constants);
         let count = unraised.len() as u32;
         let columns = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], count);
         recorder.run(dispatch(&self.lift_nodes), columns.clone());
-        recorder.run(dispatch(&self.find_slopes), columns);
+        recorder.run(dispatch(&self.find_slopes).specialize("THIN_SNOW", order.thin_snow), columns);
         let blocks = Work::Groups([BLANKET_LAYER_BLOCKS / glsl::SUMMARIES_PER_GROUP, 1, count]);
         recorder.run(dispatch(&self.summarize_blocks), blocks);
         Ok(true)

@@ -28,6 +28,8 @@ const SUNSET_Y: f32 = -0.02;
 const SHELTER_TURN: u32 = 4;
 /// A blanket that has not changed for so many frames has come to rest.
 const SETTLING_FRAMES: u32 = 10;
+/// Those of snow that never rests are drawn again this often.
+const RESTLESS_FRAMES: u32 = 16;
 
 /// What later passes read: `depth_maps`, `shelter_maps`, `sun_maps`, and all of the blanket.
 pub(crate) struct DepthMaps {
@@ -115,6 +117,9 @@ impl DepthMapPass {
         let is_at_rest = frame.previous.is_some_and(|previous| {
             previous.viewpoint.eye == frame.camera.eye && previous.viewpoint.axes == frame.camera.axes
         });
+        if blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES) {
+            sun_map.touch(&frame.world.solid_bounds());
+        }
         self.quiet_frames = match self.quiet_frames {
             _ if blanket.has_changed => keeps_maps.then_some(0),
             _ if !is_at_rest => self.quiet_frames.map(|_| 0),

@@ -5,7 +5,7 @@ use super::change_list::{Change, ChangeList};
 use super::row::{empty_row, instance_row};
 use super::slots::{Slots, is_drawn};
 use crate::geometry::caps::Orientation;
-use crate::glsl::{CELL_INSTANCES, CellRow, IdLayout, InstanceRow};
+use crate::glsl::{CELL_INSTANCES, CellRow, INSTANCE_PRESSES_SNOW, IdLayout, InstanceRow};
 use crate::gpu::{UPLOAD_PIECE_BYTES, Uploader};
 use crate::render::world::changes::Changed;
 use crate::render::world::meshes::{Extent, GpuMesh, Meshes};
@@ -29,6 +29,8 @@ pub(crate) struct Instances {
     pub solid_bounds: Bounds,
     /// By index in the scene. It ends after the last that is not 0.
     decal_layers: Vec<u8>,
+    /// The indices of those that press the snow.
+    pressing: BTreeSet<u32>,
     changes: ChangeList,
     /// Those that removed instances have left since the last update.
     vacated_slots: Vec<u32>,
@@ -59,6 +61,8 @@ struct Patch {
     moved: Vec<Bounds>,
     /// Around those that have shrunk to nothing.
     vanished: Vec<Bounds>,
+    /// Around those that press the snow, which the blanket does not see.
+    pressing: Bounds,
 }
 
 impl Instances {
@@ -69,6 +73,7 @@ impl Instances {
             bounds: Bounds::EMPTY,
             solid_bounds: Bounds::EMPTY,
             decal_layers: Vec::new(),
+            pressing: BTreeSet::new(),
             changes: ChangeList::default(),
             vacated_slots: Vec::new(),
             vacated_bounds: Vec::new(),
@@ -96,6 +101,15 @@ impl Instances {
         self.decal_layers[index] = layer;
     }
 
+    pub fn set_presses_snow(&mut self, index: usize, instance: Instance, presses: bool, meshes: &Meshes) {
+        let has_changed =
+            if presses { self.pressing.insert(index as u32) } else { self.pressing.remove(&(index as u32)) };
+        if has_changed {
+            self.vacated_bounds.extend(meshes.get(instance.mesh).map(|mesh| mesh.extent(&instance).bounds));
+            self.note_changed(index, instance, instance.scene_from_mesh, false);
+        }
+    }
+
     /// Notes that an instance is new or has moved.
     #[inline]
     pub fn note_changed(&mut self, index: usize, instance: Instance, before: Affine3, has_new_basis: bool) {
@@ -105,6 +119,7 @@ impl Instances {
 
     pub fn note_removed(&mut self, index: usize, instance: Instance, meshes: &Meshes) {
         let has_moved = self.changes.note_removed(index);
+        self.pressing.remove(&(index as u32));
         if let Some(slot) = self.slots.release(index as u32) {
             // Wherever the last frame drew it, that was in its cell.
             let own =
@@ -189,7 +204,8 @@ impl Instances {
             all_solid if *all_solid == mesh.geometry.bounds => extent.bounds,
             solid_part => solid_part.transformed(&instance.scene_from_mesh),
         };
-        Some((Placed { row: instance_row(instance, shape, decal_layer), extent, solid_bounds }, mesh))
+        let flags = if self.pressing.contains(&index) { INSTANCE_PRESSES_SNOW } else { 0 };
+        Some((Placed { row: instance_row(instance, shape | flags, decal_layer), extent, solid_bounds }, mesh))
     }
 
     fn pack(
@@ -263,6 +279,7 @@ impl Instances {
         uploader: &mut Uploader,
     ) -> Result<Option<Changed>> {
         let mut moved = Vec::new();
+        let mut pressing = Bounds::EMPTY;
         let mut replaced = self.vacated_bounds.clone();
         // These have gained or lost an instance.
         let mut swapped_slots = BTreeSet::new();
@@ -298,6 +315,7 @@ impl Instances {
             self.solid_bounds = self.solid_bounds.union(patch.solid_bounds);
             moved.extend(patch.moved);
             replaced.extend(patch.vanished);
+            pressing = pressing.union(patch.pressing);
         }
         changed_cells.sort_unstable();
         changed_cells.dedup();
@@ -305,7 +323,8 @@ impl Instances {
             tables.write(uploader, cell, [self.cells[cell as usize].row()])?;
         }
         self.write_swapped_slots(&swapped_slots, tables, uploader)?;
-        Ok(Some(Changed::new(moved, replaced)))
+        let changed = Changed::new(moved, replaced);
+        Ok(Some(Changed { bounds: changed.bounds.union(pressing), ..changed }))
     }
 
     /// `None` if an instance's slot has too few ids for its triangles.
@@ -313,7 +332,7 @@ impl Instances {
         let mut patch = Patch::default();
         patch.rows.reserve(changes.len());
         patch.slots.reserve(changes.len());
-        patch.moved.reserve(2 * changes.len());
+        patch.moved.reserve(changes.len());
         // In a loop of their own, the cache misses of the cells overlap.
         let cells = slots.iter().flatten().map(|&slot| self.cells[slot as usize / CELL].bounds);
         let around_cells = cells.fold(Bounds::EMPTY, Bounds::union);
@@ -331,7 +350,12 @@ impl Instances {
                 return None;
             }
             patch.rows.push(row);
-            patch.moved.extend([mesh.geometry.bounds.transformed(before), extent.bounds]);
+            let way = mesh.geometry.bounds.transformed(before).union(extent.bounds);
+            match row.shape_and_decal_layer & INSTANCE_PRESSES_SNOW {
+                0 if way.half_size().cmple(2.0 * extent.bounds.half_size()).all() => patch.moved.push(way),
+                0 => patch.moved.extend([mesh.geometry.bounds.transformed(before), extent.bounds]),
+                _ => patch.pressing = patch.pressing.union(way),
+            }
             patch.solid_bounds = patch.solid_bounds.union(solid_bounds);
             patch.bounds = patch.bounds.union(extent.bounds);
             if !cell.holds(&extent) {

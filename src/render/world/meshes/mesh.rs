@@ -55,6 +55,12 @@ impl GpuMesh {
         self.shapes.iter().find(|shape| shape.orientation == orientation).map(|shape| shape.row.first())
     }
 
+    /// The rows of its triangles at full detail.
+    pub fn finest_triangle_rows(&self) -> std::ops::Range<u32> {
+        let first = self.rows.triangles.first();
+        first..first + self.geometry.finest_triangles().len() as u32
+    }
+
     /// The bits that number the triangles of any of its shapes.
     pub fn triangle_bits(&self) -> u32 {
         let in_largest_cap = self.shapes.iter().map(|shape| shape.cap_triangle_count).max().unwrap_or(0);

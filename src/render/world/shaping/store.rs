@@ -1,7 +1,14 @@
-//! The zones and tracks of a world.
+//! The zones and tracks of a world, and their buffer.
 
-use crate::scene::{Fault, Track, Zone};
+use super::shaper::{Shaper, split};
+use super::tree::{self, Quad, Root};
+use crate::glsl;
+use crate::gpu::{Buffer, BufferSlice, Uploader};
+use crate::scene::{Area, Bounds, Fault, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, Zone};
 use crate::{Error, Result, Scene};
+use rayon::prelude::*;
+
+const MASK_TEXELS_PER_QUAD: usize = 8;
 
 /// Names a zone. `ZoneId::from(index)` names the one that was loaded at that index of [`Scene::zones`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,47 +30,189 @@ impl From<usize> for TrackId {
     }
 }
 
-pub(crate) struct Shaping {
-    zones: Vec<usize>,
-    tracks: Vec<usize>,
-    next: usize,
+/// The zones or the tracks, in the order of the scene's list. No number is given out twice.
+struct List {
+    noun: &'static str,
+    shapers: Vec<Shaper>,
+    numbers: Vec<usize>,
+    next_number: usize,
 }
 
-fn refusal(fault: Fault) -> Error {
-    Error::Input(format!("{} {}", fault.key, fault.problem))
+impl List {
+    fn new(noun: &'static str, shapers: Vec<Shaper>) -> Self {
+        Self { noun, numbers: (0..shapers.len()).collect(), next_number: shapers.len(), shapers }
+    }
+
+    fn add(&mut self, shaper: Shaper) -> usize {
+        self.shapers.push(shaper);
+        self.numbers.push(self.next_number);
+        self.next_number += 1;
+        self.next_number - 1
+    }
+
+    /// Returns its index too.
+    fn remove(&mut self, number: usize) -> Result<(usize, Shaper)> {
+        let missing = |_| Error::Input(format!("there is no {} {number}", self.noun));
+        let index = self.numbers.binary_search(&number).map_err(missing)?;
+        self.numbers.remove(index);
+        Ok((index, self.shapers.remove(index)))
+    }
+}
+
+/// What has a limit.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    points: usize,
+    pixels: usize,
+}
+
+impl Size {
+    fn with_zone(self, zone: &Zone) -> Result<Self> {
+        zone.check().map_err(|fault| refusal("zone", fault))?;
+        let pixels = if let Area::Mask { image, .. } = &zone.area { image.len() } else { 0 };
+        self.with(zone.area.points().len(), pixels)
+    }
+
+    fn with_track(self, track: &Track) -> Result<Self> {
+        track.check().map_err(|fault| refusal("track", fault))?;
+        self.with(track.path.len(), 0)
+    }
+
+    fn with(self, points: usize, pixels: usize) -> Result<Self> {
+        let size = Self { points: self.points + points, pixels: self.pixels + pixels };
+        if size.points > MAX_SHAPING_POINTS || size.pixels > MAX_MASK_PIXELS {
+            return Err(Error::Input(format!(
+                "zones and tracks may have {MAX_SHAPING_POINTS} points and {MAX_MASK_PIXELS} pixels of masks in all"
+            )));
+        }
+        Ok(size)
+    }
+}
+
+fn refusal(noun: &str, fault: Fault) -> Error {
+    Error::Input(format!("a {noun}'s {} {}", fault.key, fault.problem))
+}
+
+pub(crate) struct Shaping {
+    zones: List,
+    tracks: List,
+    size: Size,
+    /// Around what has been added or removed since the last update.
+    changed: Vec<Bounds>,
+    /// The rest is as of that update.
+    buffer: Option<Buffer<Quad>>,
+    root: Root,
+    highest: f32,
+    growing_tracks: Vec<usize>,
+    pub max_heap: f32,
+    /// It stays on, as features do.
+    pub has_masks: bool,
 }
 
 impl Shaping {
     pub fn new(scene: &Scene) -> Result<Self> {
-        let (zones, tracks) = (scene.zones.len(), scene.tracks.len());
-        Ok(Self { zones: (0..zones).collect(), tracks: (0..tracks).collect(), next: zones + tracks })
+        let size = scene.zones.iter().try_fold(Size::default(), Size::with_zone)?;
+        let size = scene.tracks.iter().try_fold(size, Size::with_track)?;
+        let zones: Vec<_> = scene.zones.par_iter().map(|zone| Shaper::of_zone(zone, scene.origin)).collect();
+        let tracks: Vec<_> =
+            scene.tracks.par_iter().map(|track| Shaper::of_track(track, scene.origin)).collect();
+        Ok(Self {
+            changed: zones.iter().chain(&tracks).map(Shaper::bounds).collect(),
+            zones: List::new("zone", zones),
+            tracks: List::new("track", tracks),
+            size,
+            buffer: None,
+            root: Root::default(),
+            highest: f32::MIN,
+            growing_tracks: Vec::new(),
+            max_heap: 1.0,
+            has_masks: false,
+        })
     }
 
     pub fn add_zone(&mut self, scene: &mut Scene, zone: Zone) -> Result<ZoneId> {
-        zone.check().map_err(refusal)?;
+        self.size = self.size.with_zone(&zone)?;
+        let shaper = Shaper::of_zone(&zone, scene.origin);
+        self.changed.push(shaper.bounds());
         scene.zones.push(zone);
-        self.next += 1;
-        self.zones.push(self.next);
-        Ok(ZoneId(self.next))
+        Ok(ZoneId(self.zones.add(shaper)))
     }
 
     pub fn remove_zone(&mut self, scene: &mut Scene, id: ZoneId) -> Result<Zone> {
-        let index = self.zones.binary_search(&id.0).map_err(|_| Error::Input("no such zone".into()))?;
-        self.zones.remove(index);
-        Ok(scene.zones.remove(index))
+        let (index, shaper) = self.zones.remove(id.0)?;
+        let zone = scene.zones.remove(index);
+        self.changed.push(shaper.bounds());
+        self.size.points -= zone.area.points().len();
+        self.size.pixels -= shaper.mask_texels.len();
+        Ok(zone)
     }
 
     pub fn add_track(&mut self, scene: &mut Scene, track: Track) -> Result<TrackId> {
-        track.check().map_err(refusal)?;
+        self.size = self.size.with_track(&track)?;
+        let shaper = Shaper::of_track(&track, scene.origin);
+        self.changed.push(shaper.bounds());
         scene.tracks.push(track);
-        self.next += 1;
-        self.tracks.push(self.next);
-        Ok(TrackId(self.next))
+        Ok(TrackId(self.tracks.add(shaper)))
     }
 
     pub fn remove_track(&mut self, scene: &mut Scene, id: TrackId) -> Result<Track> {
-        let index = self.tracks.binary_search(&id.0).map_err(|_| Error::Input("no such track".into()))?;
-        self.tracks.remove(index);
-        Ok(scene.tracks.remove(index))
+        let (index, shaper) = self.tracks.remove(id.0)?;
+        let track = scene.tracks.remove(index);
+        self.changed.push(shaper.bounds());
+        self.size.points -= track.path.len();
+        Ok(track)
     }
+
+    /// Builds and uploads the buffer anew after any edit. Returns boxes around the snow that has changed.
+    pub fn update(&mut self, uploader: &mut Uploader) -> Result<Vec<Bounds>> {
+        if self.changed.is_empty() {
+            return Ok(Vec::new());
+        }
+        let shapers: Vec<&Shaper> = self.zones.shapers.iter().chain(&self.tracks.shapers).collect();
+        let mut quads = rows_and_masks(&shapers);
+        let root = tree::build(&shapers, &mut quads)?;
+        self.buffer = Some(uploader.record(|encoder| {
+            let buffer = Buffer::new(encoder.gpu(), "zones and tracks", quads.len())?;
+            let staged = encoder.stage(&[bytemuck::cast_slice(&quads)])?;
+            encoder.copy_buffer(&staged, &buffer.whole())?;
+            Ok(buffer)
+        })?);
+        self.root = root;
+        self.highest = shapers.iter().map(|shaper| shaper.row.highest).fold(f32::MIN, f32::max);
+        self.max_heap = shapers.iter().map(|shaper| shaper.max_heap()).fold(1.0, f32::max);
+        self.has_masks |= self.size.pixels > 0;
+        let tracks = &self.tracks.shapers;
+        self.growing_tracks = (0..tracks.len()).filter(|&index| tracks[index].row.speed > 0.0).collect();
+        Ok(std::mem::take(&mut self.changed))
+    }
+
+    /// `None` until there has been a zone or a track.
+    pub fn buffer(&self) -> Option<BufferSlice> {
+        self.buffer.as_ref().map(Buffer::whole)
+    }
+
+    pub fn info(&self, time: f64, fallen: f32) -> glsl::ShapingInfo {
+        let Root { corner, side, word } = self.root;
+        glsl::ShapingInfo { corner, side, root: word, time: split(time), highest: self.highest, fallen }
+    }
+
+    /// Boxes around where tracks differ between two times.
+    pub fn growth_between(&self, times: [f64; 2]) -> Vec<Bounds> {
+        let tracks = self.growing_tracks.iter().map(|&index| &self.tracks.shapers[index]);
+        tracks.filter_map(|track| track.growth_between(times)).collect()
+    }
+}
+
+/// The start of the buffer. It is never empty, so no node of the tree starts at 0.
+fn rows_and_masks(shapers: &[&Shaper]) -> Vec<Quad> {
+    let mut rows: Vec<_> = shapers.iter().map(|shaper| shaper.row).chain([Default::default()]).collect();
+    let first_texel = size_of_val(rows.as_slice()) / size_of::<Quad>() * MASK_TEXELS_PER_QUAD;
+    let mut texels = Vec::new();
+    for (row, shaper) in rows.iter_mut().zip(shapers) {
+        row.first_mask_texel = (first_texel + texels.len()) as u32;
+        texels.extend_from_slice(&shaper.mask_texels);
+    }
+    let mut quads: Vec<Quad> = bytemuck::pod_collect_to_vec(&rows);
+    quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&texels));
+    quads
 }
