@@ -11,7 +11,8 @@ Examples:
   snowcity view
   snowcity view town.toml --camera square --size 1920x1080
 
-Drag to orbit, scroll to zoom, W A S D to fly. H hides the panel, and Escape closes the window.";
+Drag to orbit, scroll to zoom, W A S D to fly. B takes a brush that clears the snow.
+H hides the panel, and Escape closes the window.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("size", |size| size.default_value("1280x720")))]
@@ -39,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
         vsync: !args.no_vsync,
         panel: !args.no_panel,
     };
-    let recipe = Recipe { path: draw.scene.path.clone(), sets: draw.scene.overrides() };
+    let recipe = Recipe { path: draw.scene.path.clone(), sets: draw.scene.overrides(), ..Recipe::default() };
     let device = GpuOptions { windowed: true, ..draw.device.options() };
     let shown = gpu::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
     // The window loads the scene. Without a device or a display, bad input is still reported first.

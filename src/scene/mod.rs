@@ -10,6 +10,8 @@ mod material;
 mod merge;
 mod mesh;
 mod provenance;
+mod shape_list;
+mod shape_record;
 mod shaping;
 mod snow_ranges;
 pub(crate) mod strays;
@@ -24,6 +26,10 @@ pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, 
 pub(crate) use merge::Merger;
 pub use mesh::{Mesh, Primitive};
 pub use provenance::{OutsideFile, Recipe};
+#[cfg(feature = "window")]
+pub(crate) use shape_list::without;
+pub(crate) use shape_list::{Shape, merged, pair_up};
+pub use shape_record::ShapeRecord;
 pub(crate) use shaping::Fault;
 pub use shaping::{Area, Growth, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, TrackKind, Zone};
 pub(crate) use world_bounds::WorldBounds;

@@ -1,5 +1,6 @@
 //! Where a scene came from.
 
+use super::shape_record::ShapeRecord;
 use std::path::PathBuf;
 
 /// The arguments of the [`Scene::load`](super::Scene::load) that makes a scene. The default stands for a
@@ -10,6 +11,8 @@ pub struct Recipe {
     pub path: Option<PathBuf>,
     /// `KEY=VALUE` overrides.
     pub sets: Vec<String>,
+    /// The zones and tracks that loading gave.
+    pub shapes: ShapeRecord,
 }
 
 /// A buffer or image that a model read from outside its own folder and the scene file's.

@@ -85,9 +85,13 @@ impl Keyframes {
     /// The value of `setting` at `time`, on its way from its `own`; `None` if it has no keyframes.
     pub(super) fn value_at(&self, setting: &Setting, time: f64, own: &Value) -> Option<Value> {
         let track = self.track(setting.key)?;
-        // Only a pulse has no numbers, and it starts from zero.
-        let own = to_numbers(own).unwrap_or(DVec4::ZERO);
-        Some(from_numbers(setting.kind, track.at(time, own)))
+        let start = match track.keys().first() {
+            // There is nothing to start from, so the first keyframe holds until its time.
+            Some(&(_, first)) if setting.is_unset(own) => first,
+            // Only a pulse has no numbers, and it starts from zero.
+            _ => to_numbers(own).unwrap_or(DVec4::ZERO),
+        };
+        Some(from_numbers(setting.kind, track.at(time, start)))
     }
 }
 

@@ -56,6 +56,11 @@ impl Setting {
         (self.read)(Groups { snow: &Snow::default(), light: &Light::default() })
     }
 
+    /// Whether `value` stands for none at all, as [`Snow::NO_LINE`] does.
+    pub(crate) fn is_unset(&self, value: &Value) -> bool {
+        self.key == "snow.line" && *value == Value::Number(Snow::NO_LINE)
+    }
+
     /// Refuses a value of the wrong type or out of range, by name.
     pub fn check(&self, value: &Value) -> Result<()> {
         if self.kind.allows(value) {

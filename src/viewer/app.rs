@@ -14,7 +14,6 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::NamedKey;
 use winit::window::{Window, WindowId};
 
 /// How soon to try again when the window could not take a picture.
@@ -107,23 +106,26 @@ impl ApplicationHandler for App {
                 let redrawn = view.redraw(&mut self.session).map(|delay| sleep_for(events, delay));
                 return self.exit_on_error(events, redrawn);
             }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+            WindowEvent::CloseRequested => self.session.state.close(),
+            WindowEvent::Destroyed => {
                 // winit panics if a redraw asks for the size of a destroyed window.
                 self.view = None;
                 return events.exit();
-            }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                let is_escape = event.logical_key == NamedKey::Escape && event.state.is_pressed();
-                if is_escape && !event.repeat && !view.egui.egui_ctx().text_edit_focused() {
-                    events.exit();
-                }
             }
             WindowEvent::DroppedFile(path) => self.session.open(path),
             WindowEvent::Occluded(is_occluded) => view.is_occluded = is_occluded,
             _ => {}
         }
-        if wants_redraw {
+        if wants_redraw && !self.session.state.is_closing {
             view.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.session.state.is_closing {
+            // A screenshot that was asked for just before is still written.
+            self.session.send_jobs();
+            events.exit();
         }
     }
 
@@ -175,8 +177,10 @@ impl View {
     fn run_interface(&mut self, session: &mut Session) -> Duration {
         let input = self.egui.take_egui_input(&self.window);
         let context = self.egui.egui_ctx().clone();
+        // egui takes the focus from a text field before it reports the Escape that did so.
+        let was_typing = context.text_edit_focused();
         let mut output = context.run_ui(input, |ui| {
-            controls::read(ui, &mut session.state);
+            controls::read(ui, &mut session.state, was_typing);
             panel::show(ui, &mut session.state);
         });
         self.egui.handle_platform_output(&self.window, output.platform_output);

@@ -2,6 +2,7 @@
 
 use super::files;
 use super::news::{Mailbox, News};
+use super::placed::Shown;
 use super::threads::Joined;
 use crate::{BakeOptions, Error, Gpu, RenderOptions, Renderer, Result, Scene, Settings};
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::sync::Weak;
 pub(super) struct Bake {
     pub gpu: Gpu,
     pub settings: Settings,
+    pub shown: Shown,
     pub options: BakeOptions,
     /// The bake stops once nothing holds this.
     pub wanted: Weak<()>,

@@ -1,9 +1,10 @@
 //! What the panel knows of a scene, whose meshes and instances stay with the renderer.
 
-use crate::scene::Bounds;
+use crate::scene::{Bounds, Shape, Track};
 use crate::{Camera, Scene};
 use glam::DVec3;
 use std::path::Path;
+use std::sync::Arc;
 
 /// In metres.
 const EMPTY_SCENE_SIZE: f64 = 10.0;
@@ -11,6 +12,10 @@ const EMPTY_SCENE_SIZE: f64 = 10.0;
 pub(super) struct Document {
     /// The scene's cameras, settings and recipe, as loaded.
     pub outline: Scene,
+    /// Its zones and tracks, as loaded.
+    pub shapes: Arc<Vec<Shape>>,
+    /// The seconds until its keyframes, cameras and tracks have come to their ends.
+    pub duration: f64,
     pub overview: Camera,
     pub instances: usize,
     pub triangles: u64,
@@ -29,6 +34,8 @@ impl Document {
         };
         Self {
             outline,
+            shapes: Arc::new(scene.recipe.shapes.list(&scene.zones, &scene.tracks)),
+            duration: scene.tracks.iter().filter_map(end_of_growth).fold(scene.duration(), f64::max),
             overview: scene.overview(aspect),
             instances: scene.instances.len(),
             triangles: scene.triangle_count(),
@@ -50,7 +57,20 @@ impl Document {
         if diagonal.is_normal() { diagonal } else { EMPTY_SCENE_SIZE }
     }
 
+    /// The least and the greatest y.
+    pub fn heights(&self) -> [f64; 2] {
+        let bounds = Some(self.bounds).filter(|bounds| !bounds.is_empty());
+        let heights = bounds.map_or([0.0; 2], |bounds| [bounds.min.y, bounds.max.y]);
+        heights.map(|y| self.outline.origin.y + f64::from(y))
+    }
+
     pub fn cameras(&self) -> impl Iterator<Item = &Camera> + Clone {
         self.outline.cameras.iter().chain([&self.overview])
     }
+}
+
+fn end_of_growth(track: &Track) -> Option<f64> {
+    let growth = track.growth?;
+    let length: f64 = track.path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    Some(growth.start + length / f64::from(growth.speed))
 }

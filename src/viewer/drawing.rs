@@ -1,11 +1,13 @@
 //! The thread that owns the renderer, so that a slow frame or a new pipeline does not hold up the panel.
 
 use super::baking::Bake;
+use super::files;
 use super::news::{Drawn, Mailbox, News};
+use super::pick::{Picker, Ray};
+use super::placed::{Placed, Shown};
+use super::probe::Probe;
 use super::threads::Joined;
-use super::{files, pick};
 use crate::{Camera, RenderOptions, Renderer, Result, Settings};
-use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -17,6 +19,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 #[derive(Clone, PartialEq)]
 pub(super) struct Request {
     pub settings: Settings,
+    pub shown: Shown,
     pub options: RenderOptions,
     pub camera: Camera,
     pub time: f64,
@@ -30,10 +33,11 @@ pub(super) enum Job {
     Recompile,
     /// Finds what a ray hits first. `turns` comes back with the answer.
     Pick {
-        origin: DVec3,
-        direction: DVec3,
+        ray: Ray,
         turns: bool,
     },
+    Touch(Probe),
+    Hover(Probe),
     Screenshot(Request),
     Bake(Box<Bake>),
 }
@@ -57,7 +61,7 @@ impl Drawing {
 }
 
 fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
-    let mut current: Option<Box<Renderer>> = None;
+    let mut current: Option<Stage> = None;
     let mut baker = None;
     let mut is_unsettled = false;
     loop {
@@ -68,17 +72,18 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
         };
         is_unsettled = match job {
             Job::Draw(_) => true,
-            Job::Recompile | Job::Pick { .. } | Job::Bake(_) => is_unsettled,
+            Job::Recompile | Job::Pick { .. } | Job::Touch(_) | Job::Hover(_) | Job::Bake(_) => is_unsettled,
             Job::Replace(_) | Job::Settle | Job::Screenshot(_) => false,
         };
         match (job, &mut current) {
-            (Job::Replace(new), _) => current = Some(new),
-            (Job::Bake(bake), Some(renderer)) => {
+            (Job::Replace(new), _) => current = Some(Stage::new(*new)),
+            (Job::Bake(bake), Some(stage)) => match stage.show(&bake.shown) {
                 // The last bake has ended, so joining its thread takes no time.
-                drop(baker.replace(bake.spawn(renderer.scene().clone(), mailbox.clone())));
-            }
-            (job, Some(renderer)) => {
-                if let Some(news) = work(renderer, job) {
+                Ok(()) => drop(baker.replace(bake.spawn(stage.renderer.scene().clone(), mailbox.clone()))),
+                Err(error) => drop(mailbox.post(News::Baked(Err(error)))),
+            },
+            (job, Some(stage)) => {
+                if let Some(news) = stage.work(job) {
                     mailbox.post(news);
                 }
             }
@@ -87,30 +92,58 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
     }
 }
 
-fn work(renderer: &mut Renderer, job: Job) -> Option<News> {
-    match job {
-        Job::Replace(_) | Job::Bake(_) => None,
-        Job::Draw(request) => Some(News::Drawn(draw(renderer, &request))),
-        Job::Settle => Some(News::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
-        Job::Recompile => Some(News::Recompiled(recompile(renderer))),
-        Job::Pick { origin, direction, turns } => {
-            let distance = pick::distance(renderer.scene(), origin, direction)?;
-            Some(News::Picked { point: origin + direction * distance, turns })
-        }
-        Job::Screenshot(request) => Some(News::Saved(screenshot(renderer, &request))),
+/// The renderer of the scene on show, and what this thread keeps about that scene.
+struct Stage {
+    renderer: Renderer,
+    picker: Picker,
+    placed: Placed,
+}
+
+impl Stage {
+    fn new(renderer: Renderer) -> Self {
+        Self { picker: Picker::new(renderer.scene()), placed: Placed::of(renderer.scene()), renderer }
     }
-}
 
-fn prepare(renderer: &mut Renderer, request: &Request) -> Result<()> {
-    *renderer.settings_mut() = request.settings.clone();
-    renderer.set_options(request.options.clone())
-}
+    fn work(&mut self, job: Job) -> Option<News> {
+        let Self { renderer, picker, .. } = self;
+        match job {
+            Job::Replace(_) | Job::Bake(_) => None,
+            Job::Draw(request) => Some(News::Drawn(self.draw(&request))),
+            Job::Settle => Some(News::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
+            Job::Recompile => Some(News::Recompiled(recompile(renderer))),
+            Job::Pick { ray, turns } => {
+                Some(News::Picked { point: picker.hits(renderer.scene(), &ray).first()?.position, turns })
+            }
+            Job::Touch(probe) => Some(News::Touched(probe.run(picker, renderer.scene()))),
+            Job::Hover(probe) => Some(News::Hovered(probe.run(picker, renderer.scene()).pop())),
+            Job::Screenshot(request) => Some(News::Saved(self.screenshot(&request))),
+        }
+    }
 
-/// The window may show the picture meanwhile. Each frame is one submission to one queue, so it sees a whole one.
-fn draw(renderer: &mut Renderer, request: &Request) -> Result<Drawn> {
-    prepare(renderer, request)?;
-    renderer.draw(&request.camera, request.time)?;
-    last_drawn(renderer)
+    fn show(&mut self, shown: &Shown) -> Result<()> {
+        self.placed.update(self.renderer.world_mut(), shown)
+    }
+
+    fn prepare(&mut self, request: &Request) -> Result<()> {
+        *self.renderer.settings_mut() = request.settings.clone();
+        self.show(&request.shown)?;
+        self.renderer.set_options(request.options.clone())
+    }
+
+    /// The window may show the picture meanwhile. Each frame is one submission to one queue, so it sees a whole one.
+    fn draw(&mut self, request: &Request) -> Result<Drawn> {
+        self.prepare(request)?;
+        self.renderer.draw(&request.camera, request.time)?;
+        last_drawn(&mut self.renderer)
+    }
+
+    fn screenshot(&mut self, request: &Request) -> Result<PathBuf> {
+        self.prepare(request)?;
+        let image = self.renderer.render(&request.camera, request.time)?;
+        // A still's samples are not frames of the graph.
+        self.renderer.take_reports();
+        files::write_screenshot(&image)
+    }
 }
 
 fn last_drawn(renderer: &mut Renderer) -> Result<Drawn> {
@@ -120,12 +153,4 @@ fn last_drawn(renderer: &mut Renderer) -> Result<Drawn> {
 fn recompile(renderer: &mut Renderer) -> Result<Vec<PathBuf>> {
     renderer.reload_shaders()?;
     Ok(renderer.shader_files().to_vec())
-}
-
-fn screenshot(renderer: &mut Renderer, request: &Request) -> Result<PathBuf> {
-    prepare(renderer, request)?;
-    let image = renderer.render(&request.camera, request.time)?;
-    // A still's samples are not frames of the graph.
-    renderer.take_reports();
-    files::write_screenshot(&image)
 }

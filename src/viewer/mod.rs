@@ -1,4 +1,4 @@
-//! The window of `snowcity view`: a camera to steer, a panel of settings, and hot reload.
+//! The window of `snowcity view`: a camera to steer, a panel of settings, tools that shape the snow, and hot reload.
 //!
 //! ```no_run
 //! use snowcity::{Gpu, GpuOptions, Scene, viewer};
@@ -14,9 +14,11 @@
 mod app;
 mod baking;
 mod clock;
+mod commands;
 mod controls;
 mod document;
 mod drawing;
+mod editing;
 mod files;
 mod history;
 mod loading;
@@ -24,11 +26,16 @@ mod news;
 mod options;
 mod panel;
 mod pick;
+mod placed;
+mod probe;
 mod rig;
 mod saving;
 mod session;
+mod sketch;
 mod state;
 mod threads;
+mod tools;
+mod undo;
 mod watch;
 
 pub use options::{Start, ViewerOptions};

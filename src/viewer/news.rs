@@ -1,6 +1,7 @@
 //! How the other threads report to the main one.
 
 use super::document::Document;
+use super::probe::Spot;
 use crate::gpu::Image;
 use crate::{Camera, FrameReport, Renderer, Result};
 use glam::DVec3;
@@ -25,6 +26,10 @@ pub(super) enum News {
         point: DVec3,
         turns: bool,
     },
+    /// Where a tool has touched the scene.
+    Touched(Vec<Spot>),
+    /// Where it would.
+    Hovered(Option<Spot>),
     /// Where a screenshot went.
     Saved(Result<PathBuf>),
     /// The share of a bake that is done.

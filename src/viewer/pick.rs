@@ -1,52 +1,74 @@
-//! Finds the surface under the pointer, to orbit around it.
+//! Finds the surfaces under the pointer, to orbit around them or to draw on them.
 
 use crate::Scene;
-use crate::scene::{Bounds, Instance, Mesh};
-use glam::{DVec3, Vec3};
+use crate::scene::{Bounds, Instance, Material, Mesh, Primitive};
+use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
-/// How far along the unit vector `direction` the first triangle lies.
-pub(super) fn distance(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<f64> {
-    let scene_ray = Ray { origin: origin - scene.origin, direction };
-    let mesh_bounds: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
-    let candidate = |instance: &Instance| {
-        let index = instance.mesh as usize;
-        let ray = scene_ray.in_mesh_space(instance)?;
-        let entry = ray.enter_box(mesh_bounds.get(index)?)?;
-        Some(Candidate { entry, ray, mesh: &scene.meshes[index] })
-    };
-    let mut candidates: Vec<Candidate> = scene.instances.par_iter().filter_map(candidate).collect();
-    candidates.sort_by(|a, b| a.entry.total_cmp(&b.entry));
-    let mut nearest = f64::INFINITY;
-    for Candidate { entry, ray, mesh } in candidates {
-        if entry < nearest {
-            nearest = nearest.min(ray.intersect_mesh(mesh));
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
+}
+
+/// Where a ray meets a triangle.
+pub(super) struct Hit {
+    pub distance: f64,
+    pub position: DVec3,
+    /// On the side that the ray comes from.
+    pub normal: DVec3,
+}
+
+/// What every pick in one scene needs to know.
+pub(super) struct Picker {
+    mesh_bounds: Vec<Bounds>,
+    /// Meshes, in order.
+    backdrops: Vec<u32>,
+}
+
+impl Picker {
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
+            backdrops: scene.backdrops(),
         }
     }
-    nearest.is_finite().then_some(nearest)
-}
 
-/// An instance whose bounding box the ray enters, at the distance `entry`.
-struct Candidate<'a> {
-    entry: f64,
-    ray: Ray,
-    mesh: &'a Mesh,
-}
+    /// All that `ray` meets, the nearest first. It passes what is hidden, and backdrops.
+    pub fn hits(&self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
+        let of_instance = |instance| self.hit_instance(scene, instance, ray).unwrap_or_default();
+        let mut hits: Vec<Hit> = scene.instances.par_iter().flat_map_iter(of_instance).collect();
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        hits
+    }
 
-struct Ray {
-    origin: DVec3,
-    direction: DVec3,
+    fn hit_instance(&self, scene: &Scene, instance: &Instance, ray: &Ray) -> Option<Vec<Hit>> {
+        let placement = &instance.scene_from_mesh;
+        let mesh_from_scene = placement.matrix3.as_dmat3().try_inverse()?;
+        let mesh_ray = ray.in_mesh_space(mesh_from_scene, scene.origin + placement.translation.as_dvec3());
+        mesh_ray.enter_box(self.mesh_bounds.get(instance.mesh as usize)?)?;
+
+        let is_backdrop = self.backdrops.binary_search(&instance.mesh).is_ok();
+        let is_solid = |material: &Material| !material.hidden && !material.backdrop.unwrap_or(is_backdrop);
+        let primitives = scene.meshes[instance.mesh as usize].primitives.par_iter();
+        let solid =
+            primitives.filter(|part| scene.materials.get(part.material as usize).is_none_or(is_solid));
+        let in_scene = |(distance, mesh_normal): (f64, DVec3)| {
+            let normal = (mesh_from_scene.transpose() * mesh_normal).normalize_or_zero();
+            let facing = -normal.dot(ray.direction).signum();
+            Hit { distance, position: ray.origin + ray.direction * distance, normal: normal * facing }
+        };
+        Some(solid.flat_map(|primitive| mesh_ray.intersect_primitive(primitive)).map(in_scene).collect())
+    }
 }
 
 impl Ray {
     /// The direction is not normalised again, so distances along it stay the scene's.
-    fn in_mesh_space(&self, instance: &Instance) -> Option<Self> {
-        let placement = &instance.scene_from_mesh;
-        let mesh_from_scene = placement.matrix3.as_dmat3().try_inverse()?;
-        Some(Self {
-            origin: mesh_from_scene * (self.origin - placement.translation.as_dvec3()),
+    fn in_mesh_space(&self, mesh_from_scene: DMat3, mesh_origin: DVec3) -> Self {
+        Self {
+            origin: mesh_from_scene * (self.origin - mesh_origin),
             direction: mesh_from_scene * self.direction,
-        })
+        }
     }
 
     /// The slab test.
@@ -58,18 +80,15 @@ impl Ray {
         (entry <= exit).then_some(entry)
     }
 
-    /// Infinity if it misses.
-    fn intersect_mesh(&self, mesh: &Mesh) -> f64 {
-        let hits = mesh.primitives.par_iter().flat_map(|primitive| {
-            let (triangles, _) = primitive.indices.as_chunks::<3>();
-            let position = |index: u32| primitive.positions[index as usize];
-            triangles.par_iter().filter_map(move |corners| self.intersect_triangle(corners.map(position)))
-        });
-        hits.reduce(|| f64::INFINITY, f64::min)
+    /// The distance and the normal of each triangle that it meets.
+    fn intersect_primitive(&self, primitive: &Primitive) -> impl ParallelIterator<Item = (f64, DVec3)> {
+        let (triangles, _) = primitive.indices.as_chunks::<3>();
+        let position = |index: u32| primitive.positions[index as usize];
+        triangles.par_iter().filter_map(move |corners| self.intersect_triangle(corners.map(position)))
     }
 
     /// Möller and Trumbore's test: solves `origin + t * direction = a + u * ab + v * ac` by Cramer's rule.
-    fn intersect_triangle(&self, triangle: [Vec3; 3]) -> Option<f64> {
+    fn intersect_triangle(&self, triangle: [Vec3; 3]) -> Option<(f64, DVec3)> {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
         let ab = b - a;
         let ac = c - a;
@@ -80,14 +99,13 @@ impl Ray {
         let t = normal.dot(a_to_origin) / determinant;
         let u = sweep.dot(ac) / determinant;
         let v = -sweep.dot(ab) / determinant;
-        (t > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some(t)
+        (t > 0.0 && u >= 0.0 && v >= 0.0 && u + v <= 1.0).then_some((t, normal))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Primitive;
     use glam::{Affine3, Quat, dvec3};
 
     #[test]
@@ -105,10 +123,14 @@ mod tests {
         let scene = Scene {
             meshes: vec![Mesh { primitives, ..Default::default() }],
             instances: vec![floor(10.0, 0.0), floor(2.0, 3.0), floor(0.0, 4.0)],
+            materials: vec![Material::default()],
             origin: DVec3::splat(6e6),
             ..Default::default()
         };
-        let down_at = |x, z| distance(&scene, scene.origin + dvec3(x, 5.0, z), DVec3::NEG_Y).map(f64::round);
+        let down_at = |x, z| {
+            let ray = Ray { origin: scene.origin + dvec3(x, 5.0, z), direction: DVec3::NEG_Y };
+            Picker::new(&scene).hits(&scene, &ray).first().map(|hit| hit.distance.round())
+        };
         assert_eq!([down_at(0.5, 0.5), down_at(1.5, 1.5), down_at(6.0, 6.0)], [Some(2.0), Some(5.0), None]);
     }
 }

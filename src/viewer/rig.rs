@@ -1,5 +1,6 @@
 //! A camera that orbits, pans, zooms and flies.
 
+use super::pick::Ray;
 use crate::Camera;
 use crate::scene::Projection;
 use glam::{DQuat, DVec2, DVec3};
@@ -72,23 +73,40 @@ impl Rig {
         self.camera.eye += (along_view + upward) * self.distance;
     }
 
-    /// The start and the direction of the ray through a point, in half heights right and down from the middle.
-    pub fn ray(&self, point: DVec2) -> (DVec3, DVec3) {
+    /// The ray through a point, in half heights right and down from the middle.
+    pub fn ray(&self, point: DVec2) -> Ray {
         let eye = self.camera.eye;
         let offset = self.on_picture(point);
         match self.camera.projection {
-            Projection::Perspective { .. } => (eye, (self.pivot() - eye + offset).normalize()),
-            Projection::Orthographic { .. } => (eye + offset, self.camera.forward()),
+            Projection::Perspective { .. } => {
+                Ray { origin: eye, direction: (self.pivot() - eye + offset).normalize() }
+            }
+            Projection::Orthographic { .. } => Ray { origin: eye + offset, direction: self.camera.forward() },
         }
+    }
+
+    /// The point whose [`ray`](Self::ray) meets `position`; `None` behind the camera.
+    pub fn project(&self, position: DVec3) -> Option<DVec2> {
+        let in_view = self.camera.rotation.inverse() * (position - self.camera.eye);
+        let depth = -in_view.z;
+        (depth > 0.0).then(|| DVec2::new(in_view.x, -in_view.y) / self.half_height_at(depth))
+    }
+
+    /// How many metres the picture spans from top to bottom, as far away as `position`.
+    pub fn picture_height_at(&self, position: DVec3) -> f64 {
+        2.0 * self.half_height_at(self.camera.eye.distance(position))
     }
 
     /// From the pivot to where a point of the picture lies at the pivot's distance.
     fn on_picture(&self, point: DVec2) -> DVec3 {
-        let half_height = match self.camera.projection {
-            Projection::Perspective { fov } => self.distance * (fov / 2.0).to_radians().tan(),
+        self.camera.rotation * DVec3::new(point.x, -point.y, 0.0) * self.half_height_at(self.distance)
+    }
+
+    fn half_height_at(&self, depth: f64) -> f64 {
+        match self.camera.projection {
+            Projection::Perspective { fov } => depth * (fov / 2.0).to_radians().tan(),
             Projection::Orthographic { half_height } => half_height,
-        };
-        self.camera.rotation * DVec3::new(point.x, -point.y, 0.0) * half_height
+        }
     }
 }
 
@@ -116,8 +134,9 @@ mod tests {
     fn a_panned_point_follows_the_pointer() {
         let mut rig = rig();
         rig.pan(dvec2(0.25, 0.1));
-        let (from, direction) = rig.ray(dvec2(0.5, 0.2));
-        assert!(direction.abs_diff_eq((FAR - from).normalize(), 1e-6));
+        let Ray { origin, direction } = rig.ray(dvec2(0.5, 0.2));
+        assert!(direction.abs_diff_eq((FAR - origin).normalize(), 1e-6));
+        assert!(rig.project(FAR).unwrap().abs_diff_eq(dvec2(0.5, 0.2), 1e-6));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Keeps track of what was changed in the window, which is all that a save writes into an existing file.
 
 use super::document::Document;
+use crate::scene::Shape;
 use crate::settings::Setting;
 use crate::{Camera, Result, Scene, Settings};
 use std::collections::HashMap;
@@ -36,19 +37,20 @@ impl Baselines {
         }
     }
 
-    /// Saves `settings`, and `view` as the camera `saved`.
+    /// Saves `settings` and `shapes`, and `view` as the camera `saved`. The document's recipe keeps track of shapes.
     pub fn save(
         &mut self,
         path: &Path,
         document: &Document,
         settings: &Settings,
+        shapes: &[Shape],
         view: Option<Camera>,
     ) -> Result<()> {
         let baseline = self.saved.get(path).unwrap_or(&self.loaded);
         let camera = view.as_ref().filter(|_| view != baseline.view || !path.exists());
         let recipe = document.outline.recipe.clone();
         let edited = Scene { settings: settings.clone(), recipe, ..Scene::default() };
-        edited.save_changes(path, Some(&baseline.settings), camera, document.center())?;
+        edited.save_changes(path, Some(&baseline.settings), shapes, camera, document.center())?;
 
         let view = view.or_else(|| baseline.view.clone());
         self.saved.insert(path.into(), Baseline { settings: edited.settings, view });
@@ -96,7 +98,7 @@ mod tests {
 
         /// Returns the file's text.
         fn save(&mut self, view: Option<Camera>) -> String {
-            self.baselines.save(&self.path(), &self.document, &self.settings, view).unwrap();
+            self.baselines.save(&self.path(), &self.document, &self.settings, &[], view).unwrap();
             fs::read_to_string(self.path()).unwrap()
         }
     }

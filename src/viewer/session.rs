@@ -80,7 +80,7 @@ impl Session {
     /// Loads another file. The old scene stays until the new one is ready.
     pub fn open(&mut self, path: PathBuf) {
         self.start = Some(Start::Named(None));
-        self.load(Source::Files(Recipe { path: Some(path), sets: Vec::new() }));
+        self.load(Source::Files(Recipe { path: Some(path), ..Recipe::default() }));
     }
 
     fn load(&mut self, source: Source) {
@@ -124,9 +124,9 @@ impl Session {
             match action {
                 Action::Open(path) => self.open(path),
                 Action::Set(set) => self.reload(Some(set)),
-                Action::Job(job) => self.drawing.send(*job),
             }
         }
+        self.send_jobs();
         self.state.tick();
         // A slow frame is shown first, or it would wait in the queue behind the next.
         if !self.is_fresh
@@ -136,6 +136,12 @@ impl Session {
         }
         self.is_fresh = false;
         Ok(())
+    }
+
+    pub fn send_jobs(&mut self) {
+        for job in self.state.jobs.drain(..) {
+            self.drawing.send(job);
+        }
     }
 
     fn follow_files(&mut self) {
@@ -165,7 +171,8 @@ impl Session {
     /// How long until [`advance`](Self::advance) has something to do, news aside.
     pub fn next_step(&self) -> Duration {
         let is_playing = self.state.clock.is_playing && self.can_draw();
-        if is_playing || self.next_frame().is_some() || !self.state.actions.is_empty() {
+        let has_work = !self.state.actions.is_empty() || !self.state.jobs.is_empty();
+        if is_playing || has_work || self.next_frame().is_some() {
             Duration::ZERO
         } else {
             self.watch.quiet_in()
@@ -210,6 +217,11 @@ impl Session {
             }
             News::Recompiled(Err(error)) => self.state.complain(&error),
             News::Picked { point, turns } => self.state.focus(point, turns),
+            News::Touched(spots) => self.state.add_spots(spots),
+            News::Hovered(spot) => {
+                self.state.hover.spot = spot;
+                self.state.hover.is_waiting = false;
+            }
             News::Saved(saved) => self.state.report_saved(saved),
             News::Baking(done) => self.state.baking.iter_mut().for_each(|baking| baking.done = done),
             News::Baked(saved) => self.state.finish_baking(saved),
@@ -253,6 +265,8 @@ impl Session {
 
     fn adopt(&mut self, Loaded { renderer, document, camera }: Loaded) {
         self.watch.restart(&renderer.scene().sources, renderer.shader_files());
+        // The jobs that are due name the shapes of the old scene.
+        self.send_jobs();
         self.drawing.send(Job::Replace(Box::new(renderer)));
         self.state.adopt(document, camera, self.recipe.clone());
         self.is_broken = false;

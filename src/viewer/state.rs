@@ -2,18 +2,25 @@
 
 use super::baking::Bake;
 use super::clock::Clock;
+use super::commands::Commands;
 use super::document::Document;
 use super::drawing::{Job, Request};
 use super::files;
 use super::history::History;
 use super::options::ViewerOptions;
+use super::pick::Ray;
+use super::placed::Shown;
+use super::probe::Spot;
 use super::rig::Rig;
 use super::saving::{self, Baselines};
+use super::sketch::Sketch;
+use super::tools::Tools;
+use super::undo::UndoStack;
 use crate::output::printable;
-use crate::scene::Recipe;
+use crate::scene::{Recipe, Shape};
 use crate::settings::{Setting, Value};
 use crate::{BakeOptions, Camera, Error, Gpu, RenderOptions, Settings};
-use egui::{PointerButton, Pos2};
+use egui::Pos2;
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,14 +39,31 @@ pub(super) enum Action {
     Open(PathBuf),
     /// Loads the scene again with one more `KEY=VALUE`.
     Set(String),
-    Job(Box<Job>),
+}
+
+/// What a drag does.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Drag {
+    Orbit,
+    Look,
+    Pan,
+    Paint,
 }
 
 /// A button that went down on the picture, and where the pointer was last.
 pub(super) struct Grab {
-    pub button: PointerButton,
+    pub drag: Drag,
     pub position: Pos2,
     pub has_moved: bool,
+}
+
+/// What lies under the pointer, for the cursor of the tool in hand.
+#[derive(Default)]
+pub(super) struct Hover {
+    /// The last that was asked about.
+    pub ray: Option<Ray>,
+    pub is_waiting: bool,
+    pub spot: Option<Spot>,
 }
 
 pub(super) struct Progress {
@@ -67,6 +91,15 @@ pub(super) struct State {
     /// What a change to a file loads again; `None` for a scene built in code.
     pub recipe: Option<Recipe>,
     pub settings: Settings,
+    /// Every zone and track but the sketch.
+    pub shapes: Arc<Vec<Shape>>,
+    pub sketch: Option<Sketch>,
+    pub tools: Tools,
+    pub undo_stack: UndoStack,
+    pub commands: Commands,
+    /// `None` while the pointer is not on the picture.
+    pub pointer: Option<Ray>,
+    pub hover: Hover,
     pub options: RenderOptions,
     /// In physical pixels.
     pub window_size: [u32; 2],
@@ -91,6 +124,11 @@ pub(super) struct State {
     pub problem: Option<String>,
     pub notice: Option<Notice>,
     pub actions: Vec<Action>,
+    /// For the drawing thread.
+    pub jobs: Vec<Job>,
+    pub is_closing: bool,
+    /// Whether the user has been told that closing would lose what they have drawn.
+    pub was_warned: bool,
     /// Whether the user has moved the view since a camera was chosen.
     is_steered: bool,
     baselines: Baselines,
@@ -103,6 +141,13 @@ impl State {
             document: None,
             recipe: None,
             settings: Settings::default(),
+            shapes: Arc::default(),
+            sketch: None,
+            tools: Tools::default(),
+            undo_stack: UndoStack::default(),
+            commands: Commands::default(),
+            pointer: None,
+            hover: Hover::default(),
             options: options.render.clone(),
             window_size: options.render.size,
             resolution: 1.0,
@@ -122,6 +167,9 @@ impl State {
             problem: None,
             notice: None,
             actions: Vec::new(),
+            jobs: Vec::new(),
+            is_closing: false,
+            was_warned: false,
             is_steered: false,
             baselines: Baselines::default(),
         }
@@ -134,6 +182,8 @@ impl State {
             Some(_) => self.start_over(&new, 0.0),
             None => self.start_over(&new, self.clock.time),
         }
+        self.undo_stack.note_loaded(&self.settings);
+        self.hover.ray = None;
         self.problem = None;
         self.recipe = recipe;
         self.rig.scene_size = new.size();
@@ -145,6 +195,9 @@ impl State {
 
     fn start_over(&mut self, document: &Document, time: f64) {
         self.settings = document.outline.settings.clone();
+        self.shapes = document.shapes.clone();
+        self.sketch = None;
+        self.undo_stack = UndoStack::default();
         self.baselines = Baselines::new(&self.settings);
         self.save_path = files::scene_file_for(document.path()).display().to_string();
         self.clock.jump_to(time);
@@ -158,6 +211,8 @@ impl State {
         self.settings = self.settings.merged(old_settings, new_settings);
         saving::copy_values(&typed, new_settings, &mut self.settings);
         self.baselines.follow_reload(old_settings, new_settings, &typed);
+        let [old_record, new_record] = [old, new].map(|document| &document.outline.recipe.shapes);
+        self.shapes = Arc::new(new_record.follow_reload(old_record, new.path(), &self.shapes));
         if let Some(followed) = self.followed.take() {
             self.followed = new.outline.cameras.iter().find(|camera| camera.name == followed.name).cloned();
         }
@@ -192,8 +247,8 @@ impl State {
     pub fn pick(&mut self, point: DVec2) {
         let turns = point != DVec2::ZERO;
         let rig = if turns { self.steer() } else { &self.rig };
-        let (origin, direction) = rig.ray(point);
-        self.ask(Job::Pick { origin, direction, turns });
+        let ray = rig.ray(point);
+        self.ask(Job::Pick { ray, turns });
     }
 
     /// Takes the answer to [`pick`](Self::pick).
@@ -205,9 +260,9 @@ impl State {
         self.rig.set_distance(eye.distance(point));
     }
 
-    /// The seconds until the last keyframe has passed and every circling camera is back.
+    /// The seconds until the last keyframe has passed, every circling camera is back and every track is whole.
     pub fn duration(&self) -> f64 {
-        let of_scene = self.document.as_ref().map_or(0.0, |document| document.outline.duration());
+        let of_scene = self.document.as_ref().map_or(0.0, |document| document.duration);
         of_scene.max(self.settings.keyframes.end())
     }
 
@@ -241,10 +296,16 @@ impl State {
     pub fn request(&self) -> Request {
         Request {
             settings: self.settings.clone(),
+            shown: self.shown(),
             options: RenderOptions { size: self.picture_size(), ..self.options.clone() },
             camera: self.rig.camera.clone(),
             time: self.clock.time,
         }
+    }
+
+    fn shown(&self) -> Shown {
+        let sketch = self.sketch.as_ref().and_then(|sketch| sketch.shape(&self.tools));
+        Shown { shapes: self.shapes.clone(), sketch }
     }
 
     fn picture_size(&self) -> [u32; 2] {
@@ -272,6 +333,7 @@ impl State {
         self.ask(Job::Bake(Box::new(Bake {
             gpu: self.gpu.clone(),
             settings: self.settings.clone(),
+            shown: self.shown(),
             options: BakeOptions { area, detail: self.bake_detail, time: self.clock.time },
             wanted: Arc::downgrade(&wanted),
         })));
@@ -294,7 +356,7 @@ impl State {
         }
     }
 
-    /// Saves what was changed in the window: settings, keyframes, and the view if it was moved.
+    /// Saves what was changed in the window: settings, keyframes, shapes, and the view if it was moved.
     pub fn save(&mut self) {
         let Some(document) = &self.document else { return };
         let path = Path::new(self.save_path.trim());
@@ -302,7 +364,7 @@ impl State {
         let is_free = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
         let saves_view = self.is_steered || (is_free && !path.exists());
         let view = saves_view.then(|| Camera { name: String::new(), ..self.rig.camera.clone() });
-        let saved = self.baselines.save(path, document, &self.settings, view);
+        let saved = self.baselines.save(path, document, &self.settings, &self.shapes, view);
         self.report_saved(saved.map(|()| path.into()));
     }
 
@@ -313,8 +375,8 @@ impl State {
         }
     }
 
-    fn ask(&mut self, job: Job) {
-        self.actions.push(Action::Job(Box::new(job)));
+    pub fn ask(&mut self, job: Job) {
+        self.jobs.push(job);
     }
 
     /// Shows an error until it is mended or dismissed, and logs it.

@@ -36,6 +36,21 @@ fn a_sequence_follows_its_keyframes_and_equals_its_frames_drawn_alone() {
 }
 
 #[test]
+fn a_frame_with_a_growing_track_equals_that_frame_drawn_alone() {
+    let folder = Folder::new();
+    folder.write(
+        "drive.toml",
+        "[[model]]\nfile = 'tile.glb'\nscale = 2\n[snow]\nfall = 0\n\
+         [[track]]\nkind = 'tyres'\npath = [[-2, 0], [2, 0]]\nstart = 0.5\nspeed = 1.5\n",
+    );
+    let render = "render drive.toml --size 48x48 --shading lambert --validate";
+    folder.run(&format!("{render} -o frame.png --frames 1..4 --fps 1"), 0);
+    folder.run(&format!("{render} -o alone.png --time 2"), 0);
+    let is_same = |number| folder.image(&format!("frame-000{number}.png")) == folder.image("alone.png");
+    assert_eq!([1, 2, 3].map(is_same), [false, true, false]);
+}
+
+#[test]
 fn a_frame_that_cannot_be_written_fails_the_sequence() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("out-0001.png")).unwrap();

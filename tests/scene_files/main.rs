@@ -11,4 +11,6 @@ mod outside;
 mod placements;
 mod refusals;
 mod saving;
+mod saving_shapes;
 mod settings;
+mod shapes;

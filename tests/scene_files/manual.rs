@@ -25,6 +25,7 @@ fn every_scene_file_in_the_manual_loads() {
     let folder = Folder::new();
     folder.model("town.gltf", json!({ "mesh": 0 }));
     folder.model("kit/house.gltf", json!({ "mesh": 0 }));
+    std::fs::copy(folder.path("paint.png"), folder.path("yard.png")).unwrap();
     let pages = [
         include_str!("../../docs/scene-files.md"),
         include_str!("../../docs/city.md"),

@@ -10,6 +10,10 @@ const TOML: &str = "[[model]]\nfile = 'sail.gltf'\ninstances = 'lots.csv'\nscale
     [snow]\ndepth = 0.5\ncontrol = [1, 1, 1, 0.3]\ncount = 'pulse'\n[light]\nsun = [1, 2, 3]\n\
     [material.Roof]\nsnow = 0.5\ntexture = 'paint.png'\n[camera.a]\neye = [0, 1, 9]\ntarget = [0, 1, 0]\n\
     [[keyframe]]\ntime = 2\nsnow.melt = 1\nlight.sun = [3, 2, 1]\ncamera.a.eye = [5, 1, 9]\n";
+const SHAPES: &str = "model.file = 'sail.gltf'\n\
+    [[zone]]\npath = [[0, 10], [0, 0]]\nwidth = 1.5\nheights = [-1, 2]\nsnow = 0.5\nfeather = 1\nbanks = true\n\
+    [[zone]]\npolygon = [[0, 0], [4, 0], [0, 3]]\n[[zone]]\nmask = 'paint.png'\narea = [0, 0, 4, 2]\n\
+    [[track]]\nkind = 'tyres'\npath = [[-9, 3], [9, 3]]\nstart = 1\nspeed = 5\n";
 const CSV: &str = "x,y,z,yaw,scale\n1.5,2,-3,0,1\n4,5,6,180,2.5\n";
 const PIECES: &[&str] = &[
     "",
@@ -63,7 +67,8 @@ fn assert_sound(folder: &Folder, result: Result<Scene>) {
     let camera = scene.camera_at(&scene.camera(None).unwrap(), 1.0);
     assert!(camera.eye.is_finite() && camera.rotation.is_normalized());
     if scene.save_settings(folder.path("copy.toml"), Some(&camera)).is_ok() {
-        assert_eq!(Scene::open(folder.path("copy.toml")).unwrap().instances, scene.instances);
+        let copy = Scene::open(folder.path("copy.toml")).unwrap();
+        assert_eq!((copy.instances, copy.zones, copy.tracks), (scene.instances, scene.zones, scene.tracks));
     }
 }
 
@@ -75,6 +80,19 @@ proptest! {
         let folder = Folder::new();
         folder.write("lots.csv", CSV);
         assert_sound(&folder, folder.load(toml, &[]));
+    }
+
+    #[test]
+    fn damaged_zones_and_tracks(toml in damaged(SHAPES)) {
+        let folder = Folder::new();
+        // Saving then moves one table, and writes the others anew.
+        let changed = folder.load(toml, &[]).map(|mut scene| {
+            scene.zones.reverse();
+            scene.zones.iter_mut().skip(1).for_each(|zone| zone.banks = !zone.banks);
+            scene.tracks.iter_mut().for_each(|track| track.path.reverse());
+            scene
+        });
+        assert_sound(&folder, changed);
     }
 
     #[test]

@@ -111,6 +111,16 @@ fn keyframes_run_straight_from_the_own_value_and_the_last_holds() {
 }
 
 #[test]
+fn without_a_snow_line_of_its_own_the_first_keyframe_holds_from_the_start() {
+    let keyframes = "keyframe = [{ time = 10, snow.line = 900 }, { time = 20, snow.line = 500 }]";
+    let lines = |own: &str| {
+        let settings = Folder::new().load(format!("{own}\n{keyframes}"), &[]).unwrap().settings;
+        [0.0, 5.0, 15.0].map(|time| settings.at(time).0.line)
+    };
+    assert_eq!((lines(""), lines("snow.line = 100")), ([900.0, 900.0, 700.0], [100.0, 500.0, 700.0]));
+}
+
+#[test]
 fn an_argument_overrides_that_settings_keyframes_only() {
     let (snow, _) = Folder::new().load(KEYFRAMES, &["snow.depth=2"]).unwrap().settings.at(10.0);
     assert_eq!((snow.depth, snow.count), (2.0, Count::Fixed(30.0)));

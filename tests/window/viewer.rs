@@ -186,6 +186,46 @@ fn a_click_in_the_panel_changes_the_snow() {
 }
 
 #[test]
+fn what_is_painted_is_saved_survives_a_reload_and_is_rendered_the_same() {
+    // `slope` snow is white, and a zone that clears it leaves the tile red.
+    let folder = Folder::new("");
+    let scene = SCENE.replace("none", "slope");
+    folder.write("tile.toml", &scene);
+    let mut desktop = view(&mut folder.snowcity("view tile.toml --size 320x240 --time 1"));
+    desktop.until_pixel(MIDDLE, WHITE);
+    let (on_stroke, on_dab) = ([130, 60], [160, 190]);
+    desktop.xdotool("key b mousemove 110 60 mousedown 1 mousemove 160 60 mousemove 210 60");
+    desktop.until_pixel(on_stroke, RED);
+    desktop.xdotool("mouseup 1 mousemove 160 190 click 1");
+    desktop.until_pixel(on_dab, RED);
+
+    let edited = format!("{scene}background = [0, 1, 0] # grass\n");
+    folder.write_by_renaming("tile.toml", &edited);
+    desktop.until_pixel([2, 2], GREEN);
+    desktop.until_pixel(on_dab, RED);
+    desktop.xdotool("key t mousemove 80 140 click 1 mousemove 160 150 click 1 mousemove 240 140 click 1");
+    desktop.xdotool("key BackSpace Return Escape Escape");
+    desktop.until_logged("not saved");
+    desktop.xdotool("key ctrl+s");
+    let saved = || Scene::open(folder.path("tile.toml")).unwrap();
+    desktop.until("the save", |_| saved().zones.len() == 2);
+    assert_eq!((saved().zones[0].area.points().len(), saved().tracks[0].path.len()), (2, 2));
+
+    desktop.xdotool("key ctrl+z ctrl+z ctrl+z ctrl+y");
+    desktop.until_pixel(on_dab, WHITE);
+    desktop.xdotool("key ctrl+s");
+    desktop.until("the second save", |_| saved().zones.len() == 1 && saved().tracks.is_empty());
+    assert!(fs::read_to_string(folder.path("tile.toml")).unwrap().starts_with(&edited));
+
+    let mut render = folder.snowcity("render tile.toml --size 320x240 -o still.png");
+    assert!(render.status().unwrap().success());
+    let still = image::open(folder.path("still.png")).unwrap().into_rgb8();
+    assert_eq!(still[(on_stroke[0], on_stroke[1])].0, RED);
+    desktop.until("the same picture", |it| it.capture([320, 240]) == still);
+    close(desktop);
+}
+
+#[test]
 fn it_bakes_the_snow_that_it_shows_into_a_new_file() {
     let folder = Folder::new("");
     folder.write("snow-0001.glb", "an earlier bake");

@@ -29,5 +29,5 @@ mod uri;
 mod vertices;
 
 pub(super) use image_cache::ImageCache;
-pub(super) use images::decode_image;
+pub(super) use images::{decode_image, image_size};
 pub(super) use load::load_file;

@@ -4,12 +4,13 @@ use super::description::{City, Description, Model};
 use super::join::{Layout, Part, join};
 use super::materials::apply_edits;
 use super::placements::read_placements;
+use super::shapes::Shapes;
 use crate::Result;
 use crate::city;
 use crate::formats::gltf::{self, ImageCache};
 use crate::formats::outside::folder_of;
 use crate::messages::refusal;
-use crate::scene::{Scene, Shader};
+use crate::scene::{Scene, Shader, Shape, ShapeRecord};
 use crate::settings::ImageFile;
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -30,6 +31,7 @@ impl Description {
         apply_edits(&self.materials, &mut scene.materials)?;
         self.cameras.apply(&mut scene)?;
         scene.settings = self.settings;
+        add_shapes(&mut scene, self.shapes);
         for model in self.models {
             scene.sources.push(model.file);
             scene.sources.extend(model.instances);
@@ -41,6 +43,19 @@ impl Description {
         list_sources(&mut scene);
         Ok(scene)
     }
+}
+
+/// The file's zones and tracks come after the city's, and so win over them.
+fn add_shapes(scene: &mut Scene, shapes: Shapes) {
+    let of_city = ShapeRecord::default().list(&scene.zones, &scene.tracks);
+    for shape in shapes.list.iter().cloned() {
+        match shape {
+            Shape::Zone { zone, .. } => scene.zones.push(zone),
+            Shape::Track(track) => scene.tracks.push(track),
+        }
+    }
+    scene.sources.extend(shapes.masks.sources);
+    scene.recipe.shapes = ShapeRecord::new(of_city, shapes.list);
 }
 
 /// One part for each file, so that a file that many tables name is loaded once.

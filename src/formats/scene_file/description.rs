@@ -4,6 +4,7 @@ use super::cameras::CameraEdits;
 use super::field::{Field, Source};
 use super::materials::MaterialEdit;
 use super::placements::UpAxis;
+use super::shapes::Shapes;
 use crate::Result;
 use crate::scene::MAX_BUILDINGS;
 use crate::settings::{Kind, SETTINGS, Setting, Settings};
@@ -11,10 +12,12 @@ use glam::DVec3;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+const TABLES: [&str; 9] =
+    ["model", "city", "snow", "light", "material", "camera", "keyframe", "zone", "track"];
 /// The range of a model's `scale`.
 const SCALES: RangeInclusive<f64> = 1e-9..=1e9;
 
-/// A scene file and its overrides, with nothing large loaded yet.
+/// A scene file and its overrides, with no model loaded yet.
 #[derive(Default)]
 pub struct Description {
     pub file: Option<PathBuf>,
@@ -23,6 +26,7 @@ pub struct Description {
     pub settings: Settings,
     pub materials: Vec<MaterialEdit>,
     pub cameras: CameraEdits,
+    pub shapes: Shapes,
 }
 
 /// A `[[model]]` table.
@@ -78,13 +82,16 @@ impl Description {
                     }
                 }
                 "camera" => self.cameras.read(&field)?,
-                "keyframe" if field.is_argument() => return Err(field.error("keyframes go in a scene file")),
+                "keyframe" | "zone" | "track" if field.is_argument() => {
+                    return Err(field.error(format!("{}s go in a scene file", field.name)));
+                }
+                "zone" => self.shapes.read_zones(&field)?,
+                "track" => self.shapes.read_tracks(&field)?,
                 "keyframe" => field.tables().iter().try_for_each(|keyframe| self.read_keyframe(keyframe))?,
                 _ => {
                     // A setting without its table, such as `depth`, is nearest to itself.
                     let stray = SETTINGS.iter().find(|setting| setting.name == field.name);
-                    let tables = vec!["model", "city", "snow", "light", "material", "camera", "keyframe"];
-                    return Err(field.unknown(stray.map_or(tables, |setting| vec![setting.key])));
+                    return Err(field.unknown(stray.map_or(TABLES.into(), |setting| vec![setting.key])));
                 }
             }
         }

@@ -5,7 +5,7 @@ use crate::formats::gltf::decode_image;
 use crate::messages::{refusal, shortened, suggestion};
 use crate::settings::{Count, ImageFile, Kind, SnowModel, Value};
 use crate::{Error, Result};
-use glam::{DVec3, DVec4};
+use glam::{DVec2, DVec3, DVec4};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use toml_edit::{Document, Item, Table, TableLike};
 pub const MAX_COORDINATE: f64 = 1e10;
 /// Below this, an `f64` holds every whole number.
 const MAX_EXACT_FLOAT: f64 = 1e15;
-const MAX_IMAGE_FILE_MB: u64 = 1024;
+pub const MAX_IMAGE_FILE_MB: u64 = 1024;
 
 /// A scene file, or one `--set` argument in the shape of one.
 pub struct Source {
@@ -204,8 +204,24 @@ impl<'a> Field<'a> {
     }
 
     pub fn numbers<const N: usize>(&self) -> Option<[f64; N]> {
-        let numbers: Option<Vec<f64>> = self.item.as_array()?.iter().map(finite_number).collect();
-        numbers?.try_into().ok()
+        finite_numbers(self.item.as_value()?)
+    }
+
+    /// A list of `[x, z]`. A bad point is refused with its own line.
+    pub fn points(&self) -> Result<Vec<DVec2>> {
+        const EXPECTED: &str = "a list of points, as in [[x, z], [x, z]]";
+        let list = self.item.as_array().filter(|list| list.iter().all(toml_edit::Value::is_array));
+        let point = |value: &toml_edit::Value| {
+            let point = finite_numbers(value).map(DVec2::from);
+            point.filter(|point| point.abs().max_element() <= MAX_COORDINATE).ok_or_else(|| {
+                let span = value.span().unwrap_or_default();
+                let given = shortened(self.source.text.get(span.clone()).unwrap_or_default());
+                let expected = format!("[x, z] within {MAX_COORDINATE:e} metres of zero");
+                let at_point = Self { offset: span.start, ..self.clone() };
+                at_point.error(format!("each point of {} must be {expected}, not {given}", self.key))
+            })
+        };
+        list.ok_or_else(|| self.must_be(EXPECTED))?.iter().map(point).collect()
     }
 
     pub fn point(&self) -> Result<DVec3> {
@@ -275,6 +291,11 @@ impl<'a> Field<'a> {
         let pixels = Arc::new(decode_image(&read_bytes(&path, MAX_IMAGE_FILE_MB)?).map_err(failed)?);
         Ok(ImageFile { path, pixels })
     }
+}
+
+fn finite_numbers<const N: usize>(value: &toml_edit::Value) -> Option<[f64; N]> {
+    let numbers: Option<Vec<f64>> = value.as_array()?.iter().map(finite_number).collect();
+    numbers?.try_into().ok()
 }
 
 fn finite_number(value: &toml_edit::Value) -> Option<f64> {

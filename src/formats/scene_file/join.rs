@@ -102,6 +102,9 @@ pub fn join(mut parts: Vec<Part>) -> Result<Scene, String> {
             scene.cameras.extend(model.cameras.iter().map(|camera| layout.moved_camera(camera)));
         }
         scene.camera_paths.extend(model.camera_paths);
+        // Only the city has these, and it stays where it is.
+        scene.zones.extend(model.zones);
+        scene.tracks.extend(model.tracks);
     }
     if !scene.instances.par_iter().all(|instance| instance.scene_from_mesh.is_finite()) {
         return Err("scales a model beyond the range of numbers".into());

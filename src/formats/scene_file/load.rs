@@ -4,7 +4,7 @@ use super::description::{Description, Model};
 use super::text::{MAX_FILE_MB, is_scene_file, read_text};
 use crate::Result;
 use crate::messages::refusal;
-use crate::scene::{Recipe, Scene};
+use crate::scene::Scene;
 use std::path::Path;
 
 impl Scene {
@@ -36,11 +36,14 @@ impl Scene {
             let model = model.display();
             return Err(refusal(format!("city settings do not apply to {model}; leave it out for the city")));
         }
-        let mut recipe = Recipe { path: path.map(Into::into), sets: sets.to_vec() };
+        let mut sets = sets.to_vec();
         if let (None, Some(city)) = (path, &description.city) {
-            recipe.sets.extend(city_overrides(city.buildings, city.seed));
+            sets.extend(city_overrides(city.buildings, city.seed));
         }
-        Ok(Self { recipe, ..description.assemble()? })
+        let mut scene = description.assemble()?;
+        scene.recipe.path = path.map(Into::into);
+        scene.recipe.sets = sets;
+        Ok(scene)
     }
 }
 

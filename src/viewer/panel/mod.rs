@@ -1,15 +1,19 @@
 //! The egui panel, which floats over the picture.
 
+mod cursor;
 mod editors;
 mod graph;
 mod messages;
 mod settings;
+mod snow_line;
 mod timeline;
+mod tools;
 mod view;
 mod widgets;
 
 pub(super) use widgets::set_style;
 
+use super::commands::Command;
 use super::controls::HELP;
 use super::state::{Action, State};
 use crate::BakeOptions;
@@ -23,6 +27,7 @@ const TITLE_FONT_SIZE: f32 = 16.0;
 const FIRST_BAKE_WIDTH: f64 = 100.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State) {
+    cursor::show(ui, state);
     let mut free = ui.max_rect().shrink(MARGIN);
     if state.document.is_some() && state.is_panel_open(ui.max_rect()) {
         free = cards(ui.ctx(), state, free);
@@ -50,19 +55,20 @@ fn side_panel(ui: &mut Ui, state: &mut State, height: f32) {
         ui.label(RichText::new("❄ snowcity").size(TITLE_FONT_SIZE).color(ACCENT_COLOR));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Screenshot").on_hover_text("Writes a PNG without the panel (P)").clicked() {
-                state.screenshot();
+                state.command(Command::Screenshot);
             }
             let bake = ui.add_enabled(state.baking.is_none(), Button::new("Bake"));
             if bake.on_hover_text("Writes the snow as meshes in a .glb (Ctrl+B)").clicked() {
-                state.bake();
+                state.command(Command::Bake);
             }
             if ui.button("Save").on_hover_text(format!("Saves to {} (Ctrl+S)", state.save_path)).clicked() {
-                state.save();
+                state.command(Command::Save);
             }
         });
     });
     egui::ScrollArea::vertical().show(ui, |ui| {
         section(ui, "Snow", true, |ui| settings::show(ui, state, "snow"));
+        section(ui, "Shape the snow", true, |ui| tools::show(ui, state));
         section(ui, "Light", true, |ui| settings::show(ui, state, "light"));
         section(ui, "Camera", true, |ui| view::camera(ui, state));
         section(ui, "Picture", true, |ui| view::picture(ui, state));

@@ -1,7 +1,7 @@
 //! A control for each row of the settings table.
 
 use super::widgets::{KEYFRAME_COLOR, choice, path_field, row};
-use super::{editors, view};
+use super::{editors, snow_line, view};
 use crate::settings::{ImageFile, Kind, SETTINGS, Setting, Value};
 use crate::viewer::state::{Action, State};
 use crate::{Settings, SnowModel};
@@ -54,6 +54,8 @@ fn title_of(setting: &Setting) -> String {
 
 fn editor(ui: &mut Ui, state: &mut State, setting: &Setting, value: &mut Value) {
     match value {
+        Value::Number(line) if setting.key == "snow.line" => snow_line::height(ui, state, line),
+        Value::Number(width) if setting.key == "snow.line_width" => snow_line::width(ui, width, setting.kind),
         Value::Number(number) => editors::slider(ui, number, setting.kind),
         Value::Vec3(vector) if setting.kind == Kind::Color => editors::color(ui, vector),
         Value::Vec3(vector) => editors::direction(ui, vector),
@@ -76,10 +78,12 @@ fn image_field(ui: &mut Ui, state: &mut State, setting: &Setting, image: Option<
 }
 
 fn menu(ui: &mut Ui, state: &mut State, setting: &Setting, value: &mut Value) {
-    if ui.button(format!("Reset to {}", setting.default_value())).clicked() {
-        *value = setting.default_value();
+    let default = setting.default_value();
+    let default_name = if setting.is_unset(&default) { "none".into() } else { default.to_string() };
+    if ui.button(format!("Reset to {default_name}")).clicked() {
+        *value = default;
     }
-    let is_numeric = !matches!(setting.kind, Kind::Model | Kind::Image);
+    let is_numeric = !matches!(setting.kind, Kind::Model | Kind::Image) && !setting.is_unset(value);
     if is_numeric && ui.button("Add a keyframe here").clicked() {
         state.add_keyframe(setting, value.clone());
     }

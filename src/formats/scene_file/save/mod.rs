@@ -1,6 +1,8 @@
-//! Writes settings back into a scene file.
+//! Writes settings, zones and tracks back into a scene file.
 
+mod lists;
 mod paths;
+mod shapes;
 mod toml;
 
 use super::description::Description;
@@ -9,10 +11,11 @@ use super::text::{MAX_FILE_MB, is_scene_file, read_text};
 use crate::Result;
 use crate::messages::refusal;
 use crate::output::write_atomically;
-use crate::scene::{Camera, Projection, Scene};
+use crate::scene::{Camera, Projection, Scene, Shape, merged};
 use crate::settings::{Change, Edit, Settings, Value};
 use glam::DVec3;
 use paths::{folder_of, rebase_paths, relative, resolved};
+use shapes::write_shapes;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
@@ -30,17 +33,23 @@ impl Scene {
     /// An existing file keeps everything else, comments included; one that is not a valid scene file is left
     /// alone. The scene's own file also keeps the values and keyframes that [`Scene::recipe`] overrides.
     /// A new file gets all that the recipe names, so that it opens as this scene.
+    ///
+    /// The zones and tracks that were added or removed since the scene was loaded, or last saved there, are
+    /// added or removed too. The city's are never written, and a mask that was made in code is refused.
     pub fn save_settings(&self, path: impl AsRef<Path>, camera: Option<&Camera>) -> Result<()> {
         let center = self.origin + self.bounds().center().as_dvec3();
-        self.save_changes(path.as_ref(), None, camera, center)
+        let shapes = self.recipe.shapes.list(&self.zones, &self.tracks);
+        self.save_changes(path.as_ref(), None, &shapes, camera, center)
     }
 
     /// As [`save_settings`](Self::save_settings), but an existing file gets only what has changed since
-    /// `baseline`, whatever it holds by now. The camera's target is as far away as `center`.
+    /// `baseline`, whatever it holds by now. `shapes` stand for the scene's zones and tracks. The camera's
+    /// target is as far away as `center`.
     pub(crate) fn save_changes(
         &self,
         path: &Path,
         baseline: Option<&Settings>,
+        shapes: &[Shape],
         camera: Option<&Camera>,
         center: DVec3,
     ) -> Result<()> {
@@ -56,7 +65,15 @@ impl Scene {
         if let Some(camera) = camera {
             draft.set_camera(camera, center);
         }
-        draft.write(path)
+
+        let record = &self.recipe.shapes;
+        let own = record.own(shapes);
+        let in_file = &draft.description.shapes.list;
+        let wanted = merged(&own, &record.baseline(path), in_file);
+        write_shapes(&mut draft.document, in_file, &wanted, &draft.folder)?;
+        draft.write(path)?;
+        record.note_saved(path, own);
+        Ok(())
     }
 
     fn reopen(&self, path: &Path) -> Result<Draft> {

@@ -36,13 +36,23 @@ pub fn set_keyframe(document: &mut Table, [group, name]: [&str; 2], time: f64, v
     settings.set_dotted(true);
     let keyframe = Table::from_iter([("time", Item::from(time)), (group, settings.into())]);
     match document.entry("keyframe").or_insert(ArrayOfTables::new().into()) {
-        Item::ArrayOfTables(list) => list.push(keyframe),
         Item::Value(Value::Array(list)) => list.push(keyframe.into_inline_table()),
-        lone_table => {
-            let first = std::mem::take(lone_table).into_table().into_iter();
-            *lone_table = first.chain([keyframe]).collect::<ArrayOfTables>().into();
+        item => {
+            let mut list = into_tables(std::mem::take(item));
+            list.push(keyframe);
+            *item = list.into();
         }
     }
+}
+
+/// A list of `[[name]]` tables as it is, or a lone table as such a list.
+pub fn into_tables(item: Item) -> ArrayOfTables {
+    let Item::ArrayOfTables(list) = item else {
+        let mut table = item.into_table().unwrap_or_default();
+        table.set_dotted(false);
+        return ArrayOfTables::from_iter([table]);
+    };
+    list
 }
 
 /// Takes a dotted key out of the keyframes at `time`, or without a time out of all.
