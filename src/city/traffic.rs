@@ -26,7 +26,8 @@ pub fn add<'a>(scene: &mut Scene, plan: &Plan, radius: f32, blocks: impl Iterato
     let reach = radius.min(MAX_PLOUGHED_RANK);
     let mut random = plan.random.fork(keys::TRAFFIC);
     for street in plan.streets(reach) {
-        let area = Area::Path { points: street.iter().copied().map(DVec2::from).collect(), width: PLOUGHED_WIDTH };
+        let area =
+            Area::Path { points: street.iter().copied().map(DVec2::from).collect(), width: PLOUGHED_WIDTH };
         let (snow, feather) = (PLOUGHED_SNOW, PLOUGH_FEATHER);
         scene.zones.push(Zone { area, heights: STREET_LEVEL, snow, feather, banks: true });
         let across = (street[street.len() - 1] - street[0]).normalize_or_zero().perp();

@@ -6,6 +6,7 @@ use crate::sites::*;
 use crate::solid::places;
 use crate::support::{shaded, with_renderer};
 use snowcity::glam::{DVec3, Vec2, dvec2, dvec3, vec2, vec3};
+use snowcity::scene::{Area, Track, TrackKind, Zone};
 use snowcity::{BakeOptions, Camera, Error, RenderOptions, Renderer, Scene, Shading, SnowModel};
 
 const MAX_TRIANGLES_OF_HOUSE: usize = 60_000;
@@ -149,4 +150,18 @@ fn a_bake_reports_progress_can_be_stopped_and_depends_on_nothing_before_it() {
         renderer.render(&Camera::look_at(DVec3::ONE, DVec3::ZERO), 0.0).unwrap();
         assert!(renderer.bake(&options).unwrap() == first.unwrap());
     });
+}
+
+#[test]
+fn zones_and_tracks_are_baked() {
+    let mut scene = lawn(12.0);
+    let along = |z| vec![dvec2(-9.0, z), dvec2(9.0, z)];
+    scene.zones.push(Zone::new(Area::Path { points: along(-3.0), width: 1.5 }));
+    scene.zones.push(Zone { snow: 2.0, ..Zone::new(Area::Path { points: along(0.0), width: 1.5 }) });
+    scene.tracks.push(Track::new(TrackKind::Tyres, along(3.0)));
+    let joined = Joined::of(&bake(scene, &BakeOptions::default()));
+    for (z, expected) in [(-3.0, 0.0), (-1.5, 0.25), (0.0, 0.5), (2.25, 0.075), (3.0, 0.25)] {
+        let top = joined.solid().highest_layer(vec2(0.3, z)).map_or(0.0, |layer| layer[0].max(layer[1]));
+        assert!((top - expected).abs() < 0.05, "{top} m at z = {z}");
+    }
 }

@@ -106,7 +106,7 @@ impl Presses {
     }
 
     /// Adds the way that each mover has come since the last frame.
-    pub fn follow_movers(&mut self, instances: &[Instance], meshes: &Meshes) {
+    pub(in crate::render::world) fn follow_movers(&mut self, instances: &[Instance], meshes: &Meshes) {
         for (&index, last) in &mut self.movers {
             let Instance { scene_from_mesh: now, mesh } = instances[index];
             let before = last.replace(now);
@@ -125,7 +125,7 @@ impl Presses {
     }
 
     /// Records all presses that wait, and returns boxes around the snow that they change.
-    pub fn record(
+    pub(in crate::render::world) fn record(
         &mut self,
         encoder: &mut Encoder,
         meshes: &Meshes,
