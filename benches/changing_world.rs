@@ -1,12 +1,15 @@
 //! Adds 100 new meshes to a city of 100,000 buildings in every frame, and removes 100 older ones:
 //! `cargo bench --bench changing_world [-- FRAMES]`.
 
+mod support;
+
 use snowcity::glam::{Affine3, Vec3, vec3};
 use snowcity::scene::{Material, Mesh, Primitive};
 use snowcity::{Gpu, Instance, InstanceId, MeshId, RenderOptions, Renderer, Result, Scene, World, bench};
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
 use std::time::Instant;
+use support::{frames_argument, scatter};
 
 const BUILDINGS: usize = 100_000;
 const DEFAULT_FRAMES: u32 = 10_000;
@@ -20,8 +23,7 @@ const SPREAD: f32 = 400.0;
 const MEBIBYTE: f64 = 1_048_576.0;
 
 fn main() -> Result<()> {
-    let frames =
-        std::env::args().skip(1).find_map(|argument| argument.parse().ok()).unwrap_or(DEFAULT_FRAMES);
+    let frames = frames_argument().unwrap_or(DEFAULT_FRAMES);
     let gpu = Gpu::new(&Default::default())?;
     let scene = Scene::city(BUILDINGS, 1)?;
     let camera = scene.camera(Some("aerial"))?;
@@ -73,7 +75,7 @@ impl Towers {
         for _ in 0..MESHES_PER_FRAME {
             self.made += 1;
             let mesh = world.add_mesh(tower(self.made, self.material))?;
-            let place = vec3(scatter(self.made, 0) - 0.5, 0.0, scatter(self.made, 1) - 0.5) * 2.0 * SPREAD;
+            let place = vec3(scatter(self.made, 0) as f32 - 0.5, 0.0, scatter(self.made, 1) as f32 - 0.5) * 2.0 * SPREAD;
             let instance =
                 Instance { scene_from_mesh: Affine3::from_translation(place), mesh: world.index_of(mesh)? };
             self.standing.push_back((mesh, world.add_instance(instance)?));
@@ -89,9 +91,9 @@ impl Towers {
 
 /// A pointed tower of 4 to 19 sides, unlike any other.
 fn tower(number: u32, material: u32) -> Mesh {
-    let sides = 4 + (16.0 * scatter(number, 2)) as u32;
-    let radius = 2.0 + 3.0 * scatter(number, 3);
-    let eaves = Vec3::Y * (10.0 + 30.0 * scatter(number, 4));
+    let sides = 4 + (16.0 * scatter(number, 2) as f32) as u32;
+    let radius = 2.0 + 3.0 * scatter(number, 3) as f32;
+    let eaves = Vec3::Y * (10.0 + 30.0 * scatter(number, 4) as f32);
     let tip = eaves + Vec3::Y * radius;
     let corner = |side: u32| {
         let (sine, cosine) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
@@ -109,10 +111,4 @@ fn tower(number: u32, material: u32) -> Mesh {
         primitives: vec![Primitive { positions, indices, material, ..Default::default() }],
         ..Default::default()
     }
-}
-
-/// From 0 to 1, spread evenly over the numbers, and differently for each `purpose`.
-fn scatter(number: u32, purpose: usize) -> f32 {
-    const PRIMES: [f64; 5] = [2.0, 3.0, 5.0, 7.0, 11.0];
-    (f64::from(number) * PRIMES[purpose].sqrt()).fract() as f32
 }

@@ -1,0 +1,125 @@
+//! What zones, tracks and presses add to a frame of the built-in city, and to its loading:
+//! `cargo bench --bench shaping [-- FRAMES]`.
+
+mod support;
+
+use snowcity::bench::{Plan, Route, Stat, measure};
+use snowcity::glam::{Affine3, DVec2, Quat, Vec3, dvec2, vec3};
+use snowcity::scene::{Area, Mesh, Primitive, Track, TrackKind, Zone};
+use snowcity::{Camera, Gpu, Instance, RenderOptions, Renderer, Result, Scene};
+use std::f64::consts::TAU;
+use std::time::Instant;
+use support::{frames_argument, scatter};
+
+const BUILDINGS: usize = 100_000;
+const DEFAULT_FRAMES: u32 = 500;
+/// Each comes with 100 m of track.
+const ZONE_COUNTS: [u32; 4] = [0, 1_000, 10_000, 30_000];
+const STEPS_PER_TRACK: u32 = 10;
+/// In metres.
+const TRACK_STEP: f64 = 10.0;
+/// Each zone has so many square metres of the town to itself.
+const AREA_PER_ZONE: f64 = 900.0;
+const PRESSES_PER_FRAME: u32 = 1_000;
+/// The walkers who press keep within so many metres of the market.
+const CROWD_SIDES: [f64; 2] = [40.0, 400.0];
+const MARKET: DVec2 = dvec2(0.0, -30.0);
+const PAVEMENT_HEIGHT: f32 = 0.15;
+/// In metres a frame.
+const WALKING_SPEED: f64 = 0.025;
+
+fn main() -> Result<()> {
+    let frames = frames_argument().unwrap_or(DEFAULT_FRAMES);
+    let gpu = Gpu::new(&Default::default())?;
+    let mut city = Scene::city(BUILDINGS, 1)?;
+    city.zones.clear();
+    city.tracks.clear();
+    let mut cameras = city.cameras.clone();
+    cameras.push(Camera { name: "market".into(), ..Camera::look_at([14.0, 1.7, -16.0], [0.0, 0.0, -30.0]) });
+    println!("{}\nMedian ms a frame from {:?}", gpu.info().name, cameras.iter().map(|it| &it.name));
+
+    for count in ZONE_COUNTS {
+        let side = (f64::from(count) * AREA_PER_ZONE).sqrt();
+        let mut scene = city.clone();
+        scene.zones = (0..count).map(|number| zone(number, side)).collect();
+        scene.tracks = (0..count).map(|number| track(number, side)).collect();
+        let started = Instant::now();
+        let mut renderer = Renderer::new(&gpu, scene, RenderOptions::default())?;
+        renderer.draw(&cameras[0], 0.0)?;
+        let load = started.elapsed().as_secs_f64();
+        print!("{count:>6} zones, {:>4} km of tracks:", count / 10);
+        for camera in &cameras {
+            let plan = Plan { frames: Some(frames), ..Plan::default() };
+            let run = measure(&mut renderer, &Route::Steady(camera.clone()), &plan)?.summary();
+            print!(" {:7.3}", run.frame_ms.p50);
+        }
+        println!(", loaded in {load:.2} s");
+    }
+
+    for (presses, side) in [(0, 0.0)].into_iter().chain(CROWD_SIDES.map(|side| (PRESSES_PER_FRAME, side))) {
+        let mut renderer = Renderer::new(&gpu, city.clone(), RenderOptions::default())?;
+        let sole = renderer.world_mut().add_mesh(sole())?;
+        let sole = renderer.world().index_of(sole)?;
+        print!("{presses:>6} presses within {side:>3} m:     ");
+        for camera in &cameras {
+            let mut times = Vec::new();
+            for frame in 0..2 * frames {
+                let started = Instant::now();
+                for walker in 0..presses {
+                    let scene_from_mesh = footstep(walker, frame, side);
+                    renderer.world_mut().press_snow(Instance { scene_from_mesh, mesh: sole })?;
+                }
+                renderer.draw(camera, f64::from(frame) / 60.0)?;
+                times.push(started.elapsed().as_secs_f64() * 1000.0);
+            }
+            let after_warm_up = Stat::of(times.split_off(frames as usize)).unwrap_or_default();
+            print!(" {:7.3}", after_warm_up.p50);
+        }
+        println!();
+    }
+    Ok(())
+}
+
+/// Ploughed paths and cleared yards in turn, in a square of this `side`.
+fn zone(number: u32, side: f64) -> Zone {
+    let center = place(number, side);
+    let corner = |turns: f64| center + DVec2::from_angle(TAU * (turns + scatter(number, 2))) * 6.0;
+    let area = match number % 2 {
+        0 => Area::Path { points: vec![corner(0.0), center, corner(0.4)], width: 1.5 },
+        _ => Area::Polygon([0.0, 0.2, 0.5, 0.7].map(corner).into()),
+    };
+    Zone { banks: true, ..Zone::new(area) }
+}
+
+fn track(number: u32, side: f64) -> Track {
+    let mut path = vec![place(number, side)];
+    for step in 0..STEPS_PER_TRACK {
+        let heading = TAU * scatter(number, 3) + f64::from(step) * 0.2 * (scatter(number, 4) - 0.5);
+        path.push(path[step as usize] + DVec2::from_angle(heading) * TRACK_STEP);
+    }
+    Track::new(TrackKind::ALL[number as usize % TrackKind::ALL.len()], path)
+}
+
+/// Each walker goes straight on.
+fn footstep(walker: u32, frame: u32, side: f64) -> Affine3 {
+    let heading = TAU * scatter(walker, 2);
+    let at = place(walker, side) + DVec2::from_angle(heading) * WALKING_SPEED * f64::from(frame);
+    let position = vec3(at.x as f32, PAVEMENT_HEIGHT, at.y as f32);
+    Affine3::from_rotation_translation(Quat::from_rotation_y(-heading as f32), position)
+}
+
+/// An oval of 30 by 12 cm.
+fn sole() -> Mesh {
+    const CORNERS: u32 = 12;
+    let corner = |index: u32| {
+        let turn = Quat::from_rotation_y(std::f32::consts::TAU * index as f32 / CORNERS as f32);
+        turn * Vec3::X * vec3(0.15, 0.0, 0.06)
+    };
+    let positions = (0..CORNERS).map(corner).collect();
+    let indices = (2..CORNERS).flat_map(|index| [0, index, index - 1]).collect();
+    Mesh { primitives: vec![Primitive { positions, indices, ..Default::default() }], ..Default::default() }
+}
+
+fn place(number: u32, side: f64) -> DVec2 {
+    MARKET + (dvec2(scatter(number, 0), scatter(number, 1)) - 0.5) * side
+}
