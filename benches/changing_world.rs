@@ -75,7 +75,9 @@ impl Towers {
         for _ in 0..MESHES_PER_FRAME {
             self.made += 1;
             let mesh = world.add_mesh(tower(self.made, self.material))?;
-            let place = vec3(scatter(self.made, 0) as f32 - 0.5, 0.0, scatter(self.made, 1) as f32 - 0.5) * 2.0 * SPREAD;
+            let place = vec3(scatter(self.made, 0) as f32 - 0.5, 0.0, scatter(self.made, 1) as f32 - 0.5)
+                * 2.0
+                * SPREAD;
             let instance =
                 Instance { scene_from_mesh: Affine3::from_translation(place), mesh: world.index_of(mesh)? };
             self.standing.push_back((mesh, world.add_instance(instance)?));

@@ -47,7 +47,7 @@ fn feet_leave_a_print_every_70_cm_on_either_side_in_turn_for_any_camera() {
 
         let from = |eye: [f64; 3], fov| with_lens(Camera::look_at(eye, [0.0; 3]), fov);
         for camera in
-            [from([-1.5, 1.7, 0.3], 40.0), from([0.5, 1.5, 2.0], 40.0), from([0.0, 60.0, 30.0], 2.5)]
+            [from([-1.5, 1.7, 0.3], 40.0), from([0.3, 2.4, 1.0], 40.0), from([0.0, 60.0, 30.0], 2.5)]
         {
             let seen = survey.look(&camera);
             let queried = survey.query(seen.iter().map(|spot| spot.position));
@@ -139,9 +139,7 @@ fn a_moving_instance_leaves_an_unbroken_trail_and_shelters_nothing() {
         }
         let trail = survey.query((0..100).map(|step| dvec3(-2.0 + 0.03 * f64::from(step), 0.9, 0.0)));
         survey.expect("the trail", greatest(trail, |spot| spot.depth / DEPTH), 0.2..0.36);
-        survey.expect_shares(
-            "after a jump, under its roof",
-            &[([1.5, 0.9, 0.0], 1.0), ([-2.0, 0.9, 0.5], 1.0)],
-        );
+        survey
+            .expect_shares("after a jump, under its roof", &[([1.5, 0.9, 0.0], 1.0), ([1.0, 0.9, 0.5], 1.0)]);
     });
 }

@@ -37,7 +37,7 @@ const bool SHAPES_SLOPES = THIN_SNOW == THIN_SNOW_GATHERS;
 
 // Tiles of different levels do not quite meet. So each reaches one cell into its neighbours, dipping under them.
 float skirt_drop(ivec2 column, float lift, float spacing) {
-    const float DIP = 1.2;
+    const float DIP = 0.4;
     ivec2 in_cells = column - BLANKET_MARGIN;
     bool is_skirt = any(lessThan(in_cells, ivec2(0))) || any(greaterThan(in_cells, ivec2(BLANKET_CELLS)));
     return is_skirt ? clamp(lift, 0.0, DIP * spacing) : 0.0;
@@ -83,8 +83,8 @@ SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
         support_slope = vec2(support_slope.y, slope_between(ahead.of_support, behind.of_support, spacing));
     }
     if (HAS_SHAPING && !SHAPES_SLOPES) lift = lift_of(tile, node, settled, true);
-    float top = settled.support + lift - skirt_drop(node.xy, lift, spacing);
-    return SurfaceNode(top, slope, lift, slope - support_slope, traits);
+    lift -= skirt_drop(node.xy, lift, spacing);
+    return SurfaceNode(settled.support + lift, slope, lift, slope - support_slope, traits);
 }
 
 void main() {

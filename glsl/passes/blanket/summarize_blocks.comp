@@ -39,7 +39,7 @@ void add_node(inout BlockSummary summary, uint slot, Corner corner, uint place) 
     uint borders = corner.surface.traits.amount > 0.0 ? unlinked_directions(corner.surface.traits) : 0;
     for (; borders != 0; borders &= borders - 1) {
         uint direction = findLSB(borders) / 2;
-        if (!is_within_cells(cell_of_patch(corner.node, direction), 0)) continue;
+        if (!is_within_cells(cell_of_patch(corner.node, direction), 1)) continue;
         Fan fan = walk_fan(slot, corner, direction, 2);
         if (fan.max_lift <= 0.0) continue;
         summary.patches |= uvec4(equal(uvec4(direction), uvec4(0, 1, 2, 3))) << place;

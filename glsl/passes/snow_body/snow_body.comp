@@ -56,7 +56,7 @@ bool is_under_a_roof(Ray ray, float depth, uint64_t beneath) {
     float ahead = distance_at(frame.camera, depth);
     float nearby = NEARBY * blanket.scale / length(ray.direction);
     bool is_backed = beneath != 0ul && distance_at(frame.camera, unpack_depth(beneath)) < ahead + nearby;
-    vec3 before = point_on(ray, ahead - nearby);
+    vec3 before = point_on(ray, max(ahead - 2.0 * nearby, 0.0));
     if (!is_backed || ray.direction.y <= 0.0 || pixel_size_around(before) > MAX_EXACT_CAP_PIXEL_SIZE) return false;
     Exposure exposure;
     return look_up_exposure(before, UP, ANY_FLOOR, exposure) && exposure.supply == 0.0;
