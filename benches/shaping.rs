@@ -36,7 +36,8 @@ fn main() -> Result<()> {
     city.tracks.clear();
     let mut cameras = city.cameras.clone();
     cameras.push(Camera { name: "market".into(), ..Camera::look_at([14.0, 1.7, -16.0], [0.0, 0.0, -30.0]) });
-    println!("{}\nMedian ms a frame from {:?}", gpu.info().name, cameras.iter().map(|it| &it.name));
+    let names: Vec<_> = cameras.iter().map(|camera| camera.name.as_str()).collect();
+    println!("{}\nMedian ms a frame, from {}", gpu.info().name, names.join(", "));
 
     for count in ZONE_COUNTS {
         let side = (f64::from(count) * AREA_PER_ZONE).sqrt();

@@ -13,7 +13,7 @@ const Grain EVEN_GRAIN = Grain(0.5, 0.5);
 
 // The amplitudes of four octaves.
 const vec4 DUSTING = vec4(0.2, 0.35, 0.7, 0.85);
-const vec4 SLUSH = vec4(0.45, 0.55, 0.6, 0.5);
+const vec4 SLUSH = vec4(0.3, 0.4, 0.6, 0.6);
 const vec4 CLUMPS = vec4(0.7, 0.85, 0.4, 0.2);
 
 // Patterns lie level. Shearing them by this much for each metre of height keeps floors from looking alike.

@@ -19,21 +19,30 @@ float gathered_height(vec2 plan, float thickness) {
     return max(patchy, body_height(thickness));
 }
 
-float lift_of(BlanketTileRow tile, Node node, SettledNode settled, bool is_shaped) {
+Shaped shaped_node(BlanketTileRow tile, Node node, SettledNode settled) {
     // Of a cell.
     const float BLUR = 0.6;
     Plan plan = Plan(column_in_scene(tile, node.xy), blanket.grid_offset);
     Spot spot = Spot(plan, vec2(settled.support), settled.traits.is_lowest_floor, BLUR * spacing_of(tile.level));
     float thickness = load_unshaped(tile.slot, node);
-    if (is_shaped && thickness > 0.0) thickness = shape_snow(spot, thickness).thickness;
+    if (thickness > 0.0) return shape_snow(spot, thickness);
+    return Shaped(thickness, 0.0, FAR_FROM_SHAPES);
+}
+
+float lift_of(BlanketTileRow tile, Node node, SettledNode settled, float thickness) {
     thickness = within_headroom(thickness, settled);
     if (THIN_SNOW == THIN_SNOW_SINKS) return body_height(thickness);
     if (THIN_SNOW == THIN_SNOW_STAYS) return thickness;
-    return gathered_height(plan.anchor + plan.offset + raising.world_from_scene.xz, thickness);
+    vec2 plan = column_in_scene(tile, node.xy) + blanket.grid_offset;
+    return gathered_height(plan + raising.world_from_scene.xz, thickness);
 }
 
 // Pixels add the exact slopes of shapes. A baked mesh has no such help.
-const bool SHAPES_SLOPES = THIN_SNOW == THIN_SNOW_GATHERS;
+float lift_for_slopes(BlanketTileRow tile, Node node, SettledNode settled) {
+    bool is_baked = THIN_SNOW == THIN_SNOW_GATHERS;
+    float thickness = is_baked ? shaped_node(tile, node, settled).thickness : load_unshaped(tile.slot, node);
+    return lift_of(tile, node, settled, thickness);
+}
 
 // Tiles of different levels do not quite meet. So each reaches one cell into its neighbours, dipping under them.
 float skirt_drop(ivec2 column, float lift, float spacing) {
@@ -55,7 +64,7 @@ Rise rise_toward(BlanketTileRow tile, Node node, SettledNode settled, float lift
     float spacing = spacing_of(tile.level);
     Node next = follow_link(node, settled.traits, direction);
     SettledNode next_settled = load_settled(tile.slot, next);
-    float next_lift = lift_of(tile, next, next_settled, SHAPES_SLOPES);
+    float next_lift = lift_for_slopes(tile, next, next_settled);
     float of_support = next_settled.support - settled.support;
     float of_top = of_support + next_lift - lift;
     bool is_step = abs(of_support) > spacing && !is_no_border(unpack_border(load_borders(tile.slot, node), direction));
@@ -70,7 +79,7 @@ float slope_between(vec2 ahead, vec2 behind, float spacing) {
 
 SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
     float spacing = spacing_of(tile.level);
-    float lift = lift_of(tile, node, settled, SHAPES_SLOPES);
+    float lift = lift_for_slopes(tile, node, settled);
     NodeTraits traits = settled.traits;
     vec2 slope;
     vec2 support_slope;
@@ -82,7 +91,12 @@ SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
         slope = vec2(slope.y, slope_between(ahead.of_top, behind.of_top, spacing));
         support_slope = vec2(support_slope.y, slope_between(ahead.of_support, behind.of_support, spacing));
     }
-    if (HAS_SHAPING && !SHAPES_SLOPES) lift = lift_of(tile, node, settled, true);
+    if (HAS_SHAPING) {
+        // Every point of a triangle is within a cell of a corner.
+        Shaped shaped = shaped_node(tile, node, settled);
+        lift = lift_of(tile, node, settled, shaped.thickness);
+        traits.is_near_shapes = shaped.clearance < spacing;
+    }
     lift -= skirt_drop(node.xy, lift, spacing);
     return SurfaceNode(settled.support + lift, slope, lift, slope - support_slope, traits);
 }

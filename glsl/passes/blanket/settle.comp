@@ -76,7 +76,7 @@ SettledNode settle(Region region, ivec2 in_tile, uint layer, Support support, ui
         supply = with_fringe(supply);
     }
     node.traits = NodeTraits(meshed_links(links, in_tile), support.layer_count, supply, min(support.amount, 1.0),
-                             is_lowest_floor(region, in_tile + region.apron, layer, support.layer_count));
+                             is_lowest_floor(region, in_tile + region.apron, layer, support.layer_count), false);
     // A coarse grid smooths further than thin snow would, and so levels too much.
     node.smoothing_share = (pile.values.x - support.height) / region.smoothing_radius;
     node.warmth = pile.values.z;
@@ -94,7 +94,7 @@ void main() {
         Support support = load_support(region, column, layer);
         LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
-        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0, true));
+        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0, true, false));
         if (lies_in_a_wall(linked.borders)) support.amount = 0.0;
         if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
         uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);

@@ -113,9 +113,8 @@ void describe_natural_snow(Hit hit, SurfaceInput at, inout SnowInput described) 
 // Tracks have no depth to press in these models, so only zones count.
 float paint_share(Hit hit) {
     Spot spot = spot_at(hit.foot, false, hit.pixel_size / 2.0);
-    Leaf leaf = HAS_SHAPING ? find_leaf(spot.plan) : Leaf(0, vec2(0));
     spot.blur = clamp(spot.blur, MIN_SHAPING_BLUR, MAX_SHAPING_BLUR);
-    return effects_in(leaf, spot).scale * share_above_line(hit.foot + frame.world_from_relative);
+    return effects_in(leaf_at(spot), spot).scale * share_above_line(hit.foot + frame.world_from_relative);
 }
 
 SnowInput describe_snow(Hit hit, SurfaceInput at, mat3 normals, TextureCoordinates uv1) {

@@ -23,53 +23,71 @@ struct Carved {
     vec2 slope;
 };
 
-// Within this many metres of a shape, the blanket's triangles may be off.
-float carving_reach(float spacing) { return min(1.5 * spacing, 0.99 * MAX_SHAPING_BLUR); }
+// The part of a ray in which it meets the surface. Each end has its way along the ray in x, and its height over
+// the surface in y.
+struct Bracket {
+    vec2 above; // y is negative until such a point is known
+    vec2 below; // and here positive
+};
 
-Shaped shape_beside(Slab slab, vec2 offset) {
-    slab.spot.plan.offset += offset;
-    slab.spot.heights += dot(slab.slope, offset);
-    return shape_snow(slab.spot, slab.unshaped);
+bool is_closed(Bracket bracket) { return bracket.above.y > 0.0 && bracket.below.y <= 0.0; }
+
+// Where the line between its ends crosses the surface.
+float secant(Bracket bracket) {
+    return mix(bracket.above.x, bracket.below.x, bracket.above.y / (bracket.above.y - bracket.below.y));
 }
 
-// Steps along the ray until it is under the surface, and then halves the last step.
-float march_to_surface(Slab slab, vec3 direction) {
-    const int STEPS = 6;
-    const int HALVINGS = 4;
+// How far along the ray the surface can be from the triangle.
+float carving_reach(Slab slab, vec3 direction, float climb) {
     // In metres: how far a ray can go on in a mark that the triangles have missed.
     const float MARK_SIZE = 0.1;
-    float climb = direction.y - dot(slab.slope, direction.xz);
-    float reach = min((carving_reach(slab.spacing) + MARK_SIZE) / max(length(direction.xz), 1e-6),
-                      1.2 * max(slab.unshaped, slab.lift) / max(abs(climb), 1e-6));
-    // The way along the ray in x, and its height over the surface in y.
-    vec2 above = vec2(0, -1);
-    vec2 below = vec2(0, 1);
-    float onward = -reach;
-    [[dont_unroll]] for (int steps = 0, halvings = 0; steps <= STEPS && halvings <= HALVINGS;) {
-        float surface = max(body_height(shape_beside(slab, direction.xz * onward).thickness), 0.0);
-        vec2 probe = vec2(onward, slab.lift + climb * onward - surface);
-        if (probe.y > 0.0) above = probe;
-        else if (above.y > 0.0) below = probe;
-        if (below.y <= 0.0) halvings++;
-        else steps++;
-        onward = halvings > 0 ? (above.x + below.x) / 2.0 : onward + 2.0 * reach / float(STEPS);
-    }
-    return below.y <= 0.0 ? mix(above.x, below.x, above.y / (above.y - below.y)) : 0.0;
+    float across = min(1.5 * slab.spacing, MAX_SHAPING_BLUR - MARK_SIZE) + MARK_SIZE;
+    float through = 1.2 * max(slab.unshaped, slab.lift);
+    return min(across / max(length(direction.xz), 1e-6), through / max(abs(climb), 1e-6));
 }
 
+// Walks from the triangle toward the surface, narrows down on that, and then probes beside it for the slope. One loop
+// does all three, so the shader has one copy of the long function, and most pixels need it three times.
 Carved carve(Slab slab, vec3 direction) {
+    const float STEPS_IN_REACH = 3.0;
+    const int MAX_PROBES = 7;
     // In metres. Where pixels are larger, the triangles are near enough.
     const float MAX_MARCHED_BLUR = 0.03;
     const float MIN_SLOPE_STEP = 0.004;
-    Carved carved;
-    carved.onward = slab.spot.blur < MAX_MARCHED_BLUR ? march_to_surface(slab, direction) : 0.0;
+    Leaf leaf = leaf_at(slab.spot);
+    float climb = direction.y - dot(slab.slope, direction.xz);
+    float stride = carving_reach(slab, direction, climb) / STEPS_IN_REACH;
     float slope_step = max(slab.spot.blur, MIN_SLOPE_STEP);
+    float tolerance = slab.spot.blur < MAX_MARCHED_BLUR ? slope_step : FAR_FROM_SHAPES;
+
+    Carved carved;
+    carved.onward = 0.0;
+    Bracket bracket = Bracket(vec2(0, -1), vec2(0, 1));
+    // Which of the heights is next: that at the hit, or one step along x or z.
+    vec3 turn = vec3(1, 0, 0);
     vec3 heights = vec3(0);
-    [[dont_unroll]] for (vec3 offsets = vec3(1, 0, 0); offsets != vec3(0); offsets = vec3(0, offsets.xy)) {
-        carved.shaped = shape_beside(slab, direction.xz * carved.onward + offsets.xy * slope_step);
-        heights += offsets * max(body_height(carved.shaped.thickness), 0.0);
+    [[dont_unroll]] for (int probes = 1; turn != vec3(0); probes++) {
+        vec2 offset = direction.xz * carved.onward + turn.yz * slope_step;
+        Spot spot = slab.spot;
+        spot.plan.offset += offset;
+        spot.heights += dot(slab.slope, offset);
+        Shaped shaped = shape_snow(Leaf(leaf.first_run, leaf.point + offset), spot, slab.unshaped);
+        float surface = max(body_height(shaped.thickness), 0.0);
+        vec2 probe = vec2(carved.onward, slab.lift + climb * carved.onward - surface);
+        if (turn.x > 0.0) carved.shaped = shaped;
+        if (turn.x == 0.0 || abs(probe.y) < tolerance || probes == MAX_PROBES) {
+            heights += turn * surface;
+            turn = vec3(0, turn.xy);
+            continue;
+        }
+        if (probe.y > 0.0) bracket.above = probe;
+        else bracket.below = probe;
+        // A ray that never gets there stays on its triangle.
+        float walked = probes > int(STEPS_IN_REACH) ? 0.0 : carved.onward + sign(probe.y) * stride;
+        if (!is_closed(bracket) && walked == 0.0) tolerance = FAR_FROM_SHAPES;
+        carved.onward = is_closed(bracket) ? secant(bracket) : walked;
     }
-    carved.slope = slab.slope + (heights.xy - heights.z) / slope_step;
+    carved.slope = slab.slope + (heights.yz - heights.x) / slope_step;
     return carved;
 }
 

@@ -23,6 +23,7 @@ struct SnowHit {
     uint64_t support; // the id of the triangle beneath
     float depth;
     bool is_there;
+    bool needs_carving; // which only the second dispatch does
 };
 
 // A coarse tile can miss a narrow path. Then the pixel shows a bare surface just under the snow.
@@ -62,6 +63,11 @@ bool is_under_a_roof(Ray ray, float depth, uint64_t beneath) {
     return look_up_exposure(before, UP, ANY_FLOOR, exposure) && exposure.supply == 0.0;
 }
 
+bool is_near_shapes(BlanketTriangle triangle) {
+    return triangle.vertices[0].traits.is_near_shapes || triangle.vertices[1].traits.is_near_shapes
+        || triangle.vertices[2].traits.is_near_shapes;
+}
+
 void carve_hit(inout SnowHit hit, Ray ray, BlanketTileRow tile, BlanketTriangle triangle, vec3 weights) {
     float ahead = distance_at(frame.camera, hit.depth);
     vec3 foot = INTERPOLATE(triangle.vertices, foot, weights);
@@ -81,7 +87,7 @@ void carve_hit(inout SnowHit hit, Ray ray, BlanketTileRow tile, BlanketTriangle 
     hit.is_there = hit.is_there && body_height(carved.shaped.thickness) > 0.0 && is_in_depth_range(hit.depth);
 }
 
-SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath, bool is_carved) {
+SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     TriangleId id = unpack_blanket_id(word);
     BlanketTileRow tile = tile_of(word);
     uint block = id.slot % BLANKET_TILE_BLOCKS;
@@ -104,7 +110,8 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath, bool is_carved) {
     hit.is_there = !(TAKES_QUEUE && may_hide_a_path(tile, ray, word, beneath) && is_level(beneath));
     hit.depth = unpack_depth(word);
     if (TAKES_QUEUE && !triangle.is_top && is_under_a_roof(ray, hit.depth, beneath)) hit.is_there = false;
-    if (TAKES_QUEUE && is_carved && triangle.is_top) carve_hit(hit, ray, tile, triangle, weights);
+    hit.needs_carving = HAS_SHAPING && triangle.is_top && is_near_shapes(triangle);
+    if (TAKES_QUEUE && hit.needs_carving) carve_hit(hit, ray, tile, triangle, weights);
     return hit;
 }
 
@@ -133,6 +140,7 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     hit.support = pack_id(id.slot, cap.source);
     hit.depth = unpack_depth(word);
     hit.is_there = exposure.supply > 0.0;
+    hit.needs_carving = false;
     return hit;
 }
 
@@ -142,43 +150,36 @@ bool is_in_front(float depth, uint64_t beneath) {
     return depth * (1.0 - (HAS_ORTHOGRAPHIC_CAMERA ? 0.0 : MIN_LEAD)) > unpack_depth(beneath);
 }
 
-// Returns the pixel's new word in the snow layer.
-uint64_t resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath, bool is_carved) {
-    if (word <= beneath) return 0ul;
-    Ray ray = pixel_ray(frame.camera, pixel);
-    SnowHit hit;
-    if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath, is_carved);
-    else hit = hit_cap(ray, word);
-    if (!hit.is_there || !is_in_front(hit.depth, beneath)) return 0ul;
-    visibility[pixel_index(pixel, OPAQUE_LAYER)] = pack_visibility(hit.depth, hit.support);
-    return pack_snow_body(hit.body);
-}
-
-bool is_plain_sheet(ivec2 pixel, uint64_t word, uint64_t beneath) {
+bool is_plain_sheet(Ray ray, uint64_t word, uint64_t beneath) {
     if (!is_of_blanket(word) || triangle_numbered(unpack_blanket_id(word).number).form != SHEET) return false;
-    return !may_hide_a_path(tile_of(word), pixel_ray(frame.camera, pixel), word, beneath);
+    return !may_hide_a_path(tile_of(word), ray, word, beneath);
 }
 
-bool is_near_shapes(ivec2 pixel, uint64_t word) {
-    if (!HAS_SHAPING || !is_of_blanket(word)) return false;
-    Spot spot = spot_at(position_at(frame.camera, pixel, unpack_depth(word)), true, MAX_SHAPING_BLUR);
-    spot.heights.x -= snow.reach.x;
-    return shape_snow(spot, 0.0).clearance < carving_reach(spacing_of(tile_of(word).level));
+// Returns false if the pixel must wait for the second dispatch.
+bool resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath) {
+    uint64_t body_word = 0ul;
+    if (word > beneath) {
+        Ray ray = pixel_ray(frame.camera, pixel);
+        if (!TAKES_QUEUE && !is_plain_sheet(ray, word, beneath)) return false;
+        SnowHit hit;
+        if (!TAKES_QUEUE || is_of_blanket(word)) hit = hit_blanket(ray, word, beneath);
+        else hit = hit_cap(ray, word);
+        if (!TAKES_QUEUE && hit.needs_carving) return false;
+        if (hit.is_there && is_in_front(hit.depth, beneath)) {
+            visibility[pixel_index(pixel, OPAQUE_LAYER)] = pack_visibility(hit.depth, hit.support);
+            body_word = pack_snow_body(hit.body);
+        }
+    }
+    visibility[pixel_index(pixel, SNOW_LAYER)] = body_word;
+    return true;
 }
 
 void main() {
-    // An entry of the queue has this bit in its row if the pixel is near shapes.
-    const uint NEAR_SHAPES = 1u << 31;
     if (TAKES_QUEUE && thread_index() >= queue_length(PIXEL_QUEUE)) return;
-    uvec2 entry = TAKES_QUEUE ? queue_entry(PIXEL_QUEUE, thread_index()) : uvec2(thread_pixel());
-    ivec2 pixel = ivec2(entry.x, entry.y & ~NEAR_SHAPES);
+    ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
     if (!is_in_picture(pixel)) return;
     uint64_t word = load_visibility(pixel, SNOW_LAYER);
-    uint64_t beneath = load_visibility(pixel, OPAQUE_LAYER);
     if (word == 0ul) return;
-    bool may_wait = !TAKES_QUEUE && word > beneath;
-    if (may_wait && is_near_shapes(pixel, word)) entry.y |= NEAR_SHAPES;
-    bool is_carved = HAS_SHAPING && entry.y >= NEAR_SHAPES;
-    if (may_wait && (is_carved || !is_plain_sheet(pixel, word, beneath))) enqueue(PIXEL_QUEUE, entry, GROUP_SIZE);
-    else visibility[pixel_index(pixel, SNOW_LAYER)] = resolve_snow(pixel, word, beneath, is_carved);
+    bool is_resolved = resolve_snow(pixel, word, load_visibility(pixel, OPAQUE_LAYER));
+    if (!is_resolved) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
 }

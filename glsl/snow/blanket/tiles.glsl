@@ -84,16 +84,19 @@ struct NodeTraits {
     float supply; // the share of the snowfall that gets here
     float amount; // the material's `snow`, up to 1; 0 where no snow can lie
     bool is_lowest_floor; // that takes snow, and that someone could walk on
+    bool is_near_shapes; // of zones and marks; only a SurfaceNode knows
 };
 
 uint pack_traits(NodeTraits traits) {
     uint shares = packUnorm4x8(vec4(0, 0, sqrt(traits.supply), traits.amount));
-    return shares | uint(traits.is_lowest_floor) << 10 | traits.layer_count << 8 | traits.links;
+    uint flags = uint(traits.is_near_shapes) << 11 | uint(traits.is_lowest_floor) << 10;
+    return shares | flags | traits.layer_count << 8 | traits.links;
 }
 
 NodeTraits unpack_traits(uint word) {
     vec4 shares = unpackUnorm4x8(word);
-    return NodeTraits(word & 0xFFu, word >> 8 & 3u, shares.z * shares.z, shares.w, (word >> 10 & 1u) != 0);
+    bvec2 flags = notEqual(uvec2(word) >> uvec2(10, 11) & 1u, uvec2(0));
+    return NodeTraits(word & 0xFFu, word >> 8 & 3u, shares.z * shares.z, shares.w, flags.x, flags.y);
 }
 
 uint linked_layer(NodeTraits traits, uint direction) { return traits.links >> (2 * direction) & 3u; }

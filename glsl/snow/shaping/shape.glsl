@@ -23,11 +23,12 @@ Spot spot_at(vec3 relative, bool is_lowest_floor, float blur) {
 struct Shaped {
     float thickness;
     float packing; // 1 where it is trodden, and negative where it is heaped up
-    float clearance; // how far off the nearest edge or mark is, up to MAX_SHAPING_BLUR
+    float clearance; // how far off the nearest edge or mark is; sure only up to MAX_SHAPING_BLUR
 };
 
 // In metres.
 const float MIN_SHAPING_BLUR = 0.002;
+const float FAR_FROM_SHAPES = 1e9;
 // What is trodden keeps this share of its thickness.
 const float PACKED_SHARE = 0.3;
 
@@ -35,6 +36,7 @@ const float PACKED_SHARE = 0.3;
 struct Effects {
     float scale;
     float bank; // in depths
+    float bank_spread; // its width in metres, over its height in depths
     float snow_by_bank; // of that bank's zone
     TrackEffect tracks;
 };
@@ -44,6 +46,7 @@ void add_zone(inout Effects sum, ShaperRow zone, ZoneEffect effect) {
     sum.bank *= 1.0 - effect.inside;
     if (effect.bank * zone.bank_height > sum.bank) {
         sum.bank = effect.bank * zone.bank_height;
+        sum.bank_spread = zone.bank_width / zone.bank_height;
         sum.snow_by_bank = zone.snow;
     }
     sum.tracks.clearance = min(sum.tracks.clearance, effect.clearance);
@@ -56,7 +59,7 @@ void add_track(inout TrackEffect sum, TrackEffect effect) {
 }
 
 Effects effects_in(Leaf leaf, Spot spot) {
-    Effects sum = Effects(1.0, 0.0, 0.0, TrackEffect(0.0, 0.0, MAX_SHAPING_BLUR));
+    Effects sum = Effects(1.0, 0.0, 0.0, 0.0, TrackEffect(0.0, 0.0, FAR_FROM_SHAPES));
     for (uint index = leaf.first_run; index != 0;) {
         EdgeRunRow run = load_edge_run(index);
         ShaperRow shaper = load_shaper(run.shaper);
@@ -73,13 +76,15 @@ Effects effects_in(Leaf leaf, Spot spot) {
     return sum;
 }
 
-// No bank lies across another street. What a plough throws up is lumpy.
-float bank_share(Effects sum, vec2 place, float blur) {
+// No bank lies across another street. What a plough throws up is lumpy, and slides off a bank that gets too steep.
+float bank_share(Effects sum, vec2 place, float blur, float thickness) {
+    const float MAX_HEIGHT_PER_WIDTH = 0.28;
     const vec2 FREQUENCIES = vec2(0.9, 4.3);
     const vec2 AMPLITUDES = vec2(0.5, 0.3);
     vec2 noise = vec2(value_noise(place * FREQUENCIES.x).x, value_noise(place.yx * FREQUENCIES.y).x);
     float lumps = 1.0 + dot(noise - 0.5, AMPLITUDES * clamp(1.5 - 4.0 * blur * FREQUENCIES, 0.0, 1.0));
-    return sum.bank * lumps * saturate((sum.scale - sum.snow_by_bank) / (1.0 - sum.snow_by_bank));
+    float held = min(MAX_HEIGHT_PER_WIDTH * sum.bank_spread / max(thickness, 1e-6), 1.0);
+    return sum.bank * lumps * held * saturate((sum.scale - sum.snow_by_bank) / (1.0 - sum.snow_by_bank));
 }
 
 Shaped shape_with_leaf(Leaf leaf, Spot spot, float thickness) {
@@ -94,7 +99,7 @@ Shaped shape_with_leaf(Leaf leaf, Spot spot, float thickness) {
     if (crumbling > 0.0) leaf.point += crumbling * value_noise(place / CRUMB_SIZE).yz;
 
     Effects sum = effects_in(leaf, spot);
-    float bank = sum.bank > 0.0 ? bank_share(sum, place, spot.blur) : 0.0;
+    float bank = sum.bank > 0.0 ? bank_share(sum, place, spot.blur, thickness) : 0.0;
     thickness *= sum.scale + bank;
     float track_depth = min((1.0 - PACKED_SHARE) * thickness, MAX_TRACK_DEPTH);
     thickness += track_depth * mix(LIP_HEIGHT * sum.tracks.lip, -1.0, sum.tracks.pressure);
@@ -102,15 +107,17 @@ Shaped shape_with_leaf(Leaf leaf, Spot spot, float thickness) {
     return Shaped(thickness, mix(-heaping, 1.0, sum.tracks.pressure), sum.tracks.clearance);
 }
 
+Leaf leaf_at(Spot spot) {
+    if (HAS_SHAPING && spot.heights.x <= frame.shaping.highest) return find_leaf(spot.plan);
+    return Leaf(0, vec2(0));
+}
+
 // `thickness` is that of the snow as it fell.
-Shaped shape_snow(Spot spot, float thickness) {
-    Shaped shaped = Shaped(thickness, 0.0, MAX_SHAPING_BLUR);
+Shaped shape_snow(Leaf leaf, Spot spot, float thickness) {
+    Shaped shaped = Shaped(thickness, 0.0, FAR_FROM_SHAPES);
     if (!HAS_SHAPING) return shaped;
     spot.blur = clamp(spot.blur, MIN_SHAPING_BLUR, MAX_SHAPING_BLUR);
-    if (spot.heights.x <= frame.shaping.highest) {
-        Leaf leaf = find_leaf(spot.plan);
-        if (leaf.first_run != 0) shaped = shape_with_leaf(leaf, spot, thickness);
-    }
+    if (leaf.first_run != 0) shaped = shape_with_leaf(leaf, spot, thickness);
 
     float room;
     if (HAS_PRESSES && find_room_under_presses(spot.plan, spot.heights.x, 2.0 * shaped.thickness, room)) {
@@ -120,6 +127,8 @@ Shaped shape_snow(Spot spot, float thickness) {
     }
     return shaped;
 }
+
+Shaped shape_snow(Spot spot, float thickness) { return shape_snow(leaf_at(spot), spot, thickness); }
 
 // Ruts squeeze slush away, and a heap of it is white. `amount` is a material's `snow`.
 float packed_amount(float amount, float packing) {

@@ -1,9 +1,9 @@
 //! Builds the tree of squares that `glsl/snow/shaping/tree.glsl` walks.
 
 use super::shaper::Shaper;
+use crate::Error;
 use crate::glsl::{self, EdgeRunRow, SHAPING_FAN_OUT, SHAPING_LEAF};
 use crate::scene::Bounds;
-use crate::{Error, Result};
 use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -14,8 +14,6 @@ pub(super) type Quad = [u32; 4];
 const SPARSE_SIDE: f64 = 32.0;
 const MIN_SIDE: f64 = 2.0;
 const MAX_UNCROWDED_EDGES: usize = 4;
-/// Squares are larger than that if the edges would else cross more than this many.
-const MAX_SQUARES_ALONG: f64 = 100_000.0;
 /// In metres from the scene's origin. Floats cannot place snow further out.
 const MAX_EXTENT: f32 = 4e6;
 /// Every pixel of a leaf looks at all its edges.
@@ -54,14 +52,21 @@ pub(super) struct Root {
     pub word: u32,
 }
 
+enum Overflow {
+    /// Larger squares may fit.
+    Tree,
+    Leaf,
+}
+
 struct Builder<'a> {
     shapers: &'a [&'a Shaper],
-    sparse_side: f64,
+    /// Times both of those sides.
+    coarseness: f64,
     quad_count: AtomicUsize,
 }
 
 /// Appends the tree to `quads`.
-pub(super) fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> Result<Root> {
+pub(super) fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> crate::Result<Root> {
     let bounds = shapers.iter().map(|shaper| shaper.bounds()).fold(Bounds::EMPTY, Bounds::union);
     let limit = Vec2::splat(MAX_EXTENT);
     // Whole numbers, so that floats hold the centres of all squares exactly.
@@ -76,12 +81,21 @@ pub(super) fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> Result<Root> 
         (1..own.points.len() as u32).map(move |end| Edge { shaper, point: end - 1 })
     };
     let edges: Vec<Edge> = shapers.iter().zip(0..).flat_map(edges_of).collect();
-    let mut builder = Builder { shapers, sparse_side: SPARSE_SIDE, quad_count: AtomicUsize::new(0) };
-    let lengths = edges.iter().map(|&edge| builder.ends(edge)).map(|[from, to]| from.distance(to).min(side));
-    builder.sparse_side = SPARSE_SIDE.max(lengths.sum::<f64>() / MAX_SQUARES_ALONG);
     let root = Square { center: corner.as_dvec2() + side / 2.0, side };
-    let node = builder.node(root, &builder.clip(&edges, DVec2::INFINITY, root))?;
-    Ok(Root { corner, side: side as f32, word: write(node, quads) })
+    // It ends, since a root that is not split is a leaf.
+    let mut coarseness = 1.0;
+    loop {
+        let builder = Builder { shapers, coarseness, quad_count: AtomicUsize::new(0) };
+        match builder.node(root, &builder.clip(&edges, DVec2::INFINITY, root)) {
+            Ok(node) => return Ok(Root { corner, side: side as f32, word: write(node, quads) }),
+            Err(Overflow::Tree) => coarseness *= f64::from(SHAPING_FAN_OUT),
+            Err(Overflow::Leaf) => {
+                let problem =
+                    format!("more than {MAX_LEAF_EDGES} edges of zones and tracks meet in one place");
+                return Err(Error::Input(problem));
+            }
+        }
+    }
 }
 
 /// Returns the word that leads to the node.
@@ -112,14 +126,14 @@ impl Builder<'_> {
         [0, 1].map(|end| self.shaper(edge).points[edge.point as usize + end])
     }
 
-    fn node(&self, square: Square, edges: &[Edge]) -> Result<Node> {
+    fn node(&self, square: Square, edges: &[Edge]) -> Result<Node, Overflow> {
         // Smaller squares would all keep an edge that reaches far.
         let is_narrow = |edge: &&Edge| {
             let shaper = self.shaper(**edge);
             edge.point != INVERTED && shaper.row.kind != glsl::SHAPER_MASK && shaper.reach < square.side / 2.0
         };
-        let max_edges = if square.side > self.sparse_side { 0 } else { MAX_UNCROWDED_EDGES };
-        let min_side = MIN_SIDE * self.sparse_side / SPARSE_SIDE;
+        let max_edges = if square.side > SPARSE_SIDE * self.coarseness { 0 } else { MAX_UNCROWDED_EDGES };
+        let min_side = MIN_SIDE * self.coarseness;
         if square.side <= min_side || edges.iter().filter(is_narrow).count() <= max_edges {
             return self.leaf(square, edges);
         }
@@ -131,7 +145,7 @@ impl Builder<'_> {
             self.node(child, &self.clip(edges, square.center, child))
         };
         let indices = 0..SHAPING_FAN_OUT * SHAPING_FAN_OUT;
-        let children: Result<_> = match edges.len() < MIN_PARALLEL_EDGES {
+        let children: Result<_, _> = match edges.len() < MIN_PARALLEL_EDGES {
             true => indices.map(child).collect(),
             false => indices.into_par_iter().map(child).collect(),
         };
@@ -169,10 +183,9 @@ impl Builder<'_> {
         kept
     }
 
-    fn leaf(&self, square: Square, edges: &[Edge]) -> Result<Node> {
+    fn leaf(&self, square: Square, edges: &[Edge]) -> Result<Node, Overflow> {
         if edges.len() > MAX_LEAF_EDGES {
-            let problem = format!("more than {MAX_LEAF_EDGES} edges of zones and tracks meet in one place");
-            return Err(Error::Input(problem));
+            return Err(Overflow::Leaf);
         }
         // A run of a track is unbroken, so that its length can be counted on.
         let is_one_run = |a: &Edge, b: &Edge| {
@@ -199,10 +212,9 @@ impl Builder<'_> {
         Ok(Node::Leaf(quads))
     }
 
-    fn count_quads(&self, count: usize) -> Result<()> {
+    fn count_quads(&self, count: usize) -> Result<(), Overflow> {
         if self.quad_count.fetch_add(count, Ordering::Relaxed) > MAX_QUADS {
-            let mebibytes = (MAX_QUADS * size_of::<Quad>()) >> 20;
-            return Err(Error::Input(format!("the zones and tracks would take more than {mebibytes} MiB")));
+            return Err(Overflow::Tree);
         }
         Ok(())
     }
