@@ -37,7 +37,7 @@ fn main() -> Result<()> {
     let mut cameras = city.cameras.clone();
     cameras.push(Camera { name: "market".into(), ..Camera::look_at([14.0, 1.7, -16.0], [0.0, 0.0, -30.0]) });
     let names: Vec<_> = cameras.iter().map(|camera| camera.name.as_str()).collect();
-    println!("{}\nMedian ms a frame, from {}", gpu.info().name, names.join(", "));
+    println!("{}\nMean ms a frame, from {}", gpu.info().name, names.join(", "));
 
     for count in ZONE_COUNTS {
         let side = (f64::from(count) * AREA_PER_ZONE).sqrt();
@@ -52,7 +52,7 @@ fn main() -> Result<()> {
         for camera in &cameras {
             let plan = Plan { frames: Some(frames), ..Plan::default() };
             let run = measure(&mut renderer, &Route::Steady(camera.clone()), &plan)?.summary();
-            print!(" {:7.3}", run.frame_ms.p50);
+            print!(" {:7.3}", run.frame_ms.mean);
         }
         println!(", loaded in {load:.2} s");
     }
@@ -74,7 +74,7 @@ fn main() -> Result<()> {
                 times.push(started.elapsed().as_secs_f64() * 1000.0);
             }
             let after_warm_up = Stat::of(times.split_off(frames as usize)).unwrap_or_default();
-            print!(" {:7.3}", after_warm_up.p50);
+            print!(" {:7.3}", after_warm_up.mean);
         }
         println!();
     }

@@ -50,7 +50,7 @@ impl ExportSnowPass {
         let row = |z| (0..chunk.tile_counts.x).map(move |x| IVec2::new(x, z));
         let tiles = (0..chunk.tile_counts.y).flat_map(row);
         let tiles: Vec<_> = tiles.map(|offset| Tile { index: first_tile.index + offset, level }).collect();
-        self.pool.note_changes(frame);
+        self.pool.note_changes(frame, false);
         let order = Order::exact(&tiles, glsl::THIN_SNOW_GATHERS, level);
         let blanket = self.pool.fill(frame, recorder, raster, builder, &order)?;
 

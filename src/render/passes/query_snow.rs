@@ -60,7 +60,7 @@ impl SnowQueryPass {
         raster: &mut RasterFrame,
         builder: &mut Builder,
     ) -> Result<RecordedAnswers> {
-        self.pool.note_changes(frame);
+        self.pool.note_changes(frame, false);
         let mut plan = Plan::default();
         let level = Recipe::of(&frame.snow).min_level(Grid::of(frame.world)).max(LEVEL);
         let mut shares = Vec::new();

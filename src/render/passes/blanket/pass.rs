@@ -36,7 +36,9 @@ impl BlanketPass {
         raster: &mut RasterFrame,
         builder: &mut Builder,
     ) -> Result<Blanket> {
-        self.pool.note_changes(frame);
+        // Pixels carve the newest marks themselves, so the nodes can follow in turns.
+        let is_in_motion = frame.sample == Sample::InMotion && frame.previous.is_some();
+        self.pool.note_changes(frame, is_in_motion && !frame.number.is_multiple_of(BATCH_INTERVAL));
         let haste = self.haste(frame);
         // Flakes ask it whether they are indoors.
         if !frame.has_snow_body() && !frame.has_flakes() {

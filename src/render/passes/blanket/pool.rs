@@ -14,6 +14,7 @@ use crate::render::passes::raster::RasterFrame;
 use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use crate::render::world::Revision;
+use crate::scene::Bounds;
 use ash::vk::Format;
 use glam::Vec3;
 use std::collections::HashMap;
@@ -130,6 +131,9 @@ pub(crate) struct TilePool {
     order_count: u64,
     /// Of the world's zones, tracks and marks as the last frame saw them, with its time.
     last_shaping: Option<(Revision, f64)>,
+    was_reshaping: bool,
+    /// Boxes around the changes to those that no tile knows of yet.
+    reshaped: Vec<Bounds>,
 }
 
 impl Default for TilePool {
@@ -149,6 +153,8 @@ impl Default for TilePool {
             capacity: 0,
             order_count: 0,
             last_shaping: None,
+            was_reshaping: false,
+            reshaped: Vec::new(),
         }
     }
 }
@@ -177,12 +183,13 @@ impl Blanket {
 
 impl TilePool {
     /// Drops the tiles that no longer match the world. Every frame must call it, wanting tiles or not.
-    pub fn note_changes(&mut self, frame: &FrameInfo) {
+    /// With `may_lag`, marks that go on changing are put off to a later frame.
+    pub fn note_changes(&mut self, frame: &FrameInfo, may_lag: bool) {
         if !frame.trusts_earlier_frames {
             self.residents.clear();
             self.list.clear();
         }
-        self.note_reshaping(frame);
+        self.note_reshaping(frame, may_lag);
         if frame.changed.moved.is_empty() && frame.changed.replaced.is_empty() {
             return;
         }
@@ -200,17 +207,20 @@ impl TilePool {
     }
 
     /// Tiles with other zones, tracks or marks need only be raised again.
-    fn note_reshaping(&mut self, frame: &FrameInfo) {
+    fn note_reshaping(&mut self, frame: &FrameInfo, may_lag: bool) {
         let last = self.last_shaping.replace((frame.world.reshaping_revision(), frame.time));
         let Some((revision, time)) = last.filter(|_| !self.residents.is_empty()) else { return };
         let reshaped = frame.world.reshaped_since(revision, [time, frame.time]);
-        if reshaped.is_empty() {
+        let is_reshaping = !reshaped.is_empty();
+        let goes_on = std::mem::replace(&mut self.was_reshaping, is_reshaping) && is_reshaping;
+        self.reshaped.extend(reshaped);
+        if self.reshaped.is_empty() || (may_lag && goes_on) {
             return;
         }
         let grid = Grid::of(frame.world);
         let raised = self.residents.iter().filter(|(_, resident)| resident.raising.is_some());
         let areas = Reaches::new(raised.map(|(&tile, _)| (tile, area_of(grid, tile))));
-        for tile in areas.touched_by(&reshaped) {
+        for tile in areas.touched_by(&std::mem::take(&mut self.reshaped)) {
             self.residents.entry(tile).and_modify(|resident| resident.raising = None);
         }
     }

@@ -44,6 +44,13 @@ impl Map {
         }
     }
 
+    /// Marks the cascades whose texels are smaller than so many metres as out of date.
+    pub fn touch_finer_than(&mut self, texel_size: f64) {
+        for cascade in self.layers.iter_mut().flatten().filter(|cascade| cascade.texel_size < texel_size) {
+            cascade.stale_frames.get_or_insert(0);
+        }
+    }
+
     /// Returns the cascades that must be drawn, with their layers.
     pub fn update(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
         if self.bounds != request.bounds {

@@ -28,8 +28,8 @@ const SUNSET_Y: f32 = -0.02;
 const SHELTER_TURN: u32 = 4;
 /// A blanket that has not changed for so many frames has come to rest.
 const SETTLING_FRAMES: u32 = 10;
-/// Those of snow that never rests are drawn again this often.
-const RESTLESS_FRAMES: u32 = 16;
+/// Of snow that never rests, the cascades that are fine enough to show it are drawn again this often.
+const RESTLESS_FRAMES: u32 = 32;
 
 /// What later passes read: `depth_maps`, `shelter_maps`, `sun_maps`, and all of the blanket.
 pub(crate) struct DepthMaps {
@@ -118,7 +118,7 @@ impl DepthMapPass {
             previous.viewpoint.eye == frame.camera.eye && previous.viewpoint.axes == frame.camera.axes
         });
         if blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES) {
-            sun_map.touch(&frame.world.solid_bounds());
+            sun_map.touch_finer_than(f64::from(frame.snow.depth) / 2.0);
         }
         self.quiet_frames = match self.quiet_frames {
             _ if blanket.has_changed => keeps_maps.then_some(0),
