@@ -75,16 +75,18 @@ float joint_depth(SurfaceInput at, Surface s) {
 float natural_cover(SurfaceInput at, Surface s, float thickness) {
     const float JOINT_PREFERENCE = 0.6;
     // Slush is partly packed snow, and partly a wet film between that.
-    const float SLUSH_CONTRAST = 0.55;
+    const float SLUSH_CONTRAST = 0.62;
     // The pattern is seldom far from a half. Stretched, it gives light and heavy slush a grain too.
-    const float SLUSH_STRETCH = 2.2;
-    const float SLUSH_SOFTNESS = 0.22;
+    const float SLUSH_STRETCH = 2.8;
+    // Half and half, crisp patches would look like camouflage.
+    const float SLUSH_SOFTNESS = 0.4;
     // What sifts in under a roof is partly an even powder.
     const float FRINGE_POWDER = 0.6;
     Grain grain = snow_input.grain;
     float fill = snow_natural_fill(thickness) * snow_input.weather.grip * snow_input.max_fill;
     float amount = min(packed_amount(snow_input.material.snow, snow_input.weather.packing), 1.0);
-    if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, grain.softness + SLUSH_SOFTNESS);
+    float softening = SLUSH_SOFTNESS * smoothstep(0.18, 0.4, min(amount, 1.0 - amount));
+    if (amount < 1.0) grain = Grain(0.5 + (grain.pattern - 0.5) * SLUSH_STRETCH, grain.softness + softening);
     float pattern = saturate(grain.pattern - JOINT_PREFERENCE * joint_depth(at, s));
     float cover = snow_natural_threshold(fill * amount, pattern, grain.softness);
     if (snow_input.max_fill == 1.0) {

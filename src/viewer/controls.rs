@@ -189,7 +189,10 @@ fn scroll(picture: &Response, input: &InputState, state: &mut State) {
 
 /// Returns whether the camera is moving.
 fn fly(input: &InputState, state: &mut State) -> bool {
-    if input.modifiers.command {
+    // The S of Ctrl+S can stay down for longer than Ctrl.
+    let is_shortcut = |event: &Event| matches!(event, Event::Key { modifiers, .. } if modifiers.command);
+    if state.is_in_shortcut || input.modifiers.command || input.events.iter().any(is_shortcut) {
+        state.is_in_shortcut = !input.keys_down.is_empty();
         return false;
     }
     let held = |keys: &[Key]| f64::from(keys.iter().any(|&key| is_held(input, key)));

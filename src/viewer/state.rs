@@ -129,6 +129,8 @@ pub(super) struct State {
     pub is_closing: bool,
     /// Whether the user has been told that closing would lose what they have drawn.
     pub was_warned: bool,
+    /// Whether keys have been down ever since Ctrl was.
+    pub is_in_shortcut: bool,
     /// Whether the user has moved the view since a camera was chosen.
     is_steered: bool,
     baselines: Baselines,
@@ -170,6 +172,7 @@ impl State {
             jobs: Vec::new(),
             is_closing: false,
             was_warned: false,
+            is_in_shortcut: false,
             is_steered: false,
             baselines: Baselines::default(),
         }
