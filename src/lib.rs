@@ -48,7 +48,7 @@ pub use gpu::{
 pub use headers::write_headers;
 pub use output::{LinearImage, LinearPixel};
 pub use render::{
-    ColorEncoding, Counts, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
+    ColorEncoding, Counts, Effects, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
     PendingPick, PendingSnow, Pick, Raster, RenderOptions, Renderer, Shading, Show, SnowSample, Targets,
     TextureId, TrackId, View, ViewCamera, World, ZoneId,
 };

@@ -5,6 +5,7 @@
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 
+#include "common/noise.glsl"
 #include "common/view.glsl"
 
 // shared with Rust
@@ -34,15 +35,26 @@ struct ShapingInfo {
     float fallen; // the snow that has filled pressed marks so far
 };
 
+// The squares in which glsl/light/lamps.glsl finds its lists.
+struct LampGrid {
+    vec2 corner; // in the scene
+    ivec2 size;
+    vec3 mean_color; // of all lamps, at a luminance of 1
+    float square_side; // in metres
+    uint first_start; // the word that says where the first square's list starts
+};
+
 layout(set = PASS_SET) uniform FrameBlock {
     View camera;
     mat4 previous_clip_from_relative;
     IdLayout ids;
     ShapingInfo shaping;
+    LampGrid lamps;
     vec3 world_from_relative; // an offset, to the positions that materials and patterns see
     float time;
-    vec3 sun; // toward it, normalised
+    vec3 sun; // toward it, normalised; in `full` shading at night, toward the moon
     uint sample_index;
+    uvec3 tree_roots; // of the hierarchies over the instances, or NONE
     uint parity; // 0 and 1 in turn, for passes that read what they wrote a frame ago
 } frame;
 // end of shared
@@ -50,6 +62,15 @@ layout(set = PASS_SET) uniform FrameBlock {
 bool is_in_picture(ivec2 pixel) { return all(lessThan(pixel, frame.camera.size)); }
 
 ivec2 clamp_to_picture(ivec2 pixel) { return clamp(pixel, ivec2(0), frame.camera.size - 1); }
+
+// Two numbers from 0 to 1 that are well spread over neighbouring pixels and over samples.
+vec2 sampling_jitter(ivec2 pixel) {
+    // The fractions of the golden and the silver ratio.
+    const vec2 STEP_PER_SAMPLE = vec2(0.618034, 0.4142136);
+    const uint SAMPLE_MASK = 1023;
+    vec2 of_pixel = vec2(interleaved_gradient_noise(vec2(pixel)), dot(vec2(pixel), R2_STEPS));
+    return fract(of_pixel + float(int(frame.sample_index & SAMPLE_MASK)) * STEP_PER_SAMPLE);
+}
 
 // From another view's relative positions to the camera's.
 vec3 camera_relative(View view, vec3 position) {

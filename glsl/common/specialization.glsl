@@ -53,6 +53,15 @@ layout(constant_id = 10) const bool IS_WINDY = false;
 layout(constant_id = 11) const bool HAS_SNOW_TEXTURE = false;
 layout(constant_id = 28) const bool HAS_SNOW_LINE = false;
 
+// Of the light.
+layout(constant_id = 29) const bool HAS_ENVIRONMENT = false;
+layout(constant_id = 30) const bool HAS_BOUNCE = false;
+layout(constant_id = 31) const bool HAS_LAMPS = false;
+layout(constant_id = 32) const bool HAS_SPOTS = false;
+layout(constant_id = 33) const bool HAS_LAMP_SHADOWS = false;
+layout(constant_id = 34) const bool HAS_LAMP_GLOW = false;
+layout(constant_id = 35) const bool HAS_REFLECTIONS = false;
+
 // Of the world.
 layout(constant_id = 12) const uint TEXTURE_BANKS = 0;
 layout(constant_id = 13) const bool HAS_COLOR_MAPS = false;
@@ -68,6 +77,7 @@ layout(constant_id = 22) const bool HAS_DECALS = false;
 layout(constant_id = 23) const bool HAS_BACKDROPS = false;
 layout(constant_id = 24) const bool HAS_CUT_OUTS = false;
 layout(constant_id = 25) const bool HAS_SHAPING = false; // zones, tracks or presses
+layout(constant_id = 36) const bool HAS_SEE_THROUGH = false;
 layout(constant_id = 26) const bool HAS_MASKS = false;
 layout(constant_id = 27) const bool HAS_PRESSES = false;
 

@@ -65,4 +65,14 @@ float sun_visibility(vec3 position, vec3 normal, float pixel_size, vec2 jitter) 
     return percentage_closer_filter(point, radius, is_coarse ? 2 : 4, jitter);
 }
 
+// A quick answer for a point that no pixel need show. False if the map has none, or would call it lit on the word of
+// texels larger than `max_texel_size`.
+bool look_up_sun(vec3 position, vec3 normal, float max_texel_size, out float sunlit) {
+    Cascade cascade = find_cascade(SUN_MAP, position, MAX_PENUMBRA);
+    MapPoint point = map_point(cascade, position + normal * cascade.texel_size, normal);
+    point.height += 0.4 * point.texel_size;
+    sunlit = point.is_inside ? percentage_closer_filter(point, 0.0, 1, vec2(0)) : 1.0;
+    return sunlit == 0.0 || (point.is_inside && point.texel_size <= max_texel_size);
+}
+
 #endif

@@ -48,6 +48,7 @@ struct ShapeRow {
     uint first_cap_cluster;
     uint cap_cluster_count;
     uint first_impostor_triangle;
+    uint tree_root; // in the table of nodes, or NONE
 };
 
 // The clusters of one level of detail, and the errors between which any of them is drawn.
@@ -56,6 +57,24 @@ struct LevelRow {
     uint cluster_count;
     float min_error;
     float max_parent_error;
+};
+
+// A child with this bit is a leaf: the slot of an instance, or the number of a triangle above so many bits for how many
+// more follow it. Any other is the count of rows from its parent on, or 0 if it is missing.
+const uint TREE_LEAF = 1u << 31;
+const uint LEAF_COUNT_BITS = 2;
+
+// A node of a bounding volume hierarchy. Its four children's boxes have a byte for each side: a share of its own.
+struct NodeRow {
+    vec3 corner;
+    uint low_x;
+    vec3 size;
+    uint low_y;
+    uint low_z;
+    uint high_x;
+    uint high_y;
+    uint high_z;
+    uvec4 children;
 };
 
 const uint CLUSTER_TRIANGLES = 64;
@@ -130,6 +149,7 @@ const uint MATERIAL_UNLIT = 4;
 const uint MATERIAL_OWN_SNOW_COLOR = 8;
 const uint MATERIAL_OWN_SNOW_CONTROL = 16;
 const uint MATERIAL_OWN_SELF_SHADOW = 32;
+const uint MATERIAL_NIGHT_ONLY = 64;
 
 const uint BUILDING_SHADER = 0;
 const uint GROUND_SHADER = 1;

@@ -2,7 +2,7 @@
 #ifndef TABLES_GLSL
 #define TABLES_GLSL
 
-#include "common/specialization.glsl"
+#include "common/quads.glsl"
 #include "world/rows.glsl"
 #include "generated/row_readers.glsl"
 
@@ -22,20 +22,15 @@ const uint CAP_VERTEX_TABLE = 8;
 const uint WORD_TABLE = 9;
 const uint MATERIAL_TABLE = 10;
 const uint TEXTURE_MAP_TABLE = 11;
-const uint TABLE_COUNT = 12;
+const uint NODE_TABLE = 12;
+const uint TABLE_COUNT = 13;
 // and as a texel buffer this much higher.
 const uint FIRST_TEXEL_BINDING = TABLE_COUNT;
 const uint FIRST_BANK_BINDING = 2 * TABLE_COUNT;
 // end of shared
 
-// GPUs read storage buffers fastest. lavapipe reads those a thread at a time, but texels eight at once.
-#define DECLARE_TABLE(name, number) \
-    layout(set = WORLD_SET, binding = number) readonly restrict buffer name##_block { uvec4 name##_quads[]; }; \
-    layout(set = WORLD_SET, binding = FIRST_TEXEL_BINDING + number) uniform usamplerBuffer name##_texels; \
-    uvec4 name##_quad(uint index) { \
-        if (IS_SOFTWARE) return texelFetch(name##_texels, int(index)); \
-        return name##_quads[index]; \
-    }
+#define DECLARE_TABLE(name, number) DECLARE_QUADS(name, layout(set = WORLD_SET, binding = number), \
+                                                  layout(set = WORLD_SET, binding = FIRST_TEXEL_BINDING + number))
 
 DECLARE_TABLE(cell, CELL_TABLE)
 DECLARE_TABLE(instance, INSTANCE_TABLE)
@@ -49,6 +44,7 @@ DECLARE_TABLE(cap_vertex, CAP_VERTEX_TABLE)
 DECLARE_TABLE(word, WORD_TABLE)
 DECLARE_TABLE(material, MATERIAL_TABLE)
 DECLARE_TABLE(texture_map, TEXTURE_MAP_TABLE)
+DECLARE_TABLE(node, NODE_TABLE)
 
 // build.rs writes the READ_ macros, which fetch a row's quads and take its fields out of them.
 CellRow load_cell(uint index) { READ_CellRow(cell_quad, index) }
@@ -62,12 +58,7 @@ VertexRow load_vertex(uint index) { READ_VertexRow(vertex_quad, index) }
 CapVertexRow load_cap_vertex(uint index) { READ_CapVertexRow(cap_vertex_quad, index) }
 MaterialRow load_material(uint index) { READ_MaterialRow(material_quad, index) }
 TextureMapRow load_texture_map(uint index) { READ_TextureMapRow(texture_map_quad, index) }
-
-// Indexing the vector would put it in memory on some drivers.
-uint word_in_quad(uvec4 quad, uint index) {
-    uvec2 pair = (index & 2u) == 0 ? quad.xy : quad.zw;
-    return (index & 1u) == 0 ? pair.x : pair.y;
-}
+NodeRow load_node(uint index) { READ_NodeRow(node_quad, index) }
 
 uint load_word(uint index) { return word_in_quad(word_quad(index / 4), index); }
 

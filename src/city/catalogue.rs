@@ -2,7 +2,8 @@
 
 use super::buildings::{Buildings, Design};
 use super::kit;
-use super::models::{HOUSES, Site, bridge, landmarks, props, trees};
+use super::lamps::{MeshLamps, lantern_at};
+use super::models::{HOUSES, Site, bridge, bridge_lanterns, landmarks, props, trees};
 use super::placing::add_mesh;
 use super::plan::District;
 use crate::Result;
@@ -23,16 +24,21 @@ pub struct Catalogue {
     pub bridge: u32,
     pub quay: u32,
     pub boat: u32,
+    pub lamps: MeshLamps,
 }
 
 impl Catalogue {
     /// Adds every mesh to `scene`. A kit replaces all built-in buildings.
     pub fn new(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Self> {
-        let buildings =
-            if kit.is_empty() { built_in(&mut scene.meshes) } else { kit::buildings(scene, kit)? };
+        let mut lamps = MeshLamps::default();
+        let buildings = if kit.is_empty() {
+            built_in(&mut scene.meshes)
+        } else {
+            kit::buildings(scene, kit, &mut lamps)?
+        };
         let tallest = scene.meshes.iter().map(|mesh| mesh.bounds().max.y).fold(0.0, f32::max);
         let mut add = |mesh| add_mesh(&mut scene.meshes, mesh);
-        Ok(Self {
+        let mut catalogue = Self {
             buildings,
             tallest,
             conifers: trees::conifers().map(&mut add),
@@ -44,7 +50,11 @@ impl Catalogue {
             bridge: add(bridge()),
             quay: add(props::quay()),
             boat: add(props::boat()),
-        })
+            lamps,
+        };
+        catalogue.lamps.add(catalogue.lamp, [lantern_at(props::lantern_of_post(props::LAMP_POST_HEIGHT))]);
+        catalogue.lamps.add(catalogue.bridge, bridge_lanterns().map(lantern_at));
+        Ok(catalogue)
     }
 }
 

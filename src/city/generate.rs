@@ -33,6 +33,7 @@ pub fn generate(buildings: usize, seed: u64, kit: Vec<(&Path, Scene)>) -> Result
     fill(&mut scene.instances, &shares, &catalogue);
     scene.instances.extend(land);
     traffic::add(&mut scene, &plan, radius, shares.iter().map(|share| &share.block));
+    scene.lamps = catalogue.lamps.place(&scene);
     cameras::add(&mut scene, radius, catalogue.tallest);
     if scene.instances.len() <= MAX_HAMLET_INSTANCES {
         drop_unused_meshes(&mut scene);

@@ -1,10 +1,11 @@
 //! Fits a user's models to the city's lots.
 
 use super::buildings::{Buildings, Design, LOT_DEPTH};
+use super::lamps::MeshLamps;
 use crate::Result;
 use crate::messages::refusal;
 use crate::scene::{Merger, Mesh, Primitive, Scene};
-use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3, DAffine3, Vec2, Vec3, Vec3Swizzles};
 use std::path::Path;
 
 /// Slender models are made narrower than their lot, to stay below this height.
@@ -14,7 +15,7 @@ const MAX_TRIANGLES: u64 = 20_000_000;
 const MIN_FOOTPRINT: f32 = 4.0;
 
 /// Adds each model to `scene` as one mesh that stands on a lot, and offers them all for every use.
-pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Buildings> {
+pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>, lamps: &mut MeshLamps) -> Result<Buildings> {
     let mut designs = Vec::new();
     let mut merger = Merger::default();
     for (path, mut model) in kit {
@@ -24,9 +25,12 @@ pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Building
         }
         let mut mesh = flatten(&model);
         mesh.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let footprint = fit_to_lot(&mut mesh).ok_or_else(|| failed("has no triangles to build with"))?;
+        let (footprint, lot_from_model) =
+            fit_to_lot(&mut mesh).ok_or_else(|| failed("has no triangles to build with"))?;
+        let lot_from_absolute = lot_from_model.as_daffine3() * DAffine3::from_translation(-model.origin);
         model.meshes = vec![mesh];
         let mesh = merger.adopt_meshes(scene, &mut model);
+        lamps.add(mesh, model.lamps.iter().map(|lamp| lamp.transformed(&lot_from_absolute)));
         designs.push(Design { mesh, size: footprint.max(Vec2::splat(MIN_FOOTPRINT)) });
     }
     Ok(Buildings {
@@ -39,8 +43,8 @@ pub fn buildings(scene: &mut Scene, kit: Vec<(&Path, Scene)>) -> Result<Building
     })
 }
 
-/// Scales `mesh` and stands it on zero. Returns its width and depth, unless it has no size.
-fn fit_to_lot(mesh: &mut Mesh) -> Option<Vec2> {
+/// Scales `mesh` and stands it on zero. Returns its width and depth and that transform, unless it has no size.
+fn fit_to_lot(mesh: &mut Mesh) -> Option<(Vec2, Affine3)> {
     let bounds = mesh.bounds();
     let size = bounds.half_size() * 2.0;
     let scale = (LOT_DEPTH / size.xz().max_element()).min(MAX_HEIGHT / size.y);
@@ -51,7 +55,7 @@ fn fit_to_lot(mesh: &mut Mesh) -> Option<Vec2> {
     for position in mesh.primitives.iter_mut().flat_map(|primitive| &mut primitive.positions) {
         *position = (*position - foot) * scale;
     }
-    Some(size.xz() * scale)
+    Some((size.xz() * scale, Affine3::from_scale(Vec3::splat(scale)) * Affine3::from_translation(-foot)))
 }
 
 /// All of a model's instances as one mesh.

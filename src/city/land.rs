@@ -12,7 +12,7 @@ use std::f32::consts::PI;
 
 const COBBLES: u32 = 0x605C5A;
 const CANAL_WALL: u32 = 0x6F655C;
-const WATER: u32 = 0x122A32;
+const WATER: u32 = 0x465860;
 const WINTER_GRASS: u32 = 0x7A7354;
 
 /// The signs of z on the two banks of the canal.

@@ -8,6 +8,7 @@ mod cameras;
 mod catalogue;
 mod generate;
 mod kit;
+mod lamps;
 mod land;
 mod lots;
 mod models;

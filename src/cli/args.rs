@@ -5,7 +5,8 @@ use clap::{Args, ValueEnum};
 use snowcity::glam::DVec3;
 use snowcity::scene::Projection;
 use snowcity::{
-    Camera, Error, GpuOptions, Optimizations, Raster, RenderOptions, Result, Scene, Shading, Show, Validation,
+    Camera, Effects, Error, GpuOptions, Optimizations, Raster, RenderOptions, Result, Scene, Shading, Show,
+    Validation,
 };
 use std::path::PathBuf;
 
@@ -108,18 +109,25 @@ pub struct PictureArgs {
     /// Full-detail meshes and no occlusion culling: the reference picture
     #[arg(long)]
     exact: bool,
-    /// Switch optimisations off, to see what each is worth
+    /// Switch optimisations or effects off, to see what each is worth
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    disable: Vec<Optimization>,
+    disable: Vec<Switch>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Optimization {
+enum Switch {
     FrustumCulling,
     OcclusionCulling,
     Lod,
     Impostors,
     MapCache,
+    Overlap,
+    Bounce,
+    Lamps,
+    LampShadows,
+    LampGlow,
+    Reflections,
+    Bloom,
 }
 
 impl PictureArgs {
@@ -130,17 +138,25 @@ impl PictureArgs {
 
     pub fn options(&self) -> RenderOptions {
         let mut optimizations = if self.exact { Optimizations::EXACT } else { Optimizations::default() };
+        let mut effects = Effects::default();
         for disabled in &self.disable {
             match disabled {
-                Optimization::FrustumCulling => optimizations.frustum_culling = false,
-                Optimization::OcclusionCulling => optimizations.occlusion_culling = false,
-                Optimization::Lod => optimizations.lod = false,
-                Optimization::Impostors => optimizations.impostors = false,
-                Optimization::MapCache => optimizations.map_cache = false,
+                Switch::FrustumCulling => optimizations.frustum_culling = false,
+                Switch::OcclusionCulling => optimizations.occlusion_culling = false,
+                Switch::Lod => optimizations.lod = false,
+                Switch::Impostors => optimizations.impostors = false,
+                Switch::MapCache => optimizations.map_cache = false,
+                Switch::Overlap => optimizations.overlap = false,
+                Switch::Bounce => effects.bounce = false,
+                Switch::Lamps => effects.lamps = false,
+                Switch::LampShadows => effects.lamp_shadows = false,
+                Switch::LampGlow => effects.lamp_glow = false,
+                Switch::Reflections => effects.reflections = false,
+                Switch::Bloom => effects.bloom = false,
             }
         }
         let Self { size, shading, show, raster, .. } = *self;
-        RenderOptions { size, shading, show, raster, optimizations, ..RenderOptions::default() }
+        RenderOptions { size, shading, show, raster, optimizations, effects, ..RenderOptions::default() }
     }
 }
 

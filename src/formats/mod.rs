@@ -1,5 +1,6 @@
 //! Turns files into scenes, and scenes into files.
 
+mod environment;
 pub(crate) mod export;
 mod gltf;
 mod outside;

@@ -1,6 +1,7 @@
 //! Turns meshes into what the GPU draws: clusters at several levels of detail, impostors and snow caps.
 //! Nothing here knows Vulkan. Start reading at [`MeshGeometry::build`].
 
+pub(crate) mod bvh;
 mod canvas;
 pub(crate) mod caps;
 mod check;

@@ -52,13 +52,16 @@ impl Passes {
         all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps)?;
         let blended =
             all.get::<passes::blended::BlendedPass>().record(frame, recorder, &mut raster, &visibility)?;
+        let probes =
+            all.get::<passes::probes::ProbePass>().record(frame, recorder, &visibility, &maps, &sky)?;
+        let lights = probes.bindings.and(&maps.bindings).and(&sky.bindings);
         let shaded = all.get::<passes::shade::ShadePass>().record(
             frame,
             recorder,
             &visibility,
             &blended,
-            &maps,
-            &sky,
+            &lights,
+            probes.late_rays,
         )?;
         let smooth = all.get::<passes::anti_alias::AntiAliasPass>().record(
             frame,
@@ -67,9 +70,12 @@ impl Passes {
             &visibility,
             &sky,
         )?;
-        let flakes = all.get::<passes::flakes::FlakePass>().record(frame, recorder, &visibility, &maps)?;
-        let color =
-            all.get::<passes::tone_map::ToneMapPass>().record(frame, recorder, &smooth, &flakes, &sky)?;
+        let flakes =
+            all.get::<passes::flakes::FlakePass>().record(frame, recorder, &visibility, &maps, &sky)?;
+        let bloom = all.get::<passes::bloom::BloomPass>().record(frame, recorder, &smooth, &sky)?;
+        let color = all
+            .get::<passes::tone_map::ToneMapPass>()
+            .record(frame, recorder, &smooth, &flakes, bloom, &sky)?;
         let depth =
             all.get::<passes::export_depth::ExportDepthPass>().record(frame, recorder, &visibility)?;
         all.get::<passes::pick::PickPass>().record(frame, recorder, &visibility, &blended)?;

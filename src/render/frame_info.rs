@@ -1,13 +1,14 @@
 //! All that the passes may know of a frame.
 
+use super::light::daylight::Daylight;
+use super::light::environment::EnvironmentMap;
 use super::options::RenderOptions;
 use super::recording::Bindings;
-use super::snow::unit;
 use super::snow_query::SharedQuery;
 use super::view_camera::CallerProjection;
 use super::viewpoint::Viewpoint;
 use super::world::{Changed, World};
-use crate::gpu::{Gpu, Readback};
+use crate::gpu::{BufferSlice, Gpu, Readback};
 use crate::{Light, Snow, SnowModel, glsl};
 use glam::{DVec2, DVec3, UVec2, Vec3};
 use std::sync::{Arc, OnceLock};
@@ -60,10 +61,11 @@ pub(super) struct FrameInfo<'a> {
     pub number: u32,
     /// In seconds.
     pub time: f64,
-    /// These three are as they are at that time.
+    /// These four are as they are at that time.
     pub snow: Snow,
     pub light: Light,
     pub snow_block: glsl::SnowBlock,
+    pub daylight: Daylight,
     /// Of the whole picture, without jitter.
     pub camera: Viewpoint,
     /// Of the part that is drawn, shifted by `jitter` pixels.
@@ -94,9 +96,44 @@ impl FrameInfo<'_> {
         self.viewpoint.size.element_product() as usize
     }
 
-    /// Toward the sun, normalised.
+    /// Toward the sun, normalised, or toward what stands in for it.
     pub fn sun(&self) -> Vec3 {
-        unit(self.light.sun)
+        self.daylight.direction
+    }
+
+    pub fn environment(&self) -> Option<&EnvironmentMap> {
+        self.world.environment().filter(|_| self.options.is_full())
+    }
+
+    /// `None` if no lamp lights the picture.
+    pub fn lamps(&self) -> Option<BufferSlice> {
+        let shows_lamps = self.options.is_full() && self.options.effects.lamps;
+        self.world.lamps().buffer(self.daylight.night > 0.0).filter(|_| shows_lamps)
+    }
+
+    pub fn has_lamp_shadows(&self) -> bool {
+        self.options.effects.lamp_shadows && self.lamps().is_some()
+    }
+
+    pub fn has_lamp_glow(&self) -> bool {
+        self.options.effects.lamp_glow && self.light.haze > 0.0 && self.lamps().is_some()
+    }
+
+    /// lavapipe runs one dispatch at a time anyway.
+    pub fn overlaps_passes(&self) -> bool {
+        self.options.optimizations.overlap && !self.gpu().takes_software_paths()
+    }
+
+    pub fn has_bounce(&self) -> bool {
+        self.options.is_full() && self.options.effects.bounce
+    }
+
+    pub fn has_probes(&self) -> bool {
+        self.has_bounce() || self.has_lamp_shadows()
+    }
+
+    pub fn has_reflections(&self) -> bool {
+        self.options.is_full() && self.options.effects.reflections
     }
 
     /// The eye in the coordinates that materials and patterns see.
@@ -143,8 +180,8 @@ impl FrameInfo<'_> {
     /// The buffers that any pass may read.
     pub fn bindings(&self) -> Bindings {
         Bindings::default()
-            .with_optional("shaping_quads", self.world.shaping().buffer())
-            .with_optional("press_quads", self.world.presses().buffer())
+            .with_quads(self.gpu(), ["shaping_quads", "shaping_texels"], self.world.shaping().buffer())
+            .with_quads(self.gpu(), ["press_quads", "press_texels"], self.world.presses().buffer())
     }
 
     /// The uniform block that every pass reads.
@@ -155,6 +192,8 @@ impl FrameInfo<'_> {
             previous_clip_from_relative: previous.clip_from(self.camera.eye).as_mat4().to_cols_array(),
             ids: self.world.id_layout(),
             shaping: self.world.shaping().info(self.time, self.world.presses().fallen()),
+            lamps: self.world.lamps().grid,
+            tree_roots: self.world.tree_roots().into(),
             world_from_relative: self.eye_in_world().as_vec3(),
             time: self.time as f32,
             sun: self.sun(),

@@ -26,7 +26,7 @@ mod view_camera;
 mod viewpoint;
 mod world;
 
-pub use options::{Optimizations, Raster, RenderOptions, Shading, Show};
+pub use options::{Effects, Optimizations, Raster, RenderOptions, Shading, Show};
 pub use passes::pick::{PendingPick, Pick};
 #[cfg(feature = "window")]
 pub use presenter::Presenter;

@@ -78,6 +78,9 @@ pub struct Optimizations {
     pub impostors: bool,
     /// Keeps shadow and shelter maps from frame to frame while they still fit.
     pub map_cache: bool,
+    /// Sends all kinds of ray at once. Their times then share the row `rays`.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub overlap: bool,
 }
 
 impl Optimizations {
@@ -88,6 +91,7 @@ impl Optimizations {
         lod: false,
         impostors: false,
         map_cache: true,
+        overlap: true,
     };
 
     pub(super) fn uses_impostors(self) -> bool {
@@ -97,7 +101,60 @@ impl Optimizations {
 
 impl Default for Optimizations {
     fn default() -> Self {
-        Self { frustum_culling: true, occlusion_culling: true, lod: true, impostors: true, map_cache: true }
+        Self {
+            frustum_culling: true,
+            occlusion_culling: true,
+            lod: true,
+            impostors: true,
+            map_cache: true,
+            overlap: true,
+        }
+    }
+}
+
+/// Switches for the light of `full` shading. All are on by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Effects {
+    /// Rays find the light of the sky and of other surfaces. Without them, it is guessed.
+    pub bounce: bool,
+    /// The scene's lamps give light.
+    pub lamps: bool,
+    /// They cast shadows.
+    pub lamp_shadows: bool,
+    /// They light the haze.
+    pub lamp_glow: bool,
+    /// Smooth surfaces mirror the town, and not only the sky.
+    pub reflections: bool,
+    /// Bright things have a glow around them.
+    pub bloom: bool,
+}
+
+impl Effects {
+    /// Only sun, sky and haze.
+    pub const NONE: Self = Self {
+        bounce: false,
+        lamps: false,
+        lamp_shadows: false,
+        lamp_glow: false,
+        reflections: false,
+        bloom: false,
+    };
+
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self {
+            bounce: true,
+            lamps: true,
+            lamp_shadows: true,
+            lamp_glow: true,
+            reflections: true,
+            bloom: true,
+        }
     }
 }
 
@@ -114,7 +171,10 @@ pub struct RenderOptions {
     pub raster: Raster,
     /// Which optimisations run.
     pub optimizations: Optimizations,
-    /// The anti-aliasing samples of a `full` still, from 1 to 1,024.
+    /// Which effects `full` shading has.
+    #[serde(skip_serializing_if = "Effects::is_default")]
+    pub effects: Effects,
+    /// The samples of light and anti-aliasing in a `full` still, from 1 to 1,024.
     pub samples: u32,
     /// Leaves the sky or the background out, so that alpha says how much of each pixel the scene covers.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -129,6 +189,7 @@ impl Default for RenderOptions {
             show: Show::default(),
             raster: Raster::default(),
             optimizations: Optimizations::default(),
+            effects: Effects::default(),
             samples: 8,
             transparent: false,
         }
@@ -151,6 +212,11 @@ impl RenderOptions {
             )));
         }
         Ok(())
+    }
+
+    pub(super) fn sends_rays(&self) -> bool {
+        let Effects { bounce, lamps, lamp_shadows, reflections, .. } = self.effects;
+        self.is_full() && (bounce || reflections || (lamps && lamp_shadows))
     }
 
     /// Whether the picture has shadows, sky, flakes and anti-aliasing.

@@ -5,7 +5,7 @@ use super::options::{Raster, RenderOptions};
 use super::passes::pick::Pick;
 use super::report::FrameReport;
 use super::snow_query::SnowSample;
-use super::still::Still;
+use super::still::{Still, read_linear};
 use super::submitter::Submitter;
 use super::survey::{Survey, blind_view};
 use super::view::View;
@@ -121,6 +121,14 @@ impl Renderer {
     pub fn draw(&mut self, camera: &Camera, time: f64) -> Result<()> {
         let request = self.view.real_time_frame(camera.into(), time, Output::Srgb);
         self.submitter.draw(&mut self.world, &mut self.view, &request).map(drop)
+    }
+
+    /// As [`draw`](Self::draw), but waits for the frame and returns its linear light, in place of a picture.
+    pub fn draw_linear(&mut self, camera: &Camera, time: f64) -> Result<LinearImage> {
+        let request = self.view.real_time_frame(camera.into(), time, Output::LinearWithGeometry);
+        let geometry = self.submitter.draw(&mut self.world, &mut self.view, &request)?.geometry;
+        let pixels = read_linear(&mut self.submitter, &self.view, geometry)?;
+        Ok(LinearImage { size: self.options().size, pixels })
     }
 
     /// The same for another view of this world, such as a map or a second window.

@@ -22,6 +22,13 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("IS_MELTING", is_melting(&frame.snow).into()),
         ("HAS_SNOW_LINE", (frame.snow.line > Snow::NO_LINE).into()),
         ("IS_WINDY", is_windy(&frame.snow).into()),
+        ("HAS_ENVIRONMENT", frame.environment().is_some().into()),
+        ("HAS_BOUNCE", frame.has_bounce().into()),
+        ("HAS_LAMPS", frame.lamps().is_some().into()),
+        ("HAS_SPOTS", (frame.lamps().is_some() && frame.world.lamps().has_spots).into()),
+        ("HAS_LAMP_SHADOWS", frame.has_lamp_shadows().into()),
+        ("HAS_LAMP_GLOW", frame.has_lamp_glow().into()),
+        ("HAS_REFLECTIONS", frame.has_reflections().into()),
     ];
     let has_presses = frame.world.presses().buffer().is_some();
     let features = frame.world.features();
@@ -42,6 +49,7 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("HAS_SHAPING", (has_presses || frame.world.shaping().buffer().is_some()).into()),
         ("HAS_MASKS", frame.world.shaping().has_masks.into()),
         ("HAS_PRESSES", has_presses.into()),
+        ("HAS_SEE_THROUGH", features.see_through.into()),
         ("HAS_CUT_OUTS", (features.see_through && features.color_maps).into()),
     ]);
     constants

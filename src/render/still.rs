@@ -57,23 +57,7 @@ impl Still<'_> {
 
     fn linear_tile(&mut self, tile: Tile) -> Result<Vec<LinearPixel>> {
         let geometry = self.draw_samples(tile, Output::LinearWithGeometry)?;
-        let geometry = geometry.ok_or_else(|| Error::Device("the still has no depth or normals".into()))?;
-        let colors = self.submitter.read::<[f16; 4]>(self.view.picture()?)?;
-        let normals = self.submitter.read::<[f32; 4]>(&geometry.normal_and_distance)?;
-        let snows = self.submitter.read::<[f32; 4]>(&geometry.snow_cover_and_depth)?;
-        let mut pixels = Vec::with_capacity(colors.len());
-        for ((color, [x, y, z, distance]), [snow_cover, snow_depth, ..]) in
-            colors.into_iter().zip(normals).zip(snows)
-        {
-            pixels.push(LinearPixel {
-                color: color.map(f32::from),
-                normal: [x, y, z],
-                z: distance,
-                snow_cover,
-                snow_depth,
-            });
-        }
-        Ok(pixels)
+        read_linear(self.submitter, self.view, geometry)
     }
 
     /// The whole picture, row by row, from the pixels that `draw` gives for each tile.
@@ -133,6 +117,31 @@ impl Still<'_> {
         }
         Ok(geometry)
     }
+}
+
+/// The pixels of a view's last frame, which left this `geometry`.
+pub(super) fn read_linear(
+    submitter: &mut Submitter,
+    view: &View,
+    geometry: Option<Geometry>,
+) -> Result<Vec<LinearPixel>> {
+    let geometry = geometry.ok_or_else(|| Error::Device("the frame has no depth or normals".into()))?;
+    let colors = submitter.read::<[f16; 4]>(view.picture()?)?;
+    let normals = submitter.read::<[f32; 4]>(&geometry.normal_and_distance)?;
+    let snows = submitter.read::<[f32; 4]>(&geometry.snow_cover_and_depth)?;
+    let mut pixels = Vec::with_capacity(colors.len());
+    for ((color, [x, y, z, distance]), [snow_cover, snow_depth, ..]) in
+        colors.into_iter().zip(normals).zip(snows)
+    {
+        pixels.push(LinearPixel {
+            color: color.map(f32::from),
+            normal: [x, y, z],
+            z: distance,
+            snow_cover,
+            snow_depth,
+        });
+    }
+    Ok(pixels)
 }
 
 /// Copies the part `kept` from the pixels of `drawn` into a picture that is `width` wide.

@@ -3,6 +3,7 @@
 use super::chunk_request::ChunkRequest;
 use super::frame::{FrameOutput, Passes};
 use super::frame_info::{FrameInfo, Output, PickRequest, PreviousFrame, Sample};
+use super::light::daylight::Daylight;
 use super::options::RenderOptions;
 use super::passes::pick::PendingPick;
 use super::recording::{Recorder, Uniforms};
@@ -218,9 +219,8 @@ impl View {
         let mut timer = self.reports.start_timer(encoder)?;
         timer.mark(encoder, Some("upload"));
         encoder.barrier();
-        let (snow, _) = world.scene().settings.at(request.time);
-        world.upload_changes(encoder, &snow, request.time)?;
-        let frame = self.describe_frame(world, request)?;
+        let daylight = self.upload(encoder, world, request)?;
+        let frame = self.describe_frame(world, request, daylight)?;
         world.snow_set().write_block(encoder, &frame.snow_block)?;
 
         let constants = specialization::constants_of(&frame);
@@ -255,8 +255,29 @@ impl View {
         Ok(output)
     }
 
+    /// Records the world's edits, and all else of it that the frame is the first to need.
+    fn upload(&self, encoder: &mut Encoder, world: &mut World, request: &FrameRequest) -> Result<Daylight> {
+        let (snow, light) = world.scene().settings.at(request.time);
+        let makes_picture = request.chunk.is_none();
+        world.upload_changes(encoder, &snow, request.time, makes_picture && self.options.sends_rays())?;
+        if !self.options.is_full() {
+            return Ok(Daylight { direction: snow::unit(light.sun), ..Daylight::default() });
+        }
+        world.upload_environment(encoder, &light)?;
+        let daylight = Daylight::new(&light, &snow, world.environment());
+        if makes_picture && self.options.effects.lamps {
+            world.upload_lamps(encoder, daylight.night > 0.0)?;
+        }
+        Ok(daylight)
+    }
+
     /// It takes the history out, so a frame that fails leaves none.
-    fn describe_frame<'a>(&mut self, world: &'a World, request: &FrameRequest) -> Result<FrameInfo<'a>> {
+    fn describe_frame<'a>(
+        &mut self,
+        world: &'a World,
+        request: &FrameRequest,
+        daylight: Daylight,
+    ) -> Result<FrameInfo<'a>> {
         let (snow, light) = world.scene().settings.at(request.time);
         let snow_block = snow::block(&snow, request.time, world.max_snow_amount(), world.shader_origin());
         let bounds = world.bounds().grown(snow_block.reach.max_element());
@@ -284,6 +305,7 @@ impl View {
             snow,
             light,
             snow_block,
+            daylight,
             camera,
             viewpoint: camera.region(request.origin, request.size, jitter),
             jitter,

@@ -95,12 +95,14 @@ fn of_camera(camera: &Camera, origin: DVec3, bounds: &Bounds, size: UVec2) -> Vi
             (half_height, DepthRange::Orthographic { near: 0.0, far })
         }
     };
+    // Where the window moves right and up, the line of sight moves left and down in it. Rows count downward.
+    let shift_in_pixels = camera.shift * DVec2::new(-1.0, 1.0) * f64::from(size.y);
     Viewpoint {
         eye,
         axes: DMat3::from_quat(camera.rotation / camera.rotation.length()),
         pixel_size: DVec2::splat(2.0 * half_height / f64::from(size.y)),
         size,
-        center: size.as_dvec2() / 2.0,
+        center: size.as_dvec2() / 2.0 + shift_in_pixels,
         depth,
     }
 }
@@ -171,4 +173,25 @@ fn intersection(a: DVec4, b: DVec4, c: DVec4) -> DVec3 {
     let sum =
         a.w * normal_b.cross(normal_c) + b.w * normal_c.cross(normal_a) + c.w * normal_a.cross(normal_b);
     -sum / normal_a.dot(normal_b.cross(normal_c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{Vec3, dvec2, dvec3, uvec2};
+
+    #[test]
+    fn a_lens_shift_moves_the_window_right_and_up_by_picture_heights() {
+        let size = uvec2(300, 100);
+        let bounds = Bounds::around([Vec3::splat(-20.0), Vec3::splat(20.0)]);
+        // Both lenses span 20 m at the origin.
+        for projection in
+            [Projection::Perspective { fov: 90.0 }, Projection::Orthographic { half_height: 10.0 }]
+        {
+            let level = Camera::look_at(DVec3::Z * 10.0, DVec3::ZERO);
+            let camera = Camera { projection, shift: dvec2(0.1, 0.25), ..level };
+            let middle = of_camera(&camera, DVec3::ZERO, &bounds, size).point_at(size.as_dvec2() / 2.0, 10.0);
+            assert!(middle.abs_diff_eq(dvec3(2.0, 5.0, 0.0), 1e-9), "{middle}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Cameras.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 
 /// How a camera maps the scene to the picture. The width follows from the picture's shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,11 +30,15 @@ pub struct Camera {
     pub rotation: DQuat,
     /// Its lens.
     pub projection: Projection,
+    /// Lens shift, in picture heights. It moves the picture's window right and up, and turns nothing.
+    pub shift: DVec2,
 }
 
 impl Camera {
     /// Width over height, where no picture says otherwise.
     pub(crate) const DEFAULT_ASPECT: f64 = 16.0 / 9.0;
+    /// The largest lens shift that a file may give, in picture heights.
+    pub(crate) const MAX_SHIFT: f64 = 10.0;
     /// In degrees.
     const DEFAULT_FOV: f64 = 60.0;
 
@@ -50,6 +54,7 @@ impl Camera {
             eye,
             rotation,
             projection: Projection::Perspective { fov: Self::DEFAULT_FOV },
+            shift: DVec2::ZERO,
         }
     }
 

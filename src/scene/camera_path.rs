@@ -2,7 +2,7 @@
 
 use super::camera::{Camera, Projection};
 use crate::settings::Track;
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::TAU;
 
 /// How a camera moves with time.
@@ -11,6 +11,7 @@ pub struct CameraPath {
     pub(crate) eye: Track<DVec3>,
     pub(crate) target: Track<DVec3>,
     pub(crate) fov: Track<f64>,
+    pub(crate) shift: Track<DVec2>,
     /// What the camera keeps looking at while only its eye moves. Without it, it keeps its direction.
     pub(crate) own_target: Option<DVec3>,
     pub(crate) orbit: Option<Orbit>,
@@ -33,13 +34,9 @@ impl CameraPath {
 
     /// The time of the last keyframe, or of one whole turn.
     pub fn end(&self) -> f64 {
-        let ends = [
-            self.eye.keys().last().map(|&(time, _)| time),
-            self.target.keys().last().map(|&(time, _)| time),
-            self.fov.keys().last().map(|&(time, _)| time),
-            self.orbit.map(|orbit| orbit.period),
-        ];
-        ends.into_iter().flatten().fold(0.0, f64::max)
+        let period = self.orbit.map_or(0.0, |orbit| orbit.period);
+        let ends = [self.eye.end(), self.target.end(), self.fov.end(), self.shift.end(), period];
+        ends.into_iter().fold(0.0, f64::max)
     }
 
     /// Where the camera that begins as `start` is at `time` seconds.
@@ -53,6 +50,7 @@ impl CameraPath {
         if let Projection::Perspective { fov } = &mut camera.projection {
             *fov = self.fov.at(time, *fov);
         }
+        camera.shift = self.shift.at(time, start.shift);
         if let Some(Orbit { center, period }) = self.orbit {
             let turn = DQuat::from_rotation_y(TAU * (time / period).fract());
             camera.eye = center + turn * (camera.eye - center);
@@ -64,7 +62,7 @@ impl CameraPath {
     /// Its own target, or else the point ahead of it that is as far away as its first keyframed one.
     fn start_target(&self, start: &Camera) -> Option<DVec3> {
         self.own_target.or_else(|| {
-            let &(_, first_target) = self.target.keys().first()?;
+            let first_target = self.target.keys().first()?.value;
             Some(start.eye + start.forward() * start.eye.distance(first_target))
         })
     }

@@ -3,6 +3,7 @@
 use super::bounds::Bounds;
 use super::camera::Camera;
 use super::camera_path::CameraPath;
+use super::lamp::Lamp;
 use super::material::{Image, Material};
 use super::mesh::Mesh;
 use super::provenance::{OutsideFile, Recipe};
@@ -44,6 +45,8 @@ pub struct Scene {
     pub zones: Vec<Zone>,
     /// The marks in it, likewise.
     pub tracks: Vec<Track>,
+    /// The lamps, likewise.
+    pub lamps: Vec<Lamp>,
     /// The cameras, in absolute coordinates. The first is the default.
     pub cameras: Vec<Camera>,
     /// How cameras move, by camera name.

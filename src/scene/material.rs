@@ -145,6 +145,8 @@ pub struct Material {
     pub emissive: Vec3,
     /// sRGB; multiplies `emissive`.
     pub emissive_texture: Option<Texture>,
+    /// Whether it emits nothing by day, and comes on at dusk.
+    pub night_only: bool,
     /// Solid, cut out or see-through.
     pub alpha: AlphaMode,
     /// Whether back faces are drawn.
@@ -202,6 +204,7 @@ impl Default for Material {
             occlusion_strength: 1.0,
             emissive: Vec3::ZERO,
             emissive_texture: None,
+            night_only: false,
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,

@@ -1,11 +1,13 @@
-//! What is drawn: meshes, materials, instances and cameras. Nothing here knows Vulkan or a file format.
+//! What is drawn: meshes, materials, instances, lamps and cameras. Nothing here knows Vulkan or a file format.
 
 mod backdrop;
 mod bounds;
 mod camera;
 mod camera_path;
 mod contents;
+mod fault;
 mod framing;
+mod lamp;
 mod material;
 mod merge;
 mod mesh;
@@ -22,6 +24,8 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use camera_path::CameraPath;
 pub use contents::{Instance, MAX_BUILDINGS, MAX_INSTANCES, Scene};
+pub(crate) use fault::Fault;
+pub use lamp::{Lamp, MAX_LAMPS, Spot};
 pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
 pub(crate) use merge::Merger;
 pub use mesh::{Mesh, Primitive};
@@ -30,6 +34,5 @@ pub use provenance::{OutsideFile, Recipe};
 pub(crate) use shape_list::without;
 pub(crate) use shape_list::{Shape, merged, pair_up};
 pub use shape_record::ShapeRecord;
-pub(crate) use shaping::Fault;
 pub use shaping::{Area, Growth, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, TrackKind, Zone};
 pub(crate) use world_bounds::WorldBounds;

@@ -1,5 +1,6 @@
 //! Zones and tracks: where people have cleared, heaped and trodden the snow. Positions are absolute x and z.
 
+use super::fault::{Fault, MAX_COORDINATE, check_range, require};
 use glam::DVec2;
 use image::GrayImage;
 use std::ops::RangeInclusive;
@@ -11,7 +12,6 @@ pub const MAX_SHAPING_POINTS: usize = 2_000_000;
 pub const MAX_MASK_PIXELS: usize = 32 << 20;
 
 /// These are metres.
-const MAX_COORDINATE: f64 = 1e10;
 const WIDTHS: RangeInclusive<f32> = 0.01..=1000.0;
 const FEATHERS: RangeInclusive<f32> = 0.0..=1000.0;
 const SNOW_SCALES: RangeInclusive<f32> = 0.0..=4.0;
@@ -86,14 +86,6 @@ pub struct Growth {
     pub speed: f32,
 }
 
-/// Why a zone or track is refused.
-pub(crate) struct Fault {
-    /// Of a scene file.
-    pub key: &'static str,
-    /// The end of a sentence that starts with the key.
-    pub problem: String,
-}
-
 impl Zone {
     /// Cleared, with an edge of 10 cm and no banks.
     pub fn new(area: Area) -> Self {
@@ -161,20 +153,11 @@ impl TrackKind {
     }
 }
 
-fn require(holds: bool, key: &'static str, problem: &str) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault { key, problem: problem.into() }) }
-}
-
 fn check_points(key: &'static str, points: &[DVec2], min_count: usize) -> Result<(), Fault> {
     let noun = if min_count == 1 { "point" } else { "points" };
     require(points.len() >= min_count, key, &format!("needs at least {min_count} {noun}"))?;
     let are_near = points.iter().all(|point| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all());
     require(are_near, key, "must have finite numbers within 1e10 m of zero")
-}
-
-fn check_range(key: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), Fault> {
-    let problem = format!("must be from {} to {}, not {value}", range.start(), range.end());
-    require(range.contains(&value), key, &problem)
 }
 
 fn check_heights(heights: Option<[f64; 2]>) -> Result<(), Fault> {

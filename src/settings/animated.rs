@@ -1,6 +1,7 @@
 //! All settings together, with their keyframes.
 
 use super::keyframes::Keyframes;
+use super::kind::Kind;
 use super::table::{Groups, GroupsMut, Light, SETTINGS, Setting, Snow};
 use super::value::Value;
 use crate::Result;
@@ -42,9 +43,15 @@ impl Setting {
     }
 
     /// Changes its own value, if `value` is in range. Its keyframes stay.
+    ///
+    /// A haze that is at its [default](Light::default_haze) stays there as an environment comes or goes.
     pub fn set(&self, settings: &mut Settings, value: Value) -> Result<()> {
         self.check(&value)?;
+        let haze_follows = self.kind == Kind::Environment && settings.light.chosen_haze().is_none();
         (self.write)(GroupsMut { snow: &mut settings.snow, light: &mut settings.light }, value);
+        if haze_follows {
+            settings.light.haze = settings.light.default_haze();
+        }
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use super::table::Setting;
-use super::track::Track;
+use super::track::{Ease, Track};
 use super::value::{Count, Value};
 use crate::{Error, Result};
 use glam::{DVec4, Vec4};
@@ -25,6 +25,8 @@ pub struct Keyframes {
 
 impl Keyframes {
     /// Gives the setting `key` this value at `time` seconds, in place of any that it had then.
+    ///
+    /// A new keyframe is linear, and one that is replaced keeps its ease.
     pub fn add(&mut self, key: &str, time: f64, value: impl Into<Value>) -> Result<()> {
         let Some(setting) = Setting::named(key) else {
             return Err(Error::Input(format!("there is no setting {key:?}")));
@@ -39,8 +41,29 @@ impl Keyframes {
                 "{key} cannot be {value} in a keyframe: only numbers can change"
             )));
         };
-        self.tracks.entry(setting.key).or_default().insert(time, numbers);
+        let ease = self.ease(key, time).unwrap_or_default();
+        self.tracks.entry(setting.key).or_default().insert(time, numbers, ease);
         Ok(())
+    }
+
+    /// The ease of the keyframe that the setting `key` has at exactly `time`.
+    pub fn ease(&self, key: &str, time: f64) -> Option<Ease> {
+        Some(self.track(key)?.get(time)?.ease)
+    }
+
+    /// Changes the ease of that keyframe, and fails if there is none.
+    pub fn set_ease(&mut self, key: &str, time: f64, ease: Ease) -> Result<()> {
+        let missing = || Error::Input(format!("{key:?} has no keyframe at time {time}"));
+        let track = self.tracks.get_mut(key).ok_or_else(missing)?;
+        let value = track.get(time).ok_or_else(missing)?.value;
+        track.insert(time, value, ease);
+        Ok(())
+    }
+
+    /// Whether the setting `key` has keyframes, and all are smooth.
+    #[cfg(feature = "window")]
+    pub(crate) fn is_smooth(&self, key: &str) -> bool {
+        self.track(key).is_some_and(|track| track.keys().iter().all(|key| key.ease == Ease::Smooth))
     }
 
     /// Removes every keyframe of the setting `key`, so that its own value holds.
@@ -55,16 +78,15 @@ impl Keyframes {
 
     /// The times of the keyframes of the setting `key`, in order.
     pub fn times_of(&self, key: &str) -> impl Iterator<Item = f64> {
-        self.track(key).into_iter().flat_map(Track::keys).map(|&(time, _)| time)
+        self.track(key).into_iter().flat_map(Track::keys).map(|key| key.time)
     }
 
     /// The time of the last keyframe; 0 if there is none.
     pub fn end(&self) -> f64 {
-        let last_keys = self.tracks.values().filter_map(|track| track.keys().last());
-        last_keys.map(|&(time, _)| time).fold(0.0, f64::max)
+        self.tracks.values().map(Track::end).fold(0.0, f64::max)
     }
 
-    pub(crate) fn track(&self, key: &str) -> Option<&Track<DVec4>> {
+    fn track(&self, key: &str) -> Option<&Track<DVec4>> {
         self.tracks.get(key)
     }
 
@@ -78,8 +100,8 @@ impl Keyframes {
 
     /// The value of the keyframe that `setting` has at exactly `time`.
     pub(super) fn get(&self, setting: &Setting, time: f64) -> Option<Value> {
-        let track = self.track(setting.key).filter(|track| track.has(time))?;
-        Some(from_numbers(setting.kind, track.at(time, DVec4::ZERO)))
+        let key = self.track(setting.key)?.get(time)?;
+        Some(from_numbers(setting.kind, key.value))
     }
 
     /// The value of `setting` at `time`, on its way from its `own`; `None` if it has no keyframes.
@@ -87,7 +109,7 @@ impl Keyframes {
         let track = self.track(setting.key)?;
         let start = match track.keys().first() {
             // There is nothing to start from, so the first keyframe holds until its time.
-            Some(&(_, first)) if setting.is_unset(own) => first,
+            Some(first) if setting.is_unset(own) => first.value,
             // Only a pulse has no numbers, and it starts from zero.
             _ => to_numbers(own).unwrap_or(DVec4::ZERO),
         };
@@ -101,7 +123,9 @@ fn to_numbers(value: &Value) -> Option<DVec4> {
         Value::Number(number) | Value::Count(Count::Fixed(number)) => Vec4::splat(*number),
         Value::Vec3(vector) => vector.extend(0.0),
         Value::Vec4(vector) => *vector,
-        Value::Count(Count::Pulse) | Value::Model(_) | Value::Image(_) => return None,
+        Value::Count(Count::Pulse) | Value::Model(_) | Value::Image(_) | Value::Environment(_) => {
+            return None;
+        }
     };
     Some(numbers.as_dvec4())
 }

@@ -31,6 +31,8 @@ pub enum Kind {
     Count,
     /// An optional [`ImageFile`](super::ImageFile).
     Image,
+    /// An optional [`Environment`](super::Environment).
+    Environment,
 }
 
 impl Kind {
@@ -55,8 +57,9 @@ impl Kind {
             }
             (Self::Count, Value::Count(Count::Fixed(count))) => (0.0..=MAX_COUNT).contains(count),
             (Self::Image, Value::Image(Some(image))) => !image.pixels.is_empty(),
+            (Self::Environment, Value::Environment(Some(map))) => !map.pixels.is_empty(),
             (Self::Count, Value::Count(_)) | (Self::Model, Value::Model(_)) => true,
-            (Self::Image, Value::Image(None)) => true,
+            (Self::Image, Value::Image(None)) | (Self::Environment, Value::Environment(None)) => true,
             _ => false,
         }
     }
@@ -72,6 +75,7 @@ impl fmt::Display for Kind {
             Self::Model => write!(out, "one of {}", SnowModel::ALL.map(SnowModel::name).join(", ")),
             Self::Count => write!(out, "a number from 0 to {MAX_COUNT}, or \"pulse\""),
             Self::Image => out.write_str("the path of an image"),
+            Self::Environment => out.write_str("the path of an .hdr or .exr image"),
         }
     }
 }

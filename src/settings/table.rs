@@ -1,7 +1,7 @@
 //! The declaration of every setting, and the table that describes them.
 
 use super::kind::Kind;
-use super::value::{Count, ImageFile, SnowModel, Value};
+use super::value::{Count, Environment, ImageFile, SnowModel, Value};
 use crate::{Error, Result};
 use glam::{Vec3, Vec4};
 
@@ -54,6 +54,11 @@ impl Setting {
     /// The value that it has until one is given.
     pub fn default_value(&self) -> Value {
         (self.read)(Groups { snow: &Snow::default(), light: &Light::default() })
+    }
+
+    /// Whether this is `light.haze`, whose default depends on the environment.
+    pub(crate) fn is_haze(&self) -> bool {
+        self.key == "light.haze"
     }
 
     /// Whether `value` stands for none at all, as [`Snow::NO_LINE`] does.
@@ -154,12 +159,33 @@ declare_settings! {
         background: Vec3 = Vec3::new(0.25, 0.35, 0.5), Kind::Color;
         /// Brightens the picture, in stops (`full`).
         exposure: f32 = 0.0, Kind::range(-8.0, 8.0);
-        /// Scales the haze; 0 is clear air (`full`).
+        /// From 0, clear, to 1, overcast, where the sun casts no shadow. Heavy snowfall raises it (`full`).
+        clouds: f32 = 0.3, Kind::range(0.0, 1.0);
+        /// An equirectangular picture that lights the scene in place of the sun and sky (`full`).
+        environment: Option<Environment> = None, Kind::Environment;
+        /// Turns the environment about +Y, in degrees (`full`).
+        environment_turn: f32 = 0.0, Kind::range(-3600.0, 3600.0);
+        // After the environment, which brings its default along when changes are applied in this order.
+        /// Scales the haze; 0 is clear air, and the default with an environment (`full`).
         haze: f32 = 1.0, Kind::range(0.0, 10.0);
+        /// Scales the glow around bright things (`full`).
+        bloom: f32 = 1.0, Kind::range(0.0, 10.0);
     }
 }
 
 impl Snow {
     /// The [`line`](Self::line) of snow that lies at every height.
     pub const NO_LINE: f32 = -20_000.0;
+}
+
+impl Light {
+    /// The [`haze`](Self::haze) until one is given: none with an environment, whose picture has its own.
+    pub fn default_haze(&self) -> f32 {
+        if self.environment.is_some() { 0.0 } else { Self::default().haze }
+    }
+
+    /// The haze, unless it is at its default.
+    pub(super) fn chosen_haze(&self) -> Option<f32> {
+        (self.haze != self.default_haze()).then_some(self.haze)
+    }
 }

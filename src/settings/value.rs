@@ -1,7 +1,7 @@
 //! The types that settings have.
 
 use glam::{Vec3, Vec4};
-use image::RgbaImage;
+use image::{Rgb32FImage, RgbaImage};
 use std::{fmt, path::PathBuf, sync::Arc};
 
 /// Whole numbers above this are beyond TOML's integers, so they are written with an exponent.
@@ -19,6 +19,23 @@ pub struct ImageFile {
 }
 
 impl PartialEq for ImageFile {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pixels, &other.pixels)
+    }
+}
+
+/// The light from every direction, as an equirectangular picture, and the file that it came from.
+///
+/// The picture's middle is -Z, three quarters across is +X, and its top is +Y.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// The file.
+    pub path: PathBuf,
+    /// Linear radiance, top row first.
+    pub pixels: Arc<Rgb32FImage>,
+}
+
+impl PartialEq for Environment {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pixels, &other.pixels)
     }
@@ -110,6 +127,8 @@ declare_value! {
     Count(Count),
     /// For [`Kind::Image`](super::Kind::Image); `None` is the built-in image.
     Image(Option<ImageFile>),
+    /// For [`Kind::Environment`](super::Kind::Environment); `None` is the built-in sky.
+    Environment(Option<Environment>),
 }
 
 impl fmt::Display for Value {
@@ -121,7 +140,8 @@ impl fmt::Display for Value {
             Self::Model(model) => write!(out, "{:?}", model.name()),
             Self::Count(Count::Pulse) => out.write_str("\"pulse\""),
             Self::Image(Some(image)) => write!(out, "{:?}", image.path),
-            Self::Image(None) => out.write_str("\"\""),
+            Self::Environment(Some(environment)) => write!(out, "{:?}", environment.path),
+            Self::Image(None) | Self::Environment(None) => out.write_str("\"\""),
         }
     }
 }

@@ -73,10 +73,15 @@ impl Rig {
         self.camera.eye += (along_view + upward) * self.distance;
     }
 
+    /// Where the line of sight meets the picture, in half heights right and down from the middle.
+    pub fn principal_point(&self) -> DVec2 {
+        2.0 * DVec2::new(-self.camera.shift.x, self.camera.shift.y)
+    }
+
     /// The ray through a point, in half heights right and down from the middle.
     pub fn ray(&self, point: DVec2) -> Ray {
         let eye = self.camera.eye;
-        let offset = self.on_picture(point);
+        let offset = self.on_picture(point - self.principal_point());
         match self.camera.projection {
             Projection::Perspective { .. } => {
                 Ray { origin: eye, direction: (self.pivot() - eye + offset).normalize() }
@@ -89,7 +94,8 @@ impl Rig {
     pub fn project(&self, position: DVec3) -> Option<DVec2> {
         let in_view = self.camera.rotation.inverse() * (position - self.camera.eye);
         let depth = -in_view.z;
-        (depth > 0.0).then(|| DVec2::new(in_view.x, -in_view.y) / self.half_height_at(depth))
+        let aside = DVec2::new(in_view.x, -in_view.y) / self.half_height_at(depth);
+        (depth > 0.0).then(|| self.principal_point() + aside)
     }
 
     /// How many metres the picture spans from top to bottom, as far away as `position`.
@@ -97,9 +103,9 @@ impl Rig {
         2.0 * self.half_height_at(self.camera.eye.distance(position))
     }
 
-    /// From the pivot to where a point of the picture lies at the pivot's distance.
-    fn on_picture(&self, point: DVec2) -> DVec3 {
-        self.camera.rotation * DVec3::new(point.x, -point.y, 0.0) * self.half_height_at(self.distance)
+    /// How far a step across the picture, in half heights, reaches at the pivot's distance.
+    fn on_picture(&self, step: DVec2) -> DVec3 {
+        self.camera.rotation * DVec3::new(step.x, -step.y, 0.0) * self.half_height_at(self.distance)
     }
 
     fn half_height_at(&self, depth: f64) -> f64 {
@@ -137,6 +143,22 @@ mod tests {
         let Ray { origin, direction } = rig.ray(dvec2(0.5, 0.2));
         assert!(direction.abs_diff_eq((FAR - origin).normalize(), 1e-6));
         assert!(rig.project(FAR).unwrap().abs_diff_eq(dvec2(0.5, 0.2), 1e-6));
+    }
+
+    #[test]
+    fn a_shifted_lens_moves_the_rays_and_survives_orbiting() {
+        let mut rig = rig();
+        rig.camera.shift = dvec2(0.1, 0.25);
+        // Both lenses span 20 m at the pivot, so the middle shows what is 2 m right of it and 5 m above.
+        let seen = FAR + dvec3(2.0, 5.0, 0.0);
+        for lens in [Projection::Perspective { fov: 90.0 }, Projection::Orthographic { half_height: 10.0 }] {
+            rig.camera.projection = lens;
+            let Ray { origin, direction } = rig.ray(DVec2::ZERO);
+            assert!(direction.abs_diff_eq((seen - origin).normalize(), 1e-6));
+            assert!(rig.project(seen).unwrap().abs_diff_eq(DVec2::ZERO, 1e-6));
+        }
+        rig.orbit(dvec2(1.0, 0.5));
+        assert!(rig.project(FAR).unwrap().abs_diff_eq(dvec2(-0.2, 0.5), 1e-6));
     }
 
     #[test]

@@ -157,4 +157,20 @@ mod tests {
         window.settings = reloaded;
         assert_eq!(window.save(None), SCENE.replace("0.2\n", "0.2\ntexture = \"flakes.png\"\n"));
     }
+
+    #[test]
+    fn an_environment_that_was_typed_is_saved_without_the_haze_that_followed_it() {
+        let mut window = Window::open(&[]);
+        let map = window.folder.path().join("sky.hdr");
+        image::Rgb32FImage::new(2, 1).save(&map).unwrap();
+        let sets = [format!("light.environment={}", map.display())];
+        let reloaded = Scene::load(Some(&window.path()), &sets).unwrap().settings;
+        let typed = [Setting::named("light.environment").unwrap()];
+        window.baselines.follow_reload(&window.settings, &reloaded, &typed);
+        window.settings = reloaded;
+        assert_eq!(window.save(None), format!("{SCENE}\n[light]\nenvironment = \"sky.hdr\"\n"));
+
+        window.settings.light.haze = 1.0;
+        assert!(window.save(None).contains("haze = 1"));
+    }
 }

@@ -18,7 +18,7 @@ use super::tools::Tools;
 use super::undo::UndoStack;
 use crate::output::printable;
 use crate::scene::{Recipe, Shape};
-use crate::settings::{Setting, Value};
+use crate::settings::{Ease, Setting, Value};
 use crate::{BakeOptions, Camera, Error, Gpu, RenderOptions, Settings};
 use egui::Pos2;
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
@@ -236,7 +236,8 @@ impl State {
         self.rig.distance = to_center.max(document.size() * MIN_GUESSED_DISTANCE);
         self.followed = Some(camera);
         self.is_steered = false;
-        self.pick(DVec2::ZERO);
+        let ray = self.rig.ray(self.rig.principal_point());
+        self.ask(Job::Pick { ray, turns: false });
     }
 
     /// The rig, for a movement by the user.
@@ -248,10 +249,8 @@ impl State {
 
     /// Asks for the surface at a point of the picture to become the pivot.
     pub fn pick(&mut self, point: DVec2) {
-        let turns = point != DVec2::ZERO;
-        let rig = if turns { self.steer() } else { &self.rig };
-        let ray = rig.ray(point);
-        self.ask(Job::Pick { ray, turns });
+        let ray = self.steer().ray(point);
+        self.ask(Job::Pick { ray, turns: true });
     }
 
     /// Takes the answer to [`pick`](Self::pick).
@@ -290,8 +289,21 @@ impl State {
     /// Time stops, or dragging a slider would leave a trail of keyframes.
     pub fn add_keyframe(&mut self, setting: &Setting, value: Value) {
         self.clock.pause_for_keyframe();
-        if let Err(error) = self.settings.keyframes.add(setting.key, self.clock.time, value) {
-            self.notify(error.to_string());
+        let was_smooth = self.settings.keyframes.is_smooth(setting.key);
+        match self.settings.keyframes.add(setting.key, self.clock.time, value) {
+            Ok(()) if was_smooth => self.ease_keyframes(setting, Ease::Smooth),
+            Ok(()) => {}
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+
+    /// Gives every keyframe of a setting this ease.
+    pub fn ease_keyframes(&mut self, setting: &Setting, ease: Ease) {
+        let keyframes = &mut self.settings.keyframes;
+        let times: Vec<f64> = keyframes.times_of(setting.key).collect();
+        for time in times {
+            // It fails only where there is no keyframe.
+            keyframes.set_ease(setting.key, time, ease).ok();
         }
     }
 

@@ -8,13 +8,13 @@ use snowcity::glam::{Affine2, Affine3, DVec3, Mat3, Quat, Vec2, Vec3, Vec4};
 use snowcity::scene::{Image, Material, MinFilter, Shader};
 use snowcity::{Error, Instance, Scene};
 
-fn export(scene: &Scene) -> Vec<u8> {
+pub fn export(scene: &Scene) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     scene.export(folder.path().join(NAME)).unwrap();
     std::fs::read(folder.path().join(NAME)).unwrap()
 }
 
-fn round_trip(scene: &Scene) -> Scene {
+pub fn round_trip(scene: &Scene) -> Scene {
     load_with(&export(scene), &[]).unwrap()
 }
 
@@ -46,9 +46,11 @@ fn everything_survives_a_round_trip_far_from_zero() {
     let mut scene = samples::everything().load();
     scene.origin = DVec3::new(6_543_210.123, 0.0, -19_000_000.456);
     scene.cameras.iter_mut().for_each(|camera| camera.eye += scene.origin);
+    scene.cameras[0].shift = [-0.125, 0.25].into();
     scene.materials[1].shader = Shader::Ground;
     scene.materials[1].snow.amount = 0.0;
     scene.materials[1].backdrop = Some(false);
+    scene.materials[1].night_only = true;
     scene.materials[0].occlusion_texture.as_mut().unwrap().min_filter = MinFilter::Linear;
     let mut back = round_trip(&scene);
 
@@ -67,7 +69,7 @@ fn everything_survives_a_round_trip_far_from_zero() {
     assert_eq!(with_pixels(&back), with_pixels(&scene));
     assert_eq!(back.cameras.len(), 2);
     for (a, b) in scene.cameras.iter().zip(&back.cameras) {
-        assert_eq!((&a.name, &a.alias, a.projection), (&b.name, &b.alias, b.projection));
+        assert_eq!((&a.name, &a.alias, a.projection, a.shift), (&b.name, &b.alias, b.projection, b.shift));
         assert!(a.eye.abs_diff_eq(b.eye, 1e-6) && a.rotation.abs_diff_eq(b.rotation, 1e-9));
     }
 }

@@ -5,6 +5,7 @@ mod compression;
 mod export;
 mod geometry;
 mod glass;
+mod lights;
 mod materials;
 mod mutation;
 mod nodes;

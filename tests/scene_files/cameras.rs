@@ -1,7 +1,7 @@
 //! Choosing, changing and moving cameras.
 
 use crate::folder::{Folder, assert_near, assert_refused};
-use snowcity::glam::DVec3;
+use snowcity::glam::{DVec2, DVec3, dvec2};
 use snowcity::scene::Projection;
 use snowcity::{Camera, Scene};
 
@@ -52,6 +52,26 @@ fn a_moving_eye_keeps_looking_at_its_target() {
 
     let held = Folder::new().load(DOLLY, &["camera.square.eye=[0,0,5]", "camera.square.fov=50"]).unwrap();
     assert!(!held.camera_moves("square"));
+}
+
+#[test]
+fn a_lens_shift_is_read_keyframed_overridden_and_saved() {
+    let folder = Folder::new();
+    let toml = "[camera.saved]\neye = [0, 2, 9]\ntarget = [0, 2, 0]\nshift = [0, 0.25]\n\
+        [[keyframe]]\ntime = 4\ncamera.saved.shift = [-1, 0.75]\n";
+    let halfway = |scene: &Scene| scene.camera_at(&scene.camera(None).unwrap(), 2.0);
+    assert_eq!(halfway(&folder.load(toml, &["camera.saved.shift=[2,0]"]).unwrap()).shift, dvec2(2.0, 0.0));
+    for bad in ["0.25", "[0, 25]", "[0, 0, 0]"] {
+        assert_refused(folder.load(toml.replace("[0, 0.25]", bad), &[]), &[":4:", "picture heights"]);
+    }
+    let scene = folder.load(toml, &[]).unwrap();
+    assert_eq!((halfway(&scene).shift, scene.duration()), (dvec2(-0.5, 0.5), 4.0));
+    assert_near(halfway(&scene).forward(), DVec3::NEG_Z);
+
+    for shift in [dvec2(0.125, -0.5), DVec2::ZERO] {
+        scene.save_settings(folder.path("scene.toml"), Some(&Camera { shift, ..halfway(&scene) })).unwrap();
+        assert_eq!(Scene::open(folder.path("scene.toml")).unwrap().cameras[0].shift, shift);
+    }
 }
 
 #[test]

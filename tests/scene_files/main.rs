@@ -2,8 +2,11 @@
 
 mod cameras;
 mod city;
+mod easing;
+mod environments;
 mod folder;
 mod framing;
+mod lamps;
 mod manual;
 mod models;
 mod mutation;

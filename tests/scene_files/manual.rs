@@ -8,7 +8,7 @@ use snowcity::settings::{Kind, SETTINGS};
 #[test]
 fn the_settings_page_lists_every_setting_as_declared() {
     let row = |setting: &snowcity::settings::Setting| {
-        let default = if setting.kind == Kind::Image {
+        let default = if matches!(setting.kind, Kind::Image | Kind::Environment) {
             "none".into()
         } else {
             format!("`{}`", setting.default_value())

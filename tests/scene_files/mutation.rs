@@ -14,6 +14,11 @@ const SHAPES: &str = "model.file = 'sail.gltf'\n\
     [[zone]]\npath = [[0, 10], [0, 0]]\nwidth = 1.5\nheights = [-1, 2]\nsnow = 0.5\nfeather = 1\nbanks = true\n\
     [[zone]]\npolygon = [[0, 0], [4, 0], [0, 3]]\n[[zone]]\nmask = 'paint.png'\narea = [0, 0, 4, 2]\n\
     [[track]]\nkind = 'tyres'\npath = [[-9, 3], [9, 3]]\nstart = 1\nspeed = 5\n";
+const LIGHT: &str = "[[lamp]]\nposition = [0, 5, 0]\nintensity = 800\ncolor = [1, 0.8, 0.6]\n\
+    direction = [0, -1, 0]\nangle = 50\ninner_angle = 20\nradius = 0.2\nnight_only = true\n\
+    [camera.a]\neye = [0, 1, 9]\ntarget = [0, 1, 0]\nshift = [0, 0.2]\n\
+    [[keyframe]]\ntime = 0.5\nease = 'smooth'\nlight.sun = [3, 2, 1]\ncamera.a.eye = [5, 1, 9]\n\
+    [[keyframe]]\ntime = 2\nease = 'smooth'\nlight.sun = [1, 2, 3]\ncamera.a.eye = [5, 4, 2]\n";
 const CSV: &str = "x,y,z,yaw,scale\n1.5,2,-3,0,1\n4,5,6,180,2.5\n";
 const PIECES: &[&str] = &[
     "",
@@ -68,6 +73,7 @@ fn assert_sound(folder: &Folder, result: Result<Scene>) {
     assert!(camera.eye.is_finite() && camera.rotation.is_normalized());
     if scene.save_settings(folder.path("copy.toml"), Some(&camera)).is_ok() {
         let copy = Scene::open(folder.path("copy.toml")).unwrap();
+        assert_eq!(copy.lamps, scene.lamps);
         assert_eq!((copy.instances, copy.zones, copy.tracks), (scene.instances, scene.zones, scene.tracks));
     }
 }
@@ -93,6 +99,12 @@ proptest! {
             scene
         });
         assert_sound(&folder, changed);
+    }
+
+    #[test]
+    fn damaged_lamps_and_camera_paths(toml in damaged(LIGHT)) {
+        let folder = Folder::new();
+        assert_sound(&folder, folder.load(toml, &[]));
     }
 
     #[test]

@@ -14,7 +14,7 @@ pub fn another_value(kind: Kind) -> Option<Value> {
         Kind::Control => Vec4::new(-2.0, 3.0, 4.0, 0.5).into(),
         Kind::Model => SnowModel::Slope.into(),
         Kind::Count => Count::Pulse.into(),
-        Kind::Image => return None,
+        Kind::Image | Kind::Environment => return None,
     })
 }
 
@@ -69,7 +69,7 @@ fn every_number_has_a_finite_range_in_arguments_keyframes_and_materials() {
             Kind::Number { .. } | Kind::Count => "1e30",
             Kind::Direction | Kind::Color => "[1, 1e30, 1]",
             Kind::Control => "[1, 1, -1e30, 0.5]",
-            Kind::Model | Kind::Image => continue,
+            Kind::Model | Kind::Image | Kind::Environment => continue,
         };
         let key = setting.key;
         assert_refused(folder.load("", &[&format!("{key}={huge}")]), &[key, "must be"]);

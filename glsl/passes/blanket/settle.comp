@@ -94,7 +94,8 @@ void main() {
         Support support = load_support(region, column, layer);
         LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
-        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, NodeTraits(NO_LINKS, 0, 1.0, 0.0, true, false));
+        NodeTraits no_traits = NodeTraits(NO_LINKS, 0, 1.0, 0.0, true, false);
+        SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, no_traits);
         if (lies_in_a_wall(linked.borders)) support.amount = 0.0;
         if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
         uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);

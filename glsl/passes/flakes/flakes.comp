@@ -3,6 +3,7 @@
 //
 // A thread takes a flake. Workgroups along y take a box each, and those along z share out a flake's rows.
 #version 460
+#include "light/lamps.glsl"
 #include "passes/flakes/cover.glsl"
 #include "passes/visibility/buffer.glsl"
 #include "snow_block.glsl"
@@ -44,8 +45,22 @@ vec3 flutter(vec3 quirk) {
 // In metres. The flakes of the wider boxes stand for several.
 float flake_radius(float quirk, uint box) { return mix(0.003, 0.007, quirk * quirk) * (1.0 + 0.6 * float(box)); }
 
+// Its luminance after exposure, without shadows. A flake sends light every way.
+float lamplight_on_flake(vec3 position) {
+    const float SCATTERED_SHARE = 0.5;
+    const float MAX_LIGHT = 6.0;
+    LampList list = lamps_near(position);
+    float light = 0.0;
+    for (uint word = list.first; word < list.end; word++) {
+        Lamp lamp;
+        if (!find_lamp(position, vec3(0), word, lamp)) continue;
+        light += luminance(lamp.intensity) * falloff(lamp.offset, lamp.radius);
+    }
+    return min(light * SCATTERED_SHARE * sky.exposure, MAX_LIGHT);
+}
+
 // Adds a soft disc to the picture.
-void splat(vec2 center, float radius, float depth, float opacity) {
+void splat(vec2 center, float radius, float depth, float opacity, float lamplight) {
     // A larger flake is close, and seldom meets an edge, so its middle decides for all of it.
     const float MAX_TESTED_RADIUS = 2.0;
     if (load_depth(clamp_to_picture(ivec2(center))) > depth) return;
@@ -55,7 +70,8 @@ void splat(vec2 center, float radius, float depth, float opacity) {
         for (int x = first.x; x <= last.x; x++) {
             float cover = opacity * (1.0 - smoothstep(0.3, 1.0, distance(vec2(x, y) + 0.5, center) / radius));
             bool is_seen = cover > 0.0 && (radius > MAX_TESTED_RADIUS || load_depth(ivec2(x, y)) < depth);
-            if (is_seen) imageAtomicAdd(flake_cover, ivec2(x, y), uint(cover * FLAKE_COVER_SCALE));
+            uvec2 steps = uvec2(cover * vec2(FLAKE_COVER_SCALE, lamplight * FLAKE_LIGHT_SCALE));
+            if (is_seen) imageAtomicAdd(flake_cover, ivec2(x, y), steps.y << FLAKE_COVER_BITS | steps.x);
         }
     }
 }
@@ -94,5 +110,5 @@ void main() {
     vec3 probe = toward_camera(position, WALL_CLEARANCE) - UP * (UNDER_ROOF * blanket.scale);
     Exposure exposure;
     if (opacity >= MIN_OPACITY && look_up_exposure(probe, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
-    if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity);
+    if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity, lamplight_on_flake(position));
 }

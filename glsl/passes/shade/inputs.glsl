@@ -2,6 +2,7 @@
 #ifndef INPUTS_GLSL
 #define INPUTS_GLSL
 
+#include "light/sky.glsl"
 #include "passes/visibility/hit.glsl"
 #include "snow/cover.glsl"
 #include "snow/relief.glsl"
@@ -185,7 +186,7 @@ Surface gltf_surface(Hit hit, SurfaceInput at, MaterialRow material) {
     s.normal = at.normal;
     s.roughness = material.roughness;
     s.metallic = material.metallic;
-    s.emissive = material.emissive;
+    s.emissive = emission_of(material);
     s.snow = 0.0;
     s.occlusion = 1.0;
     s.translucency = 0.0;

@@ -1,22 +1,15 @@
-// `full` shading: gathers the light of sun and sky on a surface.
+// `full` shading: adds up the light of sun, lamps and surroundings on a surface.
 #ifndef LIGHTING_GLSL
 #define LIGHTING_GLSL
 
 #include "light/ambient_occlusion.glsl"
 #include "light/brdf.glsl"
+#include "light/lamps.glsl"
 #include "light/shadows.glsl"
-#include "light/sky.glsl"
+#include "passes/probes/gathered.glsl"
+#include "passes/reflections/mirror.glsl"
 #include "passes/shade/inputs.glsl"
 #include "passes/shade/parameters.glsl"
-
-// Two numbers from 0 to 1 that are well spread over neighbouring pixels and over samples.
-vec2 sampling_jitter(ivec2 pixel) {
-    // The fractions of the golden and the silver ratio.
-    const vec2 STEP_PER_SAMPLE = vec2(0.618034, 0.4142136);
-    const uint SAMPLE_MASK = 1023;
-    vec2 of_pixel = vec2(interleaved_gradient_noise(vec2(pixel)), dot(vec2(pixel), R2_STEPS));
-    return fract(of_pixel + float(int(frame.sample_index & SAMPLE_MASK)) * STEP_PER_SAMPLE);
-}
 
 // From 0 to 1: how much sunlight comes through a thin edge of the snow, or through an icicle.
 float glow_of(Hit hit) { return !hit.is_snow_body ? 0.0 : hit.body.is_ice ? 1.0 : hit.body.thinness; }
@@ -43,20 +36,39 @@ float sunlit_share(Hit hit, Surface s, vec2 jitter) {
 // From 0 to 1: how much of a level surface's sky is taken by what keeps snow off it.
 float roofed_share(Hit hit) { return (1.0 - snow_input.weather.supply) * smoothstep(0.5, 0.9, hit.face_normal.y); }
 
-// The share of the sky's light that reaches the surface.
-float skylit_share(ivec2 pixel, Hit hit, Surface s, vec2 jitter) {
+// About so many pixels share their probes' light in real time.
+const float PROBE_BLUR_PIXELS = 24.0;
+
+// The light that comes from the sky and from other surfaces.
+struct Ambient {
+    vec3 irradiance;
+    float openness; // its share of what the surface would get with nothing around it, up to 1
+    float occlusion; // by what is too small for the probes
+};
+
+// Where no probe has been, roofs and the depth buffer give a guess.
+Ambient ambient_at(ivec2 pixel, Hit hit, Surface s, Gathered gathered, vec2 jitter) {
     const float ROOF_DIMMING = 0.4;
     // Bright surfaces light their own corners.
     const float SNOW_BOUNCE = 0.6;
-    vec3 normal = geometric_normal(hit);
-    float open = ambient_visibility(pixel, hit.position, normal, hit.pixel_size, shade.occlusion_reach, jitter);
-    open *= s.occlusion * (1.0 - ROOF_DIMMING * roofed_share(hit));
-    return mix(open, sqrt(open), s.snow * SNOW_BOUNCE);
+    float trust = HAS_BOUNCE ? gathered.trust : 0.0;
+    // Rays do not see the snow's body.
+    float detail = mix(1.0, max(shade.occlusion_beside_probes, 0.5 * s.snow), trust);
+    float occlusion = s.occlusion;
+    if (detail > 0.0) {
+        float reach = mix(shade.occlusion_reach, min(shade.occlusion_reach, PROBE_BLUR_PIXELS * hit.pixel_size), trust);
+        float open = ambient_visibility(pixel, hit.position, geometric_normal(hit), hit.pixel_size, reach, jitter);
+        occlusion *= mix(1.0, mix(open, sqrt(open), s.snow * SNOW_BOUNCE), detail);
+    }
+    vec3 in_the_open = sky_irradiance(s.normal, s.snow);
+    vec3 guess = in_the_open * (1.0 - ROOF_DIMMING * roofed_share(hit));
+    vec3 irradiance = mix(guess, gathered.bounce * sky_shape(s.normal, s.snow), trust);
+    return Ambient(irradiance, saturate(luminance(irradiance) / max(luminance(in_the_open), 1e-9)), occlusion);
 }
 
 vec3 diffuse_albedo(Surface s) {
     // What is neither mirrored nor lost inside snow.
-    const float SNOW_DIFFUSE_SHARE = 0.86;
+    const float SNOW_DIFFUSE_SHARE = 0.94;
     return s.albedo * (1.0 - s.metallic) * mix(1.0 - DIELECTRIC_REFLECTANCE, SNOW_DIFFUSE_SHARE, s.snow);
 }
 
@@ -82,25 +94,98 @@ vec3 light_of_sun(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, float sunlit
     return sky.sun_light * sunlit * (diffuse + specular + glitter);
 }
 
-vec3 light_of_sky(Hit hit, Surface s, vec3 to_eye, float sunlit) {
-    // Whatever shades a surface is likely to stand in its mirror image too.
-    const float MIRRORED_IN_SHADE = 0.45;
-    const float MIRRORED_ROOF_DIMMING = 0.7;
-    float unblocked = mix(MIRRORED_IN_SHADE, 1.0, sunlit) * (1.0 - MIRRORED_ROOF_DIMMING * roofed_share(hit));
-    vec3 irradiance = sky_irradiance(s.normal, s.snow);
-    vec3 mirrored = mix(mirrored_surroundings(reflect(-to_eye, s.normal)) * unblocked, irradiance, s.roughness);
-    vec3 reflectance = environment_reflectance(head_on_reflectance(s), s.roughness, abs(dot(s.normal, to_eye)));
-    return diffuse_albedo(s) * irradiance + reflectance * mirrored;
+// The probes know their shadows.
+vec3 light_of_lamps(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, Gathered gathered) {
+    // Where no probe has been, houses are taken to leave this share.
+    const float TYPICAL_SHARE = 0.7;
+    // A rougher surface has no highlight to speak of, and in a larger pixel, in metres, one would only twinkle.
+    const float MAX_GLOSSY_ROUGHNESS = 0.6;
+    const vec2 GLOSSY_PIXEL_SIZES = vec2(0.12, 0.25);
+    const float NEXT_TO_NOTHING = 0.003;
+    if (HAS_LAMP_SHADOWS && gathered.trust == 1.0 && luminance(gathered.lamps.rgb) < NEXT_TO_NOTHING) return vec3(0);
+    float gloss = s.roughness < MAX_GLOSSY_ROUGHNESS ? 1.0 : 0.0;
+    gloss *= 1.0 - smoothstep(GLOSSY_PIXEL_SIZES.x, GLOSSY_PIXEL_SIZES.y, hit.pixel_size);
+    vec3 normal = geometric_normal(hit);
+    vec3 f0 = head_on_reflectance(s);
+    LampList list = lamps_near(hit.position);
+    vec3 diffuse = vec3(0);
+    vec3 specular = vec3(0);
+    // Toward the brightest, and in w its light.
+    vec4 brightest = vec4(0);
+    for (uint word = list.first; word < list.end; word++) {
+        Lamp lamp;
+        if (!find_lamp(hit.position, normal, word, lamp)) continue;
+        vec3 offset = offset_for_pixel(lamp, normal, hit.pixel_size);
+        vec3 to_lamp = normalize_or(offset, UP);
+        vec3 light = lamp.intensity * falloff(offset, lamp.radius);
+        diffuse += light * max(dot(s.normal, to_lamp), 0.0);
+        if (light.g > brightest.w) brightest = vec4(to_lamp, light.g);
+        if (gloss > 0.0) {
+            vec3 halfway = normalize_or(to_eye + to_lamp, s.normal);
+            specular += light * specular_share(s.normal, to_eye, to_lamp, halfway, f0, s.roughness);
+        }
+    }
+    float brightness = luminance(diffuse);
+    if (!(brightness > 0.0)) return vec3(0);
+    vec3 color = diffuse / brightness;
+    vec3 arriving = color * (HAS_LAMP_SHADOWS ? TYPICAL_SHARE : 1.0);
+    if (HAS_LAMP_SHADOWS) arriving = mix(arriving, gathered.lamps.rgb / max(gathered.lamps.a, 1e-3), gathered.trust);
+
+    float glitter = sparkle_strength(s, dot(s.normal, brightest.xyz), at.pixel_size) * brightest.w;
+    if (glitter > 0.0) glitter *= sparkle(at.position, normalize_or(to_eye + brightest.xyz, s.normal), at.pixel_size);
+    // The highlight of a rough surface is so wide that it counts as diffuse.
+    vec3 albedo = diffuse_albedo(s) + s.metallic * f0 * max(s.roughness - gloss, 0.0);
+    return arriving * (albedo * brightness + glitter) + specular * (gloss * luminance(arriving));
 }
 
-// What arrives at the eye.
-vec3 surface_radiance(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
+// A smooth surface leaves what it mirrors to a ray.
+vec3 light_of_surroundings(Hit hit, Surface s, vec3 to_eye, Ambient ambient, vec2 jitter, out Mirror mirror) {
+    const vec2 MIRROR_ROUGHNESS = vec2(0.25, 0.4);
+    // Whatever shades a surface is likely to stand in its mirror image too.
+    const float MIRRORED_IN_SHADE = 0.6;
+    vec3 reflectance = environment_reflectance(head_on_reflectance(s), s.roughness, abs(dot(s.normal, to_eye)));
+    vec3 direction = reflect(-to_eye, s.normal);
+    float traced = 0.0;
+    mirror = NO_MIRROR;
+    if (HAS_REFLECTIONS && !SHADES_BLENDED && hit.pixel_size < probes.max_pixel_size) {
+        traced = 1.0 - smoothstep(MIRROR_ROUGHNESS.x, MIRROR_ROUGHNESS.y, s.roughness);
+        traced *= saturate(max_component(reflectance) / shade.min_mirror_share - 1.0);
+        traced *= saturate(2.0 - 2.0 * hit.pixel_size / probes.max_pixel_size);
+    }
+    if (traced > 0.0) {
+        // A rough mirror smears its image, mostly toward the eye.
+        vec3 normal = geometric_normal(hit);
+        vec2 smear = disc_point(0, 1, jitter) * s.roughness * s.roughness;
+        vec3 aside = cross(direction, normal);
+        vec3 smeared = direction + normal * smear.x + aside * smear.y * dot(direction, normal);
+        smeared -= 2.0 * min(dot(smeared, normal), 0.0) * normal;
+        mirror = Mirror(smeared, reflectance * traced * ambient.occlusion, ambient.openness);
+    }
+    float unblocked = ambient.openness * mix(MIRRORED_IN_SHADE, 1.0, ambient.openness);
+    vec3 mirrored = mix(mirrored_surroundings(direction) * unblocked, ambient.irradiance, s.roughness);
+    // What is mirrored does not enter, so a white surface gives back just what it gets.
+    vec3 diffuse = diffuse_albedo(s) * (1.0 - reflectance) / (1.0 - DIELECTRIC_REFLECTANCE);
+    return (diffuse * ambient.irradiance + reflectance * mirrored * (1.0 - traced)) * ambient.occlusion;
+}
+
+// What arrives at the eye, but for the mirror image.
+vec3 surface_radiance(ivec2 pixel, Hit hit, SurfaceInput at, Surface s, out Mirror mirror) {
+    // In metres. So near, the air is taken to be as dark as the surface's own place.
+    const vec2 INDOOR_DISTANCE = vec2(15.0, 60.0);
+    const float OUTDOOR_OPENNESS = 0.15;
     vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel).direction);
     vec2 jitter = sampling_jitter(pixel);
-    float sunlit = sunlit_share(hit, s, jitter);
-    float skylit = skylit_share(pixel, hit, s, jitter.yx);
-    vec3 reflected = light_of_sun(hit, at, s, to_eye, sunlit) + light_of_sky(hit, s, to_eye, sunlit) * skylit;
-    return through_haze(reflected + s.emissive, hit.position, -to_eye);
+    vec3 light = s.emissive + light_of_sun(hit, at, s, to_eye, sunlit_share(hit, s, jitter));
+    Gathered gathered = gathered_at(pixel, hit.position, geometric_normal(hit), hit.pixel_size);
+    if (HAS_LAMPS) light += light_of_lamps(hit, at, s, to_eye, gathered);
+    Ambient ambient = ambient_at(pixel, hit, s, gathered, jitter.yx);
+    light += light_of_surroundings(hit, s, to_eye, ambient, jitter, mirror);
+
+    float transmittance = haze_transmittance(hit.position);
+    float farness = smoothstep(INDOOR_DISTANCE.x, INDOOR_DISTANCE.y, length(hit.position));
+    float outdoors = saturate(ambient.openness / OUTDOOR_OPENNESS + farness);
+    mirror.share *= transmittance;
+    return light * transmittance + (haze_color(-to_eye) * (1.0 - transmittance) + lamp_glow_at(pixel)) * outdoors;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define SHADE_OUTPUTS_GLSL
 
 #include "light/radiance.glsl"
+#include "passes/reflections/mirror.glsl"
 #include "passes/shade/parameters.glsl"
 #include "passes/tone_map/encoding.glsl"
 
@@ -28,6 +29,10 @@ void store_radiance(ivec2 pixel, Radiance radiance, float alpha) {
     }
     store_layer(pixel, LIT_LAYER, radiance.lit, alpha);
     if (HAS_UNLIT_LAYER) store_layer(pixel, UNLIT_LAYER, radiance.unlit, alpha);
+}
+
+void store_mirror(ivec2 pixel, Mirror mirror) {
+    if (HAS_REFLECTIONS && !SHADES_BLENDED) mirrors[mirror_index(pixel)] = pack_mirror(mirror);
 }
 
 void store_geometry(ivec2 pixel, vec3 normal, float distance_ahead, float snow_cover, float snow_depth) {

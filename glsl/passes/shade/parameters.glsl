@@ -14,6 +14,8 @@ layout(set = PASS_SET) uniform ShadeBlock {
     vec3 ambient;
     float occlusion_reach; // how far ambient occlusion looks, in metres
     vec3 background;
+    float occlusion_beside_probes; // from 0 to 1: how much of that is kept where probes have found the light
+    float min_mirror_share; // a surface that mirrors less sends no ray
 } shade;
 
 layout(push_constant) uniform ShadeConstants {

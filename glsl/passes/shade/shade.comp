@@ -27,13 +27,14 @@ void surface(SurfaceInput at, inout Surface s) {
 
 vec3 background_color(ivec2 pixel) {
     if (IS_TRANSPARENT) return vec3(0);
-    if (IS_FULL) return sky_radiance(normalize(pixel_ray(frame.camera, pixel).direction));
+    if (IS_FULL) return sky_radiance(normalize(pixel_ray(frame.camera, pixel).direction)) + lamp_glow_at(pixel);
     return SHOW == SHOW_COLOR || SHOW == SHOW_ALBEDO ? shade.background : vec3(0);
 }
 
 void shade_background(ivec2 pixel) {
     const float INFINITY = uintBitsToFloat(0x7F800000u);
     store_radiance(pixel, Radiance(vec4(background_color(pixel), 0), vec4(0)), 1.0);
+    store_mirror(pixel, NO_MIRROR);
     if (WRITES_GEOMETRY) store_geometry(pixel, vec3(0), INFINITY, 0.0, 0.0);
 }
 

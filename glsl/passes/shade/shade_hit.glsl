@@ -2,6 +2,7 @@
 #ifndef SHADE_HIT_GLSL
 #define SHADE_HIT_GLSL
 
+#define MIRROR_ACCESS writeonly
 #include "passes/blended/layers.glsl"
 #include "passes/shade/debug_colors.glsl"
 #include "passes/shade/lighting.glsl"
@@ -36,7 +37,11 @@ vec3 plain_color(Hit hit, Surface s) {
 Radiance radiance_of(ivec2 pixel, Hit hit, SurfaceInput at, Surface s) {
     if (!IS_FULL) return Radiance(vec4(plain_color(hit, s), 1), vec4(0));
     float unlit = unlit_share(s);
-    return Radiance(vec4(surface_radiance(pixel, hit, at, s) * (1.0 - unlit), 1), vec4(s.albedo, 1) * unlit);
+    Mirror mirror;
+    vec3 lit = surface_radiance(pixel, hit, at, s, mirror);
+    mirror.share *= 1.0 - unlit;
+    store_mirror(pixel, mirror);
+    return Radiance(vec4(lit * (1.0 - unlit), 1), vec4(s.albedo, 1) * unlit);
 }
 
 // How far the slope model has lifted the point.

@@ -1,4 +1,4 @@
-// Finishes the picture: adds the flakes, then applies exposure, the tone curve and sRGB.
+// Finishes the picture: adds the flakes and the bloom, then applies exposure, the tone curve and sRGB.
 // For linear output it stops after the flakes.
 #version 460
 #include "common/noise.glsl"
@@ -12,8 +12,11 @@ layout(constant_id = FIRST_PASS_CONSTANT) const bool HAS_FLAKES = false;
 layout(constant_id = FIRST_PASS_CONSTANT + 1) const bool STAYS_LINEAR = false;
 // For a caller's projection whose y points up.
 layout(constant_id = FIRST_PASS_CONSTANT + 2) const bool FLIPS_ROWS = false;
+layout(constant_id = FIRST_PASS_CONSTANT + 3) const bool HAS_BLOOM = false;
 
 layout(set = PASS_SET) uniform sampler2DArray radiance_image;
+// A quarter as wide.
+layout(set = PASS_SET) uniform sampler2D bloom_image;
 layout(set = PASS_SET, rgba8) uniform writeonly restrict image2D picture;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D linear_picture;
 
@@ -23,11 +26,20 @@ void add_flakes(ivec2 pixel, inout Radiance radiance) {
     uint steps = imageLoad(flake_cover, pixel).x;
     if (steps == 0) return;
     imageStore(flake_cover, pixel, uvec4(0));
-    float cover = min(float(int(steps)) / FLAKE_COVER_SCALE, MAX_COVER);
+    float cover = min(float(int(steps & (1u << FLAKE_COVER_BITS) - 1)) / FLAKE_COVER_SCALE, MAX_COVER);
     vec3 flake_radiance = sky.from_above * 0.45 + sky.horizon * 0.35 + sky.sun_light * 0.4;
     // In front of the sky they are weather, and no part of what the scene covers.
     radiance.lit = mix(radiance.lit, vec4(flake_radiance, IS_TRANSPARENT ? 1.0 : radiance.lit.a), cover);
     radiance.unlit *= 1.0 - cover;
+    float lamplight = float(int(steps >> FLAKE_COVER_BITS)) / FLAKE_LIGHT_SCALE;
+    radiance.lit.rgb += frame.lamps.mean_color * (lamplight / sky.exposure);
+}
+
+// It lies only over what is lit, so unlit colours and a transparent background stay as they are.
+void add_bloom(ivec2 pixel, inout Radiance radiance) {
+    vec2 place = (vec2(pixel) + 0.5) / (4.0 * vec2(textureSize(bloom_image, 0)));
+    float lit_share = (IS_TRANSPARENT ? radiance.lit.a : 1.0) - radiance.unlit.a;
+    radiance.lit.rgb += textureLod(bloom_image, place, 0.0).rgb * max(lit_share, 0.0);
 }
 
 // Deepens the darks.
@@ -69,6 +81,7 @@ void main() {
     Radiance radiance = Radiance(texelFetch(radiance_image, ivec3(pixel, LIT_LAYER), 0), vec4(0));
     if (HAS_UNLIT_LAYER) radiance.unlit = texelFetch(radiance_image, ivec3(pixel, UNLIT_LAYER), 0);
     if (HAS_FLAKES) add_flakes(pixel, radiance);
+    if (HAS_BLOOM) add_bloom(pixel, radiance);
 
     ivec2 target = FLIPS_ROWS ? ivec2(pixel.x, frame.camera.size.y - 1 - pixel.y) : pixel;
     if (STAYS_LINEAR) {

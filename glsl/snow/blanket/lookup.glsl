@@ -101,7 +101,8 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
         is_lowest_floor = is_lowest_floor && (!found.is_found || found.settled.traits.is_lowest_floor);
         is_in_doubt = is_in_doubt || side < 0 || !found.is_found;
     }
-    if (of_this_side.z > 0.0) return Exposure(of_this_side.x / of_this_side.z, of_this_side.y / of_this_side.z, is_lowest_floor);
+    vec2 on_this_side = of_this_side.xy / of_this_side.z;
+    if (of_this_side.z > 0.0) return Exposure(on_this_side.x, on_this_side.y, is_lowest_floor);
     return Exposure(is_in_doubt ? min_supply : of_all.x / of_all.z, of_all.y / of_all.z, is_lowest_floor);
 }
 

@@ -20,7 +20,7 @@ float within_headroom(float thickness, SettledNode node) {
     return min(thickness, MAX_HEADROOM_SHARE * node.headroom);
 }
 
-#define INTERPOLATE_UNSHAPED(slot, vertices, weights) dot(weights, vec3( \
-    load_unshaped(slot, vertices[0].node), load_unshaped(slot, vertices[1].node), load_unshaped(slot, vertices[2].node)))
+#define INTERPOLATE_UNSHAPED(slot, vertices, weights) dot(weights, vec3(load_unshaped(slot, vertices[0].node), \
+    load_unshaped(slot, vertices[1].node), load_unshaped(slot, vertices[2].node)))
 
 #endif

@@ -5,9 +5,7 @@
 #include "snow/shaping/pages.glsl"
 #include "snow/shaping/tree.glsl"
 
-layout(set = PASS_SET) uniform usamplerBuffer press_quads;
-
-uvec4 press_quad(uint index) { return texelFetch(press_quads, int(index)); }
+DECLARE_PASS_QUADS(press)
 
 PageRow load_page(uint index) { READ_PageRow(press_quad, index) }
 

@@ -57,9 +57,7 @@ const float MAX_SHAPING_BLUR = 0.4;
 // end of shared
 
 // Shapers, masks and then the tree.
-layout(set = PASS_SET) uniform usamplerBuffer shaping_quads;
-
-uvec4 shaping_quad(uint index) { return texelFetch(shaping_quads, int(index)); }
+DECLARE_PASS_QUADS(shaping)
 
 ShaperRow load_shaper(uint index) { READ_ShaperRow(shaping_quad, index) }
 EdgeRunRow load_edge_run(uint index) { READ_EdgeRunRow(shaping_quad, index) }

@@ -2,10 +2,10 @@
 
 use super::builder::{Builder, arch, bays};
 use super::paint::{PAVING, Paint, Substance};
-use super::props::{WATER_LEVEL, lamp_post};
+use super::props::{WATER_LEVEL, lamp_post, lantern_of_post};
 use crate::city::plan::CANAL_HALF_WIDTH;
 use crate::scene::Mesh;
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2, vec3};
 
 const MASONRY: u32 = 0x927A62;
 const TRIM: u32 = 0xBAAC92;
@@ -23,6 +23,17 @@ const STONES_IN_ARCH: usize = 10;
 const PARAPET: f32 = 0.75;
 const COPING: f32 = 0.92;
 const PARAPET_THICKNESS: f32 = 0.4;
+/// Posts stand on the piers at this x. They rise so far over the deck, this far inside its edge, and carry lamps so high.
+const PIER: f32 = 3.4;
+const POST_HEIGHT: f32 = 1.2;
+const POST_INSET: f32 = 0.15;
+const LAMP_HEIGHT: f32 = 2.2;
+
+pub fn bridge_lanterns() -> [Vec3; 4] {
+    let foot = vec3(PIER, deck(PIER) + POST_HEIGHT, HALF_WIDTH - POST_INSET);
+    let corners = [vec3(1.0, 1.0, 1.0), vec3(-1.0, 1.0, 1.0), vec3(1.0, 1.0, -1.0), vec3(-1.0, 1.0, -1.0)];
+    corners.map(|corner| foot * corner + lantern_of_post(LAMP_HEIGHT))
+}
 
 pub fn bridge() -> Mesh {
     let mut builder = Builder::new(0);
@@ -99,11 +110,11 @@ fn wall_stones(builder: &mut Builder, paint: Paint) {
 
 /// A post at each end, and one with a lamp on each pier.
 fn posts(builder: &mut Builder, paint: Paint) {
-    for x in [-REACH, -3.4, 3.4, REACH] {
-        let top = deck(x) + 1.2;
-        builder.block(paint, [x, -0.15], [0.36, 0.42], [FOOT - 0.1, top]);
+    for x in [-REACH, -PIER, PIER, REACH] {
+        let top = deck(x) + POST_HEIGHT;
+        builder.block(paint, [x, -POST_INSET], [0.36, 0.42], [FOOT - 0.1, top]);
         if x.abs() < REACH {
-            builder.at([x, top, -0.15], 0.0, |builder| lamp_post(builder, 2.2));
+            builder.at([x, top, -POST_INSET], 0.0, |builder| lamp_post(builder, LAMP_HEIGHT));
         }
     }
 }

@@ -13,7 +13,7 @@ mod roofs;
 pub mod trees;
 mod walls;
 
-pub use bridge::bridge;
+pub use bridge::{bridge, bridge_lanterns};
 pub use builder::Builder;
 pub use designs::HOUSES;
 pub use house::Site;

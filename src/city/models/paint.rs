@@ -19,6 +19,7 @@ pub enum Substance {
     Street,
     Water,
     Foliage,
+    Lantern,
 }
 
 /// The city's materials. They are white; vertex colours paint them.
@@ -36,11 +37,20 @@ pub fn materials() -> Vec<Material> {
         material("Wood", Shader::Building, 0.8, 1.0),
         material("Metal", Shader::Building, 0.45, 1.0),
         material("Window", Shader::Building, 0.12, 1.0),
-        Material { emissive: Vec3::new(1.0, 0.55, 0.2), ..material("Light", Shader::Building, 0.3, 0.0) },
+        Material {
+            emissive: Vec3::new(0.75, 0.36, 0.1),
+            night_only: true,
+            ..material("Light", Shader::Building, 0.3, 0.0)
+        },
         material("Ground", Shader::Ground, 0.95, 1.0),
         material("Street", Shader::Ground, 0.8, 0.38),
-        material("Water", Shader::Building, 0.1, 0.0),
+        Material { metallic: 1.0, ..material("Water", Shader::Building, 0.09, 0.0) },
         material("Foliage", Shader::Foliage, 0.9, 1.0),
+        Material {
+            emissive: Vec3::new(5.0, 2.9, 1.2),
+            night_only: true,
+            ..material("Lantern", Shader::Building, 0.3, 0.0)
+        },
     ]
 }
 

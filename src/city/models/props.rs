@@ -7,6 +7,9 @@ use crate::scene::Mesh;
 use glam::{Vec2, Vec3, vec2, vec3};
 use std::f32::consts::TAU;
 
+/// In metres.
+pub const LAMP_POST_HEIGHT: f32 = 3.4;
+
 /// The height of pavements above the street.
 pub const KERB_HEIGHT: f32 = 0.15;
 /// The size of [`pavement`], which is stretched to each block.
@@ -37,15 +40,20 @@ pub fn pavement() -> Mesh {
 
 pub fn lamp() -> Mesh {
     let mut builder = Builder::new(0);
-    lamp_post(&mut builder, 3.4);
+    lamp_post(&mut builder, LAMP_POST_HEIGHT);
     builder.finish("lamp")
+}
+
+/// Where the flame of a post this high is.
+pub fn lantern_of_post(height: f32) -> Vec3 {
+    Vec3::Y * (height + 0.3)
 }
 
 pub(super) fn lamp_post(builder: &mut Builder, height: f32) {
     let iron = Substance::Metal.painted(IRON);
     builder.lathe(iron, 6, &[(0.13, 0.0), (0.11, 0.8), (0.055, 1.0), (0.04, height - 0.2), (0.14, height)]);
     builder.at([0.0, height, 0.0], 0.0, |builder| {
-        builder.lathe(Substance::Light.painted(GLOW), 4, &[(0.0, 0.0), (0.12, 0.0), (0.22, 0.52)]);
+        builder.lathe(Substance::Lantern.painted(CREAM), 4, &[(0.0, 0.0), (0.12, 0.0), (0.22, 0.52)]);
         builder.lathe(iron, 4, &[(0.0, 0.52), (0.3, 0.52), (0.3, 0.57), (0.05, 0.74), (0.0, 1.05)]);
     });
 }

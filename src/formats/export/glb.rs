@@ -4,6 +4,8 @@ use crate::formats::gltf::codes::{
     self, BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK,
 };
 use crate::formats::gltf::limits;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,12 +23,23 @@ pub enum Usage {
 
 #[derive(Default)]
 pub struct Glb<'a> {
-    /// The top-level arrays, by name.
-    lists: BTreeMap<&'static str, Vec<Value>>,
+    /// The top-level arrays, by name. As text, a million nodes take a tenth of the memory.
+    lists: BTreeMap<&'static str, Vec<Box<RawValue>>>,
+    /// The document's members that are not such arrays.
+    root: Value,
     extensions: BTreeSet<&'static str>,
     required_extensions: BTreeSet<&'static str>,
     binary: Vec<Cow<'a, [u8]>>,
     binary_length: usize,
+}
+
+/// The members of both fields make one JSON object.
+#[derive(Serialize)]
+struct Document {
+    #[serde(flatten)]
+    root: Value,
+    #[serde(flatten)]
+    lists: BTreeMap<&'static str, Vec<Box<RawValue>>>,
 }
 
 impl<'a> Glb<'a> {
@@ -34,7 +47,8 @@ impl<'a> Glb<'a> {
     pub fn add(&mut self, list: &'static str, mut item: Value) -> usize {
         drop_nulls(&mut item);
         let list = self.lists.entry(list).or_default();
-        list.push(item);
+        // Only a map whose keys are not strings has no text, and a `Value` holds none.
+        list.push(to_raw_value(&item).unwrap_or_default());
         list.len() - 1
     }
 
@@ -42,6 +56,13 @@ impl<'a> Glb<'a> {
     pub fn extend(&mut self, owner: &mut Value, name: &'static str, value: Value) {
         self.extensions.insert(name);
         owner["extensions"][name] = value;
+    }
+
+    /// Puts an extension's `value`, without its nulls, on the document itself.
+    pub fn extend_root(&mut self, name: &'static str, mut value: Value) {
+        drop_nulls(&mut value);
+        self.extensions.insert(name);
+        self.root["extensions"][name] = value;
     }
 
     /// Says that the file is wrong without the extension `name`.
@@ -110,17 +131,18 @@ impl<'a> Glb<'a> {
         if self.binary_length > 0 {
             self.add("buffers", json!({ "byteLength": self.binary_length }));
         }
-        let mut document = Value::from_iter(std::mem::take(&mut self.lists));
+        let mut root = self.root.take();
         let generator = concat!("snowcity ", env!("CARGO_PKG_VERSION"));
-        document["asset"] = json!({ "version": "2.0", "generator": generator });
-        document["scene"] = json!(0);
+        root["asset"] = json!({ "version": "2.0", "generator": generator });
+        root["scene"] = json!(0);
         if !self.required_extensions.is_empty() {
-            document["extensionsRequired"] = json!(self.required_extensions);
+            root["extensionsRequired"] = json!(self.required_extensions);
         }
         if !self.extensions.is_empty() {
-            document["extensionsUsed"] = json!(self.extensions);
+            root["extensionsUsed"] = json!(self.extensions);
         }
-        let mut text = document.to_string().into_bytes();
+        let document = Document { root, lists: std::mem::take(&mut self.lists) };
+        let mut text = serde_json::to_vec(&document).map_err(|error| error.to_string())?;
         limits::check_json(&text)?;
         text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
         Ok(text)

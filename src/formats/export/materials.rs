@@ -103,7 +103,12 @@ impl Writer<'_, '_> {
             Shader::Foliage => "foliage",
             Shader::Building | Shader::File(_) | Shader::Source { .. } => "building",
         };
-        let ours = json!({ "shader": shader, "snow": material.snow.amount, "backdrop": material.backdrop });
+        let ours = json!({
+            "shader": shader,
+            "snow": material.snow.amount,
+            "backdrop": material.backdrop,
+            "nightOnly": material.night_only.then_some(true),
+        });
         self.glb.extend(&mut json, "SNOWCITY_material", ours);
         self.glb.add("materials", json);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod decompose;
 mod glb;
+mod lamps;
 mod materials;
 mod meshes;
 mod nodes;

@@ -5,7 +5,7 @@ use super::glb::{Glb, Usage};
 use super::meshes;
 use super::palette::Palette;
 use crate::scene::{Camera, Projection, Scene};
-use glam::{Affine3, Mat3, Quat, Vec3};
+use glam::{Affine3, DVec2, Mat3, Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -140,6 +140,9 @@ fn add_camera(glb: &mut Glb, camera: &Camera) -> usize {
         }
     };
     lens["name"] = json!(camera.alias.as_ref().unwrap_or(&camera.name));
+    if camera.shift != DVec2::ZERO {
+        glb.extend(&mut lens, "SNOWCITY_camera", json!({ "shift": camera.shift.to_array() }));
+    }
     let node = json!({
         "name": camera.name,
         "camera": glb.add("cameras", lens),

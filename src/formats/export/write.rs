@@ -2,7 +2,7 @@
 
 use super::glb::Glb;
 use super::palette::Palette;
-use super::{materials, nodes, snow};
+use super::{lamps, materials, nodes, snow};
 use crate::bake::BakedSnow;
 use crate::messages::refusal;
 use crate::scene::Scene;
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 impl Scene {
-    /// Writes the meshes, materials, textures, instances and cameras as a `.glb`. Settings and hidden triangles
+    /// Writes the meshes, materials, textures, instances, lamps and cameras as a `.glb`. Settings and hidden triangles
     /// are left out, and so is the snow, which [`Renderer::bake`](crate::Renderer::bake) gives.
     ///
     /// It refuses a scene with [`outside_files`](Self::outside_files) until their folders are
@@ -53,6 +53,7 @@ pub(crate) fn encode<'a>(
         let palette = Palette::new(scene);
         materials::add(&mut glb, scene, &palette)?;
         roots = nodes::add(&mut glb, scene, &palette)?;
+        roots.extend(lamps::add(&mut glb, &scene.lamps)?);
     }
     if let Some(snow) = snow {
         roots.push(snow::add(&mut glb, snow)?);

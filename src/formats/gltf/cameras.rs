@@ -4,7 +4,7 @@ use super::data::Data;
 use super::report::{Checked, Within, label, name_of, warn_once};
 use super::{limits, schema};
 use crate::scene::{Camera, Projection};
-use glam::{DAffine3, DMat3, DQuat};
+use glam::{DAffine3, DMat3, DQuat, DVec2};
 use std::collections::BTreeMap;
 
 /// In degrees.
@@ -23,7 +23,9 @@ pub fn convert(data: &Data, nodes: &BTreeMap<usize, DAffine3>) -> Checked<Vec<Ca
         let Some(number) = node.camera else { continue };
         let camera = number.pick(&data.document.cameras, "camera").within(part)?;
         let eye = world_from_node.translation;
-        let in_range = eye.abs().max_element() <= limits::MAX_COORDINATE.into();
+        let shift = DVec2::from(camera.extensions.snowcity.shift);
+        let is_near = eye.abs().max_element() <= limits::MAX_COORDINATE.into();
+        let in_range = is_near && shift.abs().max_element() <= Camera::MAX_SHIFT;
         let view = projection(camera).zip(rotation(world_from_node)).filter(|_| in_range);
         let Some((projection, rotation)) = view else {
             warnings
@@ -33,7 +35,7 @@ pub fn convert(data: &Data, nodes: &BTreeMap<usize, DAffine3>) -> Checked<Vec<Ca
         let mut names = [&node.name, &camera.name].map(name_of).into_iter().filter(|name| !name.is_empty());
         let name = names.next().unwrap_or_else(|| format!("camera{}", number.0));
         let alias = names.find(|other| *other != name);
-        cameras.push(Camera { name, alias, eye, rotation, projection });
+        cameras.push(Camera { name, alias, eye, rotation, projection, shift });
     }
     warn_once(data.path, warnings);
     Ok(cameras)

@@ -12,6 +12,7 @@ const SUPPORTED: &[&str] = &[
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
@@ -26,7 +27,6 @@ const SUPPORTED: &[&str] = &[
 
 /// Exporters mark some of these as required, yet shapes and base colours are right without them.
 const HARMLESS: &[&str] = &[
-    "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
     "KHR_materials_diffuse_transmission",

@@ -5,7 +5,7 @@ use super::report::{Checked, contain_panics};
 use crate::scene::Image;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::UVec2;
-use image::{ImageError, ImageReader};
+use image::{ImageError, ImageFormat, ImageReader};
 use std::io::Cursor;
 
 const BYTES_PER_PIXEL: u64 = 4;
@@ -62,8 +62,11 @@ pub fn pixel_bytes(size: UVec2) -> u64 {
 }
 
 fn reader(bytes: &[u8]) -> Checked<ImageReader<Cursor<&[u8]>>> {
-    let mut reader =
-        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).map_err(explain)?);
+    let format = image::guess_format(bytes).map_err(explain)?;
+    if matches!(format, ImageFormat::Hdr | ImageFormat::OpenExr) {
+        return Err("images must be PNG, JPEG, WebP or KTX2; only an environment may be .hdr or .exr".into());
+    }
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::default();
     // The largest image at 16 bits a channel.
     allowed.max_alloc = Some(2 * pixel_bytes(UVec2::splat(limits::MAX_IMAGE_SIDE)));

@@ -3,7 +3,7 @@
 use super::data::Data;
 use super::image_cache::ImageCache;
 use super::report::{Checked, about, warn_once};
-use super::{cameras, container, instances, materials, meshes, nodes, uri};
+use super::{cameras, container, instances, lights, materials, meshes, nodes, uri};
 use crate::formats::outside::outside_files;
 use crate::scene::Scene;
 use crate::{Error, Result};
@@ -44,11 +44,12 @@ fn load(bytes: &[u8], path: Option<&Path>, cache: &ImageCache) -> Checked<Scene>
     let walk = nodes::walk(&document)?;
     instances::check_count(&document, &walk.placements)?;
     let cameras = cameras::convert(&data, &walk.cameras)?;
+    let lamps = lights::convert(&data, &walk.lights)?;
     let mut materials = materials::convert(&data, &walk.shapes)?;
     let image_files = materials.textures.open(&data)?;
     let meshes = meshes::convert(&data, &walk, &materials)?;
     let (instances, origin) = instances::place(&data, &walk.placements, &meshes.anchors)?;
-    if instances.is_empty() {
+    if instances.is_empty() && lamps.is_empty() {
         warn_once(path, ["the scene holds no triangles".into()]);
     }
     materials.chart_unaligned(&data, &meshes.list, &image_files)?;
@@ -60,6 +61,7 @@ fn load(bytes: &[u8], path: Option<&Path>, cache: &ImageCache) -> Checked<Scene>
         materials: materials.list,
         images,
         instances,
+        lamps,
         cameras,
         origin,
         sources,

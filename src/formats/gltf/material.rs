@@ -60,6 +60,7 @@ impl Reader<'_, '_> {
             occlusion_strength: fraction(strength(&source.occlusion_texture)),
             emissive: emissive(source),
             emissive_texture: self.plain(&source.emissive_texture)?,
+            night_only: ours.night_only.unwrap_or(false),
             alpha,
             double_sided: source.double_sided,
             unlit: source.extensions.unlit.is_some(),

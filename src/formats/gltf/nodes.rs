@@ -29,6 +29,8 @@ pub struct Walk<'a> {
     pub placements: Vec<Placement>,
     /// The transform of each node that has a camera.
     pub cameras: BTreeMap<usize, DAffine3>,
+    /// Each node that has a light, with its transform, once for each path to it.
+    pub lights: Vec<(usize, DAffine3)>,
     /// The transform of every node, if the file has skins.
     pub joints: Vec<DAffine3>,
 }
@@ -71,6 +73,9 @@ pub fn walk(document: &Document) -> Checked<Walk<'_>> {
         push_visits(&mut stack, &node.children, world_from_node, is_visible);
         if node.camera.is_some() {
             walk.cameras.entry(index).or_insert(world_from_node);
+        }
+        if node.extensions.punctual.light.is_some() && is_visible {
+            walk.lights.push((index, world_from_node));
         }
         if let Some(mesh) = node.mesh.filter(|_| is_visible) {
             let default_weights = &mesh.pick(&document.meshes, "mesh").within(part)?.weights;

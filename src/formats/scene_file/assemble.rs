@@ -26,7 +26,7 @@ impl Description {
             tracing::warn!("the scene file has no [[model]] and no [city], so there is nothing to draw");
         }
         let name = self.file.as_deref().map_or("the scene".into(), Path::to_string_lossy);
-        let mut scene = join(parts).map_err(|cause| refusal(format!("{name} {cause}")))?;
+        let mut scene = join(parts, self.lamps).map_err(|cause| refusal(format!("{name} {cause}")))?;
 
         apply_edits(&self.materials, &mut scene.materials)?;
         self.cameras.apply(&mut scene)?;
@@ -100,13 +100,14 @@ fn map_in_parallel<T: Sync, U: Send>(
     results.into_iter().collect()
 }
 
-/// Adds shaders and snow textures to the scene's sources, and leaves each file in them once.
+/// Adds shaders, snow textures and the environment to the scene's sources, and leaves each file in them once.
 fn list_sources(scene: &mut Scene) {
     let snow = &scene.settings.snow;
     let overrides =
         scene.materials.iter().flat_map(|material| [&material.snow.noise_texture, &material.snow.texture]);
     let images = [&snow.noise_texture, &snow.texture].into_iter().chain(overrides).flatten();
     scene.sources.extend(images.map(|ImageFile { path, .. }| path.clone()));
+    scene.sources.extend(scene.settings.light.environment.iter().map(|map| map.path.clone()));
     for material in &scene.materials {
         if let Shader::File(path) = &material.shader {
             scene.sources.push(path.clone());

@@ -4,10 +4,10 @@ use super::field::Field;
 use crate::Result;
 use crate::messages::refusal;
 use crate::scene::{Camera, CameraPath, Projection, Scene};
-use crate::settings::Track;
-use glam::DVec3;
+use crate::settings::{Ease, Track};
+use glam::{DVec2, DVec3};
 
-const KEYS: [&str; 3] = ["eye", "target", "fov"];
+const KEYS: [&str; 4] = ["eye", "target", "fov", "shift"];
 
 /// New cameras, and changes to those that models and the city bring.
 #[derive(Default)]
@@ -22,6 +22,7 @@ struct CameraEdit {
     eye: Option<DVec3>,
     target: Option<DVec3>,
     fov: Option<f64>,
+    shift: Option<DVec2>,
     path: CameraPath,
 }
 
@@ -37,6 +38,7 @@ impl CameraEdits {
                     "eye" => edit.eye = Some(field.point()?),
                     "target" => edit.target = Some(field.point()?),
                     "fov" => edit.fov = Some(read_fov(&field)?),
+                    "shift" => edit.shift = Some(read_shift(&field)?),
                     _ => return Err(field.unknown(KEYS)),
                 }
                 if field.is_argument() {
@@ -47,14 +49,15 @@ impl CameraEdits {
         Ok(())
     }
 
-    pub fn read_keyframe(&mut self, cameras: &Field, time: f64) -> Result<()> {
+    pub fn read_keyframe(&mut self, cameras: &Field, time: f64, ease: Ease) -> Result<()> {
         for table in cameras.fields()? {
             let path = &mut self.named(&table).path;
             for field in table.fields()? {
                 let repeated = match field.name {
-                    "eye" => path.eye.insert(time, field.point()?),
-                    "target" => path.target.insert(time, field.point()?),
-                    "fov" => path.fov.insert(time, read_fov(&field)?),
+                    "eye" => path.eye.insert(time, field.point()?, ease),
+                    "target" => path.target.insert(time, field.point()?, ease),
+                    "fov" => path.fov.insert(time, read_fov(&field)?, ease),
+                    "shift" => path.shift.insert(time, read_shift(&field)?, ease),
                     _ => return Err(field.unknown(KEYS)),
                 };
                 if repeated {
@@ -92,6 +95,7 @@ impl CameraEdit {
         match key {
             "eye" => self.path.eye = Track::default(),
             "target" => self.path.target = Track::default(),
+            "shift" => self.path.shift = Track::default(),
             _ => self.path.fov = Track::default(),
         }
     }
@@ -120,7 +124,7 @@ impl CameraEdit {
 
     /// A new camera may take its `eye` and `target` from its first keyframes.
     fn add_camera(&mut self, scene: &mut Scene) -> Result<usize> {
-        let first = |track: &Track<DVec3>| track.keys().first().map(|&(_, point)| point);
+        let first = |track: &Track<DVec3>| track.keys().first().map(|key| key.value);
         self.eye = self.eye.or(first(&self.path.eye));
         self.target = self.target.or(first(&self.path.target));
         let Self { name, place, .. } = self;
@@ -138,6 +142,7 @@ impl CameraEdit {
     fn aim(&self, camera: &mut Camera) -> Result<()> {
         let Self { name, place, .. } = self;
         camera.eye = self.eye.unwrap_or(camera.eye);
+        camera.shift = self.shift.unwrap_or(camera.shift);
         if let Some(target) = self.target {
             if target == camera.eye {
                 return Err(refusal(format!("{place}: camera {name:?} has its `eye` at its `target`")));
@@ -153,4 +158,12 @@ impl CameraEdit {
 
 fn read_fov(field: &Field) -> Result<f64> {
     field.number_where("degrees, above 0 and below 180", |fov| fov > 0.0 && fov < 180.0)
+}
+
+fn read_shift(field: &Field) -> Result<DVec2> {
+    let shift =
+        field.numbers().map(DVec2::from).filter(|shift| shift.abs().max_element() <= Camera::MAX_SHIFT);
+    shift.ok_or_else(|| {
+        field.must_be(format!("[x, y] in picture heights, each within ±{}", Camera::MAX_SHIFT))
+    })
 }

@@ -2,18 +2,19 @@
 
 use super::cameras::CameraEdits;
 use super::field::{Field, Source};
+use super::lamps::read_lamps;
 use super::materials::MaterialEdit;
 use super::placements::UpAxis;
 use super::shapes::Shapes;
 use crate::Result;
-use crate::scene::MAX_BUILDINGS;
-use crate::settings::{Kind, SETTINGS, Setting, Settings};
+use crate::scene::{Lamp, MAX_BUILDINGS};
+use crate::settings::{Ease, Kind, SETTINGS, Setting, Settings};
 use glam::DVec3;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-const TABLES: [&str; 9] =
-    ["model", "city", "snow", "light", "material", "camera", "keyframe", "zone", "track"];
+const TABLES: [&str; 10] =
+    ["model", "city", "snow", "light", "material", "camera", "keyframe", "zone", "track", "lamp"];
 /// The range of a model's `scale`.
 const SCALES: RangeInclusive<f64> = 1e-9..=1e9;
 
@@ -24,9 +25,12 @@ pub struct Description {
     pub models: Vec<Model>,
     pub city: Option<City>,
     pub settings: Settings,
+    /// `None` leaves the haze to follow the environment.
+    pub given_haze: Option<f32>,
     pub materials: Vec<MaterialEdit>,
     pub cameras: CameraEdits,
     pub shapes: Shapes,
+    pub lamps: Vec<Lamp>,
 }
 
 /// A `[[model]]` table.
@@ -82,11 +86,12 @@ impl Description {
                     }
                 }
                 "camera" => self.cameras.read(&field)?,
-                "keyframe" | "zone" | "track" if field.is_argument() => {
+                "keyframe" | "zone" | "track" | "lamp" if field.is_argument() => {
                     return Err(field.error(format!("{}s go in a scene file", field.name)));
                 }
                 "zone" => self.shapes.read_zones(&field)?,
                 "track" => self.shapes.read_tracks(&field)?,
+                "lamp" => self.lamps = read_lamps(&field)?,
                 "keyframe" => field.tables().iter().try_for_each(|keyframe| self.read_keyframe(keyframe))?,
                 _ => {
                     // A setting without its table, such as `depth`, is nearest to itself.
@@ -123,12 +128,17 @@ impl Description {
             if field.is_argument() {
                 self.settings.keyframes.remove(setting.key);
             }
+            if setting.is_haze() {
+                self.given_haze = Some(self.settings.light.haze);
+            }
         }
+        let light = &mut self.settings.light;
+        light.haze = self.given_haze.unwrap_or(light.default_haze());
         Ok(())
     }
 
     fn read_keyframe(&mut self, keyframe: &Field) -> Result<()> {
-        const KEYS: [&str; 4] = ["time", "snow", "light", "camera"];
+        const KEYS: [&str; 5] = ["time", "ease", "snow", "light", "camera"];
         let fields = keyframe.fields()?;
         if let Some(unknown) = fields.iter().find(|field| !KEYS.contains(&field.name)) {
             return Err(unknown.unknown(KEYS));
@@ -136,24 +146,35 @@ impl Description {
         let time = fields.iter().find(|field| field.name == "time");
         let time = time.ok_or_else(|| keyframe.error("this keyframe has no `time`"))?;
         let time = time.number_where("seconds, 0 or more", |time| time >= 0.0)?;
+        let ease = fields.iter().find(|field| field.name == "ease");
+        let ease = ease.map_or(Ok(Ease::Linear), read_ease)?;
         for group in &fields {
             match group.name {
-                "time" => {}
-                "camera" => self.cameras.read_keyframe(group, time)?,
-                _ => group.fields()?.iter().try_for_each(|field| self.add_keyframe(group, field, time))?,
+                "time" | "ease" => {}
+                "camera" => self.cameras.read_keyframe(group, time, ease)?,
+                _ => group
+                    .fields()?
+                    .iter()
+                    .try_for_each(|field| self.add_keyframe(group, field, time, ease))?,
             }
         }
         Ok(())
     }
 
-    fn add_keyframe(&mut self, group: &Field, field: &Field, time: f64) -> Result<()> {
+    fn add_keyframe(&mut self, group: &Field, field: &Field, time: f64, ease: Ease) -> Result<()> {
         let setting = setting_of(group, field)?;
         let keyframes = &mut self.settings.keyframes;
-        if keyframes.track(setting.key).is_some_and(|track| track.has(time)) {
+        if keyframes.ease(setting.key, time).is_some() {
             return Err(field.error(format!("{} has two keyframes at time {time}", setting.key)));
         }
-        keyframes.add(setting.key, time, field.value(setting.kind)?).map_err(|error| field.error(error))
+        keyframes.add(setting.key, time, field.value(setting.kind)?).map_err(|error| field.error(error))?;
+        keyframes.set_ease(setting.key, time, ease)
     }
+}
+
+fn read_ease(field: &Field) -> Result<Ease> {
+    let ease = Ease::ALL.into_iter().find(|ease| Some(ease.name()) == field.text());
+    ease.ok_or_else(|| field.must_be("\"linear\" or \"smooth\""))
 }
 
 fn setting_of(group: &Field, field: &Field) -> Result<&'static Setting> {

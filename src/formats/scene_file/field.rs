@@ -3,9 +3,9 @@
 use super::text::read_bytes;
 use crate::formats::gltf::decode_image;
 use crate::messages::{refusal, shortened, suggestion};
-use crate::settings::{Count, ImageFile, Kind, SnowModel, Value};
+use crate::settings::{Count, Environment, ImageFile, Kind, SnowModel, Value};
 use crate::{Error, Result};
-use glam::{DVec2, DVec3, DVec4};
+use glam::{DVec2, DVec3, DVec4, Vec3};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -281,8 +281,15 @@ impl<'a> Field<'a> {
             Kind::Count => self.number().map(|count| Count::Fixed(count as f32).into()),
             Kind::Image if self.text() == Some("") => Some(Value::Image(None)),
             Kind::Image => Some(Value::Image(Some(self.image()?))),
+            Kind::Environment if self.text() == Some("") => Some(Value::Environment(None)),
+            Kind::Environment => Some(Value::Environment(Some(self.environment()?))),
         };
         value.filter(|value| kind.allows(value)).ok_or_else(|| self.must_be(kind))
+    }
+
+    /// A colour or a direction, in range.
+    pub fn vector(&self, kind: Kind) -> Result<Vec3> {
+        self.value(kind)?.try_into().map_err(|_| self.must_be(kind))
     }
 
     fn image(&self) -> Result<ImageFile> {
@@ -290,6 +297,10 @@ impl<'a> Field<'a> {
         let failed = |cause| self.error(format!("{}: {}: {cause}", self.key, path.display()));
         let pixels = Arc::new(decode_image(&read_bytes(&path, MAX_IMAGE_FILE_MB)?).map_err(failed)?);
         Ok(ImageFile { path, pixels })
+    }
+
+    fn environment(&self) -> Result<Environment> {
+        Environment::open(self.path()?).map_err(|error| self.error(format!("{}: {error}", self.key)))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::placements::Placement;
 use crate::scene::{
-    Bounds, Camera, Instance, MAX_INSTANCES, Merger, Mesh, Projection, Scene, WorldBounds, strays,
+    Bounds, Camera, Instance, Lamp, MAX_INSTANCES, MAX_LAMPS, Merger, Mesh, Projection, Scene, WorldBounds,
+    strays,
 };
 use glam::{DAffine3, DQuat, DVec3};
 use rayon::prelude::*;
@@ -62,9 +63,16 @@ impl Layout {
 }
 
 impl Part {
+    fn copy_count(&self) -> usize {
+        self.layouts.iter().map(|layout| layout.placements().len()).sum()
+    }
+
     fn instance_count(&self) -> usize {
-        let copies: usize = self.layouts.iter().map(|layout| layout.placements().len()).sum();
-        copies * self.model.instances.len()
+        self.copy_count() * self.model.instances.len()
+    }
+
+    fn lamp_count(&self) -> usize {
+        self.copy_count() * self.model.lamps.len()
     }
 
     fn model_bounds(&self) -> Bounds {
@@ -79,8 +87,18 @@ impl Part {
     }
 }
 
-/// The scene, or the end of a sentence that says what the scene file does wrong.
-pub fn join(mut parts: Vec<Part>) -> Result<Scene, String> {
+/// The scene, or the end of a sentence that says what the scene file does wrong. `lamps` are the file's own.
+pub fn join(parts: Vec<Part>, lamps: Vec<Lamp>) -> Result<Scene, String> {
+    let lamp_count = parts.iter().map(Part::lamp_count).sum::<usize>() + lamps.len();
+    if lamp_count > MAX_LAMPS {
+        return Err(format!("places {lamp_count} lamps; the limit is 8 million"));
+    }
+    let mut scene = join_parts(parts)?;
+    scene.lamps.extend(lamps);
+    Ok(scene)
+}
+
+fn join_parts(mut parts: Vec<Part>) -> Result<Scene, String> {
     if let [part] = &mut parts[..]
         && matches!(&part.layouts[..], [only] if only.changes_nothing())
     {
@@ -97,6 +115,7 @@ pub fn join(mut parts: Vec<Part>) -> Result<Scene, String> {
         let first_mesh = merger.adopt_meshes(&mut scene, &mut model);
         for layout in &layouts {
             add_copies(&mut scene, &model, layout, first_mesh);
+            add_lamps(&mut scene, &model.lamps, layout);
         }
         if let Some(layout) = layouts.iter().find(|layout| layout.rows.is_none()) {
             scene.cameras.extend(model.cameras.iter().map(|camera| layout.moved_camera(camera)));
@@ -128,6 +147,23 @@ fn add_copies(scene: &mut Scene, model: &Scene, layout: &Layout, first_mesh: u32
                 Instance { scene_from_mesh: scene_from_mesh.as_affine3(), mesh: first_mesh + original.mesh };
         }
     });
+}
+
+/// Adds a model's `lamps` once for each placement.
+fn add_lamps(scene: &mut Scene, lamps: &[Lamp], layout: &Layout) {
+    if lamps.is_empty() {
+        return;
+    }
+    let expected_count = scene.lamps.len() + lamps.len() * layout.placements().len();
+    // Lamps are absolute, so the model's origin has no part in this.
+    let transforms = layout.transforms(DVec3::ZERO);
+    let placed =
+        transforms.flat_map_iter(|transform| lamps.iter().map(move |lamp| lamp.transformed(&transform)));
+    scene.lamps.par_extend(placed.filter(|lamp| lamp.check().is_ok()));
+    let lost = expected_count - scene.lamps.len();
+    if lost > 0 {
+        tracing::warn!("{lost} of a model's lamps would be over 1e10 m from zero, so they are left out");
+    }
 }
 
 /// The middle of what is placed, or zero if that is near.

@@ -5,11 +5,25 @@ use crate::Result;
 use crate::messages::{refusal, suggestion};
 use crate::scene::{Material, MaterialSnow, Shader};
 use crate::settings::{Kind, Setting, Value};
+use glam::{DVec3, Vec3};
 use std::collections::HashMap;
 
-const KEYS: [&str; 9] =
-    ["shader", "backdrop", "hidden", "snow", "color", "control", "self_shadow", "noise_texture", "texture"];
+const KEYS: [&str; 11] = [
+    "shader",
+    "backdrop",
+    "hidden",
+    "emissive",
+    "night_only",
+    "snow",
+    "color",
+    "control",
+    "self_shadow",
+    "noise_texture",
+    "texture",
+];
 const MAX_SNOW_AMOUNT: f32 = 4.0;
+/// As for a glTF material, this keeps the light within a 16-bit float.
+const MAX_EMISSIVE: f64 = 1e4;
 
 type Change = Box<dyn Fn(&mut Material) + Send + Sync>;
 
@@ -61,6 +75,14 @@ fn read_change(field: &Field) -> Result<Change> {
             let hidden = field.boolean()?;
             Ok(Box::new(move |material| material.hidden = hidden))
         }
+        "emissive" => {
+            let emissive = read_emissive(field)?;
+            Ok(Box::new(move |material| material.emissive = emissive))
+        }
+        "night_only" => {
+            let night_only = field.boolean()?;
+            Ok(Box::new(move |material| material.night_only = night_only))
+        }
         _ => read_snow_change(field),
     }
 }
@@ -84,6 +106,13 @@ fn read_snow_change(field: &Field) -> Result<Change> {
     let kind = global.map_or(Kind::range(0.0, MAX_SNOW_AMOUNT), |setting| setting.kind);
     let value = field.value(kind)?;
     Ok(Box::new(move |material| assign(&mut material.snow, value.clone())))
+}
+
+fn read_emissive(field: &Field) -> Result<Vec3> {
+    let is_in_range = |color: &DVec3| color.min_element() >= 0.0 && color.max_element() <= MAX_EMISSIVE;
+    let color = field.numbers().map(DVec3::from).filter(is_in_range);
+    let expected = || field.must_be(format!("a colour [r, g, b], each from 0 to {MAX_EMISSIVE}"));
+    Ok(color.ok_or_else(expected)?.as_vec3())
 }
 
 fn read_shader(field: &Field) -> Result<Shader> {

@@ -7,6 +7,8 @@ mod cameras;
 mod description;
 mod field;
 mod join;
+mod keys;
+mod lamps;
 mod load;
 mod masks;
 mod materials;
@@ -15,3 +17,5 @@ mod save;
 mod shapes;
 mod table;
 mod text;
+
+pub(super) use text::read_bytes;

@@ -1,10 +1,11 @@
 //! `[[zone]]` and `[[track]]` tables.
 
 use super::field::{Field, MAX_COORDINATE};
+use super::keys::{Keys, read_number};
 use super::masks::Masks;
+use crate::Result;
 use crate::messages::{shortened, suggestion};
-use crate::scene::{Area, Fault, Growth, MAX_SHAPING_POINTS, Shape, Track, TrackKind, Zone};
-use crate::{Error, Result};
+use crate::scene::{Area, Growth, MAX_SHAPING_POINTS, Shape, Track, TrackKind, Zone};
 use glam::dvec2;
 use std::path::PathBuf;
 
@@ -82,43 +83,6 @@ impl Shapes {
     }
 }
 
-/// The keys of one table, none of them unknown.
-struct Keys<'a> {
-    table: Field<'a>,
-    fields: Vec<Field<'a>>,
-}
-
-impl<'a> Keys<'a> {
-    fn of(table: Field<'a>, valid: &[&'a str]) -> Result<Self> {
-        let fields = table.fields()?;
-        match fields.iter().find(|field| !valid.contains(&field.name)) {
-            Some(unknown) => Err(unknown.unknown(valid.iter().copied())),
-            None => Ok(Self { table, fields }),
-        }
-    }
-
-    fn get(&self, name: &str) -> Option<&Field<'a>> {
-        self.fields.iter().find(|field| field.name == name)
-    }
-
-    fn optional<T>(&self, name: &str, read: fn(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
-        self.get(name).map(read).transpose()
-    }
-
-    fn required(&self, name: &str) -> Result<&Field<'a>> {
-        self.get(name).ok_or_else(|| self.table.error(format!("this {} has no `{name}`", self.table.name)))
-    }
-
-    /// The key that `field` cannot do without.
-    fn companion(&self, field: &Field, name: &str) -> Result<&Field<'a>> {
-        self.get(name).ok_or_else(|| field.error(format!("{} needs `{name}` beside it", field.key)))
-    }
-
-    fn refusal(&self, Fault { key, problem }: Fault) -> Error {
-        self.get(key).unwrap_or(&self.table).error(format!("{}.{key} {problem}", self.table.key))
-    }
-}
-
 fn outline_of<'k, 'a>(keys: &'k Keys<'a>) -> Result<&'k Field<'a>> {
     let mut outlines = keys.fields.iter().filter(|field| OUTLINE_KEYS.contains(&field.name));
     let outline =
@@ -166,9 +130,4 @@ fn read_growth(keys: &Keys) -> Result<Option<Growth>> {
 fn read_heights(field: &Field) -> Result<[f64; 2]> {
     let heights = field.numbers().filter(|heights| heights.iter().all(|y| y.abs() <= MAX_COORDINATE));
     heights.ok_or_else(|| field.must_be(format!("[low, high] within {MAX_COORDINATE:e} metres of zero")))
-}
-
-/// Its range is checked with the whole zone or track.
-fn read_number(field: &Field) -> Result<f32> {
-    field.number().map(|number| number as f32).ok_or_else(|| field.must_be("a number"))
 }

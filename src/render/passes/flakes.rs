@@ -5,6 +5,7 @@ use super::visibility::Visibility;
 use crate::glsl::{self, FLAKE_BOXES, FLAKE_THREADS};
 use crate::gpu::{Image, ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
+use crate::render::light::sky::Sky;
 use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder};
 use crate::render::shader::program;
 use crate::{Result, Settings};
@@ -52,6 +53,7 @@ impl FlakePass {
         recorder: &mut Recorder,
         visibility: &Visibility,
         maps: &DepthMaps,
+        sky: &Sky,
     ) -> Result<Flakes> {
         let count = (frame.snow.fall * MAX_FLAKES_IN_BOX) as u32;
         if count == 0 || !frame.has_flakes() || !frame.is_last_sample() {
@@ -68,7 +70,8 @@ impl FlakePass {
             .with("flake_cover", &cover)
             .with("flakes", recorder.uniform(&flake_block(frame))?)
             .and(&visibility.bindings)
-            .and(&maps.bindings);
+            .and(&maps.bindings)
+            .and(&sky.bindings);
         let threads_per_flake = if frame.gpu().takes_software_paths() { 1 } else { THREADS_PER_FLAKE };
         let groups = [count.div_ceil(FLAKE_THREADS), FLAKE_BOXES, threads_per_flake];
         recorder.run(Dispatch::new(c"flakes", &self.program, bindings), Work::Groups(groups));

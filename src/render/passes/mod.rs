@@ -4,13 +4,16 @@
 pub(super) mod anti_alias;
 pub(super) mod blanket;
 pub(super) mod blended;
+pub(super) mod bloom;
 pub(super) mod depth_maps;
 pub(super) mod export_depth;
 pub(super) mod export_snow;
 pub(super) mod flakes;
 pub(super) mod pick;
+pub(super) mod probes;
 pub(super) mod query_snow;
 pub(super) mod raster;
+mod reflections;
 pub(super) mod shade;
 pub(super) mod snow_body;
 pub(super) mod tone_map;

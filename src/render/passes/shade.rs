@@ -1,11 +1,11 @@
 //! Shades each pixel once: the opaque layer, and then the blended ones over it, from back to front.
 
 use super::blended::BlendedLayers;
-use super::depth_maps::DepthMaps;
+use super::probes::RayBudget;
+use super::reflections::Reflections;
 use super::visibility::Visibility;
-use crate::gpu::{Image, ImageDescription, ImageUsage, Program};
+use crate::gpu::{Image, ImageDescription, ImageUsage, Program, Work};
 use crate::render::frame_info::{FrameInfo, Output, Sample};
-use crate::render::light::sky::Sky;
 use crate::render::recording::{
     Bindings, CachedImage, Dispatch, Queues, QueuesInFrame, Recorder, grown_capacities, thread_per_pixel,
 };
@@ -18,6 +18,8 @@ use std::sync::Arc;
 /// Ambient occlusion looks this far, in metres, or this share of a small scene's size.
 const MAX_OCCLUSION_REACH: f32 = 2.5;
 const OCCLUSION_REACH_SHARE: f32 = 1.0 / 12.0;
+/// In motion the probes are too few to darken a corner, so this much of it is kept beside them.
+const OCCLUSION_IN_MOTION: f32 = 0.5;
 /// The users' shaders start with this many queue entries between them, or else one for every pixel each.
 const FIRST_QUEUE_ENTRIES: u64 = 1 << 22;
 
@@ -43,6 +45,7 @@ pub(crate) struct Shaded {
 
 pub(crate) struct ShadePass {
     program: Arc<Program>,
+    reflections: Reflections,
     color: CachedImage,
     normal_and_distance: CachedImage,
     snow_cover_and_depth: CachedImage,
@@ -55,6 +58,7 @@ impl Default for ShadePass {
     fn default() -> Self {
         Self {
             program: program!("passes/shade/shade.comp"),
+            reflections: Reflections::default(),
             color: CachedImage::default(),
             normal_and_distance: CachedImage::default(),
             snow_cover_and_depth: CachedImage::default(),
@@ -65,14 +69,15 @@ impl Default for ShadePass {
 }
 
 impl ShadePass {
+    /// `lights` are the depth maps, the sky and the probes.
     pub fn record(
         &mut self,
         frame: &FrameInfo,
         recorder: &mut Recorder,
         visibility: &Visibility,
         blended: &BlendedLayers,
-        maps: &DepthMaps,
-        sky: &Sky,
+        lights: &Bindings,
+        mut late_rays: Vec<(Dispatch, Work)>,
     ) -> Result<Shaded> {
         let color = self.color_target(frame, recorder, blended)?;
         let geometry = self.geometry_targets(frame, recorder)?;
@@ -104,8 +109,8 @@ impl ShadePass {
             .with("shade", recorder.uniform(&shade_block(frame))?)
             .and(&visibility.bindings)
             .and(&blended.bindings)
-            .and(&maps.bindings)
-            .and(&sky.bindings);
+            .with_optional("mirrors", self.reflections.mirrors(frame)?)
+            .and(lights);
 
         let opaque = None;
         for blended_layer in [opaque].into_iter().chain((0..blended.count).rev().map(Some)) {
@@ -126,12 +131,17 @@ impl ShadePass {
             };
             recorder
                 .run(dispatch(c"shade", &self.program, 0), thread_per_pixel(frame.gpu(), frame.size(), 1));
-            let Some(queues) = &queues else { continue };
-            for (number, program) in frame.world.user_shaders().programs() {
-                recorder.run(
-                    dispatch(c"user shaders", program, number),
-                    queues.dispatch_for(first_queue_head + number)?,
-                );
+            if let Some(queues) = &queues {
+                for (number, program) in frame.world.user_shaders().programs() {
+                    recorder.run(
+                        dispatch(c"user shaders", program, number),
+                        queues.dispatch_for(first_queue_head + number)?,
+                    );
+                }
+            }
+            if blended_layer.is_none() {
+                late_rays.extend(self.reflections.rays(frame, &bindings));
+                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_rays));
             }
         }
         if let Some(queues) = queues {
@@ -166,7 +176,7 @@ impl ShadePass {
     /// Only a still's first sample goes through the centres of the pixels.
     fn geometry_targets(&mut self, frame: &FrameInfo, recorder: &mut Recorder) -> Result<Option<Geometry>> {
         if frame.output != Output::LinearWithGeometry
-            || !matches!(frame.sample, Sample::OfStill { index: 0, .. })
+            || matches!(frame.sample, Sample::OfStill { index: 1.., .. })
         {
             return Ok(None);
         }
@@ -222,6 +232,8 @@ fn shade_block(frame: &FrameInfo) -> glsl::ShadeBlock {
         background: frame.light.background,
         farthest: farthest(frame.camera.eye, &frame.world.bounds()) as f32,
         occlusion_reach: (frame.world.size() * OCCLUSION_REACH_SHARE).min(MAX_OCCLUSION_REACH),
+        occlusion_beside_probes: if frame.sample == Sample::InMotion { OCCLUSION_IN_MOTION } else { 0.0 },
+        min_mirror_share: RayBudget::of(frame).min_mirror_share,
         ..Default::default()
     }
 }

@@ -3,7 +3,7 @@
 use super::flakes::Flakes;
 use super::shade::{Color, picture_description};
 use crate::Result;
-use crate::gpu::{Image, ImageDescription, Program};
+use crate::gpu::{Image, ImageDescription, Program, Resource};
 use crate::render::frame_info::{FrameInfo, Output};
 use crate::render::light::sky::Sky;
 use crate::render::recording::{CachedImage, Dispatch, Recorder};
@@ -30,6 +30,7 @@ impl ToneMapPass {
         recorder: &mut Recorder,
         color: &Color,
         flakes: &Flakes,
+        bloom: Option<Resource>,
         sky: &Sky,
     ) -> Result<Option<Arc<Image>>> {
         let radiance = match color {
@@ -49,10 +50,12 @@ impl ToneMapPass {
             .clone()
             .with("radiance_image", radiance)
             .with_optional("flake_cover", flakes.cover.as_ref())
+            .with_optional("bloom_image", bloom.clone())
             .with_optional("picture", (!stays_linear).then_some(&picture))
             .with_optional("linear_picture", stays_linear.then_some(&picture));
         let dispatch = Dispatch::new(c"tone map", &self.program, bindings)
             .specialize("HAS_FLAKES", flakes.cover.is_some())
+            .specialize("HAS_BLOOM", bloom.is_some())
             .specialize("STAYS_LINEAR", stays_linear)
             .specialize("FLIPS_ROWS", frame.flips_rows());
         recorder.run_filter(dispatch, frame.size(), 1);

@@ -1,6 +1,6 @@
 //! One run of a shader, with all that it reads and writes.
 
-use crate::gpu::{Program, Resource};
+use crate::gpu::{BufferSlice, Gpu, Program, Resource};
 use bytemuck::Pod;
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -19,6 +19,17 @@ impl Bindings {
     pub fn with_optional(mut self, name: &'static str, resource: Option<impl Into<Resource>>) -> Self {
         self.0.push((name, resource.map(Into::into)));
         self
+    }
+
+    /// For a buffer of `DECLARE_PASS_QUADS`, under whichever of its two names the device reads.
+    pub fn with_quads(
+        self,
+        gpu: &Gpu,
+        [storage, texels]: [&'static str; 2],
+        buffer: Option<BufferSlice>,
+    ) -> Self {
+        let [read, unread] = if gpu.takes_software_paths() { [texels, storage] } else { [storage, texels] };
+        self.with_optional(read, buffer).without(&[unread])
     }
 
     /// Makes that promise for each of `names`.
@@ -42,11 +53,20 @@ pub(crate) struct Dispatch {
     /// They overrule those of the frame.
     pub(super) constants: Vec<(&'static str, u32)>,
     pub(super) push_constants: Vec<u8>,
+    /// Whether a barrier stands before it.
+    pub(super) waits: bool,
 }
 
 impl Dispatch {
     pub fn new(label: &'static CStr, program: &Arc<Program>, bindings: Bindings) -> Self {
-        Self { label, program: program.clone(), bindings, constants: Vec::new(), push_constants: Vec::new() }
+        Self {
+            label,
+            program: program.clone(),
+            bindings,
+            constants: Vec::new(),
+            push_constants: Vec::new(),
+            waits: true,
+        }
     }
 
     /// Sets a specialisation constant.

@@ -81,7 +81,19 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         self.dispatches.push((dispatch, work));
     }
 
-    /// The same for a shader that does a little with each pixel of each layer.
+    /// Adds steps of which none writes what another reads or writes. If they `overlap`, they have no barriers between
+    /// them and share the row `label`, since a timestamp would wait as a barrier does.
+    pub fn run_side_by_side(&mut self, label: &'static CStr, overlap: bool, steps: Vec<(Dispatch, Work)>) {
+        let overlap = overlap && steps.len() > 1;
+        for (index, (dispatch, work)) in steps.into_iter().enumerate() {
+            self.run(
+                if overlap { Dispatch { label, waits: index == 0, ..dispatch } } else { dispatch },
+                work,
+            );
+        }
+    }
+
+    /// As [`run`](Self::run), for a shader that does a little with each pixel of each layer.
     pub fn run_filter(&mut self, dispatch: Dispatch, size: [u32; 2], layers: u32) {
         let threads = filter_workgroup_size(self.encoder.gpu());
         self.run(dispatch.specialize(WORKGROUP_SIZE, threads), pixel_blocks(threads, size, layers));
@@ -126,7 +138,8 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
             timer.mark(self.encoder, label.to_str().ok());
             self.encoder.labelled(label, |encoder| {
                 steps.into_iter().try_for_each(|step| {
-                    if self.unguarded_pass != Some(label) {
+                    let overlaps = matches!(step, Step::Run(index) if !self.dispatches[index].0.waits);
+                    if !overlaps && self.unguarded_pass != Some(label) {
                         encoder.barrier();
                     }
                     match step {

@@ -4,7 +4,7 @@
 
 use super::ids::{Id, Ids, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
 use crate::geometry::{MAX_MATERIALS, check_instance, check_material, check_mesh, check_scene};
-use crate::scene::{Image, MAX_INSTANCES, Material, Mesh};
+use crate::scene::{Image, Lamp, MAX_INSTANCES, Material, Mesh};
 use crate::{Error, Instance, Result, Scene};
 use glam::{Affine3, Mat3};
 use std::sync::Arc;
@@ -21,6 +21,8 @@ pub struct Model {
     pub materials: Vec<MaterialId>,
     /// Its images.
     pub textures: Vec<TextureId>,
+    /// Its lamps.
+    pub lamps: Vec<Lamp>,
 }
 
 /// For each index, how many others name it.

@@ -149,6 +149,7 @@ fn material_row(material: &Material, shader: u32) -> MaterialRow {
         (glsl::MATERIAL_MASKED, alpha_cutoff.is_some()),
         (glsl::MATERIAL_BLENDED, material.alpha == AlphaMode::Blend),
         (glsl::MATERIAL_UNLIT, material.unlit),
+        (glsl::MATERIAL_NIGHT_ONLY, material.night_only),
         (glsl::MATERIAL_OWN_SNOW_COLOR, snow.color.is_some()),
         (glsl::MATERIAL_OWN_SNOW_CONTROL, snow.control.is_some()),
         (glsl::MATERIAL_OWN_SELF_SHADOW, snow.self_shadow.is_some()),

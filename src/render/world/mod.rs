@@ -8,6 +8,7 @@ mod changes;
 mod features;
 mod ids;
 mod instances;
+mod lamps;
 mod materials;
 mod meshes;
 mod prepared;

@@ -5,6 +5,7 @@ use super::changes::{ChangeLog, Changed, Revision};
 use super::features::Features;
 use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
 use super::instances::Instances;
+use super::lamps::Lamps;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::prepared::{PreparedMeshes, backdrops_of};
@@ -13,9 +14,10 @@ use super::tables::Tables;
 use super::user_shaders::UserShaders;
 use crate::geometry::{MeshGeometry, check_instance, check_scene};
 use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
+use crate::render::light::environment::EnvironmentMap;
 use crate::render::snow::SnowSet;
-use crate::scene::{Bounds, Image, Material, Mesh, Track, Zone};
-use crate::{Instance, Result, Scene, Settings, Snow, glsl};
+use crate::scene::{Bounds, Image, Lamp, Material, Mesh, Track, Zone};
+use crate::{Instance, Light, Result, Scene, Settings, Snow, glsl};
 use glam::{Affine3, DVec3};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -39,6 +41,9 @@ pub struct World {
     instances: Instances,
     shaping: Shaping,
     presses: Presses,
+    lamps: Lamps,
+    /// The last that a frame has shown.
+    environment: Option<EnvironmentMap>,
     features: Features,
     tables: Tables,
     snow_set: SnowSet,
@@ -57,6 +62,7 @@ impl World {
     /// of a world or a view, only this one submits to the queue and waits.
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
         scene.settings.check()?;
+        Lamps::check(&scene.lamps)?;
         let catalog = Catalog::new(scene)?;
         let scene = &catalog.scene;
         let mut user_shaders = UserShaders::default();
@@ -73,6 +79,8 @@ impl World {
             instances: Instances::new(),
             shaping: Shaping::new(scene)?,
             presses: Presses::default(),
+            lamps: Lamps::default(),
+            environment: None,
             features: Features::default(),
             tables: Tables::new(gpu)?,
             snow_set: SnowSet::new(&mut uploader, &scene.settings.snow)?,
@@ -211,10 +219,11 @@ impl World {
         Ok(())
     }
 
-    /// Adds the images, materials, meshes and instances of another scene, such as one from
+    /// Adds the images, materials, meshes, instances and lamps of another scene, such as one from
     /// [`Scene::from_gltf_bytes`], at their own absolute positions. After an error nothing has been added.
     pub fn add_model(&mut self, scene: Scene) -> Result<Model> {
         check_scene(&scene)?;
+        Lamps::check(&scene.lamps)?;
         let mut model = Model::default();
         match self.add_parts(scene, &mut model) {
             Ok(()) => Ok(model),
@@ -250,11 +259,20 @@ impl World {
         for (index, layer) in prepared.decal_layers {
             self.instances.set_decal_layer(model.instances[index as usize].index(), layer);
         }
+        if !scene.lamps.is_empty() {
+            self.set_lamps([self.scene().lamps.as_slice(), &scene.lamps].concat())?;
+            model.lamps = scene.lamps;
+        }
         Ok(())
     }
 
     /// Removes what is left of a model. It stops at a part that something else has come to use.
     pub fn remove_model(&mut self, model: &Model) -> Result<()> {
+        let mut lamps = model.lamps.iter().peekable();
+        if lamps.peek().is_some() {
+            let others = self.scene().lamps.iter().filter(|lamp| lamps.next_if_eq(lamp).is_none());
+            self.set_lamps(others.copied().collect())?;
+        }
         self.remove_remaining(&model.instances, Self::remove_instance)?;
         self.remove_remaining(&model.meshes, Self::remove_mesh)?;
         self.remove_remaining(&model.materials, Self::remove_material)?;
@@ -267,6 +285,14 @@ impl World {
         remove: fn(&mut Self, Id<K>) -> Result<()>,
     ) -> Result<()> {
         ids.iter().try_for_each(|&id| if self.index_of(id).is_ok() { remove(self, id) } else { Ok(()) })
+    }
+
+    /// Replaces all lamps. The next frame that shows them sorts them all again.
+    pub fn set_lamps(&mut self, lamps: Vec<Lamp>) -> Result<()> {
+        Lamps::check(&lamps)?;
+        self.catalog.scene.lamps = lamps;
+        self.lamps = Lamps::default();
+        Ok(())
     }
 
     /// Adds a zone, which wins over all before it.
@@ -336,6 +362,14 @@ impl World {
         features.decals |= instances.has_decals();
         Ok(())
     }
+
+    /// Only frames that send rays pay for them.
+    fn update_trees(&mut self, uploader: &mut Uploader) -> Result<()> {
+        let Self { catalog, meshes, instances, tables, .. } = self;
+        meshes.add_trees(tables, uploader)?;
+        instances.update_trees(&catalog.scene.instances, meshes, tables, uploader)?;
+        tables.flush(uploader)
+    }
 }
 
 /// What views and passes ask.
@@ -346,9 +380,13 @@ impl World {
         encoder: &mut Encoder,
         snow: &Snow,
         time: f64,
+        sends_rays: bool,
     ) -> Result<()> {
         self.snow_set.update_textures(encoder, snow)?;
         self.update(&mut Uploader::InFrame(encoder))?;
+        if sends_rays {
+            self.update_trees(&mut Uploader::InFrame(encoder))?;
+        }
         self.descriptor_sets =
             vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
 
@@ -358,6 +396,34 @@ impl World {
         reshaped.extend(self.presses.record(encoder, &self.meshes, &self.descriptor_sets)?);
         self.reshapings.add(Changed::new(reshaped, Vec::new()));
         Ok(())
+    }
+
+    pub(in crate::render) fn upload_environment(
+        &mut self,
+        encoder: &mut Encoder,
+        light: &Light,
+    ) -> Result<()> {
+        if self.environment.as_ref().map(|map| &map.source) != light.environment.as_ref() {
+            self.environment =
+                light.environment.as_ref().map(|source| EnvironmentMap::new(encoder, source)).transpose()?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::render) fn upload_lamps(&mut self, encoder: &mut Encoder, is_night: bool) -> Result<()> {
+        self.lamps.update(encoder, &self.catalog.scene, is_night)
+    }
+
+    pub(in crate::render) fn environment(&self) -> Option<&EnvironmentMap> {
+        self.environment.as_ref()
+    }
+
+    pub(in crate::render) fn lamps(&self) -> &Lamps {
+        &self.lamps
+    }
+
+    pub(in crate::render) fn tree_roots(&self) -> [u32; 3] {
+        self.instances.tree_roots()
     }
 
     pub(in crate::render) fn shaping(&self) -> &Shaping {

@@ -27,6 +27,12 @@ pub(super) fn slider(ui: &mut Ui, number: &mut f32, kind: Kind) {
     ui.add(slider.custom_formatter(decimals(2)));
 }
 
+/// The slider spans one turn, and more can be typed.
+pub(super) fn turn(ui: &mut Ui, degrees: &mut f32) {
+    let slider = Slider::new(degrees, -180.0..=180.0).clamping(SliderClamping::Never).suffix("°");
+    ui.add(slider.custom_formatter(decimals(0)));
+}
+
 fn number_field(ui: &mut Ui, number: &mut f32, max: f32) {
     let field = DragValue::new(number).speed(STEP_PER_DRAGGED_POINT).custom_formatter(decimals(2));
     ui.add(field.range(0.0..=max).clamp_existing_to_range(false));

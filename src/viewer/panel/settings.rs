@@ -2,10 +2,11 @@
 
 use super::widgets::{KEYFRAME_COLOR, choice, path_field, row};
 use super::{editors, snow_line, view};
-use crate::settings::{ImageFile, Kind, SETTINGS, Setting, Value};
+use crate::settings::{Ease, Kind, SETTINGS, Setting, Value};
 use crate::viewer::state::{Action, State};
 use crate::{Settings, SnowModel};
 use egui::{RichText, Ui};
+use std::path::PathBuf;
 
 /// The settings of `group` that the picture depends on now; the others are folded away below.
 pub(super) fn show(ui: &mut Ui, state: &mut State, group: &str) {
@@ -56,19 +57,21 @@ fn editor(ui: &mut Ui, state: &mut State, setting: &Setting, value: &mut Value) 
     match value {
         Value::Number(line) if setting.key == "snow.line" => snow_line::height(ui, state, line),
         Value::Number(width) if setting.key == "snow.line_width" => snow_line::width(ui, width, setting.kind),
+        Value::Number(degrees) if setting.key == "light.environment_turn" => editors::turn(ui, degrees),
         Value::Number(number) => editors::slider(ui, number, setting.kind),
         Value::Vec3(vector) if setting.kind == Kind::Color => editors::color(ui, vector),
         Value::Vec3(vector) => editors::direction(ui, vector),
         Value::Vec4(vector) => editors::control(ui, vector),
         Value::Model(model) => choice(ui, model, SnowModel::ALL.map(|model| (model, model.name()))),
         Value::Count(count) => editors::count_or_pulse(ui, count, state.clock.time),
-        Value::Image(image) => image_field(ui, state, setting, image.as_ref()),
+        Value::Image(image) => image_field(ui, state, setting, image.as_ref().map(|image| &image.path)),
+        Value::Environment(map) => image_field(ui, state, setting, map.as_ref().map(|map| &map.path)),
     }
 }
 
 /// An image is read with the scene, which then watches it too.
-fn image_field(ui: &mut Ui, state: &mut State, setting: &Setting, image: Option<&ImageFile>) {
-    let current = image.map(|image| image.path.display().to_string()).unwrap_or_default();
+fn image_field(ui: &mut Ui, state: &mut State, setting: &Setting, path: Option<&PathBuf>) {
+    let current = path.map(|path| path.display().to_string()).unwrap_or_default();
     let can_reload = state.recipe.is_some();
     let typed = ui.add_enabled_ui(can_reload, |ui| path_field(ui, setting.key, &current, "Built in")).inner;
     if let Some(path) = typed {
@@ -78,17 +81,26 @@ fn image_field(ui: &mut Ui, state: &mut State, setting: &Setting, image: Option<
 }
 
 fn menu(ui: &mut Ui, state: &mut State, setting: &Setting, value: &mut Value) {
-    let default = setting.default_value();
+    let default =
+        if setting.is_haze() { state.settings.light.default_haze().into() } else { setting.default_value() };
     let default_name = if setting.is_unset(&default) { "none".into() } else { default.to_string() };
     if ui.button(format!("Reset to {default_name}")).clicked() {
         *value = default;
     }
-    let is_numeric = !matches!(setting.kind, Kind::Model | Kind::Image) && !setting.is_unset(value);
+    let is_numeric =
+        !matches!(setting.kind, Kind::Model | Kind::Image | Kind::Environment) && !setting.is_unset(value);
     if is_numeric && ui.button("Add a keyframe here").clicked() {
         state.add_keyframe(setting, value.clone());
     }
-    if state.settings.keyframes.animates(setting.key) && ui.button("Remove its keyframes").clicked() {
+    if !state.settings.keyframes.animates(setting.key) {
+        return;
+    }
+    if ui.button("Remove its keyframes").clicked() {
         state.settings.keyframes.remove(setting.key);
+    }
+    let mut is_smooth = state.settings.keyframes.is_smooth(setting.key);
+    if ui.checkbox(&mut is_smooth, "Smooth keyframes").changed() {
+        state.ease_keyframes(setting, if is_smooth { Ease::Smooth } else { Ease::Linear });
     }
 }
 

@@ -84,6 +84,7 @@ pub(super) fn picture(ui: &mut Ui, state: &mut State) {
 fn speed(ui: &mut Ui, state: &mut State) {
     let rasters = [(Raster::Auto, "auto"), (Raster::Compute, "compute"), (Raster::Hardware, "hardware")];
     row(ui, "Rasteriser", |ui| choice(ui, &mut state.options.raster, rasters));
+    let effects = &mut state.options.effects;
     let switches = &mut state.options.optimizations;
     for (is_on, name) in [
         (&mut state.vsync, "Vsync"),
@@ -92,6 +93,13 @@ fn speed(ui: &mut Ui, state: &mut State) {
         (&mut switches.lod, "Levels of detail"),
         (&mut switches.impostors, "Impostors"),
         (&mut switches.map_cache, "Keep shadow and shelter maps"),
+        (&mut switches.overlap, "Overlap the rays"),
+        (&mut effects.bounce, "Bounce"),
+        (&mut effects.lamps, "Lamps"),
+        (&mut effects.lamp_shadows, "Lamp shadows"),
+        (&mut effects.lamp_glow, "Lamp glow"),
+        (&mut effects.reflections, "Reflections"),
+        (&mut effects.bloom, "Bloom"),
     ] {
         row(ui, "", |ui| {
             ui.checkbox(is_on, name);

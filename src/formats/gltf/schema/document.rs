@@ -2,6 +2,7 @@
 
 use super::geometry::{Accessor, Buffer, Mesh, Skin, View};
 use super::int::{Attributes, Int};
+use super::light::{LightUse, Lights};
 use super::material::{Image, Material, Sampler, Texture};
 use serde::Deserialize;
 
@@ -37,6 +38,8 @@ pub struct Asset {
 pub struct DocumentExtensions {
     #[serde(rename = "CESIUM_RTC")]
     pub relative_to: Option<RelativeTo>,
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub punctual: Lights,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +80,8 @@ impl Node {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Box<Instancing>>,
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub punctual: LightUse,
     #[serde(rename = "KHR_node_visibility")]
     pub visibility: Option<Visibility>,
 }
@@ -96,6 +101,22 @@ pub struct Camera {
     pub name: Option<String>,
     pub perspective: Option<Perspective>,
     pub orthographic: Option<Orthographic>,
+    #[serde(default)]
+    pub extensions: CameraExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CameraExtensions {
+    #[serde(rename = "SNOWCITY_camera")]
+    pub snowcity: SnowcityCamera,
+}
+
+/// What an exported camera keeps that glTF has no word for.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct SnowcityCamera {
+    pub shift: [f64; 2],
 }
 
 #[derive(Deserialize)]

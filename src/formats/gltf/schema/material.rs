@@ -89,10 +89,12 @@ pub struct SpecularGlossiness {
 
 /// What an exported material keeps that glTF has no word for.
 #[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Snowcity {
     pub shader: Option<BuiltInShader>,
     pub snow: Option<f32>,
     pub backdrop: Option<bool>,
+    pub night_only: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -6,9 +6,11 @@
 mod document;
 mod geometry;
 mod int;
+mod light;
 mod material;
 
 pub use document::*;
 pub use geometry::*;
 pub use int::*;
+pub use light::*;
 pub use material::*;

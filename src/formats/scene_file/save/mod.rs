@@ -13,7 +13,7 @@ use crate::messages::refusal;
 use crate::output::write_atomically;
 use crate::scene::{Camera, Projection, Scene, Shape, merged};
 use crate::settings::{Change, Edit, Settings, Value};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use paths::{folder_of, rebase_paths, relative, resolved};
 use shapes::write_shapes;
 use std::path::{Path, PathBuf};
@@ -59,8 +59,14 @@ impl Scene {
         let exists = path.exists();
         let mut draft = if exists { self.reopen(path)? } else { self.draft_from_recipe(path)? };
         let before = baseline.filter(|_| exists).unwrap_or(&draft.description.settings);
+        let haze = self.settings.light.haze;
+        // A haze that the file gives would not follow the environment by itself.
+        let must_write_haze = draft.description.given_haze.is_some() && haze != before.light.haze;
         for change in self.settings.changes_since(before) {
             draft.apply(change);
+        }
+        if must_write_haze {
+            draft.set_own_value(["light", "haze"], &haze.into());
         }
         if let Some(camera) = camera {
             draft.set_camera(camera, center);
@@ -145,14 +151,17 @@ impl Draft {
     fn apply(&mut self, Change { setting, edit }: Change) {
         let key = [setting.group, setting.name];
         match edit {
-            Edit::SetOwnValue(value) => {
-                toml::assign(self.document.as_table_mut(), &key, to_toml(&value, &self.folder));
-            }
+            Edit::SetOwnValue(value) => self.set_own_value(key, &value),
             Edit::SetKeyframe { time, value } => {
                 toml::set_keyframe(&mut self.document, key, time, to_toml(&value, &self.folder));
             }
+            Edit::SetEase { time, ease } => toml::set_ease(&mut self.document, key, time, ease),
             Edit::RemoveKeyframe { time } => toml::remove_keyframes(&mut self.document, &key, Some(time)),
         }
+    }
+
+    fn set_own_value(&mut self, key: [&str; 2], value: &Value) {
+        toml::assign(self.document.as_table_mut(), &key, to_toml(value, &self.folder));
     }
 
     /// Writes a `KEY=VALUE` so that it has the effect that it has as an override.
@@ -182,12 +191,17 @@ impl Draft {
         let distance = camera.eye.distance(center).max(MIN_TARGET_DISTANCE);
         let target = camera.eye + camera.forward() * distance;
         let rounded = |number: f64| (number * CAMERA_STEPS_PER_UNIT).round() / CAMERA_STEPS_PER_UNIT;
+        let old_table = self.document.get("camera").and_then(|cameras| cameras.get(name));
+        let had_shift = old_table.is_some_and(|table| table.get("shift").is_some());
         let mut assign =
             |key, value| toml::assign(self.document.as_table_mut(), &["camera", name, key], value);
         assign("eye", camera.eye.to_array().map(rounded).into_iter().collect());
         assign("target", target.to_array().map(rounded).into_iter().collect());
         if let Projection::Perspective { fov } = camera.projection {
             assign("fov", rounded(fov).into());
+        }
+        if camera.shift != DVec2::ZERO || had_shift {
+            assign("shift", camera.shift.to_array().map(rounded).into_iter().collect());
         }
     }
 
@@ -205,6 +219,7 @@ impl Draft {
 fn to_toml(value: &Value, folder: &Path) -> toml_edit::Value {
     match value {
         Value::Image(Some(image)) => relative(&image.path, folder).into(),
+        Value::Environment(Some(map)) => relative(&map.path, folder).into(),
         // Only NaN does not parse, and the check before writing names it.
         _ => value.to_string().parse().unwrap_or_else(|_| f64::NAN.into()),
     }

@@ -4,7 +4,7 @@ use super::toml::tables_of;
 use std::path::{Component, Path, PathBuf};
 use toml_edit::{Item, Value};
 
-const PATH_KEYS: [&str; 6] = ["file", "instances", "kit", "mask", "texture", "noise_texture"];
+const PATH_KEYS: [&str; 7] = ["file", "instances", "kit", "mask", "texture", "noise_texture", "environment"];
 
 /// Rewrites the paths under `item`, whose key is `name`, from starting at `old` to starting at `new`.
 pub fn rebase_paths(item: &mut Item, name: &str, old: &Path, new: &Path) {

@@ -1,5 +1,6 @@
 //! Edits of a scene file's TOML that keep its layout and comments.
 
+use crate::settings::Ease;
 use toml_edit::{ArrayOfTables, Item, Table, TableLike, Value};
 
 /// Sets a dotted key, making tables on the way and keeping the comment beside an old value.
@@ -25,16 +26,49 @@ pub fn assign(table: &mut dyn TableLike, key: &[&str], mut value: Value) {
 }
 
 /// Changes the keyframe that a setting has at `time`, or adds one.
-pub fn set_keyframe(document: &mut Table, [group, name]: [&str; 2], time: f64, value: Value) {
-    for keyframe in list_mut(document, "keyframe") {
-        let has_setting = keyframe.get(group).and_then(|settings| settings.get(name)).is_some();
-        if has_setting && time_of(keyframe) == Some(time) {
-            return assign(keyframe, &[group, name], value);
-        }
+pub fn set_keyframe(document: &mut Table, key: [&str; 2], time: f64, value: Value) {
+    match find_keyframe(document, key, time) {
+        Some(keyframe) => assign(keyframe, &key, value),
+        None => push_keyframe(document, key, time, value, Ease::Linear),
     }
+}
+
+/// Changes the ease of the keyframe that a setting has at `time`.
+pub fn set_ease(document: &mut Table, key @ [group, name]: [&str; 2], time: f64, ease: Ease) {
+    let Some(keyframe) = find_keyframe(document, key, time) else { return };
+    let old_name = keyframe.get("ease").and_then(Item::as_str).unwrap_or(Ease::Linear.name());
+    if old_name == ease.name() {
+        return;
+    }
+    let groups = keyframe.iter().filter_map(|(_, item)| item.as_table_like());
+    if groups.map(TableLike::len).sum::<usize>() == 1 {
+        return assign(keyframe, &["ease"], ease.name().into());
+    }
+    // An ease goes for its whole table, so the setting moves to one of its own.
+    let value = keyframe.get(group).and_then(|settings| settings.get(name)).and_then(Item::as_value);
+    let Some(value) = value.cloned() else { return };
+    remove(keyframe, &key);
+    push_keyframe(document, key, time, value.decorated(" ", ""), ease);
+}
+
+fn find_keyframe<'a>(
+    document: &'a mut Table,
+    [group, name]: [&str; 2],
+    time: f64,
+) -> Option<&'a mut dyn TableLike> {
+    list_mut(document, "keyframe").into_iter().find(|keyframe| {
+        let has_setting = keyframe.get(group).and_then(|settings| settings.get(name)).is_some();
+        has_setting && time_of(*keyframe) == Some(time)
+    })
+}
+
+fn push_keyframe(document: &mut Table, [group, name]: [&str; 2], time: f64, value: Value, ease: Ease) {
     let mut settings = Table::from_iter([(name, value)]);
     settings.set_dotted(true);
-    let keyframe = Table::from_iter([("time", Item::from(time)), (group, settings.into())]);
+    let mut keyframe = Table::from_iter([("time", Item::from(time)), (group, settings.into())]);
+    if ease != Ease::Linear {
+        keyframe["ease"] = ease.name().into();
+    }
     match document.entry("keyframe").or_insert(ArrayOfTables::new().into()) {
         Item::Value(Value::Array(list)) => list.push(keyframe.into_inline_table()),
         item => {

@@ -22,8 +22,6 @@ const SHELTER_TEXEL_SIZE: f32 = 0.3;
 const MIN_TEXELS_ACROSS_WORLD: f32 = 160.0;
 /// Of buildings, in metres.
 const TYPICAL_HEIGHT: f32 = 12.0;
-/// With the sine of its height below this, the sun has set.
-const SUNSET_Y: f32 = -0.02;
 /// Shadows that lag are noticed sooner than shelter that does, which catches up in one frame of this many.
 const SHELTER_TURN: u32 = 4;
 /// A blanket that has not changed for so many frames has come to rest.
@@ -161,7 +159,7 @@ impl DepthMapPass {
         block: &mut glsl::DepthMapBlock,
     ) -> StaleViews {
         let mut stale = StaleViews::default();
-        let has_shadows = frame.options.is_full() && frame.sun().y > SUNSET_Y;
+        let has_shadows = frame.daylight.sun_light != Vec3::ZERO;
         if frame.world.solid_bounds().is_empty() || !(frame.has_natural_snow() || has_shadows) {
             return stale;
         }

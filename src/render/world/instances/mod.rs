@@ -6,5 +6,6 @@ mod id_layout;
 mod row;
 mod slots;
 mod store;
+mod trees;
 
 pub(super) use store::Instances;

@@ -4,6 +4,8 @@ use super::cell::Cell;
 use super::change_list::{Change, ChangeList};
 use super::row::{empty_row, instance_row};
 use super::slots::{Slots, is_drawn};
+use super::trees::Trees;
+use crate::geometry::bvh::Leaf;
 use crate::geometry::caps::Orientation;
 use crate::glsl::{CELL_INSTANCES, CellRow, INSTANCE_PRESSES_SNOW, IdLayout, InstanceRow};
 use crate::gpu::{UPLOAD_PIECE_BYTES, Uploader};
@@ -24,6 +26,7 @@ const INSTANCES_PER_THREAD: usize = 1536;
 pub(crate) struct Instances {
     slots: Slots,
     cells: Vec<Cell>,
+    trees: Trees,
     /// Around all that the slots have held since they were packed, and the same without backdrops.
     pub bounds: Bounds,
     pub solid_bounds: Bounds,
@@ -53,6 +56,8 @@ struct Patch {
     rows: Vec<InstanceRow>,
     /// One for each row.
     slots: Vec<u32>,
+    /// Around those that stop rays, with their slots.
+    placed: Vec<(u32, Bounds)>,
     /// The instances that have left their cells' boxes, with their slots.
     escaped: Vec<(u32, Extent)>,
     bounds: Bounds,
@@ -70,6 +75,7 @@ impl Instances {
         Self {
             slots: Slots::default(),
             cells: Vec::new(),
+            trees: Trees::default(),
             bounds: Bounds::EMPTY,
             solid_bounds: Bounds::EMPTY,
             decal_layers: Vec::new(),
@@ -186,6 +192,27 @@ impl Instances {
         Ok(touched)
     }
 
+    /// Brings the trees for rays up to the last update.
+    pub fn update_trees(
+        &mut self,
+        instances: &[Instance],
+        meshes: &Meshes,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let leaf_of = |(slot, &index): (usize, &u32)| {
+            let instance = instances.get(index as usize).filter(|instance| is_drawn(instance))?;
+            let bounds = meshes.get(instance.mesh)?.extent(instance).bounds;
+            (!bounds.is_empty()).then_some(Leaf { bounds, word: slot as u32 })
+        };
+        let all_leaves = || self.slots.index_in_slot.par_iter().enumerate().filter_map(leaf_of).collect();
+        self.trees.update(all_leaves, tables, uploader)
+    }
+
+    pub fn tree_roots(&self) -> [u32; 3] {
+        self.trees.roots()
+    }
+
     /// `None` for one that is not drawn.
     fn place<'a>(
         &self,
@@ -244,6 +271,7 @@ impl Instances {
         self.solid_bounds = solid_bounds;
         self.cells = cells;
         self.slots = slots;
+        self.trees.forget();
         Ok(touched)
     }
 
@@ -311,6 +339,7 @@ impl Instances {
                 self.cells[slot as usize / CELL].grow_to_hold(&Extent { bounds, ..extent });
                 changed_cells.push(slot / CELL_INSTANCES);
             }
+            patch.placed.into_iter().for_each(|(slot, bounds)| self.trees.note_placed(slot, bounds));
             self.bounds = self.bounds.union(patch.bounds);
             self.solid_bounds = self.solid_bounds.union(patch.solid_bounds);
             moved.extend(patch.moved);
@@ -350,6 +379,7 @@ impl Instances {
                 return None;
             }
             patch.rows.push(row);
+            patch.placed.push((slot, solid_bounds));
             let way = mesh.geometry.bounds.transformed(before).union(extent.bounds);
             match row.shape_and_decal_layer & INSTANCE_PRESSES_SNOW {
                 0 if way.half_size().cmple(2.0 * extent.bounds.half_size()).all() => patch.moved.push(way),

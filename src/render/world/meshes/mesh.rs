@@ -37,6 +37,8 @@ pub(crate) struct GpuMesh {
     pub(super) rows: MeshRows,
     pub(super) shapes: Vec<Shape>,
     pub(super) impostor: Option<PlacedImpostor>,
+    /// For rays; `None` until a frame sends any, and for a mesh that stops none.
+    pub(super) tree: Option<Allocation>,
     pub(super) has_blending: bool,
     /// What its shapes have taken from the budget for tilted caps.
     pub(super) tilted_triangles: usize,
@@ -118,6 +120,7 @@ impl GpuMesh {
             first_impostor_texel: impostor
                 .map_or(glsl::NONE, |placed| placed.texels.first() * WordQuad::WORDS as u32),
             first_impostor_triangle: impostor.map_or(0, |placed| placed.first_triangle),
+            tree_root: self.tree.as_ref().map_or(glsl::NONE, Allocation::first),
             ..Default::default()
         }
     }
@@ -129,6 +132,7 @@ impl GpuMesh {
             all.extend([shape.row, shape.cap_clusters, shape.cap_triangles, shape.cap_vertices]);
         }
         all.extend(self.impostor.map(|impostor| impostor.texels));
+        all.extend(self.tree);
         all
     }
 }

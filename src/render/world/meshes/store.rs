@@ -4,7 +4,8 @@ use super::mesh::{GpuMesh, PlacedImpostor};
 use super::rows::{allocate_mesh, allocate_shape, write_cap, write_mesh};
 use crate::Result;
 use crate::geometry::caps::{Cap, Orientation};
-use crate::geometry::{MaterialSampler, MeshGeometry, impostor};
+use crate::geometry::{MaterialSampler, MeshGeometry, bvh, impostor};
+use crate::glsl::NodeRow;
 use crate::gpu::Uploader;
 use crate::render::world::catalog::Catalog;
 use crate::render::world::features::Features;
@@ -30,6 +31,7 @@ pub(crate) struct Meshes {
     impostor_candidates: BTreeSet<usize>,
     /// Those whose shapes' rows must be written.
     with_stale_shapes: BTreeSet<usize>,
+    without_tree: BTreeSet<usize>,
     impostor_count: usize,
     tilted_triangles: usize,
 }
@@ -56,6 +58,7 @@ impl Meshes {
 
     pub fn remove(&mut self, index: usize, tables: &mut Tables) {
         self.added.remove(&index);
+        self.without_tree.remove(&index);
         if let Some(mesh) = self.meshes.get_mut(index).and_then(Option::take) {
             self.impostor_count -= usize::from(mesh.impostor.is_some());
             self.tilted_triangles -= mesh.tilted_triangles;
@@ -82,7 +85,38 @@ impl Meshes {
         self.add_shapes(missing_shapes, &sampler, tables, uploader)?;
         self.add_impostors(catalog, &sampler, tables, uploader)?;
         features.impostors |= self.impostor_count > 0;
+        self.write_stale_shapes(tables, uploader)
+    }
 
+    /// Gives every mesh its tree for rays. The tables must have been flushed since the last update.
+    pub fn add_trees(&mut self, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
+        if self.without_tree.is_empty() {
+            return Ok(());
+        }
+        let build = |&index: &usize| Some((index, bvh::build_for_mesh(&self.get(index as u32)?.geometry)));
+        let built = self.without_tree.par_iter().filter_map(build);
+        let trees: Vec<_> = built.filter(|(_, nodes)| !nodes.is_empty()).collect();
+        let placed = tables.all_or_nothing(|tables| {
+            let allocations = trees.iter().map(|(_, nodes)| tables.allocate::<NodeRow>(nodes.len()));
+            let allocations = allocations.collect::<Result<Vec<_>>>()?;
+            tables.grow(uploader)?;
+            let mut placed = Vec::new();
+            for ((index, nodes), allocation) in trees.into_iter().zip(allocations) {
+                tables.write(uploader, allocation.first(), nodes)?;
+                placed.push((index, allocation));
+            }
+            Ok(placed)
+        })?;
+        self.without_tree.clear();
+        for (index, tree) in placed {
+            let Some(mesh) = &mut self.meshes[index] else { continue };
+            mesh.tree = Some(tree);
+            self.with_stale_shapes.insert(index);
+        }
+        self.write_stale_shapes(tables, uploader)
+    }
+
+    fn write_stale_shapes(&mut self, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
         for mesh in self.with_stale_shapes.iter().filter_map(|&index| self.get(index as u32)) {
             for shape in &mesh.shapes {
                 tables.write(uploader, shape.row.first(), [mesh.shape_row(shape)])?;
@@ -131,11 +165,13 @@ impl Meshes {
             std::mem::take(&mut self.added).into_iter().zip(rows).zip(mesh_features)
         {
             features.add_mesh(&of_mesh);
+            self.without_tree.insert(index);
             self.meshes[index] = Some(GpuMesh {
                 geometry: geometry.unwrap_or_default(),
                 rows,
                 shapes: Vec::new(),
                 impostor: None,
+                tree: None,
                 has_blending: of_mesh.blending,
                 tilted_triangles: 0,
             });

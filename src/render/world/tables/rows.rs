@@ -59,6 +59,7 @@ tables! {
     WORD_TABLE "impostors and welds" holds WordQuad,
     MATERIAL_TABLE "materials" holds glsl::MaterialRow,
     TEXTURE_MAP_TABLE "texture maps" holds glsl::TextureMapRow,
+    NODE_TABLE "trees for rays" holds glsl::NodeRow,
 }
 
 impl Row for glsl::CapTriangleRow {

@@ -77,6 +77,16 @@ impl Tables {
         Ok(allocation)
     }
 
+    /// Allocates, grows and writes.
+    pub fn add<R: Row>(&mut self, uploader: &mut Uploader, rows: Vec<R>) -> Result<Allocation> {
+        self.all_or_nothing(|tables| {
+            let allocation = tables.allocate::<R>(rows.len())?;
+            tables.grow(uploader)?;
+            tables.write(uploader, allocation.first(), rows)?;
+            Ok(allocation)
+        })
+    }
+
     pub fn free(&mut self, allocations: impl IntoIterator<Item = Allocation>) {
         self.freed.extend(allocations);
     }

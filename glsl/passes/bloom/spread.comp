@@ -1,0 +1,40 @@
+// Adds a narrow and a wide blur of the excess light, as a lens scatters it.
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+#include "common/workgroup.glsl"
+
+// shared with Rust
+layout(push_constant) uniform BloomConstants {
+    float reach; // of both blurs; at 1, their taps are a texel apart
+    float strength;
+} bloom;
+// end of shared
+
+layout(set = PASS_SET) uniform sampler2DArray fine;
+layout(set = PASS_SET) uniform sampler2DArray coarse;
+layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D made_bloom;
+
+// `place` is in texels.
+vec3 blurred(sampler2DArray source, vec2 place, int radius) {
+    vec2 per_texel = 1.0 / vec2(textureSize(source, 0).xy);
+    vec4 sum = vec4(0);
+    [[unroll]] for (int y = -radius; y <= radius; y++) {
+        [[unroll]] for (int x = -radius; x <= radius; x++) {
+            float way = min(length(vec2(x, y)) / (float(radius) + 0.8), 1.0);
+            vec3 tap = textureLod(source, vec3((place + vec2(x, y) * bloom.reach) * per_texel, 0), 0.0).rgb;
+            sum += vec4(tap, 1) * ((1.0 - way) * (1.0 - way));
+        }
+    }
+    return sum.rgb / sum.a;
+}
+
+void main() {
+    const vec2 NARROW_AND_WIDE_SHARE = vec2(0.16, 0.2);
+    const float COARSE_PER_FINE = 0.25;
+    ivec2 pixel = thread_pixel();
+    if (any(greaterThanEqual(pixel, imageSize(made_bloom)))) return;
+    vec2 place = vec2(pixel) + 0.5;
+    vec3 glow = blurred(fine, place, 2) * NARROW_AND_WIDE_SHARE.x
+              + blurred(coarse, place * COARSE_PER_FINE, 2) * NARROW_AND_WIDE_SHARE.y;
+    imageStore(made_bloom, pixel, vec4(glow * bloom.strength, 1));
+}

@@ -1,0 +1,43 @@
+//! Traces the rays that shading has asked for on smooth surfaces, and adds what they find.
+
+use super::probes::RayBudget;
+use crate::Result;
+use crate::glsl::ReflectionConstants;
+use crate::gpu::{BufferSlice, Program, Work};
+use crate::render::frame_info::FrameInfo;
+use crate::render::recording::{Bindings, CachedBuffer, Dispatch, thread_per_pixel};
+use crate::render::shader::program;
+use std::sync::Arc;
+
+/// It runs in the middle of shading, since glass is laid over the mirror images.
+pub(crate) struct Reflections {
+    program: Arc<Program>,
+    mirrors: CachedBuffer<[u32; 2]>,
+}
+
+impl Default for Reflections {
+    fn default() -> Self {
+        Self { program: program!("passes/reflections/reflections.comp"), mirrors: CachedBuffer::default() }
+    }
+}
+
+impl Reflections {
+    /// Where shading leaves its requests.
+    pub fn mirrors(&mut self, frame: &FrameInfo) -> Result<Option<BufferSlice>> {
+        if !frame.has_reflections() {
+            return Ok(None);
+        }
+        Ok(Some(self.mirrors.get(frame.gpu(), "mirrors", frame.pixel_count())?.whole()))
+    }
+
+    /// `bindings` are those of shading.
+    pub fn rays(&self, frame: &FrameInfo, bindings: &Bindings) -> Option<(Dispatch, Work)> {
+        let budget = RayBudget::of(frame);
+        let square_side = budget.mirror_spacing as i32;
+        let constants =
+            ReflectionConstants { square_side, ray_steps: budget.mirror_steps, ..Default::default() };
+        let squares = frame.size().map(|side| side.div_ceil(budget.mirror_spacing));
+        let dispatch = || Dispatch::new(c"reflections", &self.program, bindings.clone()).push(&constants);
+        frame.has_reflections().then(|| (dispatch(), thread_per_pixel(frame.gpu(), squares, 1)))
+    }
+}
