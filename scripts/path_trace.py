@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import mitsuba as mi  # type: ignore
+import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
 import numpy as np
 from gltf_io import Json, Reader, node_matrix
 from numpy.typing import NDArray

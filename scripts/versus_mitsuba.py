@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import mitsuba as mi  # type: ignore
+import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
 import numpy as np
 from gltf_io import Writer
 from numpy.typing import NDArray
@@ -72,7 +72,7 @@ def write_sky(path: Path, light: str) -> None:
 
 
 def read_linear(path: Path) -> Pixels:
-    bitmap = mi.Bitmap(str(path))
+    bitmap: Any = mi.Bitmap(str(path))
     names = [field.name for field in bitmap.struct_()]
     return np.array(bitmap, dtype="f8")[:, :, [names.index(name) for name in "RGB"]]
 

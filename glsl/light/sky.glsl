@@ -87,8 +87,8 @@ vec3 sun_disc(vec3 direction) {
 // At most one in each cell of a grid. Few are bright.
 float stars(vec3 direction) {
     const float CELLS = 130.0;
-    const float RADIUS_IN_CELLS = 0.2;
-    const float BRIGHTEST = 0.5;
+    const float RADIUS_IN_CELLS = 0.13;
+    const float BRIGHTEST = 0.7;
     if (sky.moonlight == 0.0) return 0.0;
     vec3 place = direction * CELLS;
     vec3 random = random_fractions(uvec3(ivec3(floor(place))));

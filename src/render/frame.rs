@@ -52,8 +52,16 @@ impl Passes {
         all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps)?;
         let blended =
             all.get::<passes::blended::BlendedPass>().record(frame, recorder, &mut raster, &visibility)?;
-        let probes =
+        let mut probes =
             all.get::<passes::probes::ProbePass>().record(frame, recorder, &visibility, &maps, &sky)?;
+        let flakes = all.get::<passes::flakes::FlakePass>().record(
+            frame,
+            recorder,
+            &visibility,
+            &maps,
+            &sky,
+            &mut probes.late_jobs,
+        )?;
         let lights = probes.bindings.and(&maps.bindings).and(&sky.bindings);
         let shaded = all.get::<passes::shade::ShadePass>().record(
             frame,
@@ -61,7 +69,7 @@ impl Passes {
             &visibility,
             &blended,
             &lights,
-            probes.late_rays,
+            probes.late_jobs,
         )?;
         let smooth = all.get::<passes::anti_alias::AntiAliasPass>().record(
             frame,
@@ -70,8 +78,6 @@ impl Passes {
             &visibility,
             &sky,
         )?;
-        let flakes =
-            all.get::<passes::flakes::FlakePass>().record(frame, recorder, &visibility, &maps, &sky)?;
         let bloom = all.get::<passes::bloom::BloomPass>().record(frame, recorder, &smooth, &sky)?;
         let color = all
             .get::<passes::tone_map::ToneMapPass>()

@@ -199,7 +199,6 @@ impl FrameInfo<'_> {
             sun: self.sun(),
             sample_index: self.sample.index(self.number),
             parity: self.number % 2,
-            ..Default::default()
         }
     }
 }

@@ -78,7 +78,7 @@ pub struct Optimizations {
     pub impostors: bool,
     /// Keeps shadow and shelter maps from frame to frame while they still fit.
     pub map_cache: bool,
-    /// Sends all kinds of ray at once. Their times then share the row `rays`.
+    /// Lets dispatches that do not depend on each other run at once. They then share a row of times.
     #[serde(skip_serializing_if = "Clone::clone")]
     pub overlap: bool,
 }

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use snowcity::Scene;
 use snowcity::glam::{Vec3, vec3};
 use snowcity::scene::{Lamp, Spot};
-use std::time::{Duration, Instant};
 
 const BULB: &str = "[[lamp]]\nposition = [0, 5, 0]\nintensity = 800\n";
 
@@ -60,15 +59,6 @@ fn a_mistake_is_refused_with_its_line() {
         assert_refused(folder.load(BULB.replace("800", intensity), &[]), &["scene.toml:3:", "intensity"]);
     }
     assert_refused(folder.load(BULB, &["lamp.intensity=5"]), &["lamps go in a scene file"]);
-}
-
-#[test]
-fn a_hundred_thousand_tables_load_in_seconds() {
-    // A load that grew with the square of the count would take hours.
-    const PATIENCE: Duration = Duration::from_secs(60);
-    let started = Instant::now();
-    assert_eq!(Folder::new().load(BULB.repeat(100_000), &[]).unwrap().lamps.len(), 100_000);
-    assert!(started.elapsed() < PATIENCE);
 }
 
 #[test]

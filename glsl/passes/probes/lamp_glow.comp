@@ -31,7 +31,7 @@ vec3 glow_between(Ray ray, float start, float end) {
 }
 
 void main() {
-    const int MAX_STRETCHES = 4;
+    const int MAX_STRETCHES = 3;
     // An even scatterer sends a quarter of what a white surface would. Flakes near a lamp are seen to send more.
     const float SCATTERED_SHARE = 0.6;
     ivec2 index = thread_pixel();

@@ -22,11 +22,11 @@ Probe probe_at(ivec2 pixel) {
 }
 
 // Returns the layers in its columns. A surface that has just come into sight borrows from its neighbours, as a mean of
-// next to no frames.
+// a few frames.
 mat2x4 find_history(Probe probe) {
     const float OUTER_WEIGHT = 0.01;
     const float STRANGER_WEIGHT = 1e-4;
-    const float MIN_FRAMES = 0.02;
+    const float BORROWED_FRAMES = 4.0;
     vec4 clip = frame.previous_clip_from_relative * vec4(probe.position, 1);
     vec2 was_at = place_in_grid(clip.xy / max(clip.w, 1e-9) - 0.5);
     vec2 place = clamp(was_at, vec2(-1), vec2(probes.size));
@@ -45,13 +45,11 @@ mat2x4 find_history(Probe probe) {
         float alike = place == was_at ? likeness(probe, old, pixel_size) : 0.0;
         float weight = alike + STRANGER_WEIGHT * closeness(probe, old, pixel_size);
         weight *= nearness.x * nearness.y + OUTER_WEIGHT;
-        sum += mat2x4(bounce.rgb, alike > 0.0 ? bounce.a : 0.0, lamps) * weight;
+        sum += mat2x4(bounce.rgb, alike > 0.0 ? bounce.a : min(bounce.a, BORROWED_FRAMES), lamps) * weight;
         total += weight;
     }
     if (!(total > 0.0)) return mat2x4(0);
-    sum /= total;
-    sum[0].a = max(sum[0].a, MIN_FRAMES);
-    return sum;
+    return sum / total;
 }
 
 void main() {

@@ -19,7 +19,8 @@ layout(set = PASS_SET) uniform ProbeBlock {
     float max_frames; // in the mean; 1 without a history
     float max_pixel_size; // in metres. Where pixels are larger, light is estimated without rays
     float max_light; // of one path
-    int ray_steps; // that one thread may take
+    int path_steps; // that one thread may take
+    int ray_steps; // likewise, for a single ray
     int max_bounces;
     int filter_radius; // in probes
     float lamp_filter_radius;

@@ -88,7 +88,7 @@ vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
 vec3 gather(Probe probe, ivec2 index, vec3 mean) {
     float shape = sky_shape(probe.normal, 0.0);
     Ray ray = Ray(start_of(probe, index), cosine_direction(probe.normal, sampling_jitter(index)));
-    ray_steps_left = probes.ray_steps;
+    ray_steps_left = probes.path_steps;
     vec3 light = follow_path(index, ray, pixel_size_of(probe.position), mean * shape) / shape;
     light *= min(probes.max_light / max(max_component(light), 1e-30), 1.0);
     return mix(light, mean, isnan(light));

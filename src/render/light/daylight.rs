@@ -16,7 +16,7 @@ const EXTINCTION: Vec3 = vec3(0.035, 0.11, 0.24);
 const SUN_BOUNCE: f32 = 0.3;
 const SKY_BOUNCE: f32 = 0.55;
 /// Level snow is exposed to no more than this, or it would lose its detail.
-const MAX_EXPOSED_GROUND: f32 = 1.0;
+const MAX_EXPOSED_GROUND: f32 = 0.94;
 
 /// Far brighter than it is, as an eye that has got used to the night sees it.
 const MOONLIGHT: Vec3 = vec3(0.034, 0.046, 0.07);
@@ -30,7 +30,7 @@ const DARKNESS: [f32; 2] = [0.3, 0.1];
 /// So many lux on a white surface show as 1 after exposure. An eye adapts by more, but then lamps would be lost by day.
 const WHITE_LUX_BY_DAY: f32 = 4000.0;
 const WHITE_LUX_AT_NIGHT: f32 = 26.0;
-const DAY_AND_NIGHT: [f32; 2] = [0.3, -0.2];
+const DAY_AND_NIGHT: [f32; 2] = [0.3, -0.1];
 
 /// Between these values of `light.clouds` the deck closes, and between these of `snow.fall` the clouds gather.
 const CLOSING_DECK: [f32; 2] = [0.5, 1.0];
@@ -38,9 +38,9 @@ const HEAVY_SNOWFALL: [f32; 2] = [0.3, 0.85];
 /// The share of the sun's light on the ground that gets through a closed deck, and the tint of all that does.
 const THROUGH_DECK: f32 = 0.3;
 const DECK_TINT: Vec3 = vec3(0.93, 1.0, 1.12);
-/// Over snow, its zenith and its horizon are this bright beside its mean.
-const DECK_ZENITH: f32 = 1.05;
-const DECK_HORIZON: f32 = 0.86;
+/// Its zenith and its horizon show this share of its light, so that white roofs stand out against it.
+const DECK_ZENITH: f32 = 0.66;
+const DECK_HORIZON: f32 = 0.74;
 /// The exposure makes up for this power of the light that clouds take.
 const ADAPTATION: f32 = 0.85;
 
@@ -158,11 +158,7 @@ impl Daylight {
             ..Self::default()
         };
         let on_ground = daylight.on_ground();
-        Self {
-            night: smoothstep(DARKNESS, on_ground),
-            exposure: (MAX_EXPOSED_GROUND / on_ground).min(1.0),
-            ..daylight
-        }
+        Self { night: smoothstep(DARKNESS, on_ground), exposure: on_ground.recip().min(1.0), ..daylight }
     }
 }
 

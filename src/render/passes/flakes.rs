@@ -6,7 +6,7 @@ use crate::glsl::{self, FLAKE_BOXES, FLAKE_THREADS};
 use crate::gpu::{Image, ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::light::sky::Sky;
-use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Job, Recorder};
 use crate::render::shader::program;
 use crate::{Result, Settings};
 use ash::vk::Format;
@@ -47,6 +47,7 @@ impl Default for FlakePass {
 }
 
 impl FlakePass {
+    /// The drawing is left to `late_jobs`.
     pub fn record(
         &mut self,
         frame: &FrameInfo,
@@ -54,6 +55,7 @@ impl FlakePass {
         visibility: &Visibility,
         maps: &DepthMaps,
         sky: &Sky,
+        late_jobs: &mut Vec<Job>,
     ) -> Result<Flakes> {
         let count = (frame.snow.fall * MAX_FLAKES_IN_BOX) as u32;
         if count == 0 || !frame.has_flakes() || !frame.is_last_sample() {
@@ -74,7 +76,7 @@ impl FlakePass {
             .and(&sky.bindings);
         let threads_per_flake = if frame.gpu().takes_software_paths() { 1 } else { THREADS_PER_FLAKE };
         let groups = [count.div_ceil(FLAKE_THREADS), FLAKE_BOXES, threads_per_flake];
-        recorder.run(Dispatch::new(c"flakes", &self.program, bindings), Work::Groups(groups));
+        late_jobs.push((Dispatch::new(c"flakes", &self.program, bindings), Work::Groups(groups)));
         Ok(Flakes { cover: Some(cover) })
     }
 }

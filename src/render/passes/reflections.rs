@@ -3,9 +3,9 @@
 use super::probes::RayBudget;
 use crate::Result;
 use crate::glsl::ReflectionConstants;
-use crate::gpu::{BufferSlice, Program, Work};
+use crate::gpu::{BufferSlice, Program};
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{Bindings, CachedBuffer, Dispatch, thread_per_pixel};
+use crate::render::recording::{Bindings, CachedBuffer, Dispatch, Job, thread_per_pixel};
 use crate::render::shader::program;
 use std::sync::Arc;
 
@@ -31,11 +31,11 @@ impl Reflections {
     }
 
     /// `bindings` are those of shading.
-    pub fn rays(&self, frame: &FrameInfo, bindings: &Bindings) -> Option<(Dispatch, Work)> {
+    pub fn rays(&self, frame: &FrameInfo, bindings: &Bindings) -> Option<Job> {
         let budget = RayBudget::of(frame);
         let square_side = budget.mirror_spacing as i32;
         let constants =
-            ReflectionConstants { square_side, ray_steps: budget.mirror_steps, ..Default::default() };
+            ReflectionConstants { square_side, ray_steps: budget.ray_steps, ..Default::default() };
         let squares = frame.size().map(|side| side.div_ceil(budget.mirror_spacing));
         let dispatch = || Dispatch::new(c"reflections", &self.program, bindings.clone()).push(&constants);
         frame.has_reflections().then(|| (dispatch(), thread_per_pixel(frame.gpu(), squares, 1)))

@@ -4,10 +4,10 @@ use super::blended::BlendedLayers;
 use super::probes::RayBudget;
 use super::reflections::Reflections;
 use super::visibility::Visibility;
-use crate::gpu::{Image, ImageDescription, ImageUsage, Program, Work};
+use crate::gpu::{Image, ImageDescription, ImageUsage, Program};
 use crate::render::frame_info::{FrameInfo, Output, Sample};
 use crate::render::recording::{
-    Bindings, CachedImage, Dispatch, Queues, QueuesInFrame, Recorder, grown_capacities, thread_per_pixel,
+    Bindings, CachedImage, Dispatch, Job, Queues, QueuesInFrame, Recorder, grown_capacities, thread_per_pixel,
 };
 use crate::render::shader::program;
 use crate::render::viewpoint::farthest;
@@ -69,7 +69,7 @@ impl Default for ShadePass {
 }
 
 impl ShadePass {
-    /// `lights` are the depth maps, the sky and the probes.
+    /// `lights` are the depth maps, the sky and the probes. `late_jobs` run beside the reflections.
     pub fn record(
         &mut self,
         frame: &FrameInfo,
@@ -77,7 +77,7 @@ impl ShadePass {
         visibility: &Visibility,
         blended: &BlendedLayers,
         lights: &Bindings,
-        mut late_rays: Vec<(Dispatch, Work)>,
+        mut late_jobs: Vec<Job>,
     ) -> Result<Shaded> {
         let color = self.color_target(frame, recorder, blended)?;
         let geometry = self.geometry_targets(frame, recorder)?;
@@ -140,8 +140,8 @@ impl ShadePass {
                 }
             }
             if blended_layer.is_none() {
-                late_rays.extend(self.reflections.rays(frame, &bindings));
-                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_rays));
+                late_jobs.extend(self.reflections.rays(frame, &bindings));
+                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_jobs));
             }
         }
         if let Some(queues) = queues {

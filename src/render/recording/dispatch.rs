@@ -1,6 +1,6 @@
 //! One run of a shader, with all that it reads and writes.
 
-use crate::gpu::{BufferSlice, Gpu, Program, Resource};
+use crate::gpu::{BufferSlice, Gpu, Program, Resource, Work};
 use bytemuck::Pod;
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -43,6 +43,9 @@ impl Bindings {
         self
     }
 }
+
+/// A dispatch with its size, for one pass to hand to another.
+pub(crate) type Job = (Dispatch, Work);
 
 #[derive(Clone)]
 pub(crate) struct Dispatch {

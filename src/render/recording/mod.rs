@@ -12,7 +12,7 @@ mod recorder;
 mod uniforms;
 
 pub(super) use cached::{CachedBuffer, CachedImage};
-pub(super) use dispatch::{Bindings, Dispatch};
+pub(super) use dispatch::{Bindings, Dispatch, Job};
 pub(super) use groups::{groups_in_rows, thread_per_item, thread_per_pixel, workgroup_size};
 pub(super) use pass_store::PassStore;
 pub(super) use queues::{QueueUsage, Queues, QueuesInFrame, grown_capacities};

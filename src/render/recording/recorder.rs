@@ -1,6 +1,6 @@
 //! Collects the steps of a frame, then records them.
 
-use super::dispatch::{Bindings, Dispatch};
+use super::dispatch::{Bindings, Dispatch, Job};
 use super::groups::{filter_workgroup_size, pixel_blocks};
 use super::queues::QueueUsage;
 use super::uniforms::Uniforms;
@@ -33,7 +33,7 @@ pub(crate) struct Recorder<'a, 'encoder> {
     uniforms: &'a mut Uniforms,
     frame_bindings: Bindings,
     frame_constants: Vec<(&'static str, u32)>,
-    dispatches: Vec<(Dispatch, Work)>,
+    dispatches: Vec<Job>,
     passes: Vec<Pass>,
     /// These copy to the host, after all passes.
     readbacks: Vec<Transfer>,
@@ -81,11 +81,11 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         self.dispatches.push((dispatch, work));
     }
 
-    /// Adds steps of which none writes what another reads or writes. If they `overlap`, they have no barriers between
+    /// Adds steps that do not depend on each other. If they `overlap`, they have no barriers between
     /// them and share the row `label`, since a timestamp would wait as a barrier does.
-    pub fn run_side_by_side(&mut self, label: &'static CStr, overlap: bool, steps: Vec<(Dispatch, Work)>) {
-        let overlap = overlap && steps.len() > 1;
-        for (index, (dispatch, work)) in steps.into_iter().enumerate() {
+    pub fn run_side_by_side(&mut self, label: &'static CStr, overlap: bool, jobs: Vec<Job>) {
+        let overlap = overlap && jobs.len() > 1;
+        for (index, (dispatch, work)) in jobs.into_iter().enumerate() {
             self.run(
                 if overlap { Dispatch { label, waits: index == 0, ..dispatch } } else { dispatch },
                 work,
@@ -162,7 +162,7 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
 fn pipelines_for(
     gpu: &Gpu,
     shared_sets: &[Arc<DescriptorSet>],
-    dispatches: &[(Dispatch, Work)],
+    dispatches: &[Job],
     frame_constants: &[(&str, u32)],
 ) -> Result<Vec<Arc<Pipeline>>> {
     let constant = |dispatch: &Dispatch, name: &str| {
@@ -174,8 +174,7 @@ fn pipelines_for(
     if let Some(pipelines) = built.collect() {
         return Ok(pipelines);
     }
-    let build = |(dispatch, _): &(Dispatch, Work)| {
-        dispatch.program.build(gpu, shared_sets, &|name| constant(dispatch, name))
-    };
+    let build =
+        |(dispatch, _): &Job| dispatch.program.build(gpu, shared_sets, &|name| constant(dispatch, name));
     dispatches.par_iter().with_max_len(1).map(build).collect()
 }

@@ -291,7 +291,7 @@ impl World {
     pub fn set_lamps(&mut self, lamps: Vec<Lamp>) -> Result<()> {
         Lamps::check(&lamps)?;
         self.catalog.scene.lamps = lamps;
-        self.lamps = Lamps::default();
+        self.lamps.note_edit();
         Ok(())
     }
 

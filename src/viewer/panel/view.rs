@@ -93,7 +93,7 @@ fn speed(ui: &mut Ui, state: &mut State) {
         (&mut switches.lod, "Levels of detail"),
         (&mut switches.impostors, "Impostors"),
         (&mut switches.map_cache, "Keep shadow and shelter maps"),
-        (&mut switches.overlap, "Overlap the rays"),
+        (&mut switches.overlap, "Overlap passes"),
         (&mut effects.bounce, "Bounce"),
         (&mut effects.lamps, "Lamps"),
         (&mut effects.lamp_shadows, "Lamp shadows"),

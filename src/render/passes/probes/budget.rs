@@ -14,9 +14,9 @@ pub(crate) struct RayBudget {
     /// These two are in pixels.
     pub probe_spacing: u32,
     pub mirror_spacing: u32,
-    /// Nodes and leaves, for all rays of one thread.
-    pub steps: i32,
-    pub mirror_steps: i32,
+    /// These two count nodes and leaves: of all rays of a path, and of a ray on its own.
+    pub path_steps: i32,
+    pub ray_steps: i32,
     pub max_bounces: i32,
     /// In metres. Where pixels are larger, no ray is sent.
     pub max_pixel_size: f32,
@@ -42,8 +42,8 @@ impl RayBudget {
                 Self {
                     probe_spacing,
                     mirror_spacing: probe_spacing.div_ceil(4),
-                    steps: 104,
-                    mirror_steps: 80,
+                    path_steps: 96,
+                    ray_steps: 72,
                     max_bounces: 4,
                     max_pixel_size: 2.0,
                     max_light: 8.0,
@@ -57,8 +57,8 @@ impl RayBudget {
                 Self {
                     probe_spacing: spacing_for(PROBES_IN_STILL).min(2),
                     mirror_spacing: 1,
-                    steps: 1000,
-                    mirror_steps: 300,
+                    path_steps: 1000,
+                    ray_steps: 300,
                     max_bounces: 24,
                     max_pixel_size: f32::MAX,
                     max_light: 4.0 * count as f32,

@@ -1,14 +1,14 @@
 //! Places the probes, traces their rays, and filters what those find.
 
 use super::budget::RayBudget;
-use crate::gpu::{Image, ImageDescription, Program, Resource, Sampler, Work};
+use crate::gpu::{Image, ImageDescription, Program, Resource, Sampler};
 use crate::render::frame_info::{FrameInfo, Sample};
 use crate::render::light::daylight::Daylight;
 use crate::render::light::luminance;
 use crate::render::light::sky::Sky;
 use crate::render::passes::depth_maps::DepthMaps;
 use crate::render::passes::visibility::Visibility;
-use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Job, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use ash::vk::Format;
@@ -37,7 +37,7 @@ const PLACED: [&str; 2] = ["placed_bounce", "placed_lamps"];
 pub(crate) struct Probes {
     pub bindings: Bindings,
     /// Rays for the next frame. They may run beside any later pass that does not read what they write.
-    pub late_rays: Vec<(Dispatch, Work)>,
+    pub late_jobs: Vec<Job>,
 }
 
 /// The two images that `probes.glsl` describes.
@@ -61,6 +61,14 @@ fn bind(names: [&'static str; 2], light: &Light) -> Bindings {
     Bindings::default().with(names[0], &light[0]).with(names[1], &light[1])
 }
 
+/// What the probes' light depends on, beside the world's shapes.
+#[derive(Clone, Copy)]
+struct Lighting {
+    daylight: Daylight,
+    has_lamp_shadows: bool,
+    lamp_edits: u64,
+}
+
 pub(crate) struct ProbePass {
     place: Arc<Program>,
     trace_bounce: Arc<Program>,
@@ -77,7 +85,7 @@ pub(crate) struct ProbePass {
     filtered: LightImages,
     glow: CachedImage,
     /// Of the last frame, if that was in motion and had probes.
-    last_light: Option<(Daylight, bool)>,
+    last_light: Option<Lighting>,
 }
 
 impl Default for ProbePass {
@@ -118,7 +126,7 @@ impl ProbePass {
             "lamp_glow",
         ]);
         let inputs = bindings.clone().and(&visibility.bindings).and(&maps.bindings).and(&sky.bindings);
-        let mut late_rays = Vec::new();
+        let mut late_jobs = Vec::new();
         if frame.has_probes() {
             let gathered = self.gathered.get(recorder, size)?;
             let (surfaces, placed) = self.place(frame, recorder, &inputs, &gathered)?;
@@ -127,9 +135,9 @@ impl ProbePass {
 
             // Rays keep few threads busy for long. With a history, shading need not wait for them.
             let waits = block.max_frames < MIN_FRAMES_FOR_LATE_RAYS;
-            late_rays = self.rays(frame, &tracing, &gathered);
+            late_jobs = self.rays(frame, &tracing, &gathered);
             if waits {
-                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_rays));
+                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_jobs));
             }
             let filtered = self.filter(recorder, &bindings, if waits { &gathered } else { &placed })?;
             bindings = bindings.and(&bind(["probe_bounce", "probe_lamps"], &filtered));
@@ -141,7 +149,7 @@ impl ProbePass {
             recorder.run(dispatch, thread_per_pixel(frame.gpu(), size, 1));
             bindings = bindings.with("lamp_glow", Resource::Image(glow, Sampler::Linear));
         }
-        Ok(Probes { bindings, late_rays })
+        Ok(Probes { bindings, late_jobs })
     }
 
     fn block(&mut self, frame: &FrameInfo, sky: &Sky) -> glsl::ProbeBlock {
@@ -164,33 +172,40 @@ impl ProbePass {
             max_frames: self.frames_in_mean(frame),
             max_pixel_size: budget.max_pixel_size,
             max_light: max_light.min(half::f16::MAX.to_f32() / 2.0),
-            ray_steps: budget.steps,
+            path_steps: budget.path_steps,
+            ray_steps: budget.ray_steps,
             max_bounces: budget.max_bounces,
             filter_radius: budget.filter_radius,
             lamp_filter_radius: budget.lamp_filter_radius,
             unsettled_frames,
+            ..Default::default()
         }
     }
 
     /// The faster the light changes, the fewer.
     fn frames_in_mean(&mut self, frame: &FrameInfo) -> f32 {
         let keeps_history = frame.sample == Sample::InMotion && frame.has_probes();
-        let now = keeps_history.then_some((frame.daylight, frame.has_lamp_shadows()));
-        let before = std::mem::replace(&mut self.last_light, now);
-        let (Some((daylight, had_lamps)), Some(previous)) = (before, frame.previous) else { return 1.0 };
+        let now = Lighting {
+            daylight: frame.daylight,
+            has_lamp_shadows: frame.has_lamp_shadows(),
+            lamp_edits: frame.world.lamps().edits,
+        };
+        let before = std::mem::replace(&mut self.last_light, keeps_history.then_some(now));
+        let (Some(before), Some(previous)) = (before, frame.previous) else { return 1.0 };
         let height = frame.camera.eye.y - f64::from(frame.world.solid_bounds().min.y);
         let has_jumped =
             previous.viewpoint.eye.distance(frame.camera.eye) > MAX_STEP.max(MAX_STEP_PER_HEIGHT * height);
-        if !keeps_history || has_jumped || had_lamps != frame.has_lamp_shadows() {
+        if !keeps_history || has_jumped || before.has_lamp_shadows != now.has_lamp_shadows {
             return 1.0;
         }
         let has_swung = previous.viewpoint.forward().distance(frame.camera.forward()) > MAX_TURN;
-        let max_frames = match (has_swung, frame.changed.bounds.is_empty()) {
+        let is_at_rest = frame.changed.bounds.is_empty() && before.lamp_edits == now.lamp_edits;
+        let max_frames = match (has_swung, is_at_rest) {
             (true, _) => FRAMES_AFTER_SWING,
             (false, false) => FRAMES_WHILE_MOVING,
             (false, true) => SETTLED_FRAMES,
         };
-        (MAX_LAG / change_between(&daylight, &frame.daylight)).clamp(1.0, max_frames)
+        (MAX_LAG / change_between(&before.daylight, &now.daylight)).clamp(1.0, max_frames)
     }
 
     /// Returns the probes' surfaces, and the light that the last frame has `gathered` for them.
@@ -216,7 +231,7 @@ impl ProbePass {
         Ok((surfaces, placed))
     }
 
-    fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &Light) -> Vec<(Dispatch, Work)> {
+    fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &Light) -> Vec<Job> {
         let each_probe = thread_per_pixel(frame.gpu(), bounce.description().size, 1);
         let into = |image| bindings.clone().with("gathered_light", image);
         let mut rays = vec![(Dispatch::new(c"bounce", &self.trace_bounce, into(bounce)), each_probe.clone())];

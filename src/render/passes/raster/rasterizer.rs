@@ -7,7 +7,7 @@ use crate::gpu::{Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::options::Raster;
 use crate::render::recording::{
-    Bindings, Dispatch, Queues, QueuesInFrame, Recorder, thread_per_item, workgroup_size,
+    Bindings, Dispatch, Job, Queues, QueuesInFrame, Recorder, thread_per_item, workgroup_size,
 };
 use crate::render::shader::program;
 use crate::{Result, glsl};
@@ -141,8 +141,7 @@ impl RasterFrame<'_> {
             let batch =
                 Batch { programs: self.programs, queues: &self.queues, frame, round, bindings, constants };
             batch.cull(recorder)?;
-            batch.draw_clusters(recorder)?;
-            batch.draw_impostors(recorder)?;
+            batch.draw(recorder)?;
         }
         Ok(())
     }
@@ -166,9 +165,14 @@ impl Batch<'_> {
             .push(&self.constants)
     }
 
-    /// Runs `dispatch` over the entries of a queue.
+    /// `dispatch`, over the entries of a queue.
+    fn job(&self, queue: u32, dispatch: Dispatch) -> Result<Job> {
+        Ok((dispatch, self.queues.dispatch_for(self.constants.first_queue_head + queue)?))
+    }
+
     fn drain(&self, recorder: &mut Recorder, queue: u32, dispatch: Dispatch) -> Result<()> {
-        recorder.run(dispatch, self.queues.dispatch_for(self.constants.first_queue_head + queue)?);
+        let (dispatch, work) = self.job(queue, dispatch)?;
+        recorder.run(dispatch, work);
         Ok(())
     }
 
@@ -196,70 +200,89 @@ impl Batch<'_> {
         let label = self.round.labels().cull;
         let all_cells = thread_per_item(self.frame.gpu(), self.constants.cell_count);
         recorder.run(self.dispatch(label, &self.programs.cull_cells), all_cells);
-        self.drain(recorder, glsl::CELL_QUEUE, self.dispatch(label, &self.programs.cull_instances))?;
+        let mut jobs = vec![self.job(glsl::CELL_QUEUE, self.dispatch(label, &self.programs.cull_instances))?];
         if self.has_impostors() && self.frame.gpu().takes_software_paths() {
             let sift =
                 self.dispatch(label, &self.programs.cull_instances).specialize("TAKES_FAR_CELLS", true);
-            self.drain(recorder, glsl::FAR_CELL_QUEUE, sift)?;
+            jobs.push(self.job(glsl::FAR_CELL_QUEUE, sift)?);
         }
         if self.has_blanket() {
             let columns = glsl::BLANKET_TILE_BLOCKS / workgroup_size(self.frame.gpu());
             let all_blocks = Work::Groups([columns, self.round.blanket_tiles, self.round.view_count]);
-            recorder.run(self.dispatch(label, &self.programs.cull_blanket), all_blocks);
+            jobs.push((self.dispatch(label, &self.programs.cull_blanket), all_blocks));
         }
+        recorder.run_side_by_side(label, self.overlaps(), jobs);
         self.drain(recorder, glsl::CHUNK_QUEUE, self.dispatch(label, &self.programs.cull_clusters))
     }
 
-    fn draw_clusters(&self, recorder: &mut Recorder) -> Result<()> {
+    fn draw(&self, recorder: &mut Recorder) -> Result<()> {
         let labels = self.round.labels();
         if self.round.target == Target::CapExport {
             let export = self.dispatch(labels.snow, &self.programs.export_caps);
             let caps = glsl::FIRST_CLUSTER_QUEUE + glsl::CLUSTER_SNOW_CAP;
             return self.drain(recorder, caps, export.specialize("CLUSTER_KIND", glsl::CLUSTER_SNOW_CAP));
         }
-        if self.round.target != Target::BlendedLayers {
-            self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SOLID)?;
+        let kinds = [
+            (self.round.target != Target::BlendedLayers, labels.raster, glsl::CLUSTER_SOLID),
+            (self.frame.world.features().see_through, labels.raster, glsl::CLUSTER_SEE_THROUGH),
+            (self.has_blanket(), labels.snow, glsl::CLUSTER_BLANKET),
+            (self.has_snow(), labels.snow, glsl::CLUSTER_SNOW_CAP),
+        ];
+        let kinds = kinds.into_iter().filter(|&(is_drawn, ..)| is_drawn);
+        let kinds =
+            kinds.map(|(_, label, kind)| self.jobs_of_kind(label, kind)).collect::<Result<Vec<_>>>()?;
+        let impostors = self.impostor_jobs()?;
+        if !self.overlaps() {
+            let in_turn = kinds.into_iter().flat_map(|(clusters, tiles)| [Some(clusters), tiles]).flatten();
+            in_turn.chain(impostors).for_each(|(dispatch, work)| recorder.run(dispatch, work));
+            return Ok(());
         }
-        if self.frame.world.features().see_through {
-            self.draw_kind(recorder, labels.raster, glsl::CLUSTER_SEE_THROUGH)?;
-        }
-        if self.has_blanket() {
-            self.draw_kind(recorder, labels.snow, glsl::CLUSTER_BLANKET)?;
-        }
-        if self.has_snow() {
-            self.draw_kind(recorder, labels.snow, glsl::CLUSTER_SNOW_CAP)?;
-        }
+        // The snow's threads take longest, so they start first.
+        let (clusters, tiles): (Vec<_>, Vec<_>) = kinds.into_iter().rev().unzip();
+        let mut tiles: Vec<_> = tiles.into_iter().flatten().collect();
+        tiles.extend(impostors);
+        recorder.run_side_by_side(labels.raster, true, clusters);
+        recorder.run_side_by_side(labels.raster, true, tiles);
         Ok(())
     }
 
-    fn draw_kind(&self, recorder: &mut Recorder, label: &'static CStr, kind: u32) -> Result<()> {
+    fn is_hardware(&self) -> bool {
+        // The snow must not depend on which rasteriser draws the picture.
+        let is_chosen = self.frame.options.raster.on(self.frame.gpu().info().kind) == Raster::Hardware;
+        is_chosen && !matches!(self.round.target, Target::BlanketLayers | Target::BlanketBorders)
+    }
+
+    /// All kinds write their target with atomics, so they can draw at once. The validation layer would take those for
+    /// plain writes.
+    fn overlaps(&self) -> bool {
+        self.frame.overlaps_passes() && !self.is_hardware() && !self.frame.gpu().validates()
+    }
+
+    /// That which draws its clusters, and any that draws the tiles of their large triangles.
+    fn jobs_of_kind(&self, label: &'static CStr, kind: u32) -> Result<(Job, Option<Job>)> {
         let of_kind = |program| self.dispatch(label, program).specialize("CLUSTER_KIND", kind);
         let clusters = glsl::FIRST_CLUSTER_QUEUE + kind;
-        let tiles = glsl::FIRST_TILE_QUEUE + kind;
-        if self.round.target == Target::BlanketBorders {
-            self.drain(recorder, clusters, of_kind(&self.programs.trace_clusters))?;
-            return self.drain(recorder, tiles, of_kind(&self.programs.trace_strips));
-        }
-        // The snow must not depend on which rasteriser draws the picture.
-        let is_hardware = self.frame.options.raster.on(self.frame.gpu().info().kind) == Raster::Hardware;
-        if is_hardware && self.round.target != Target::BlanketLayers {
+        if self.is_hardware() {
             let draw = self.queues.draw_for(self.constants.first_queue_head + clusters, self.round.size)?;
-            recorder.run(of_kind(&self.programs.hardware), draw);
-            return Ok(());
+            return Ok(((of_kind(&self.programs.hardware), draw), None));
         }
-        self.drain(recorder, clusters, of_kind(&self.programs.raster_clusters))?;
-        self.drain(recorder, tiles, of_kind(&self.programs.raster_tiles))
+        let (for_clusters, for_tiles) = match self.round.target {
+            Target::BlanketBorders => (&self.programs.trace_clusters, &self.programs.trace_strips),
+            _ => (&self.programs.raster_clusters, &self.programs.raster_tiles),
+        };
+        let tiles = self.job(glsl::FIRST_TILE_QUEUE + kind, of_kind(for_tiles))?;
+        Ok((self.job(clusters, of_kind(for_clusters))?, Some(tiles)))
     }
 
-    fn draw_impostors(&self, recorder: &mut Recorder) -> Result<()> {
+    fn impostor_jobs(&self) -> Result<Vec<Job>> {
         if !self.has_impostors() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let dispatch = self.dispatch(self.round.labels().impostors, &self.programs.raster_impostors);
-        self.drain(recorder, glsl::IMPOSTOR_QUEUE, dispatch.clone())?;
+        let mut jobs = vec![self.job(glsl::IMPOSTOR_QUEUE, dispatch.clone())?];
         if !self.frame.gpu().takes_software_paths() {
-            self.drain(recorder, glsl::FAR_CELL_QUEUE, dispatch.specialize("TAKES_FAR_CELLS", true))?;
+            jobs.push(self.job(glsl::FAR_CELL_QUEUE, dispatch.specialize("TAKES_FAR_CELLS", true))?);
         }
-        Ok(())
+        Ok(jobs)
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Lamps {
     buffer: Option<Buffer<[u32; WORDS_PER_QUAD]>>,
     pub grid: glsl::LampGrid,
     pub has_spots: bool,
+    /// How often they have been replaced.
+    pub edits: u64,
 }
 
 impl Lamps {
@@ -29,6 +31,10 @@ impl Lamps {
         }
         let checked = lamps.iter().try_for_each(Lamp::check);
         checked.map_err(|fault| Error::Input(format!("a lamp's {} {}", fault.key, fault.problem)))
+    }
+
+    pub fn note_edit(&mut self) {
+        *self = Self { edits: self.edits + 1, ..Self::default() };
     }
 
     /// `None` if none of them is on.
