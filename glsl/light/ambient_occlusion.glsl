@@ -19,11 +19,13 @@ float ambient_visibility(ivec2 pixel, vec3 position, vec3 normal, float pixel_si
     const float MIN_RADIUS_PIXELS = 3.0;
     const float MAX_SHARE_OF_PICTURE = 0.06;
     const float FEW_TAPS_BELOW_PIXELS = 8.0;
+    // Beside probes it counts half, and so does its noise.
+    const ivec2 FEW_AND_MANY_TAPS = HAS_BOUNCE ? ivec2(2, 3) : ivec2(3, 6);
     const float STRENGTH = 1.9;
     const float MIN_VISIBILITY = 0.15;
     float max_radius_pixels = MAX_SHARE_OF_PICTURE * float(frame.camera.size.y) + MIN_RADIUS_PIXELS;
     float radius_pixels = clamp(reach / pixel_size, MIN_RADIUS_PIXELS, max_radius_pixels);
-    int taps = radius_pixels < FEW_TAPS_BELOW_PIXELS ? 3 : 6;
+    int taps = radius_pixels < FEW_TAPS_BELOW_PIXELS ? FEW_AND_MANY_TAPS.x : FEW_AND_MANY_TAPS.y;
 
     float occlusion = 0.0;
     for (int i = 0; i < taps; i++) {

@@ -42,7 +42,7 @@ impl RayBudget {
                 Self {
                     probe_spacing,
                     mirror_spacing: probe_spacing.div_ceil(4),
-                    path_steps: 96,
+                    path_steps: 88,
                     ray_steps: 72,
                     max_bounces: 4,
                     max_pixel_size: 2.0,
