@@ -26,7 +26,7 @@ const CROWD_SIDES: [f64; 2] = [40.0, 400.0];
 const MARKET: DVec2 = dvec2(0.0, -30.0);
 const PAVEMENT_HEIGHT: f32 = 0.15;
 /// In metres a frame.
-const WALKING_SPEED: f64 = 0.025;
+const WALKING_SPEED: f32 = 0.025;
 
 fn main() -> Result<()> {
     let frames = frames_argument().unwrap_or(DEFAULT_FRAMES);
@@ -62,19 +62,24 @@ fn main() -> Result<()> {
         let sole = renderer.world_mut().add_mesh(sole())?;
         let sole = renderer.world().index_of(sole)?;
         print!("{presses:>6} presses within {side:>3} m:     ");
+        let walkers: Vec<_> = (0..presses).map(|number| walker(number, side)).collect();
         for camera in &cameras {
             let mut times = Vec::new();
             for frame in 0..2 * frames {
                 let started = Instant::now();
-                for walker in 0..presses {
-                    let scene_from_mesh = footstep(walker, frame, side);
+                for start in &walkers {
+                    let scene_from_mesh =
+                        *start * Affine3::from_translation(Vec3::X * WALKING_SPEED * frame as f32);
                     renderer.world_mut().press_snow(Instance { scene_from_mesh, mesh: sole })?;
                 }
                 renderer.draw(camera, f64::from(frame) / 60.0)?;
                 times.push(started.elapsed().as_secs_f64() * 1000.0);
             }
             let after_warm_up = Stat::of(times.split_off(frames as usize)).unwrap_or_default();
-            print!(" {:7.3}", after_warm_up.mean);
+            let reports = renderer.take_reports();
+            let on_gpu = reports.iter().rev().take(frames as usize).filter_map(|report| report.gpu.as_ref());
+            let on_gpu = Stat::of(on_gpu.map(|times| times.total_ms)).unwrap_or_default();
+            print!(" {:7.3} ({:.3} on the GPU)", after_warm_up.mean, on_gpu.mean);
         }
         println!();
     }
@@ -101,10 +106,10 @@ fn track(number: u32, side: f64) -> Track {
     Track::new(TrackKind::ALL[number as usize % TrackKind::ALL.len()], path)
 }
 
-/// Each walker goes straight on.
-fn footstep(walker: u32, frame: u32, side: f64) -> Affine3 {
-    let heading = TAU * scatter(walker, 2);
-    let at = place(walker, side) + DVec2::from_angle(heading) * WALKING_SPEED * f64::from(frame);
+/// Where one starts. It goes straight on along its own x.
+fn walker(number: u32, side: f64) -> Affine3 {
+    let heading = TAU * scatter(number, 2);
+    let at = place(number, side);
     let position = vec3(at.x as f32, PAVEMENT_HEIGHT, at.y as f32);
     Affine3::from_rotation_translation(Quat::from_rotation_y(-heading as f32), position)
 }

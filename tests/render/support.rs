@@ -9,7 +9,7 @@ use snowcity::{
 use std::path::Path;
 
 pub const RASTERISERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
-/// Set this, and a software driver runs the shader code that GPUs do. `scripts/test` runs the suite both ways.
+/// Set this, and a software driver runs the shader code that GPUs do. `scripts/test` runs a part of the suite both ways.
 const GPU_PATHS_VARIABLE: &str = "SNOWCITY_TEST_GPU_PATHS";
 
 /// Runs `test` under the validation layer, and fails on any message, those of teardown included.

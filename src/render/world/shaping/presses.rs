@@ -10,6 +10,7 @@ use crate::render::world::meshes::Meshes;
 use crate::scene::Bounds;
 use crate::{Instance, Result, Snow};
 use glam::{Affine3, IVec2, Mat4, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ const SWEEP_STEP: f32 = 0.04;
 const MAX_SWEEP: f32 = 2.5;
 /// Of a mesh that is pressed. It covers a quarter of the pages.
 const MAX_SIDE: f32 = 62.0;
+/// Views are told of the presses in such a square together, since they test each box against their tiles.
+const SQUARE_SIDE: f32 = 8.0;
 /// For each stamp, and in a dispatch.
 const MAX_GROUPS_PER_STAMP: u32 = 64;
 const MAX_STAMPS: usize = u16::MAX as usize;
@@ -162,11 +165,11 @@ impl Presses {
         Ok(changed)
     }
 
-    /// One for each press and page, and a box for each press.
+    /// One for each press and page, and a box around the presses in each square.
     fn stamps(&mut self, pages: &mut Pages, meshes: &Meshes) -> (Vec<Stamp>, Vec<Bounds>) {
         let fallen = self.fallen();
         let mut stamps = Vec::new();
-        let mut boxes = Vec::new();
+        let mut boxes: FxHashMap<IVec2, Bounds> = FxHashMap::default();
         for Instance { scene_from_mesh, mesh } in self.waiting.drain(..) {
             let Some(mesh) = meshes.get(mesh) else { continue };
             let bounds = mesh.geometry.bounds.transformed(&scene_from_mesh).grown(glsl::PRESS_MARGIN);
@@ -192,9 +195,10 @@ impl Presses {
                     unused: 0,
                 });
             }
-            boxes.push(bounds);
+            let around = boxes.entry((bounds.center().xz() / SQUARE_SIDE).floor().as_ivec2()).or_default();
+            *around = around.union(bounds);
         }
-        (stamps, boxes)
+        (stamps, boxes.into_values().collect())
     }
 
     fn dispatch(
