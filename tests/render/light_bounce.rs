@@ -73,12 +73,15 @@ fn a_closed_room_is_black_under_sun_snow_and_lamps() {
         for (sun, clouds) in [(vec3(0.5, 0.6, 0.4), 0.0), (vec3(-1.0, 0.15, 0.2), 0.0), (Vec3::NEG_Y, 1.0)] {
             renderer.settings_mut().light.clouds = clouds;
             renderer.settings_mut().light.sun = sun;
-            // The sun's map is too coarse for a wall without thickness.
-            for camera in
-                places[..if clouds < 1.0 { 1 } else { 2 }].iter().flat_map(|&place| cameras_in(place))
-            {
+            // A low sun can put a speck at the foot of a wall without thickness.
+            let rooms = if (0.0..0.3).contains(&sun.y) { 1 } else { 2 };
+            for camera in places.into_iter().take(rooms).flat_map(cameras_in) {
                 let still = still(renderer, &camera);
-                assert!(still.pixels().all(|pixel| pixel.0[..3] <= [1; 3][..]), "{sun}: {}", keep(&[&still]));
+                assert!(
+                    still.pixels().all(|pixel| pixel.0[..3].iter().all(|&channel| channel <= 1)),
+                    "{sun}: {}",
+                    keep(&[&still])
+                );
                 // After a cut from outside.
                 renderer.draw(&Camera::look_at([9.0, 3.0, 9.0], [0.0; 3]), 0.0).unwrap();
                 let leak = brightest(&after_frames(renderer, &camera, 12));

@@ -24,16 +24,23 @@ struct ShadowRay {
     float free_way;
 };
 
+// The sun's map lets a little light through walls. This is the largest texel whose word is taken for it, in metres.
+float trusted_texel_size(float pixel_size, vec3 mean) {
+    const float THIN_WALL = 0.08;
+    const float SHARP_PIXEL_SIZE = 0.25;
+    // Under this share of the sky's light, any leak would show.
+    const float INDOORS = 0.15;
+    if (pixel_size > SHARP_PIXEL_SIZE) return 2.0 * pixel_size;
+    return luminance(mean) > INDOORS * luminance(sky.from_above) ? max(THIN_WALL, 2.0 * pixel_size) : 0.0;
+}
+
 // One of the sun and the lamps, standing for all. What the shadow map can tell is added to `known` at once.
-ShadowRay choose_light(RaySurface surface, float pixel_size, vec2 dice, inout vec3 known) {
-    // In metres. A map with larger texels could let light through a wall.
-    const float MAX_TRUSTED_TEXEL = 0.08;
+ShadowRay choose_light(RaySurface surface, float pixel_size, float max_texel_size, vec2 dice, inout vec3 known) {
     // A surface right beside a lamp would be a rare and blinding find.
     const float LAMP_SOFTNESS = 0.7;
     vec3 sun = sky.sun_light * max(dot(surface.normal, frame.sun), 0.0);
     float sunlit;
-    if (sun != vec3(0)
-        && look_up_sun(surface.position, surface.normal, max(MAX_TRUSTED_TEXEL, 2.0 * pixel_size), sunlit)) {
+    if (sun != vec3(0) && look_up_sun(surface.position, surface.normal, max_texel_size, sunlit)) {
         known += sun * sunlit;
         sun = vec3(0);
     }
@@ -50,6 +57,7 @@ vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
     const float ROULETTE_SHARE = 0.5;
     // The low digits of a random number are another.
     const float NEXT_DIGITS = 61.0;
+    float max_texel_size = trusted_texel_size(pixel_size, guess);
     vec3 light = vec3(0);
     vec3 carried = vec3(1);
     ShadowRay shadow = ShadowRay(vec3(0), UP, 0.0);
@@ -70,7 +78,7 @@ vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
 
         RaySurface surface = surface_at(ray, hit);
         vec3 direct = vec3(0);
-        shadow = choose_light(surface, pixel_size, fract(dice.xy * NEXT_DIGITS), direct);
+        shadow = choose_light(surface, pixel_size, max_texel_size, fract(dice.xy * NEXT_DIGITS), direct);
         light += carried * (surface.emission + surface.albedo * direct);
         carried *= surface.albedo;
         shadow.light *= carried;

@@ -20,8 +20,18 @@ float glow_path(Hit hit) {
     return MAX_PATH * sqrt(glow_of(hit)) * smoothstep(-0.2, 0.2, -dot(hit.body.normal, frame.sun));
 }
 
+// From 0 to 1: how surely the probes have found a place that the sky does not reach.
+float darkness_of(Gathered gathered) {
+    const vec2 DARK_AND_DIM = vec2(0.002, 0.01);
+    const float NO_LIGHT = 1e-9;
+    float of_sky = (luminance(gathered.bounce) + NO_LIGHT) / (luminance(sky.from_above) + NO_LIGHT);
+    return HAS_BOUNCE ? gathered.trust * (1.0 - smoothstep(DARK_AND_DIM.x, DARK_AND_DIM.y, of_sky)) : 0.0;
+}
+
 // The share of the sun that reaches the surface, or the back of a translucent one.
-float sunlit_share(Hit hit, Surface s, vec2 jitter) {
+float sunlit_share(Hit hit, Surface s, float darkness, vec2 jitter) {
+    // The map's filter reaches through a thin wall, which shows in the dark. There it asks further into the room.
+    const float WALL_CLEARANCE_TEXELS = 24.0;
     // Snow is lit a little past its terminator.
     const float MAX_WRAP = 0.25;
     vec3 normal = geometric_normal(hit);
@@ -30,7 +40,8 @@ float sunlit_share(Hit hit, Surface s, vec2 jitter) {
     // Snow on a leaf card stands out of it on both sides.
     if (snow_input.is_leaf && is_backlit && sunny_side > 0.0) normal = -normal;
     if (!(dot(s.normal, frame.sun) * sunny_side > -MAX_WRAP * s.snow) && glow_of(hit) == 0.0) return 0.0;
-    return sun_visibility(hit.position + frame.sun * glow_path(hit), normal * sunny_side, hit.pixel_size, jitter);
+    vec3 position = hit.position + frame.sun * glow_path(hit);
+    return sun_visibility(position, WALL_CLEARANCE_TEXELS * darkness, normal * sunny_side, hit.pixel_size, jitter);
 }
 
 // From 0 to 1: how much of a level surface's sky is taken by what keeps snow off it.
@@ -175,8 +186,9 @@ vec3 surface_radiance(ivec2 pixel, Hit hit, SurfaceInput at, Surface s, out Mirr
     const float OUTDOOR_OPENNESS = 0.15;
     vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel).direction);
     vec2 jitter = sampling_jitter(pixel);
-    vec3 light = s.emissive + light_of_sun(hit, at, s, to_eye, sunlit_share(hit, s, jitter));
     Gathered gathered = gathered_at(pixel, hit.position, geometric_normal(hit), hit.pixel_size);
+    float sunlit = sunlit_share(hit, s, darkness_of(gathered), jitter);
+    vec3 light = s.emissive + light_of_sun(hit, at, s, to_eye, sunlit);
     if (HAS_LAMPS) light += light_of_lamps(hit, at, s, to_eye, gathered);
     Ambient ambient = ambient_at(pixel, hit, s, gathered, jitter.yx);
     light += light_of_surroundings(hit, s, to_eye, ambient, jitter, mirror);

@@ -4,8 +4,11 @@ use crate::render::frame_info::{FrameInfo, Sample};
 
 /// A frame has about so many probes at most.
 const PROBES_IN_STILL: f32 = 600_000.0;
+const PROBES_IN_STILL_IN_SOFTWARE: f32 = 240_000.0;
 const PROBES_IN_MOTION: f32 = 45_000.0;
 const PROBES_IN_MOTION_IN_SOFTWARE: f32 = 7_000.0;
+/// In pixels.
+const MAX_SPACING_IN_STILL: u32 = 3;
 /// A still's filter is wide enough to take in about this many paths, if its radius allows.
 const PATHS_IN_FILTER: f32 = 900.0;
 const MAX_FILTER_RADIUS: f32 = 8.0;
@@ -34,9 +37,9 @@ impl RayBudget {
         // Of the whole picture, so that all tiles of a large one agree.
         let pixels = frame.camera.size.element_product() as f32;
         let spacing_for = |probes: f32| (pixels / probes).sqrt().ceil() as u32;
+        let is_software = frame.gpu().takes_software_paths();
         match frame.sample {
             Sample::InMotion => {
-                let is_software = frame.gpu().takes_software_paths();
                 let probe_spacing =
                     spacing_for(if is_software { PROBES_IN_MOTION_IN_SOFTWARE } else { PROBES_IN_MOTION });
                 Self {
@@ -53,9 +56,10 @@ impl RayBudget {
                 }
             }
             Sample::OfStill { count, .. } => {
+                let probes = if is_software { PROBES_IN_STILL_IN_SOFTWARE } else { PROBES_IN_STILL };
                 let filter_radius = (PATHS_IN_FILTER / count as f32).sqrt().min(MAX_FILTER_RADIUS);
                 Self {
-                    probe_spacing: spacing_for(PROBES_IN_STILL).min(2),
+                    probe_spacing: spacing_for(probes).min(MAX_SPACING_IN_STILL),
                     mirror_spacing: 1,
                     path_steps: 1000,
                     ray_steps: 300,
