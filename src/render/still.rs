@@ -14,7 +14,7 @@ use half::f16;
 const MAX_SIDE: u32 = 4096;
 const MAX_PIXELS: u32 = TILE_SIDE * TILE_SIDE;
 const TILE_SIDE: u32 = 2048;
-/// Tiles overlap by as far as ambient occlusion reaches.
+/// Tiles overlap by as far as ambient occlusion and bloom reach.
 const OVERLAP: u32 = 256;
 /// A square of this side takes 2.5 GiB.
 const MAX_LINEAR_SIDE: u32 = 8192;
