@@ -31,6 +31,8 @@ mod gpu;
 mod headers;
 mod messages;
 pub mod output;
+#[cfg(feature = "places")]
+mod place;
 mod render;
 pub mod scene;
 pub mod settings;
@@ -40,7 +42,7 @@ pub mod viewer;
 
 pub use bake::{BakeOptions, BakedSnow, SnowMesh};
 pub use error::{Error, Result};
-pub use geometry::build_levels_of_detail;
+pub use geometry::{build_levels_of_detail, check_scene};
 pub use gpu::{
     BorrowedDevice, DeviceInfo, DeviceKind, DeviceRequirements, Encoder, Gpu, GpuOptions, GpuTimes, InFlight,
     PassTime, RawImage, Validation, devices,

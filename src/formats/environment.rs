@@ -1,6 +1,7 @@
 //! Reads environments from Radiance `.hdr` and OpenEXR files. The size is checked before any pixel is decoded.
 
-use super::gltf::{Checked, contain_panics, limits};
+use super::gltf::limits;
+use super::report::{Checked, contain_panics};
 use super::scene_file::read_bytes;
 use crate::Result;
 use crate::messages::refusal;

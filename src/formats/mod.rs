@@ -1,8 +1,23 @@
 //! Turns files into scenes, and scenes into files.
 
+#[cfg(feature = "places")]
+mod cityjson;
 mod environment;
 pub(crate) mod export;
+#[cfg(feature = "places")]
+mod geojson;
 mod gltf;
+mod kind;
+#[cfg(feature = "places")]
+mod obj;
+#[cfg(feature = "places")]
+mod osm;
 mod outside;
+pub(crate) mod report;
 mod scene_file;
-mod srgb;
+pub(crate) mod srgb;
+#[cfg(feature = "places")]
+mod terrain;
+#[cfg(feature = "places")]
+mod tiles;
+mod uri;

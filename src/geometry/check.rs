@@ -11,7 +11,8 @@ pub(crate) const MAX_MATERIALS: usize = TriangleFlags::MATERIAL_MASK as usize / 
 /// Squares of coordinates must fit in `f32`.
 const MAX_COORDINATE: f32 = 1e15;
 
-pub(crate) fn check_scene(scene: &Scene) -> Result<()> {
+#[doc(hidden)]
+pub fn check_scene(scene: &Scene) -> Result<()> {
     let limits = [
         ("instances", scene.instances.len(), MAX_INSTANCES),
         ("materials", scene.materials.len(), MAX_MATERIALS),

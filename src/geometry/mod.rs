@@ -23,7 +23,8 @@ mod union_find;
 mod vertex;
 mod welds;
 
-pub(crate) use check::{MAX_MATERIALS, check_instance, check_material, check_mesh, check_scene};
+pub use check::check_scene;
+pub(crate) use check::{MAX_MATERIALS, check_instance, check_material, check_mesh};
 pub(crate) use cluster::{Cluster, ClusterKind};
 pub(crate) use material_sampler::MaterialSampler;
 pub(crate) use mesh_geometry::MeshGeometry;

@@ -6,6 +6,7 @@ use super::camera_path::CameraPath;
 use super::lamp::Lamp;
 use super::material::{Image, Material};
 use super::mesh::Mesh;
+use super::place::Place;
 use super::provenance::{OutsideFile, Recipe};
 use super::shaping::{Track, Zone};
 use crate::Settings;
@@ -53,6 +54,8 @@ pub struct Scene {
     pub camera_paths: BTreeMap<String, CameraPath>,
     /// The absolute position that instances are relative to, so that `f32` is enough far from zero.
     pub origin: DVec3,
+    /// Where on the Earth it is, and whose data it holds.
+    pub place: Place,
     /// Snow and light.
     pub settings: Settings,
     /// Every file that was read, for a program that reloads the scene when one changes.

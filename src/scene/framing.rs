@@ -35,10 +35,13 @@ impl Scene {
     }
 
     /// A box around what there is to look at, relative to [`Scene::origin`]. It leaves out hidden materials,
-    /// backdrops, and stray instances that lie very far from all the others.
+    /// backdrops, added ground, and stray instances that lie very far from all the others.
     pub fn subject_bounds(&self) -> Bounds {
         let backdrops = self.backdrops();
         let subject_of = |(index, mesh): (usize, &Mesh)| {
+            if self.place.is_surroundings(index) {
+                return Bounds::EMPTY;
+            }
             let is_backdrop = backdrops.binary_search(&(index as u32)).is_ok();
             let is_subject = |primitive: &&Primitive| {
                 let material = self.materials.get(primitive.material as usize);

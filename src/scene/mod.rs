@@ -11,6 +11,7 @@ mod lamp;
 mod material;
 mod merge;
 mod mesh;
+mod place;
 mod provenance;
 mod shape_list;
 mod shape_record;
@@ -29,6 +30,7 @@ pub use lamp::{Lamp, MAX_LAMPS, Spot};
 pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
 pub(crate) use merge::Merger;
 pub use mesh::{Mesh, Primitive};
+pub use place::{LatLon, Place};
 pub use provenance::{OutsideFile, Recipe};
 #[cfg(feature = "window")]
 pub(crate) use shape_list::without;

@@ -1,7 +1,7 @@
 //! Reads numbers of any component type from strided bytes.
 
-use super::report::Checked;
 use super::schema::{self, Component};
+use crate::formats::report::Checked;
 use bytemuck::{Pod, pod_read_unaligned};
 
 /// `count` elements that all lie within `bytes`.

@@ -1,8 +1,8 @@
 //! Converts the scene's cameras.
 
 use super::data::Data;
-use super::report::{Checked, Within, label, name_of, warn_once};
 use super::{limits, schema};
+use crate::formats::report::{Checked, Within, label, name_of, warn_once};
 use crate::scene::{Camera, Projection};
 use glam::{DAffine3, DMat3, DQuat, DVec2};
 use std::collections::BTreeMap;

@@ -2,8 +2,8 @@
 
 use super::codes::{BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK};
 use super::limits;
-use super::report::Checked;
 use super::schema::{Asset, Document};
+use crate::formats::report::Checked;
 
 /// Extensions that a file may require.
 const SUPPORTED: &[&str] = &[

@@ -1,10 +1,10 @@
 //! Buffers, buffer views and accessors. Each is read and checked once, when first needed.
 
 use super::accessor::Accessor;
-use super::report::{Checked, Within};
 use super::schema::{self, Document, Int};
-use super::uri::Location;
 use super::{limits, meshopt};
+use crate::formats::report::{Checked, Within};
+use crate::formats::uri::Location;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 

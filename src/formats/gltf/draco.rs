@@ -2,8 +2,8 @@
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::report::{Checked, Within, contain_panics};
 use super::schema::{self, Component};
+use crate::formats::report::{Checked, Within, contain_panics};
 use draco_core::decode_limits::DecodeLimits;
 use draco_core::{DecoderBuffer, MeshDecoder};
 use std::collections::BTreeMap;

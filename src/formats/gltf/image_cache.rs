@@ -1,7 +1,7 @@
 //! Decodes an image once, however many models hold it. The buildings of a kit often share one atlas.
 
 use super::images::decode_image;
-use super::report::Checked;
+use crate::formats::report::Checked;
 use crate::scene::Image;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};

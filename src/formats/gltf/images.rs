@@ -1,7 +1,7 @@
 //! Decodes PNG, JPEG, WebP and KTX2 images. A size is checked before any pixel is decoded.
 
 use super::limits;
-use super::report::{Checked, contain_panics};
+use crate::formats::report::{Checked, contain_panics};
 use crate::scene::Image;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::UVec2;

@@ -2,8 +2,8 @@
 
 use super::data::Data;
 use super::limits;
-use super::report::{Checked, label, warn_once};
 use super::schema::{Cone, Light};
+use crate::formats::report::{Checked, label, warn_once};
 use crate::scene::{Fault, Lamp, MAX_LAMPS, Spot};
 use glam::{DAffine3, Vec3};
 use std::f64::consts::FRAC_PI_4;

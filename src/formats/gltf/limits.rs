@@ -1,6 +1,6 @@
 //! How much a file may ask for. docs/gltf.md lists these.
 
-use super::report::Checked;
+use crate::formats::report::Checked;
 
 const GIB: u64 = 1 << 30;
 

@@ -2,9 +2,10 @@
 
 use super::data::Data;
 use super::image_cache::ImageCache;
-use super::report::{Checked, about, warn_once};
-use super::{cameras, container, instances, lights, materials, meshes, nodes, uri};
+use super::{cameras, container, instances, lights, materials, meshes, nodes};
 use crate::formats::outside::outside_files;
+use crate::formats::report::{Checked, about, warn_once};
+use crate::formats::uri;
 use crate::scene::Scene;
 use crate::{Error, Result};
 use std::path::Path;

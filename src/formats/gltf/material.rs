@@ -2,10 +2,10 @@
 
 use super::bake::Bake;
 use super::codes;
-use super::report::{Checked, Within, name_of};
 use super::schema::{self, BuiltInShader, Document, Slot};
 use super::texel_rules::{Glossy, MAX_INPUTS, Rule, glass_alpha};
 use super::textures::Textures;
+use crate::formats::report::{Checked, Within, name_of};
 use crate::scene::{AlphaMode, Material, Shader, Texture};
 use glam::{Affine2, Vec2, Vec3};
 

@@ -7,9 +7,9 @@ use super::images::pixel_bytes;
 use super::limits;
 use super::material::{self, Converted};
 use super::nodes::Shape;
-use super::report::{Checked, Within, label, warn_once};
 use super::schema::{self, Document, Int};
 use super::textures::{ImageFiles, Textures};
+use crate::formats::report::{Checked, Within, label, warn_once};
 use crate::scene::{Material, Mesh, Primitive, Texture, Wrap};
 use std::collections::{BTreeSet, HashMap};
 

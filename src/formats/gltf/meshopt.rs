@@ -1,7 +1,7 @@
 //! Decodes buffer views that meshoptimizer compressed.
 
-use super::report::Checked;
 use super::schema::{Meshopt, MeshoptFilter as Filter, MeshoptMode as Mode};
+use crate::formats::report::Checked;
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 
 /// At its best the codec spends two bits on 1,024 bytes.

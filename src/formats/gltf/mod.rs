@@ -22,14 +22,11 @@ mod nodes;
 mod pose;
 mod primitive;
 mod repair;
-mod report;
 mod schema;
 mod texel_rules;
 mod textures;
-mod uri;
 mod vertices;
 
 pub(super) use image_cache::ImageCache;
 pub(super) use images::{decode_image, image_size};
 pub(super) use load::load_file;
-pub(super) use report::{Checked, contain_panics};

@@ -1,8 +1,8 @@
 //! Walks the node hierarchy in `f64`, without recursion.
 
 use super::limits;
-use super::report::{Checked, Within, label};
 use super::schema::{Document, Int, Node};
+use crate::formats::report::{Checked, Within, label};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use std::collections::{BTreeMap, HashMap};
 

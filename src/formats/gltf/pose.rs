@@ -2,9 +2,9 @@
 
 use super::data::Data;
 use super::nodes::affine;
-use super::report::{Checked, Within};
 use super::schema::{Attributes, Int};
 use super::vertices::Vertices;
+use crate::formats::report::{Checked, Within};
 use crate::scene::Primitive;
 use glam::{DAffine3, DVec3, Mat3, Mat4, Vec3};
 

@@ -8,10 +8,10 @@ use super::limits::{self, MAX_COORDINATE};
 use super::materials::Materials;
 use super::pose::Pose;
 use super::repair::repair;
-use super::report::{Checked, Within};
 use super::schema::{self, Document};
 use super::texel_rules::cut_out;
 use super::vertices::Vertices;
+use crate::formats::report::{Checked, Within};
 use crate::scene::Primitive;
 use glam::Vec3;
 

@@ -5,8 +5,8 @@
 use super::accessor::Accessor;
 use super::data::Data;
 use super::draco::Decoded;
-use super::report::{Checked, Within};
 use super::schema::{self, Int};
+use crate::formats::report::{Checked, Within};
 
 /// With more vertices than this for each index, a table of them all would cost more than the primitive itself.
 const MAX_TABLE_ENTRIES_PER_INDEX: usize = 8;

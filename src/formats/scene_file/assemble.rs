@@ -3,7 +3,9 @@
 use super::description::{City, Description, Model};
 use super::join::{Layout, Part, join};
 use super::materials::apply_edits;
+use super::place::Terrain;
 use super::placements::read_placements;
+use super::real_places::{self, Land};
 use super::shapes::Shapes;
 use crate::Result;
 use crate::city;
@@ -18,15 +20,16 @@ use std::path::Path;
 
 impl Description {
     pub fn assemble(self) -> Result<Scene> {
-        let mut parts = load_parts(&self.models)?;
+        let (mut parts, land) = self.load_parts()?;
         if let Some(city) = &self.city {
             parts.insert(0, Part { model: generate(city)?, layouts: vec![Layout::UNCHANGED] });
         }
-        if parts.is_empty() {
+        if parts.is_empty() && self.terrain.is_none() {
             tracing::warn!("the scene file has no [[model]] and no [city], so there is nothing to draw");
         }
         let name = self.file.as_deref().map_or("the scene".into(), Path::to_string_lossy);
         let mut scene = join(parts, self.lamps).map_err(|cause| refusal(format!("{name} {cause}")))?;
+        land.add_to(&mut scene)?;
 
         apply_edits(&self.materials, &mut scene.materials)?;
         self.cameras.apply(&mut scene)?;
@@ -36,12 +39,33 @@ impl Description {
             scene.sources.push(model.file);
             scene.sources.extend(model.instances);
         }
+        if let Some(Terrain::Files(files)) = self.terrain {
+            scene.sources.extend(files);
+        }
         if let Some(file) = self.file {
             scene.allow_folder(folder_of(&file))?;
             scene.sources.push(file);
         }
         list_sources(&mut scene);
         Ok(scene)
+    }
+
+    /// One part for each file, so that a file that many tables name is loaded once.
+    fn load_parts(&self) -> Result<(Vec<Part>, Land)> {
+        let tables = &self.models;
+        let layouts = map_in_parallel(tables, read_layout)?;
+        let mut files: Vec<&Path> = Vec::new();
+        let mut layouts_by_file: HashMap<&Path, Vec<Layout>> = HashMap::new();
+        for (table, layout) in tables.iter().zip(layouts) {
+            let of_file = layouts_by_file.entry(&table.file).or_default();
+            if of_file.is_empty() {
+                files.push(&table.file);
+            }
+            of_file.push(layout);
+        }
+        let (models, land) = real_places::load(&files, &self.place, self.terrain.as_ref())?;
+        let part = |(file, model)| Part { model, layouts: layouts_by_file.remove(file).unwrap_or_default() };
+        Ok((files.into_iter().zip(models).map(part).collect(), land))
     }
 }
 
@@ -58,23 +82,6 @@ fn add_shapes(scene: &mut Scene, shapes: Shapes) {
     scene.recipe.shapes = ShapeRecord::new(of_city, shapes.list);
 }
 
-/// One part for each file, so that a file that many tables name is loaded once.
-fn load_parts(tables: &[Model]) -> Result<Vec<Part>> {
-    let layouts = map_in_parallel(tables, read_layout)?;
-    let mut files: Vec<&Path> = Vec::new();
-    let mut layouts_by_file: HashMap<&Path, Vec<Layout>> = HashMap::new();
-    for (table, layout) in tables.iter().zip(layouts) {
-        let of_file = layouts_by_file.entry(&table.file).or_default();
-        if of_file.is_empty() {
-            files.push(&table.file);
-        }
-        of_file.push(layout);
-    }
-    let models = load_models(&files)?;
-    let part = |(file, model)| Part { model, layouts: layouts_by_file.remove(file).unwrap_or_default() };
-    Ok(files.into_iter().zip(models).map(part).collect())
-}
-
 fn read_layout(table: &Model) -> Result<Layout> {
     let rows = table.instances.as_deref().map(|path| read_placements(path, table.instances_up));
     Ok(Layout::new(table.up, table.scale, rows.transpose()?))
@@ -82,17 +89,17 @@ fn read_layout(table: &Model) -> Result<Layout> {
 
 fn generate(city: &City) -> Result<Scene> {
     let files: Vec<&Path> = city.kit.iter().map(AsRef::as_ref).collect();
-    let models = load_models(&files)?;
+    let models = load_gltf_files(&files)?;
     city::generate(city.buildings, city.seed, files.into_iter().zip(models).collect())
 }
 
-fn load_models(files: &[&Path]) -> Result<Vec<Scene>> {
+pub fn load_gltf_files(files: &[&Path]) -> Result<Vec<Scene>> {
     let cache = ImageCache::default();
     map_in_parallel(files, |file| gltf::load_file(file, &cache))
 }
 
 /// Always reports the first failure in the list, whichever thread fails first.
-fn map_in_parallel<T: Sync, U: Send>(
+pub fn map_in_parallel<T: Sync, U: Send>(
     items: &[T],
     map: impl Fn(&T) -> Result<U> + Send + Sync,
 ) -> Result<Vec<U>> {

@@ -4,6 +4,7 @@ use super::cameras::CameraEdits;
 use super::field::{Field, Source};
 use super::lamps::read_lamps;
 use super::materials::MaterialEdit;
+use super::place::{PlaceTable, Terrain};
 use super::placements::UpAxis;
 use super::shapes::Shapes;
 use crate::Result;
@@ -13,8 +14,10 @@ use glam::DVec3;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-const TABLES: [&str; 10] =
-    ["model", "city", "snow", "light", "material", "camera", "keyframe", "zone", "track", "lamp"];
+const TABLES: [&str; 12] = [
+    "model", "city", "place", "terrain", "snow", "light", "material", "camera", "keyframe", "zone", "track",
+    "lamp",
+];
 /// The range of a model's `scale`.
 const SCALES: RangeInclusive<f64> = 1e-9..=1e9;
 
@@ -24,6 +27,8 @@ pub struct Description {
     pub file: Option<PathBuf>,
     pub models: Vec<Model>,
     pub city: Option<City>,
+    pub place: PlaceTable,
+    pub terrain: Option<Terrain>,
     pub settings: Settings,
     /// `None` leaves the haze to follow the environment.
     pub given_haze: Option<f32>,
@@ -79,6 +84,8 @@ impl Description {
             match field.name {
                 "model" => self.read_models(&field)?,
                 "city" => self.city.get_or_insert_default().read(&field)?,
+                "place" => self.place.read(&field)?,
+                "terrain" => self.terrain = Terrain::read(&field)?,
                 "snow" | "light" => self.read_settings(&field)?,
                 "material" => {
                     for material in field.fields()? {

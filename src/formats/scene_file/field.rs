@@ -260,7 +260,16 @@ impl<'a> Field<'a> {
     /// The path of a file that exists.
     pub fn path(&self) -> Result<PathBuf> {
         self.text().ok_or_else(|| self.must_be("a path in quotes"))?;
-        let path = self.folder().join(self.relative_paths()?.concat());
+        self.existing(&self.relative_paths()?.concat())
+    }
+
+    /// The paths of one or several files that exist.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        self.relative_paths()?.iter().map(|path| self.existing(path)).collect()
+    }
+
+    fn existing(&self, relative_path: &str) -> Result<PathBuf> {
+        let path = self.folder().join(relative_path);
         if path.is_file() {
             Ok(path)
         } else {

@@ -111,7 +111,9 @@ fn join_parts(mut parts: Vec<Part>) -> Result<Scene, String> {
     let mut scene =
         Scene { origin: origin_of(&parts), instances: Vec::with_capacity(count), ..Scene::default() };
     let mut merger = Merger::default();
-    for Part { mut model, layouts } in parts {
+    for part in parts {
+        scene.place.include(&part.model.place, part.copy_count());
+        let Part { mut model, layouts } = part;
         let first_mesh = merger.adopt_meshes(&mut scene, &mut model);
         for layout in &layouts {
             add_copies(&mut scene, &model, layout, first_mesh);

@@ -12,7 +12,10 @@ mod lamps;
 mod load;
 mod masks;
 mod materials;
+mod place;
 mod placements;
+#[cfg_attr(not(feature = "places"), path = "gltf_only.rs")]
+mod real_places;
 mod save;
 mod shapes;
 mod table;

@@ -1,6 +1,6 @@
 //! Turns a URI into bytes. It is only ever inline data or a local file.
 
-use super::limits;
+use super::gltf::limits;
 use super::report::Checked;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};

@@ -1,0 +1,15 @@
+//! Sets data of real places upright on a map, and gives it ground. Nothing here knows a file format.
+
+mod chunks;
+mod crs;
+mod elevation;
+mod frame;
+pub mod map;
+pub mod polygon;
+mod site;
+
+pub use chunks::Chunks;
+pub use crs::Crs;
+pub use elevation::Elevation;
+pub use frame::{MapFrame, earth_centred, geodetic, middle_of};
+pub use site::{PlaceFile, Placed, Site};
