@@ -1,7 +1,7 @@
 //! The city's four cameras.
 
 use super::lots::MAX_HEIGHT_STRETCH;
-use crate::scene::{Camera, CameraPath, Projection, Scene};
+use crate::scene::{Camera, CameraPath, Scene};
 use glam::{DVec3, dvec3};
 use std::f64::consts::TAU;
 
@@ -26,15 +26,11 @@ pub fn add(scene: &mut Scene, radius: f32, tallest: f32) {
     let flyover_eye = MARKET + dvec3(0.0, altitude, circle);
     let flyover_target = MARKET + dvec3(0.3 * circle, 5.0, 0.05 * circle);
     scene.cameras = vec![
-        camera("street", dvec3(69.0, 4.8, 8.5), dvec3(10.0, 12.0, -24.0), 48.0),
-        camera("skyline", dvec3(-52.0, 47.0, 84.0), dvec3(6.0, 19.0, -36.0), 42.0),
-        camera("aerial", dvec3(-0.92, 0.95, 1.42) * radius, dvec3(-0.25, 0.0, 0.39) * radius, 50.0),
-        camera("flyover", flyover_eye, flyover_target, 55.0),
+        Camera::named("street", dvec3(69.0, 4.8, 8.5), dvec3(10.0, 12.0, -24.0), 48.0),
+        Camera::named("skyline", dvec3(-52.0, 47.0, 84.0), dvec3(6.0, 19.0, -36.0), 42.0),
+        Camera::named("aerial", dvec3(-0.92, 0.95, 1.42) * radius, dvec3(-0.25, 0.0, 0.39) * radius, 50.0),
+        Camera::named("flyover", flyover_eye, flyover_target, 55.0),
     ];
     let period = (TAU * circle / SPEED).round();
     scene.camera_paths.insert("flyover".into(), CameraPath::orbit(MARKET, period));
-}
-
-fn camera(name: &str, eye: DVec3, target: DVec3, fov: f64) -> Camera {
-    Camera { name: name.into(), projection: Projection::Perspective { fov }, ..Camera::look_at(eye, target) }
 }

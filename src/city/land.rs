@@ -1,6 +1,7 @@
 //! What lies under and around the blocks: streets, the canal, fields, hills and woods.
 
 use super::catalogue::Catalogue;
+use super::models::paint::{CANAL_WALL, COBBLES, WATER, WINTER_GRASS};
 use super::models::props::{QUAY_LENGTH, WATER_LEVEL};
 use super::models::{Builder, Substance};
 use super::placing::{add_mesh, stand};
@@ -9,11 +10,6 @@ use super::random::{Random, keys};
 use crate::scene::{Instance, Mesh, Primitive};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use std::f32::consts::PI;
-
-const COBBLES: u32 = 0x605C5A;
-const CANAL_WALL: u32 = 0x6F655C;
-const WATER: u32 = 0x465860;
-const WINTER_GRASS: u32 = 0x7A7354;
 
 /// The signs of z on the two banks of the canal.
 const SIDES: [f32; 2] = [-1.0, 1.0];

@@ -26,10 +26,8 @@ pub fn add<'a>(scene: &mut Scene, plan: &Plan, radius: f32, blocks: impl Iterato
     let reach = radius.min(MAX_PLOUGHED_RANK);
     let mut random = plan.random.fork(keys::TRAFFIC);
     for street in plan.streets(reach) {
-        let area =
-            Area::Path { points: street.iter().copied().map(DVec2::from).collect(), width: PLOUGHED_WIDTH };
-        let (snow, feather) = (PLOUGHED_SNOW, PLOUGH_FEATHER);
-        scene.zones.push(Zone { area, heights: STREET_LEVEL, snow, feather, banks: true });
+        let points = street.iter().copied().map(DVec2::from).collect();
+        scene.zones.push(Zone { heights: STREET_LEVEL, ..ploughed(points, PLOUGHED_WIDTH) });
         let across = (street[street.len() - 1] - street[0]).normalize_or_zero().perp();
         for side in [-LANE, LANE] {
             let in_lane = |&point: &Vec2| point + across * (side + random.between(-WANDERING, WANDERING));
@@ -38,6 +36,16 @@ pub fn add<'a>(scene: &mut Scene, plan: &Plan, radius: f32, blocks: impl Iterato
     }
     for market in blocks.filter(|block| block.zone == plan::Zone::Market && block.rank < reach.max(1.0)) {
         scene.tracks.extend((0..WALKS_PER_MARKET).map(|_| walk_across(market, &mut random)));
+    }
+}
+
+/// A street from which a plough has pushed some of the slush into banks.
+pub fn ploughed(points: Vec<DVec2>, width: f32) -> Zone {
+    Zone {
+        snow: PLOUGHED_SNOW,
+        feather: PLOUGH_FEATHER,
+        banks: true,
+        ..Zone::new(Area::Path { points, width })
     }
 }
 

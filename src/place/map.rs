@@ -27,6 +27,38 @@ pub struct Map {
     pub sources: Vec<PathBuf>,
 }
 
+impl Map {
+    pub fn append(&mut self, other: Self) {
+        self.buildings.extend(other.buildings);
+        self.parts.extend(other.parts);
+        self.roads.extend(other.roads);
+        self.squares.extend(other.squares);
+        self.waters.extend(other.waters);
+        self.streams.extend(other.streams);
+        self.coasts.extend(other.coasts);
+        self.greens.extend(other.greens);
+        self.trees.extend(other.trees);
+        self.lamps.extend(other.lamps);
+        self.place.include(&other.place, 1);
+        self.sources.extend(other.sources);
+    }
+
+    /// A box around its buildings and roads, or else around all that it has.
+    pub fn bounds(&self) -> Rectangle {
+        let footprints = self.buildings.iter().chain(&self.parts).flat_map(|building| &building.footprints);
+        let roads = self.roads.iter().flat_map(|road| road.path.iter().copied());
+        let built = Rectangle::around(footprints.flat_map(Polygon::corners).chain(roads));
+        if !built.is_empty() {
+            return built;
+        }
+        let waters = self.waters.iter().map(|water| &water.area);
+        let areas = self.greens.iter().map(|green| &green.area).chain(waters).chain(&self.squares);
+        let lines = self.streams.iter().map(|stream| &stream.path).chain(&self.coasts).flatten();
+        let points = self.trees.iter().map(|tree| &tree.position).chain(&self.lamps).chain(lines).copied();
+        Rectangle::around(areas.flat_map(Polygon::corners).chain(points))
+    }
+}
+
 /// Heights are metres above the ground.
 #[derive(Clone, Debug, Default)]
 pub struct Building {
@@ -171,6 +203,12 @@ pub struct Rectangle {
     pub max: DVec2,
 }
 
+impl From<Rectangle> for rstar::AABB<[f64; 2]> {
+    fn from(rectangle: Rectangle) -> Self {
+        Self::from_corners(rectangle.min.into(), rectangle.max.into())
+    }
+}
+
 impl Rectangle {
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
@@ -200,6 +238,11 @@ impl Rectangle {
 
     pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// In the order of an outline.
+    pub fn corners(&self) -> [DVec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.max.with_x(self.min.x)]
     }
 
     /// It is zero inside.

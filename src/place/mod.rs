@@ -1,15 +1,23 @@
 //! Sets data of real places upright on a map, and gives it ground. Nothing here knows a file format.
 
+mod border;
+mod cameras;
 mod chunks;
 mod crs;
 mod elevation;
 mod frame;
+mod ground;
+mod land;
 pub mod map;
 pub mod polygon;
+mod raster;
+mod roads;
 mod site;
+mod town;
 
 pub use chunks::Chunks;
 pub use crs::Crs;
 pub use elevation::Elevation;
 pub use frame::{MapFrame, earth_centred, geodetic, middle_of};
+pub use land::Land;
 pub use site::{PlaceFile, Placed, Site};

@@ -22,6 +22,10 @@ struct Outline {
     may_be_sky: bool,
 }
 
+impl Outline {
+    const NONE: Self = Self { bounds: Bounds::EMPTY, may_be_sky: false };
+}
+
 impl Scene {
     /// The meshes that are backdrops, in order: those over 100 m across that face inward and enclose all
     /// else, and those whose materials all say so. [`Material::backdrop`] overrules this for its own triangles.
@@ -29,13 +33,19 @@ impl Scene {
         let is_declared = |&index: &u32| self.is_declared_backdrop(&self.meshes[index as usize]);
         let mut backdrops: Vec<u32> = (0..self.meshes.len() as u32).filter(is_declared).collect();
         let mut outlines: Vec<Outline> = self.meshes.par_iter().map(|mesh| self.outline(mesh)).collect();
+        // Added ground reaches through any sky.
+        for (_, outline) in
+            outlines.iter_mut().enumerate().filter(|(mesh, _)| self.place.is_surroundings(*mesh))
+        {
+            *outline = Outline::NONE;
+        }
         for depth in 0..MAX_NESTED_SKIES {
             let Some(sky) = self.outermost_sky(&outlines) else { break };
             // A hall under a sky dome encloses all else too, but it is solid and lit.
             if depth > 0 && !self.looks_like_sky(&self.meshes[sky as usize]) {
                 break;
             }
-            outlines[sky as usize] = Outline { bounds: Bounds::EMPTY, may_be_sky: false };
+            outlines[sky as usize] = Outline::NONE;
             backdrops.push(sky);
         }
         backdrops.sort_unstable();

@@ -58,6 +58,11 @@ impl Camera {
         }
     }
 
+    /// The same with a name, and a vertical angle of `fov` degrees.
+    pub(crate) fn named(name: &str, eye: DVec3, target: DVec3, fov: f64) -> Self {
+        Self { name: name.into(), projection: Projection::Perspective { fov }, ..Self::look_at(eye, target) }
+    }
+
     /// The direction in which it looks.
     pub fn forward(&self) -> DVec3 {
         self.rotation * DVec3::NEG_Z

@@ -23,11 +23,15 @@ impl Scene {
     /// A camera that frames the [subject](Self::subject_bounds) from above and +Z, in a picture `aspect`
     /// times as wide as high.
     pub fn overview(&self, aspect: f64) -> Camera {
-        let bounds = self.subject_bounds();
+        self.framing("overview", &self.subject_bounds(), aspect)
+    }
+
+    /// Likewise for `bounds`, which are relative to [`Scene::origin`].
+    pub(crate) fn framing(&self, name: &str, bounds: &Bounds, aspect: f64) -> Camera {
         let center = self.origin + bounds.center().as_dvec3();
         let distance = distance_to_fit(bounds.half_size().as_dvec3(), aspect);
         Camera {
-            name: "overview".into(),
+            name: name.into(),
             eye: center + BACK * distance,
             projection: Projection::Perspective { fov: FOV },
             ..Camera::look_at(BACK, DVec3::ZERO)

@@ -25,6 +25,15 @@ pub struct Primitive {
 }
 
 impl Primitive {
+    /// The one of `primitives` that has `material`. It is added if there is none.
+    pub(crate) fn of_material(primitives: &mut Vec<Self>, material: u32) -> &mut Self {
+        let index = primitives.iter().position(|known| known.material == material).unwrap_or_else(|| {
+            primitives.push(Self { material, ..Self::default() });
+            primitives.len() - 1
+        });
+        &mut primitives[index]
+    }
+
     /// The position of each corner of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.indices.iter().filter_map(|&index| self.positions.get(index as usize).copied())

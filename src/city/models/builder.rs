@@ -59,22 +59,13 @@ impl Builder {
         corners.pop_if(|last| *last == start);
         let area = |&[from, to]: &[Vec3; 2]| (from - start).cross(to - start);
         let Some(normal) = corners.array_windows().map(area).sum::<Vec3>().try_normalize() else { return };
-        let part = self.part(paint.substance as u32);
+        let part = Primitive::of_material(&mut self.parts, paint.substance as u32);
         let first = part.positions.len() as u32;
         part.indices
             .extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
         part.positions.extend(corners);
         part.normals.resize(part.positions.len(), normal);
         part.colors.resize(part.positions.len(), paint.color.extend(1.0));
-    }
-
-    /// The primitive of `material`, which is added if it is new.
-    fn part(&mut self, material: u32) -> &mut Primitive {
-        let index = self.parts.iter().position(|part| part.material == material).unwrap_or_else(|| {
-            self.parts.push(Primitive { material, ..Primitive::default() });
-            self.parts.len() - 1
-        });
-        &mut self.parts[index]
     }
 
     /// A rectangle from `left` to `right` in x, between two points of a profile, each a y and a z.

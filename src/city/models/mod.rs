@@ -7,7 +7,7 @@ mod designs;
 mod facade;
 mod house;
 pub mod landmarks;
-mod paint;
+pub mod paint;
 pub mod props;
 mod roofs;
 pub mod trees;

@@ -86,3 +86,7 @@ pub const COPPER: u32 = 0x3F7D6C;
 pub const BRICK: u32 = 0x9E4B36;
 pub const GLASS: u32 = 0x2C3A4A;
 pub const PAVING: u32 = 0x9A9286;
+pub const COBBLES: u32 = 0x605C5A;
+pub const CANAL_WALL: u32 = 0x6F655C;
+pub const WATER: u32 = 0x465860;
+pub const WINTER_GRASS: u32 = 0x7A7354;

@@ -5,7 +5,7 @@ use super::join::{Layout, Part, join};
 use super::materials::apply_edits;
 use super::place::Terrain;
 use super::placements::read_placements;
-use super::real_places::{self, Land};
+use super::real_places::{self, Rest};
 use super::shapes::Shapes;
 use crate::Result;
 use crate::city;
@@ -29,7 +29,7 @@ impl Description {
         }
         let name = self.file.as_deref().map_or("the scene".into(), Path::to_string_lossy);
         let mut scene = join(parts, self.lamps).map_err(|cause| refusal(format!("{name} {cause}")))?;
-        land.add_to(&mut scene)?;
+        land.add_to(&mut scene).map_err(|cause| refusal(format!("{name}: {cause}")))?;
 
         apply_edits(&self.materials, &mut scene.materials)?;
         self.cameras.apply(&mut scene)?;
@@ -51,7 +51,7 @@ impl Description {
     }
 
     /// One part for each file, so that a file that many tables name is loaded once.
-    fn load_parts(&self) -> Result<(Vec<Part>, Land)> {
+    fn load_parts(&self) -> Result<(Vec<Part>, Rest)> {
         let tables = &self.models;
         let layouts = map_in_parallel(tables, read_layout)?;
         let mut files: Vec<&Path> = Vec::new();

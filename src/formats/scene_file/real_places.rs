@@ -7,8 +7,7 @@ use crate::formats::kind::Kind;
 use crate::formats::report::{Checked, about};
 use crate::formats::terrain::{self, TerrainFile};
 use crate::formats::{cityjson, geojson, obj, osm, tiles};
-use crate::place::map::Map;
-use crate::place::{Elevation, MapFrame, PlaceFile, Placed, Site};
+use crate::place::{Land, MapFrame, PlaceFile, Placed, Site};
 use crate::scene::{LatLon, Scene};
 use crate::{Error, Result};
 use std::path::Path;
@@ -21,15 +20,13 @@ enum Read {
 }
 
 /// What is left to do once the models are joined.
-#[derive(Default)]
-pub struct Land {
+pub struct Rest {
     origin: Option<LatLon>,
-    maps: Vec<Map>,
-    elevation: Option<Elevation>,
+    land: Land,
 }
 
 /// A scene for each of `files`. That of a map or of terrain is empty, as these are part of the land.
-pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> Result<(Vec<Scene>, Land)> {
+pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> Result<(Vec<Scene>, Rest)> {
     let images = ImageCache::default();
     let read_files = map_in_parallel(files, |file| read(file, &images))?;
     let terrain_paths = if let Some(Terrain::Files(paths)) = terrain { &paths[..] } else { &[] };
@@ -44,7 +41,8 @@ pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> R
     let origin = origin.or_else(|| terrain_files.iter().find_map(TerrainFile::middle));
     let site = Site { frame: MapFrame::new(origin.unwrap_or_default()), radius: place.radius };
 
-    let mut land = Land { origin, ..Land::default() };
+    let level = if let Some(&Terrain::Level(y)) = terrain { Some(y) } else { None };
+    let mut land = Land { level, radius: place.radius, ..Land::default() };
     let mut models = Vec::new();
     for (path, file) in files.iter().zip(read_files) {
         let mut model = Scene::default();
@@ -52,17 +50,18 @@ pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> R
             Read::Model(loaded) => model = *loaded,
             Read::Terrain(file) => terrain_files.push(file),
             Read::Place(file) => match named(path, file.place(&site))? {
-                Placed::Model(placed) => model = *placed,
-                Placed::Map(map) => land.maps.push(*map),
+                Placed::Model(placed) => (model, land.has_placed_models) = (*placed, true),
+                Placed::Map(map) => land.map.get_or_insert_default().append(*map),
             },
         }
         models.push(model);
     }
     land.elevation = (!terrain_files.is_empty()).then(|| terrain::elevation(terrain_files, site.frame));
-    Ok((models, land))
+    Ok((models, Rest { origin, land }))
 }
 
 fn read(path: &Path, images: &ImageCache) -> Result<Read> {
+    tracing::info!(target: "snowcity::progress", "Reading {}", path.display());
     let file = match Kind::of(path) {
         Kind::Gltf => return Ok(Read::Model(gltf::load_file(path, images)?.into())),
         Kind::Obj => obj::read(path, images).map(|model| Read::Model(model.into())),
@@ -81,9 +80,9 @@ fn named<T>(path: &Path, result: Checked<T>) -> Result<T> {
     result.map_err(|cause| Error::Input(about(Some(path), &cause)))
 }
 
-impl Land {
-    pub fn add_to(self, scene: &mut Scene) -> Result<()> {
+impl Rest {
+    pub fn add_to(self, scene: &mut Scene) -> Checked<()> {
         scene.place.origin = self.origin;
-        Ok(())
+        self.land.add_to(scene)
     }
 }

@@ -1,0 +1,101 @@
+//! Finds where a place is built up, by the area of its walls.
+
+use crate::place::ground::GROUND_MESH_NAME;
+use crate::place::raster::{Face, faces, square_of, squares_around};
+use crate::scene::{Bounds, Scene, Shader};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+/// These are metres.
+const DISTRICT_SIZE: f64 = 100.0;
+/// From farther than it takes to see this radius, houses are specks.
+const MAX_TOWN_RADIUS: f64 = 1300.0;
+/// A town that is too large to show whole is shown within this radius.
+const CENTRE_RADIUS: f64 = 750.0;
+/// A town ends where less than this share of the land around its heart is built up.
+const MIN_BUILT_SHARE: f64 = 0.12;
+
+pub struct Districts {
+    squares: FxHashMap<I64Vec2, District>,
+    origin: DVec3,
+    /// That with the most walls in and around it.
+    busiest: Option<I64Vec2>,
+}
+
+struct District {
+    wall_area: f64,
+    /// The sum of each wall's centre times its area.
+    moment: DVec3,
+    /// Relative to the scene's origin.
+    bounds: Bounds,
+}
+
+impl Face<'_> {
+    /// Trees and cliffs have upright faces too.
+    pub(super) fn is_of_building(&self) -> bool {
+        self.is_wall() && self.material.shader == Shader::Building
+    }
+}
+
+impl Districts {
+    pub fn survey(scene: &Scene) -> Self {
+        /// Quays, kerbs and lamp posts are not worth a look.
+        const MIN_WALL_HEIGHT: f32 = 2.0;
+        const MIN_WALL_AREA: f64 = 2.5;
+        let mut squares = FxHashMap::default();
+        for wall in faces(scene, |mesh| mesh.name != GROUND_MESH_NAME).filter(Face::is_of_building) {
+            let bounds = Bounds::around(wall.corners.map(|corner| (corner - scene.origin).as_vec3()));
+            if bounds.max.y - bounds.min.y >= MIN_WALL_HEIGHT && wall.area() >= MIN_WALL_AREA {
+                let empty = District { wall_area: 0.0, moment: DVec3::ZERO, bounds };
+                let district = squares.entry(square_of(wall.center().xz(), DISTRICT_SIZE)).or_insert(empty);
+                district.wall_area += wall.area();
+                district.moment += wall.center() * wall.area();
+                district.bounds = district.bounds.union(bounds);
+            }
+        }
+        let mut districts = Self { squares, origin: scene.origin, busiest: None };
+        let busyness = |&key: &I64Vec2| {
+            let within = |reach| districts.around(key, reach).map(|district| district.wall_area).sum::<f64>();
+            (within(0) + within(1) + within(2), key)
+        };
+        districts.busiest =
+            districts.squares.keys().map(busyness).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key);
+        districts
+    }
+
+    fn around(&self, key: I64Vec2, reach: i64) -> impl Iterator<Item = &District> {
+        squares_around(key, reach).filter_map(|key| self.squares.get(&key))
+    }
+
+    /// The middle of the walls where there are most.
+    pub fn heart(&self) -> Option<DVec3> {
+        let district = &self.squares[&self.busiest?];
+        Some(district.moment / district.wall_area)
+    }
+
+    /// A box around the town at the heart, or around its centre if it is large. It is relative to the origin.
+    pub fn main_town(&self) -> Option<Bounds> {
+        let busiest = self.busiest?;
+        let distance = |key: &I64Vec2| (key - busiest).as_dvec2().length() * DISTRICT_SIZE;
+        let mut outward: Vec<(f64, Bounds)> =
+            self.squares.iter().map(|(key, it)| (distance(key), it.bounds)).collect();
+        outward.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_built_up = |&(count, &(radius, _)): &(usize, &(f64, Bounds))| {
+            (count + 1) as f64
+                >= MIN_BUILT_SHARE * std::f64::consts::PI * (radius / DISTRICT_SIZE - 1.0).max(0.0).powi(2)
+        };
+        let (_, &(radius, _)) = outward.iter().enumerate().rfind(is_built_up)?;
+        let radius = if radius > MAX_TOWN_RADIUS { CENTRE_RADIUS } else { radius };
+        outward
+            .iter()
+            .filter(|(distance, _)| *distance <= radius)
+            .map(|(_, bounds)| *bounds)
+            .reduce(Bounds::union)
+    }
+
+    /// The y of the highest wall near `point`.
+    pub fn top_near(&self, point: DVec2) -> f64 {
+        let nearby = self.around(square_of(point, DISTRICT_SIZE), 1);
+        nearby.map(|district| self.origin.y + f64::from(district.bounds.max.y)).fold(f64::MIN, f64::max)
+    }
+}

@@ -1,0 +1,167 @@
+//! Finds a spot on the ground with a long view between buildings.
+
+use crate::place::map::Rectangle;
+use crate::place::raster::{faces, lifted, square_of, squares_around};
+use crate::scene::{Camera, Scene};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use rayon::prelude::*;
+use std::f64::consts::TAU;
+
+const FOV: f64 = 58.0;
+/// It looks up by this slope, to see the eaves.
+const TILT: f64 = 0.13;
+/// These are metres.
+const EYE_HEIGHT: f64 = 1.9;
+const SQUARE_SIZE: f64 = 1.5;
+/// The spots are this many squares apart, up to this many squares from the heart.
+const SPOT_STEP: usize = 3;
+const SPOT_REACH: i64 = 130;
+/// A ray is followed for this many squares.
+const SIGHT: i64 = 110;
+/// In metres. What is lower than this over the ground can be seen over.
+const MAX_OPEN_HEIGHT: f64 = 1.3;
+/// In metres. A wall is best seen from this far, and what is nearer than the other is in the way.
+const BEST_WALL_DISTANCE: f64 = 35.0;
+const MIN_CLEAR_DISTANCE: f64 = 9.0;
+/// Rays go out in so many directions, of which this many on each side of the heading are in the picture.
+const DIRECTIONS: usize = 72;
+const HALF_VIEW: usize = 9;
+/// What the depth of the view straight ahead counts, beside the walls in the picture.
+const DEPTH_WEIGHT: f64 = 0.6;
+/// Standing in a street, and looking along it, beats any view from a yard.
+const STREET_BONUS: f64 = 1.0;
+const STREET_AHEAD: [f64; 3] = [0.0, 12.0, 30.0];
+
+#[derive(Clone, Copy)]
+struct Square {
+    ground: f64,
+    top: f64,
+    is_street: bool,
+    is_water: bool,
+    has_wall: bool,
+}
+
+/// The scene from above, around a middle square.
+struct Plan {
+    squares: Vec<Square>,
+    middle: I64Vec2,
+}
+
+/// Where a level ray from the eye ends.
+#[derive(Clone, Copy)]
+struct Sight {
+    distance: f64,
+    is_wall: bool,
+}
+
+pub fn camera(scene: &Scene, heart: DVec3) -> Camera {
+    let plan = Plan::around(scene, heart.xz());
+    let steps = || (-SPOT_REACH..=SPOT_REACH).step_by(SPOT_STEP);
+    let spots = steps().flat_map(|y| steps().map(move |x| plan.middle + I64Vec2::new(x, y)));
+    let mut spots: Vec<I64Vec2> = spots.filter(|&spot| plan.is_clear(spot)).collect();
+    if spots.iter().any(|&spot| plan.is_street(center_of(spot))) {
+        spots.retain(|&spot| plan.is_street(center_of(spot)));
+    }
+    let views: Vec<_> = spots.into_par_iter().filter_map(|spot| plan.best_view(spot)).collect();
+    let best = views.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    let over_all = plan.at(plan.middle).map_or(heart.y, |square| square.top.max(heart.y)) + EYE_HEIGHT;
+    let (eye, heading) =
+        best.map_or((heart.with_y(over_all), DVec2::NEG_Y), |(_, eye, heading)| (eye, heading));
+    Camera::named("street", eye, eye + lifted(heading, TILT), FOV)
+}
+
+fn center_of(square: I64Vec2) -> DVec2 {
+    (square.as_dvec2() + 0.5) * SQUARE_SIZE
+}
+
+fn direction(number: usize) -> DVec2 {
+    DVec2::from_angle(TAU * number as f64 / DIRECTIONS as f64)
+}
+
+impl Plan {
+    const REACH: i64 = SPOT_REACH + SIGHT;
+    const SIDE: i64 = 2 * Self::REACH + 1;
+
+    fn around(scene: &Scene, point: DVec2) -> Self {
+        let nothing =
+            Square { ground: f64::MAX, top: f64::MIN, is_street: false, is_water: false, has_wall: false };
+        let squares = vec![nothing; (Self::SIDE * Self::SIDE) as usize];
+        let mut plan = Self { squares, middle: square_of(point, SQUARE_SIZE) };
+        let window = Rectangle::around([point]).grown(Self::REACH as f64 * SQUARE_SIZE);
+        for face in faces(scene, |_| true).filter(|face| !face.bounds().intersection(window).is_empty()) {
+            let is_wall = face.is_of_building();
+            let [is_street, is_water] = ["Street", "Water"].map(|name| face.material.name == name);
+            face.sample(window, SQUARE_SIZE, |key, point| {
+                let Some(square) = plan.index_of(key).map(|index| &mut plan.squares[index]) else { return };
+                square.ground = square.ground.min(point.y);
+                square.top = square.top.max(point.y);
+                square.is_street |= is_street;
+                square.is_water |= is_water;
+                square.has_wall |= is_wall;
+            });
+        }
+        plan
+    }
+
+    fn index_of(&self, key: I64Vec2) -> Option<usize> {
+        let offset = key.saturating_sub(self.middle);
+        let is_inside = offset.min_element() >= -Self::REACH && offset.max_element() <= Self::REACH;
+        is_inside.then(|| ((offset.y + Self::REACH) * Self::SIDE + offset.x + Self::REACH) as usize)
+    }
+
+    /// `None` where there is nothing.
+    fn at(&self, key: I64Vec2) -> Option<&Square> {
+        Some(&self.squares[self.index_of(key)?]).filter(|square| square.ground <= square.top)
+    }
+
+    fn is_street(&self, point: DVec2) -> bool {
+        self.at(square_of(point, SQUARE_SIZE)).is_some_and(|square| square.is_street)
+    }
+
+    fn is_clear(&self, spot: I64Vec2) -> bool {
+        let is_open = |square: &Square| square.top - square.ground <= MAX_OPEN_HEIGHT && !square.is_water;
+        squares_around(spot, 1).all(|key| self.at(key).is_some_and(is_open))
+    }
+
+    /// Its score, its eye and its heading.
+    fn best_view(&self, spot: I64Vec2) -> Option<(f64, DVec3, DVec2)> {
+        let eye = lifted(center_of(spot), self.at(spot)?.top + EYE_HEIGHT);
+        let sights: [Sight; DIRECTIONS] = std::array::from_fn(|number| self.look(eye, direction(number)));
+        let score = |heading: usize| {
+            let sight = |offset: usize| sights[(heading + DIRECTIONS - HALF_VIEW + offset) % DIRECTIONS];
+            let walls = (0..=2 * HALF_VIEW).map(|offset| sight(offset).worth()).sum::<f64>()
+                / (2 * HALF_VIEW + 1) as f64;
+            let depth =
+                (HALF_VIEW - 1..=HALF_VIEW + 1).map(|offset| sight(offset).distance).fold(f64::MAX, f64::min);
+            let is_along_street =
+                STREET_AHEAD.iter().all(|ahead| self.is_street(eye.xz() + direction(heading) * ahead));
+            let depth_worth = DEPTH_WEIGHT * (depth / (2.0 * BEST_WALL_DISTANCE)).min(1.0);
+            walls * (1.0 + depth_worth + if is_along_street { STREET_BONUS } else { 0.0 })
+        };
+        let (score, heading) =
+            (0..DIRECTIONS).map(|heading| (score(heading), heading)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((score, eye, direction(heading)))
+    }
+
+    fn look(&self, eye: DVec3, direction: DVec2) -> Sight {
+        let distances = (1..=SIGHT).map(|step| step as f64 * SQUARE_SIZE);
+        let mut hits = distances.filter_map(|distance| {
+            let square = self.at(square_of(eye.xz() + direction * distance, SQUARE_SIZE))?;
+            // A wall that a step has jumped over still has its building behind it.
+            let is_wall = square.has_wall || square.top - square.ground > 2.0 * EYE_HEIGHT;
+            (square.top > eye.y + distance * TILT / 2.0).then_some(Sight { distance, is_wall })
+        });
+        hits.next().unwrap_or(Sight { distance: SIGHT as f64 * SQUARE_SIZE, is_wall: false })
+    }
+}
+
+impl Sight {
+    /// From -1 for what is in the way to 1 for a wall at the best distance.
+    fn worth(self) -> f64 {
+        if self.distance < MIN_CLEAR_DISTANCE {
+            return self.distance / MIN_CLEAR_DISTANCE - 1.0;
+        }
+        let ratio = self.distance / BEST_WALL_DISTANCE;
+        if self.is_wall { ratio.min(ratio.recip()).sqrt() } else { 0.0 }
+    }
+}

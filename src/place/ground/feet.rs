@@ -1,0 +1,124 @@
+//! Guesses the land under a model from where its walls end.
+
+use super::{from_spade, to_spade};
+use crate::place::map::Rectangle;
+use crate::place::raster::{faces, squares_around};
+use crate::scene::Scene;
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
+
+/// These are metres. The squares grow with the model, so that there are at most so many.
+const MIN_SQUARE_SIZE: f64 = 6.0;
+const MAX_SQUARES_ACROSS: f64 = 2000.0;
+/// A wall that ends higher than this over something else stands on that.
+const MAX_FOOT_GAP: f64 = 0.5;
+/// A foot is on a roof if one within this many squares is lower by more than a step and this slope.
+const NEIGHBOURHOOD: i64 = 3;
+const MAX_STEP: f64 = 1.0;
+const MAX_SLOPE: f64 = 0.7;
+/// A square with nothing higher than this over the land is a road or a field of the model's own.
+const MAX_OPEN_HEIGHT: f64 = 2.0;
+/// The added ground stays this far under those.
+const DEPTH_UNDER_OPEN: f64 = 0.4;
+/// A model has ground of its own if it covers this share of its box, and this share of that is open.
+const MIN_OWN_COVER: f64 = 0.45;
+const MIN_OWN_OPEN: f64 = 0.25;
+/// The land returns to its usual height this many sizes of the model away.
+const RIM_DISTANCE: f64 = 2.0;
+
+pub struct Feet {
+    surface: DelaunayTriangulation<Foot>,
+    /// The median.
+    usual_height: f64,
+    pub has_own_ground: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Foot(DVec3);
+
+impl HasPosition for Foot {
+    type Scalar = f64;
+
+    fn position(&self) -> Point2<f64> {
+        to_spade(self.0.xz())
+    }
+}
+
+struct Square {
+    lowest: DVec3,
+    lowest_of_walls: Option<DVec3>,
+    top: f64,
+}
+
+impl Feet {
+    /// `None` if the scene has nothing within `core`.
+    pub fn find(scene: &Scene, core: Rectangle) -> Option<Self> {
+        let size = (core.size().max_element() / MAX_SQUARES_ACROSS).max(MIN_SQUARE_SIZE);
+        let squares = survey(scene, core, size);
+        let mut points = feet_of_walls(&squares);
+        if points.is_empty() {
+            points = squares.values().map(|square| square.lowest).collect();
+        }
+        let by_walls = Self::through(points.clone(), core)?;
+
+        let is_open =
+            |square: &&Square| square.top < by_walls.height_at(square.lowest.xz()) + MAX_OPEN_HEIGHT;
+        let open: Vec<DVec3> = squares.values().filter(is_open).map(|square| square.lowest).collect();
+        let covered = Rectangle::around(squares.values().map(|square| square.lowest.xz())).grown(size / 2.0);
+        let cover = squares.len() as f64 * size * size / covered.size().element_product();
+        let has_own_ground =
+            cover >= MIN_OWN_COVER && open.len() as f64 >= MIN_OWN_OPEN * squares.len() as f64;
+        points.extend(open.iter().map(|point| point - DVec3::Y * DEPTH_UNDER_OPEN));
+        Some(Self { has_own_ground, ..Self::through(points, core)? })
+    }
+
+    fn through(mut points: Vec<DVec3>, core: Rectangle) -> Option<Self> {
+        points.sort_by(|a, b| a.y.total_cmp(&b.y));
+        let usual_height = points.get(points.len() / 2)?.y;
+        let rim = core.grown(core.size().max_element() * RIM_DISTANCE).corners();
+        points.extend(rim.map(|corner| DVec3::new(corner.x, usual_height, corner.y)));
+        let surface = DelaunayTriangulation::bulk_load(points.into_iter().map(Foot).collect()).ok()?;
+        Some(Self { surface, usual_height, has_own_ground: false })
+    }
+
+    /// Sibson's natural neighbours give hills without creases between far-apart buildings.
+    pub fn height_at(&self, point: DVec2) -> f64 {
+        let height = self.surface.natural_neighbor().interpolate(|foot| foot.data().0.y, to_spade(point));
+        height.filter(|height| height.is_finite()).unwrap_or(self.usual_height)
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = DVec2> {
+        self.surface.vertices().map(|foot| from_spade(foot.position()))
+    }
+}
+
+fn survey(scene: &Scene, core: Rectangle, size: f64) -> FxHashMap<I64Vec2, Square> {
+    let lower = |a: DVec3, b: DVec3| if b.y < a.y { b } else { a };
+    let mut squares = FxHashMap::default();
+    for face in faces(scene, |_| true) {
+        let is_wall = face.is_wall();
+        face.sample(core, size, |key, point| {
+            let square =
+                squares.entry(key).or_insert(Square { lowest: point, lowest_of_walls: None, top: point.y });
+            square.lowest = lower(square.lowest, point);
+            square.top = square.top.max(point.y);
+            if is_wall {
+                square.lowest_of_walls = Some(lower(square.lowest_of_walls.unwrap_or(point), point));
+            }
+        });
+    }
+    squares
+}
+
+fn feet_of_walls(squares: &FxHashMap<I64Vec2, Square>) -> Vec<DVec3> {
+    let foot_in = |(&key, square): (&I64Vec2, &Square)| {
+        let foot = square.lowest_of_walls.filter(|foot| foot.y <= square.lowest.y + MAX_FOOT_GAP)?;
+        let mut nearby =
+            squares_around(key, NEIGHBOURHOOD).filter_map(|key| squares.get(&key)?.lowest_of_walls);
+        let is_on_roof =
+            nearby.any(|other| foot.y - other.y > MAX_STEP + MAX_SLOPE * foot.xz().distance(other.xz()));
+        (!is_on_roof).then_some(foot)
+    };
+    squares.iter().filter_map(foot_in).collect()
+}

@@ -1,0 +1,70 @@
+//! Raises buildings from their footprints: [`design`] decides what the map leaves open, and the rest draw it.
+
+mod design;
+mod facades;
+mod parts;
+mod planes;
+mod roofs;
+mod shell;
+mod skeleton;
+mod storeys;
+mod walls;
+
+use super::footprints::Footprints;
+use crate::place::chunks::Chunks;
+use crate::place::ground::Ground;
+use crate::place::map::Map;
+use crate::place::polygon::Polygon;
+use crate::place::raster::lifted;
+use crate::scene::{Primitive, Scene};
+use design::{Design, Plot};
+use facades::{Facade, add_facade_materials};
+use glam::DVec3;
+use parts::Block;
+use rayon::prelude::*;
+use shell::Shell;
+
+/// In metres. Corners that are nearer than this to a straight wall are left out.
+const FOOTPRINT_TOLERANCE: f64 = 0.12;
+/// A column or a statue keeps its shape within this share of its width.
+const MAX_RELATIVE_TOLERANCE: f64 = 0.02;
+/// So many are built at once, which bounds the memory that they take before they are gathered.
+const BATCH_SIZE: usize = 8192;
+
+pub fn add_all(map: &Map, footprints: &Footprints, ground: &Ground, scene: &mut Scene) {
+    let blocks = parts::blocks_of(map, footprints);
+    let first_facade = scene.materials.len() as u32;
+    let build = |block: &Block| {
+        let plot = Plot::survey(block, &map.buildings, footprints, ground);
+        block.building.footprints.iter().map(|it| raise(block, it, &plot, first_facade)).collect::<Vec<_>>()
+    };
+    let mut chunks = Chunks::default();
+    let mut is_used = [false; Facade::ALL.len()];
+    for batch in blocks.chunks(BATCH_SIZE) {
+        let built: Vec<_> = batch.par_iter().flat_map_iter(build).collect();
+        for (anchor, facade, primitives) in built {
+            facade.into_iter().for_each(|facade| is_used[facade as usize] = true);
+            chunks.add(anchor, primitives);
+        }
+    }
+    chunks.add_to(scene, "buildings");
+    add_facade_materials(scene, is_used);
+}
+
+/// One footprint's triangles, the point that they are relative to, and the facade that they use.
+fn raise(
+    block: &Block,
+    footprint: &Polygon,
+    plot: &Plot,
+    first_facade: u32,
+) -> (DVec3, Option<Facade>, Vec<Primitive>) {
+    let center = footprint.bounds().center();
+    let mut footprint =
+        footprint.simplified(FOOTPRINT_TOLERANCE.min(footprint.area().sqrt() * MAX_RELATIVE_TOLERANCE));
+    footprint.rings.iter_mut().flatten().for_each(|corner| *corner -= center);
+    let design = Design::new(block, footprint, plot);
+    let mut shell = Shell::default();
+    walls::add(&mut shell, &design, first_facade);
+    roofs::add(&mut shell, &design);
+    (lifted(center, 0.0), design.facade, shell.primitives)
+}

@@ -1,0 +1,38 @@
+//! Finds the buildings at and near a point.
+
+use crate::place::map::{Building, Rectangle};
+use crate::place::polygon::Polygon;
+use glam::DVec2;
+use rstar::RTree;
+use rstar::primitives::{self, GeomWithData};
+
+/// Each footprint, with the number of its building.
+pub struct Footprints<'a>(RTree<GeomWithData<primitives::Rectangle<[f64; 2]>, (usize, &'a Polygon)>>);
+
+impl<'a> Footprints<'a> {
+    pub fn new(buildings: &'a [Building]) -> Self {
+        let entries = buildings.iter().enumerate().flat_map(|(number, building)| {
+            let entry = move |footprint: &'a Polygon| {
+                GeomWithData::new(
+                    primitives::Rectangle::from_aabb(footprint.bounds().into()),
+                    (number, footprint),
+                )
+            };
+            building.footprints.iter().map(entry)
+        });
+        Self(RTree::bulk_load(entries.collect()))
+    }
+
+    /// Those whose box comes within `reach` of `point`, in x and in z.
+    pub fn near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = (usize, &'a Polygon)> {
+        self.0
+            .locate_in_envelope_intersecting(Rectangle::around([point]).grown(reach).into())
+            .map(|entry| entry.data)
+    }
+
+    /// The number of the smallest building that stands on `point`.
+    pub fn at(&self, point: DVec2) -> Option<usize> {
+        let around = self.near(point, 0.0).filter(|(_, footprint)| footprint.contains(point));
+        around.min_by(|a, b| a.1.area().total_cmp(&b.1.area())).map(|(number, _)| number)
+    }
+}
