@@ -108,7 +108,7 @@ pub fn middle_of(points: impl Iterator<Item = LatLon> + Clone) -> Option<LatLon>
     LatLon::new(median.latitude + middle.x, within_half_turn(median.longitude + middle.y))
 }
 
-fn within_half_turn(degrees: f64) -> f64 {
+pub(super) fn within_half_turn(degrees: f64) -> f64 {
     degrees - 360.0 * (degrees / 360.0).round()
 }
 

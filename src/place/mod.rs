@@ -10,6 +10,6 @@ mod site;
 
 pub use chunks::Chunks;
 pub use crs::Crs;
-pub use elevation::Elevation;
+pub use elevation::{Elevation, HeightGrid, Layer, Raster};
 pub use frame::{MapFrame, earth_centred, geodetic, middle_of};
 pub use site::{PlaceFile, Placed, Site};

@@ -1,9 +1,0 @@
-//! Reads GeoJSON footprints.
-
-use super::report::Checked;
-use crate::place::PlaceFile;
-use std::path::Path;
-
-pub fn read(_path: &Path) -> Checked<Box<dyn PlaceFile>> {
-    Err("not built yet".into())
-}
