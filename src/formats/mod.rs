@@ -4,6 +4,8 @@
 mod cityjson;
 mod environment;
 pub(crate) mod export;
+#[cfg(all(test, feature = "places"))]
+mod fixtures;
 #[cfg(feature = "places")]
 mod geojson;
 mod gltf;

@@ -114,7 +114,9 @@ impl<'a> Reader<'a> {
     fn position(&self, position: &Position) -> Checked<LatLon> {
         let &[x, y] = position.as_slice().first_chunk().ok_or("a position has fewer than two numbers")?;
         match self.crs {
-            Some(crs) => crs.to_lat_lon(DVec2::new(x, y)).ok_or_else(|| format!("[{x:?}, {y:?}] is beyond its `crs`")),
+            Some(crs) => {
+                crs.to_lat_lon(DVec2::new(x, y)).ok_or_else(|| format!("[{x:?}, {y:?}] is beyond its `crs`"))
+            }
             None => LatLon::new(y, x).ok_or_else(|| {
                 format!(
                     "[{x:?}, {y:?}] is not a longitude and a latitude; projected coordinates need a `crs` \

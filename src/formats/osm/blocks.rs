@@ -56,9 +56,11 @@ impl<'a> Block<'a> {
 
         match (field(blob, BLOB_RAW), field(blob, BLOB_RAW_SIZE), field(blob, BLOB_ZLIB_DATA)) {
             (Some(_), ..) => Ok(Self { bytes, zlib_data: None, unpacked_bytes: blob_bytes }),
-            (None, Some(size), Some(data)) => {
-                Ok(Self { bytes, zlib_data: Some(data.bytes), unpacked_bytes: check_block_size(size.number)? })
-            }
+            (None, Some(size), Some(data)) => Ok(Self {
+                bytes,
+                zlib_data: Some(data.bytes),
+                unpacked_bytes: check_block_size(size.number)?,
+            }),
             (None, Some(_), None) => {
                 Err("a block is not compressed with zlib; rewrite the file with `osmium cat`".into())
             }
@@ -80,7 +82,10 @@ impl<'a> Block<'a> {
 
 fn check_block_size(bytes: u64) -> Checked<u64> {
     if bytes > MAX_BLOCK_BYTES {
-        return Err(format!("a block of {bytes} bytes is larger than the limit of {} MiB", MAX_BLOCK_BYTES >> 20));
+        return Err(format!(
+            "a block of {bytes} bytes is larger than the limit of {} MiB",
+            MAX_BLOCK_BYTES >> 20
+        ));
     }
     Ok(bytes)
 }

@@ -11,7 +11,11 @@ pub enum Direction {
 }
 
 /// Joins `pieces` whose ends have the same `key`. A closed chain ends with its first point.
-pub fn join<T, K: Hash + Eq>(pieces: Vec<Vec<T>>, direction: Direction, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+pub fn join<T, K: Hash + Eq>(
+    pieces: Vec<Vec<T>>,
+    direction: Direction,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
     let mut pool = Pool { pieces, tips: FxHashMap::default(), direction, key };
     for (index, piece) in pool.pieces.iter().enumerate().rev() {
         for (tip, point) in [(Tip::Start, piece.first()), (Tip::End, piece.last())] {

@@ -111,9 +111,13 @@ impl PlaceFile for MapFile {
                 _ if points_off_map == features.positions().count() => {
                     return Err(format!("all of it is {too_far}; {whereabouts}"));
                 }
-                (Some(radius), _) => warn(format!("nothing of it is within {radius} m of the origin; {whereabouts}")),
+                (Some(radius), _) => {
+                    warn(format!("nothing of it is within {radius} m of the origin; {whereabouts}"))
+                }
                 (None, Some(fault)) => return Err(format!("it holds nothing that can be drawn: {fault}")),
-                (None, None) => return Err("it holds nothing that can be drawn: its lines have no length".into()),
+                (None, None) => {
+                    return Err("it holds nothing that can be drawn: its lines have no length".into());
+                }
             }
         }
         if points_off_map > 0 {

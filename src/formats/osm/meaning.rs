@@ -29,9 +29,15 @@ const LEAVES: &[(&str, Leaves)] = &[
 #[derive(Clone, Debug)]
 pub enum Area {
     /// An outline may be tagged as a building and as one of its parts.
-    Building { building: Box<Building>, is_whole: bool, is_part: bool },
+    Building {
+        building: Box<Building>,
+        is_whole: bool,
+        is_part: bool,
+    },
     Square,
-    Water { flows: bool },
+    Water {
+        flows: bool,
+    },
     Green(GreenKind),
 }
 

@@ -59,7 +59,9 @@ fn assemble(elements: Elements, path: &Path) -> Checked<Box<dyn PlaceFile>> {
 
 fn check_growth(packed_bytes: u64, unpacked_bytes: u64) -> Checked<()> {
     if unpacked_bytes > GROWTH_ALLOWANCE_BYTES + MAX_GROWTH * packed_bytes {
-        return Err(format!("it unpacks to more than the limit of {MAX_GROWTH} times its size, as a bomb does"));
+        return Err(format!(
+            "it unpacks to more than the limit of {MAX_GROWTH} times its size, as a bomb does"
+        ));
     }
     Ok(())
 }

@@ -67,7 +67,8 @@ pub fn place(features: &Features, site: &Site) -> Outcome {
 }
 
 pub fn is_empty(map: &Map) -> bool {
-    let areas = map.buildings.len() + map.parts.len() + map.squares.len() + map.waters.len() + map.greens.len();
+    let areas =
+        map.buildings.len() + map.parts.len() + map.squares.len() + map.waters.len() + map.greens.len();
     let lines = map.roads.len() + map.streams.len() + map.coasts.len();
     areas + lines + map.trees.len() + map.lamps.len() == 0
 }
@@ -93,7 +94,8 @@ impl Placer<'_> {
 
     fn paths_of(&self, positions: &[LatLon]) -> Vec<Vec<DVec2>> {
         let points: Vec<_> = positions.iter().map(|&position| self.to_map(position)).collect();
-        let on_map = points.split(Option::is_none).map(|run| run.iter().flatten().copied().collect::<Vec<_>>());
+        let on_map =
+            points.split(Option::is_none).map(|run| run.iter().flatten().copied().collect::<Vec<_>>());
         on_map.flat_map(|path| cutting::runs_within(&path, self.reach())).collect()
     }
 
@@ -155,8 +157,10 @@ fn add_area(map: &mut Map, feature: &AreaFeature, polygons: Vec<Polygon>) {
 /// A building counts as a whole, by its middle. On the rim of the site, its parts go with it.
 fn keep_buildings_within(map: &mut Map, site: &Site) {
     let Some(radius) = site.radius else { return };
-    let bounds_of = |building: &Building| Rectangle::around(building.footprints.iter().flat_map(Polygon::corners));
-    let is_on_rim = |bounds: &Rectangle| (bounds.center().length() - radius).abs() <= bounds.size().length() / 2.0;
+    let bounds_of =
+        |building: &Building| Rectangle::around(building.footprints.iter().flat_map(Polygon::corners));
+    let is_on_rim =
+        |bounds: &Rectangle| (bounds.center().length() - radius).abs() <= bounds.size().length() / 2.0;
     let rim: Vec<Rectangle> = map.buildings.iter().map(bounds_of).filter(is_on_rim).collect();
     map.buildings.retain(|building| site.includes(bounds_of(building).center(), 0.0));
     map.parts.retain(|part| {
@@ -171,7 +175,9 @@ fn add_line(map: &mut Map, line: &Line, path: Vec<DVec2>) {
         Line::Road(ref road) => map.roads.push(Road { path, ..*road }),
         Line::Stream { width } => map.streams.push(Stream { path, width }),
         Line::Coast => map.coasts.push(path),
-        Line::TreeRow(tree) => map.trees.extend(row_along(&path).into_iter().map(|position| Tree { position, ..tree })),
+        Line::TreeRow(tree) => {
+            map.trees.extend(row_along(&path).into_iter().map(|position| Tree { position, ..tree }))
+        }
     }
 }
 

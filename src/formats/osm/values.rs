@@ -12,7 +12,8 @@ const LENGTH_UNITS: &[(&str, f32)] = &[
     ("' ’ ′ ft feet foot", FOOT),
     ("\" '' ” ″ in inch inches", INCH),
 ];
-const COUNT_UNITS: &[(&str, f32)] = &[("+ f floor floors level levels storey storeys story stories ° deg", 1.0)];
+const COUNT_UNITS: &[(&str, f32)] =
+    &[("+ f floor floors level levels storey storeys story stories ° deg", 1.0)];
 const ROUGHLY: [&str; 10] = ["~", "≈", "<", ">", "+", "about", "approx.", "approx", "ca.", "ca"];
 const COMPASS_POINTS: [&str; 16] =
     ["n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw"];
@@ -107,7 +108,8 @@ mod tests {
     #[test]
     fn north_is_toward_negative_z() {
         let south_west = DVec2::new(-1.0, 1.0).normalize();
-        let cases = [("n", DVec2::NEG_Y), ("90", DVec2::X), ("-90", DVec2::NEG_X), ("south-west", south_west)];
+        let cases =
+            [("n", DVec2::NEG_Y), ("90", DVec2::X), ("-90", DVec2::NEG_X), ("south-west", south_west)];
         for (text, expected) in cases {
             assert!(direction(text).unwrap().abs_diff_eq(expected, 1e-6), "{text}");
         }

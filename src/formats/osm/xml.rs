@@ -181,7 +181,7 @@ impl Parser {
 
 /// The values of the attributes with these `names`; empty where there is none.
 fn attributes<'a, const N: usize>(start: &'a BytesStart, names: [&str; N]) -> Checked<[Cow<'a, [u8]>; N]> {
-    let mut values = [const { Cow::Borrowed(&[][..]) }; N];
+    let mut values = std::array::from_fn(|_| Cow::default());
     for attribute in start.attributes().with_checks(false) {
         let attribute = attribute.map_err(|error| format!("bad XML: {error}"))?;
         if let Some(index) = names.iter().position(|name| name.as_bytes() == attribute.key.as_ref()) {

@@ -48,14 +48,20 @@ fn explain(error: TiffError) -> String {
     match error {
         TiffError::IoError(error) => format!("the TIFF is truncated or corrupt: {error}"),
         TiffError::UnsupportedError(error) => {
-            format!("this TIFF is not supported ({error}); rewrite it with `gdal_translate -co COMPRESS=DEFLATE`")
+            format!(
+                "this TIFF is not supported ({error}); rewrite it with `gdal_translate -co COMPRESS=DEFLATE`"
+            )
         }
         error => format!("the TIFF is corrupt: {error}"),
     }
 }
 
 /// Its value, which is empty if the file lacks it.
-fn tag<T: Default>(decoder: &mut Decoder, tag: Tag, convert: fn(Value) -> Result<T, TiffError>) -> Checked<T> {
+fn tag<T: Default>(
+    decoder: &mut Decoder,
+    tag: Tag,
+    convert: fn(Value) -> Result<T, TiffError>,
+) -> Checked<T> {
     decoder.find_tag(tag).map_err(explain)?.map_or(Ok(T::default()), convert).map_err(explain)
 }
 
@@ -75,7 +81,11 @@ fn transformation(decoder: &mut Decoder) -> Checked<DAffine2> {
     let transformation = match (&tie_point[..], &scale[..], &matrix[..]) {
         (&[column, row, _, x, y, ..], &[width, height, ..], _) => {
             let step = DVec2::new(width, -height);
-            DAffine2::from_scale_angle_translation(step, 0.0, DVec2::new(x, y) - step * DVec2::new(column, row))
+            DAffine2::from_scale_angle_translation(
+                step,
+                0.0,
+                DVec2::new(x, y) - step * DVec2::new(column, row),
+            )
         }
         // The first two rows of a 4 by 4 matrix.
         (.., &[xx, xy, _, x, yx, yy, _, y, ..]) => DAffine2::from_cols_array(&[xx, yx, xy, yy, x, y]),
@@ -107,12 +117,15 @@ impl Encoding {
     /// Heights without a unit of their own have that of the grid.
     fn of(decoder: &mut Decoder, keys: &GeoKeys, grid_is_in_feet: bool) -> Checked<Self> {
         let no_data = tag(decoder, Tag::GdalNodata, Value::into_string)?;
-        let metadata = tag(decoder, GDAL_METADATA, Value::into_string).unwrap_or_default().to_ascii_lowercase();
+        let metadata =
+            tag(decoder, GDAL_METADATA, Value::into_string).unwrap_or_default().to_ascii_lowercase();
         // GDAL writes `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
         let item = |role: &str| Some(metadata.split_once(&format!("role=\"{role}\">"))?.1.split_once('<')?.0);
         let number = |role| item(role)?.trim().parse::<f64>().ok();
-        let names_feet = item("unittype").map(|unit| ["ft", "foot", "feet"].iter().any(|it| unit.contains(it)));
-        let unit = if keys.has_heights_in_feet().or(names_feet).unwrap_or(grid_is_in_feet) { FOOT } else { 1.0 };
+        let names_feet =
+            item("unittype").map(|unit| ["ft", "foot", "feet"].iter().any(|it| unit.contains(it)));
+        let unit =
+            if keys.has_heights_in_feet().or(names_feet).unwrap_or(grid_is_in_feet) { FOOT } else { 1.0 };
         Ok(Self {
             no_data: no_data.trim().parse().ok(),
             scale: unit * number("scale").unwrap_or(1.0),
@@ -121,7 +134,8 @@ impl Encoding {
     }
 
     fn height(&self, sample: f64) -> f32 {
-        let is_void = self.no_data == Some(sample as f32) || sample == USUAL_NO_DATA || sample == i16::MIN.into();
+        let is_void =
+            self.no_data == Some(sample as f32) || sample == USUAL_NO_DATA || sample == f64::from(i16::MIN);
         if is_void { f32::NAN } else { height_or_void(sample * self.scale + self.offset) }
     }
 

@@ -60,13 +60,17 @@ pub fn elevation(files: Vec<TerrainFile>, frame: MapFrame) -> Elevation {
             }
             None => {
                 let kilometres = MapFrame::MAX_DISTANCE / 1000.0;
-                warn_once(Some(&path), [format!("it is left out, as it is not within {kilometres} km of the origin")]);
+                warn_once(
+                    Some(&path),
+                    [format!("it is left out, as it is not within {kilometres} km of the origin")],
+                );
             }
         }
     }
     if first_path.is_some() && !layers.iter().any(|layer| layer.covers(DVec2::ZERO)) {
         let LatLon { latitude, longitude } = frame.origin;
-        let message = format!("no terrain covers the origin [{latitude:.5}, {longitude:.5}], so its edge goes on");
+        let message =
+            format!("no terrain covers the origin [{latitude:.5}, {longitude:.5}], so its edge goes on");
         warn_once(first_path.as_deref(), [message]);
     }
     Elevation::new(layers)

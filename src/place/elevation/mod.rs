@@ -30,7 +30,9 @@ impl Elevation {
         let mut mosaics: Vec<Mosaic> = Vec::new();
         for layer in layers {
             match mosaics.last_mut() {
-                Some(mosaic) if layer.spacing() < mosaic.spacing * MAX_RATIO_OF_EQUALS => mosaic.layers.push(layer),
+                Some(mosaic) if layer.spacing() < mosaic.spacing * MAX_RATIO_OF_EQUALS => {
+                    mosaic.layers.push(layer)
+                }
                 _ => mosaics.push(Mosaic { spacing: layer.spacing(), layers: vec![layer] }),
             }
         }
