@@ -17,7 +17,11 @@ fn town() -> Osm {
     let mut osm = Osm::default();
     let outline = osm.area(square([0.0, 0.0], 20.0), "");
     let yard = osm.area(square([0.0, 0.0], 8.0), "natural=water");
-    osm.multipolygon(&[outline], &[yard], "building=yes, building:levels=3, roof:shape=hipped, roof:height=2");
+    osm.multipolygon(
+        &[outline],
+        &[yard],
+        "building=yes, building:levels=3, roof:shape=hipped, roof:height=2",
+    );
     osm.line([[-20.0, 20.0], [20.0, 20.0]], "highway=primary, width=7, bridge=yes, layer=1");
     osm.line([[-20.0, 30.0], [20.0, 30.0]], "natural=coastline");
     osm.line([[-20.0, -20.0], [20.0, -20.0]], "natural=tree_row, height=9");
@@ -68,7 +72,11 @@ fn a_file_that_is_cut_anywhere_is_truncated() {
 #[test]
 fn bombs_are_refused() {
     let mebibyte = vec![b' '; 1 << 20];
-    assert_file_refused("a.osm.gz", [gzip("<osm>"), gzip(&mebibyte).repeat(1000)].concat(), "limit of 100 times");
+    assert_file_refused(
+        "a.osm.gz",
+        [gzip("<osm>"), gzip(&mebibyte).repeat(1000)].concat(),
+        "limit of 100 times",
+    );
     let blocks = block("OSMData", zlib_blob(&mebibyte)).repeat(1000);
     assert_file_refused("a.osm.pbf", [header("DenseNodes"), blocks].concat(), "limit of 100 times");
     assert_file_refused("a.osm.pbf", pbf(zlib_blob(&mebibyte).number(2, 100)), "100 bytes that it declares");
@@ -87,7 +95,11 @@ fn other_kinds_of_file_are_named() {
     assert_file_refused("a.osm.pbf", header("Holograms"), "Holograms");
     assert_file_refused("a.osm.pbf", pbf(Message::default().number(2, 1).bytes(7, "zstd")), "zlib");
     assert_file_refused("a.osm.pbf", "<html>Not found</html>", "not OpenStreetMap PBF");
-    assert_file_refused("a.osm", "<osm><node id='1' version='1'/><node id='1' version='2'/></osm>", "history");
+    assert_file_refused(
+        "a.osm",
+        "<osm><node id='1' version='1'/><node id='1' version='2'/></osm>",
+        "history",
+    );
     assert_file_refused("a.osm", "<osmChange/>", "changes");
     assert_file_refused("a.osm", "<html>Not found</html>", "<html>");
     assert_file_refused("a.osm", "<osm/>", "no buildings");
@@ -111,15 +123,24 @@ fn bad_polygons_get_one_counted_warning() {
     osm.area(star.map(|(sin, cos)| [50.0 * sin, 50.0 * cos]), "building=yes");
     assert_one_warning("a.osm", &osm.xml(), &[], &[&format!("way {flat} is left out"), "2 more"]);
 
-    let bad = r#""features": [null, {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[[1]]]}},"#;
+    let bad =
+        r#""features": [null, {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[[1]]]}},"#;
     assert_one_warning("a.geojson", &GEOJSON.replace(r#""features": ["#, bad), &[], &["feature 0", "1 more"]);
 }
 
 #[test]
 fn what_is_left_out_is_told() {
     let mut osm = town();
-    assert_refused(Folder::new().load("a.osm", osm.xml(), &["place.origin=[7.5, 45.5]"]), &["500 km", "[45.5"]);
-    assert_one_warning("a.osm", &osm.xml(), &["place.origin=[45.6, 7.5]", "place.radius=100"], &["within 100 m"]);
+    assert_refused(
+        Folder::new().load("a.osm", osm.xml(), &["place.origin=[7.5, 45.5]"]),
+        &["500 km", "[45.5"],
+    );
+    assert_one_warning(
+        "a.osm",
+        &osm.xml(),
+        &["place.origin=[45.6, 7.5]", "place.radius=100"],
+        &["within 100 m"],
+    );
     osm.node([0.0, 2e6], "natural=tree");
     assert_one_warning("a.osm", &osm.xml(), &[], &["1 of its points", "500 km"]);
 }

@@ -59,12 +59,14 @@ pub fn header(required_feature: &str) -> Vec<u8> {
 /// The data of a block. It has a house 12 m high on a square of 0.0002° at 45.5° north and 7.5° east, as a
 /// multipolygon, and a tree on its first corner. With `locations_on_ways` it has no nodes, and so no tree.
 pub fn house(locations_on_ways: bool) -> Vec<u8> {
-    let words = ["", "natural", "tree", "type", "multipolygon", "building", "House", "height", "12 m", "outer"];
+    let words =
+        ["", "natural", "tree", "type", "multipolygon", "building", "House", "height", "12 m", "outer"];
     let strings = words.iter().fold(Message::default(), |table, word| table.bytes(1, word));
     let latitudes = [0, 0, 2000, 2000, 0].map(|step| 455_000_000 + step);
     let longitudes = [0, 2000, 2000, 0, 0].map(|step| 75_000_000 + step);
 
-    let nodes = Message::default().deltas(1, &[1, 2, 3, 4]).deltas(8, &latitudes[..4]).deltas(9, &longitudes[..4]);
+    let nodes =
+        Message::default().deltas(1, &[1, 2, 3, 4]).deltas(8, &latitudes[..4]).deltas(9, &longitudes[..4]);
     let nodes = nodes.bytes(10, [1, 2, 0, 0, 0, 0]);
     let way = Message::default().number(1, 5).deltas(8, &[1, 2, 3, 4, 1]);
     let relation = Message::default().number(1, 6).bytes(2, [3, 5, 7]).bytes(3, [4, 6, 8]);
@@ -74,6 +76,7 @@ pub fn house(locations_on_ways: bool) -> Vec<u8> {
     } else {
         vec![(4, relation), (3, way), (2, nodes)]
     };
-    let add_group = |data: Message, (field, it): (u64, Message)| data.bytes(2, Message::default().bytes(field, it.0).0);
+    let add_group =
+        |data: Message, (field, it): (u64, Message)| data.bytes(2, Message::default().bytes(field, it.0).0);
     groups.into_iter().fold(Message::default().bytes(1, strings.0), add_group).0
 }

@@ -21,9 +21,13 @@ fn hill() -> Tiff {
 
 #[test]
 fn a_zip_may_hold_more_than_its_tile() {
-    let entries = [("__MACOSX/._N45E007.hgt", &b"twin"[..]), ("srtm/n45e007.HGT", &hgt(|_, _| 5)), ("README", b"")];
+    let entries =
+        [("__MACOSX/._N45E007.hgt", &b"twin"[..]), ("srtm/n45e007.HGT", &hgt(|_, _| 5)), ("README", b"")];
     let scene = Folder::new().load("N45E007.SRTMGL3.hgt.zip", zip(&entries), &["place.radius=100"]).unwrap();
-    assert_eq!(scene.place.origin.map(|it| [it.latitude, it.longitude].map(|it| (it * 1e6).round())), Some([45.5e6, 7.5e6]));
+    assert_eq!(
+        scene.place.origin.map(|it| [it.latitude, it.longitude].map(|it| (it * 1e6).round())),
+        Some([45.5e6, 7.5e6])
+    );
 }
 
 #[test]
@@ -50,7 +54,8 @@ fn bad_tiles_are_refused() {
 #[test]
 fn bad_tiffs_are_refused() {
     let placed = || hill().in_degrees();
-    let picture = placed().shorts(PHOTOMETRIC, &[2]).shorts(SAMPLES_PER_PIXEL, &[3]).shorts(BITS_PER_SAMPLE, &[8; 3]);
+    let picture =
+        placed().shorts(PHOTOMETRIC, &[2]).shorts(SAMPLES_PER_PIXEL, &[3]).shorts(BITS_PER_SAMPLE, &[8; 3]);
     let cases = [
         (hill(), "plain TIFF"),
         (picture.shorts(SAMPLE_FORMAT, &[1; 3]), "picture"),
@@ -74,8 +79,11 @@ fn bad_tiffs_are_refused() {
 
 #[test]
 fn terrain_of_another_place_gets_a_warning() {
-    for (origin, message) in [("place.origin=[45.6, 7.5]", "no terrain covers"), ("place.origin=[60, 25]", "left out")] {
-        let (_, warnings) = with_warnings(|| Folder::new().load("a.tif", hill().in_degrees().bytes(), &[origin]));
+    for (origin, message) in
+        [("place.origin=[45.6, 7.5]", "no terrain covers"), ("place.origin=[60, 25]", "left out")]
+    {
+        let (_, warnings) =
+            with_warnings(|| Folder::new().load("a.tif", hill().in_degrees().bytes(), &[origin]));
         assert!(warnings.len() == 1 && warnings[0].contains(message), "{warnings:?}");
     }
 }

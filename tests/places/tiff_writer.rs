@@ -102,7 +102,9 @@ impl Tiff {
                 value = append(&value).to_le_bytes().into();
             }
             value.resize(4, 0);
-            directory.extend([&tag.to_le_bytes()[..], &kind.to_le_bytes(), &(count as u32).to_le_bytes(), &value].concat());
+            directory.extend(
+                [&tag.to_le_bytes()[..], &kind.to_le_bytes(), &(count as u32).to_le_bytes(), &value].concat(),
+            );
         }
         let directory_offset = append(&directory);
         [&b"II*\0"[..], &directory_offset.to_le_bytes(), &body, &[0; 4]].concat()

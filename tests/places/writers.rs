@@ -80,5 +80,7 @@ pub const HGT_SIDE: usize = 1201;
 
 /// An SRTM tile, from the height at each column and row. Its middle is at 600, 600, and rows run south.
 pub fn hgt(height: impl Fn(usize, usize) -> i16) -> Vec<u8> {
-    (0..HGT_SIDE * HGT_SIDE).flat_map(|index| height(index % HGT_SIDE, index / HGT_SIDE).to_be_bytes()).collect()
+    (0..HGT_SIDE * HGT_SIDE)
+        .flat_map(|index| height(index % HGT_SIDE, index / HGT_SIDE).to_be_bytes())
+        .collect()
 }

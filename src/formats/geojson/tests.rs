@@ -24,7 +24,10 @@ fn each_writer_has_its_names_for_heights_and_levels() {
     let cases = [
         (json!({"height": 12, "levels": "3"}), [Some(12.0), Some(3.0)]),
         (json!({"HEIGHT": "12 m", "Building_Levels": 3.0, "landuse": "R1"}), [Some(12.0), Some(3.0)]),
-        (json!({"type": "building", "num_floors": 3, "height": null, "is_underground": false}), [None, Some(3.0)]),
+        (
+            json!({"type": "building", "num_floors": 3, "height": null, "is_underground": false}),
+            [None, Some(3.0)],
+        ),
         (json!({"type": "way", "tags": {"building": "yes", "height": "12"}}), [Some(12.0), None]),
         (json!({"other_tags": r#""building:levels"=>"3","height"=>"12""#}), [Some(12.0), Some(3.0)]),
         (json!({"height_ft": 10}), [Some(3.048), None]),
@@ -80,5 +83,8 @@ fn a_crs_member_places_projected_coordinates() {
     let crs = json!({"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32632"}});
     let map = map_of(json!({"type": "Polygon", "coordinates": [corners], "crs": crs}).to_string());
     let middle = frame().to_lat_lon(map.buildings[0].footprints[0].bounds().center());
-    assert!(DVec2::new(middle.latitude, middle.longitude).abs_diff_eq(DVec2::new(45.5, 9.0), 1e-4), "{middle:?}");
+    assert!(
+        DVec2::new(middle.latitude, middle.longitude).abs_diff_eq(DVec2::new(45.5, 9.0), 1e-4),
+        "{middle:?}"
+    );
 }

@@ -25,7 +25,8 @@ fn assert_middle(file: &TerrainFile, expected: [f64; 2]) {
 
 #[test]
 fn a_tile_is_placed_by_its_name() {
-    let bytes = hgt(|column, row| if (column, row) == (600, 600) { i16::MIN } else { (column + 2 * row) as i16 });
+    let bytes =
+        hgt(|column, row| if (column, row) == (600, 600) { i16::MIN } else { (column + 2 * row) as i16 });
     assert_middle(&read_as("s34w071.SRTMGL3.HGT", &bytes, TerrainFile::read), [-33.5, -70.5]);
     let land = elevation(vec![read_as("N45E007.hgt", &bytes, TerrainFile::read)], frame());
     for (latitude, longitude, height) in [(45.5, 7.5, 1800.0), (45.9, 7.2, 480.0), (45.0, 8.0, 3600.0)] {
@@ -40,7 +41,8 @@ fn a_geotiff_is_placed_by_its_tags() {
     assert_middle(&read(&slope().in_degrees().geo_keys(&[(1024, 2), (1025, 2)])), [45.4985, 7.5015]);
 
     // Its columns run south, and its rows east. Its middle is on the meridian of UTM zone 32.
-    let turned = [0.0, 10.0, 0.0, 499_980.0, -10.0, 0.0, 0.0, 5_038_523.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+    let turned =
+        [0.0, 10.0, 0.0, 499_980.0, -10.0, 0.0, 0.0, 5_038_523.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
     let file = read(&slope().doubles(TRANSFORMATION, &turned).geo_keys(&[(1024, 1), (3072, 32632)]));
     let middle = frame().to_map(file.middle().unwrap()).unwrap();
     assert!((file.middle().unwrap().longitude - 9.0).abs() < 1e-9);
@@ -52,7 +54,11 @@ fn a_geotiff_is_placed_by_its_tags() {
 fn voids_are_declared_or_not() {
     for void in [f32::NAN, -9999.0, -32768.0, f32::MIN, 123.0] {
         let tiff = Tiff::plain(4, |column, _| if column == 1 { void } else { 50.0 });
-        assert_eq!(read(&tiff.in_degrees().text(GDAL_NODATA, "123")).raster.grid.heights, [50.0; 16], "{void}");
+        assert_eq!(
+            read(&tiff.in_degrees().text(GDAL_NODATA, "123")).raster.grid.heights,
+            [50.0; 16],
+            "{void}"
+        );
     }
 }
 

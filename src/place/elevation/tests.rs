@@ -25,7 +25,8 @@ fn layer(grid: HeightGrid, [east, south]: [f64; 2], steps: f64) -> Layer {
     let scale = DVec2::new(steps, -steps) * STEP;
     let corner = DVec2::new(180.0 + east * STEP, -south * STEP);
     let coordinates_from_pixel = DAffine2::from_scale_angle_translation(scale, 0.0, corner);
-    let raster = Raster { grid, crs: Crs::from_epsg(4326).unwrap(), is_geographic: true, coordinates_from_pixel };
+    let raster =
+        Raster { grid, crs: Crs::from_epsg(4326).unwrap(), is_geographic: true, coordinates_from_pixel };
     Layer::new(raster, frame()).unwrap()
 }
 
@@ -43,7 +44,10 @@ fn the_surface_passes_through_the_samples_and_its_edge_goes_on() {
         assert!((found - f64::from(height(column, row))).abs() < 0.01, "{column}, {row}: {found}");
     }
     assert!((elevation.height_at(point(300.0, 1.0)) - f64::from(height(8, 5))).abs() < 0.01);
-    assert_eq!([point(4.0, 0.0), point(6.0, 0.0)].map(|it| elevation.spacing_at(it).round()), [111.0, f64::INFINITY]);
+    assert_eq!(
+        [point(4.0, 0.0), point(6.0, 0.0)].map(|it| elevation.spacing_at(it).round()),
+        [111.0, f64::INFINITY]
+    );
     assert_eq!(elevation.extents()[0].0.size().round(), DVec2::new(891.0, 885.0));
 }
 
@@ -60,7 +64,8 @@ fn voids_are_filled_from_around_them() {
     let is_void = |column, row| (11..29).contains(&column) && (9..30).contains(&row);
     let mut holed = grid(41, |column, row| if is_void(column, row) { f32::NAN } else { slope(column, row) });
     holed.fill_voids();
-    let errors = holed.heights.iter().zip(grid(41, slope).heights).map(|(filled, whole)| (filled - whole).abs());
+    let errors =
+        holed.heights.iter().zip(grid(41, slope).heights).map(|(filled, whole)| (filled - whole).abs());
     assert!(errors.clone().all(|error| error < 10.0), "{}", errors.fold(0.0, f32::max));
 }
 

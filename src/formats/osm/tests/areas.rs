@@ -21,7 +21,9 @@ fn a_multipolygon_is_joined_from_unordered_and_reversed_ways() {
 #[test]
 fn tags_on_the_relation_the_outline_or_both_make_one_building() {
     const TAGS: &str = "building=yes, height=9";
-    for [relation, outer, inner] in [[TAGS, "", ""], ["", TAGS, ""], ["", TAGS, TAGS], ["building=yes", TAGS, ""]] {
+    for [relation, outer, inner] in
+        [[TAGS, "", ""], ["", TAGS, ""], ["", TAGS, TAGS], ["building=yes", TAGS, ""]]
+    {
         let mut osm = Osm::default();
         let outline = osm.area(square([0.0, 0.0], 20.0), outer);
         let yard = osm.area(square([0.0, 0.0], 10.0), inner);

@@ -63,8 +63,17 @@ fn tags_choose_the_list() {
     ];
     for (tags, expected) in cases {
         let Map { buildings, parts, roads, squares, waters, streams, greens, .. } = tagged(tags);
-        let counts = [buildings.len(), parts.len(), roads.len(), squares.len(), waters.len(), streams.len(), greens.len()];
-        let found: String = "bprqwsg".chars().zip(counts).map(|(list, count)| list.to_string().repeat(count)).collect();
+        let counts = [
+            buildings.len(),
+            parts.len(),
+            roads.len(),
+            squares.len(),
+            waters.len(),
+            streams.len(),
+            greens.len(),
+        ];
+        let found: String =
+            "bprqwsg".chars().zip(counts).map(|(list, count)| list.to_string().repeat(count)).collect();
         assert_eq!(found, expected, "{tags}");
     }
 }
