@@ -17,7 +17,7 @@ mod town;
 
 pub use chunks::Chunks;
 pub use crs::Crs;
-pub use elevation::Elevation;
+pub use elevation::{Elevation, HeightGrid, Layer, Raster};
 pub use frame::{MapFrame, earth_centred, geodetic, middle_of};
 pub use land::Land;
 pub use site::{PlaceFile, Placed, Site};
