@@ -19,3 +19,8 @@ mod streets;
 mod traffic;
 
 pub(crate) use generate::generate;
+#[cfg(feature = "places")]
+pub(crate) use {
+    models::{Substance, materials},
+    random::Random,
+};

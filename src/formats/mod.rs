@@ -2,6 +2,8 @@
 
 #[cfg(feature = "places")]
 mod cityjson;
+#[cfg(feature = "places")]
+mod encoding;
 mod environment;
 pub(crate) mod export;
 #[cfg(feature = "places")]
@@ -9,10 +11,14 @@ mod geojson;
 mod gltf;
 mod kind;
 #[cfg(feature = "places")]
+mod linked_files;
+#[cfg(feature = "places")]
 mod obj;
 #[cfg(feature = "places")]
 mod osm;
 mod outside;
+#[cfg(feature = "places")]
+mod polygons;
 pub(crate) mod report;
 mod scene_file;
 pub(crate) mod srgb;

@@ -1,6 +1,7 @@
 //! Where a scene came from.
 
 use super::shape_record::ShapeRecord;
+use glam::Vec3;
 use std::path::PathBuf;
 
 /// The arguments of the [`Scene::load`](super::Scene::load) that makes a scene. The default stands for a
@@ -13,6 +14,8 @@ pub struct Recipe {
     pub sets: Vec<String>,
     /// The zones and tracks that loading gave.
     pub shapes: ShapeRecord,
+    /// The `light.sun` that `light.date` gave. A save keeps the date in its place.
+    pub sun_of_date: Option<Vec3>,
 }
 
 /// A buffer or image that a model read from outside its own folder and the scene file's.

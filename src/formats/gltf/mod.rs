@@ -30,3 +30,5 @@ mod vertices;
 pub(super) use image_cache::ImageCache;
 pub(super) use images::{decode_image, image_size};
 pub(super) use load::load_file;
+#[cfg(feature = "places")]
+pub(super) use {images::pixel_bytes, repair::repair};

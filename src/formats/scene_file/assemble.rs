@@ -34,6 +34,9 @@ impl Description {
         apply_edits(&self.materials, &mut scene.materials)?;
         self.cameras.apply(&mut scene)?;
         scene.settings = self.settings;
+        if let Some(date) = &self.date {
+            date.set_sun(&mut scene)?;
+        }
         add_shapes(&mut scene, self.shapes);
         for model in self.models {
             scene.sources.push(model.file);

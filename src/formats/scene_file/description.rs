@@ -1,6 +1,7 @@
 //! What a scene file says, checked key by key.
 
 use super::cameras::CameraEdits;
+use super::date::{DATE, Date, SUN};
 use super::field::{Field, Source};
 use super::lamps::read_lamps;
 use super::materials::MaterialEdit;
@@ -32,6 +33,8 @@ pub struct Description {
     pub settings: Settings,
     /// `None` leaves the haze to follow the environment.
     pub given_haze: Option<f32>,
+    /// `None` leaves the sun to `light.sun`.
+    pub date: Option<Date>,
     pub materials: Vec<MaterialEdit>,
     pub cameras: CameraEdits,
     pub shapes: Shapes,
@@ -129,8 +132,14 @@ impl Description {
     }
 
     fn read_settings(&mut self, group: &Field) -> Result<()> {
-        for field in group.fields()? {
+        // The date comes first, so that a sun beside it wins.
+        let (dates, fields): (Vec<_>, Vec<_>) = group.fields()?.into_iter().partition(|it| it.key == DATE);
+        dates.iter().try_for_each(|field| self.read_date(field))?;
+        for field in fields {
             let setting = setting_of(group, &field)?;
+            if setting.key == SUN && self.date.take().is_some() && !field.is_argument() {
+                tracing::warn!("{}: {SUN} is given, so {DATE} has no effect", field.place());
+            }
             setting.set(&mut self.settings, field.value(setting.kind)?)?;
             if field.is_argument() {
                 self.settings.keyframes.remove(setting.key);
@@ -141,6 +150,14 @@ impl Description {
         }
         let light = &mut self.settings.light;
         light.haze = self.given_haze.unwrap_or(light.default_haze());
+        Ok(())
+    }
+
+    fn read_date(&mut self, field: &Field) -> Result<()> {
+        self.date = Date::read(field)?;
+        if field.is_argument() && self.date.is_some() {
+            self.settings.keyframes.remove(SUN);
+        }
         Ok(())
     }
 
@@ -169,6 +186,9 @@ impl Description {
     }
 
     fn add_keyframe(&mut self, group: &Field, field: &Field, time: f64, ease: Ease) -> Result<()> {
+        if field.name == "date" {
+            return Err(field.error(format!("{DATE} cannot have keyframes; give them to {SUN}")));
+        }
         let setting = setting_of(group, field)?;
         let keyframes = &mut self.settings.keyframes;
         if keyframes.ease(setting.key, time).is_some() {
@@ -187,7 +207,8 @@ fn read_ease(field: &Field) -> Result<Ease> {
 fn setting_of(group: &Field, field: &Field) -> Result<&'static Setting> {
     let settings = SETTINGS.iter().filter(|setting| setting.group == group.name);
     let found = settings.clone().find(|setting| setting.name == field.name);
-    found.ok_or_else(|| field.unknown(settings.map(|setting| setting.name)))
+    let date = (group.name == "light").then_some("date");
+    found.ok_or_else(|| field.unknown(settings.map(|setting| setting.name).chain(date)))
 }
 
 impl Model {

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, DVec4, Vec3};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use toml_edit::{Document, Item, Table, TableLike};
+use toml_edit::{Datetime, Document, Item, Table, TableLike};
 
 /// The largest coordinate, in metres. An `f64` still resolves a micrometre there.
 pub const MAX_COORDINATE: f64 = 1e10;
@@ -188,6 +188,11 @@ impl<'a> Field<'a> {
         let from_float = || self.item.as_float().filter(exact).map(|number| number as u64);
         let from_integer = self.item.as_integer().and_then(|number| number.try_into().ok());
         from_integer.or_else(from_float).or_else(|| self.text()?.parse().ok())
+    }
+
+    /// A date or a time, in quotes or not.
+    pub fn datetime(&self) -> Option<Datetime> {
+        self.item.as_datetime().copied().or_else(|| self.text()?.trim().parse().ok())
     }
 
     pub fn boolean(&self) -> Result<bool> {

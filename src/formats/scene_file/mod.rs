@@ -4,6 +4,7 @@
 
 mod assemble;
 mod cameras;
+mod date;
 mod description;
 mod field;
 mod join;

@@ -5,6 +5,7 @@ mod paths;
 mod shapes;
 mod toml;
 
+use super::date::{DATE, SUN};
 use super::description::Description;
 use super::field::{Source, parse};
 use super::text::{MAX_FILE_MB, is_scene_file, read_text};
@@ -58,12 +59,22 @@ impl Scene {
         }
         let exists = path.exists();
         let mut draft = if exists { self.reopen(path)? } else { self.draft_from_recipe(path)? };
+        let sun_of_date = self.recipe.sun_of_date;
+        if let Some(sun) = sun_of_date.filter(|_| draft.description.date.is_some()) {
+            draft.description.settings.light.sun = sun;
+        }
+        let leaves_sun_to_date = sun_of_date == Some(self.settings.light.sun) && draft.has_date();
         let before = baseline.filter(|_| exists).unwrap_or(&draft.description.settings);
         let haze = self.settings.light.haze;
         // A haze that the file gives would not follow the environment by itself.
         let must_write_haze = draft.description.given_haze.is_some() && haze != before.light.haze;
         for change in self.settings.changes_since(before) {
-            draft.apply(change);
+            if leaves_sun_to_date && change.setting.key == SUN && matches!(change.edit, Edit::SetOwnValue(_))
+            {
+                toml::remove(draft.document.as_table_mut(), &["light", "sun"]);
+            } else {
+                draft.apply(change);
+            }
         }
         if must_write_haze {
             draft.set_own_value(["light", "haze"], &haze.into());
@@ -110,7 +121,9 @@ impl Scene {
             None => {}
         }
         draft.folder = folder;
-        for set in self.recipe.sets.iter().filter(|set| !is_setting(set)) {
+        for set in
+            self.recipe.sets.iter().filter(|set| !is_setting(set) || set.trim_start().starts_with(DATE))
+        {
             draft.add_override(set)?;
         }
         Ok(draft)
@@ -146,6 +159,10 @@ impl Draft {
             folder: resolved(folder_of(path)),
             has_crlf: text.contains("\r\n"),
         })
+    }
+
+    fn has_date(&self) -> bool {
+        self.document.get("light").is_some_and(|light| light.get("date").is_some())
     }
 
     fn apply(&mut self, Change { setting, edit }: Change) {

@@ -98,7 +98,7 @@ pub fn remove_keyframes(document: &mut Table, key: &[&str], time: Option<f64>) {
     }
 }
 
-fn remove(table: &mut dyn TableLike, key: &[&str]) {
+pub fn remove(table: &mut dyn TableLike, key: &[&str]) {
     let Some((name, rest)) = key.split_first() else { return };
     if rest.is_empty() {
         table.remove(name);
