@@ -5,6 +5,7 @@ mod cameras;
 mod chunks;
 mod crs;
 mod elevation;
+mod epsg;
 mod frame;
 mod ground;
 mod land;
@@ -16,7 +17,7 @@ mod site;
 mod town;
 
 pub use chunks::Chunks;
-pub use crs::Crs;
+pub use crs::{AxisOrder, Crs};
 pub use elevation::{Elevation, HeightGrid, Layer, Raster};
 pub use frame::{MapFrame, earth_centred, geodetic, middle_of};
 pub use land::Land;
