@@ -16,7 +16,7 @@ use std::path::Path;
 enum Read {
     Model(Box<Scene>),
     Place(Box<dyn PlaceFile>),
-    Terrain(TerrainFile),
+    Terrain(Box<TerrainFile>),
 }
 
 /// What is left to do once the models are joined.
@@ -48,7 +48,7 @@ pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> R
         let mut model = Scene::default();
         match file {
             Read::Model(loaded) => model = *loaded,
-            Read::Terrain(file) => terrain_files.push(file),
+            Read::Terrain(file) => terrain_files.push(*file),
             Read::Place(file) => match named(path, file.place(&site))? {
                 Placed::Model(placed) => (model, land.has_placed_models) = (*placed, true),
                 Placed::Map(map) => land.map.get_or_insert_default().append(*map),
@@ -71,7 +71,7 @@ fn read(path: &Path, images: &ImageCache) -> Result<Read> {
         Kind::GeoJson => geojson::read(path).map(Read::Place),
         Kind::CityJson => cityjson::read(path, images).map(Read::Place),
         Kind::Tiles => tiles::read(path).map(Read::Place),
-        Kind::Terrain => TerrainFile::read(path).map(Read::Terrain),
+        Kind::Terrain => TerrainFile::read(path).map(|file| Read::Terrain(file.into())),
     };
     named(path, file)
 }

@@ -6,8 +6,10 @@ use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::{self, GeomWithData};
 
-/// Each footprint, with the number of its building.
-pub struct Footprints<'a>(RTree<GeomWithData<primitives::Rectangle<[f64; 2]>, (usize, &'a Polygon)>>);
+pub struct Footprints<'a>(RTree<Entry<'a>>);
+
+/// A footprint's box, with the number of its building and itself.
+type Entry<'a> = GeomWithData<primitives::Rectangle<[f64; 2]>, (usize, &'a Polygon)>;
 
 impl<'a> Footprints<'a> {
     pub fn new(buildings: &'a [Building]) -> Self {

@@ -104,11 +104,8 @@ fn chain(arcs: &[[usize; 2]]) -> Option<Vec<usize>> {
 impl Wavefront {
     fn new(footprint: &Polygon) -> Self {
         let mut random = Random(0);
-        let mut front = Self::default();
-        front.nodes = footprint
-            .corners()
-            .map(|corner| lifted(corner + random.direction().as_dvec2() * JITTER, 0.0))
-            .collect();
+        let shaken = |corner| lifted(corner + random.direction().as_dvec2() * JITTER, 0.0);
+        let mut front = Self { nodes: footprint.corners().map(shaken).collect(), ..Self::default() };
         let mut neighbours = Vec::new();
         for count in footprint.rings.iter().map(Vec::len) {
             let first = neighbours.len();
