@@ -33,6 +33,11 @@ impl Kind {
             .unwrap_or(Self::Gltf)
     }
 
+    /// Whether it becomes part of the scene's one ground, and not a model that could be moved.
+    pub fn is_land(self) -> bool {
+        matches!(self, Self::OsmPbf | Self::OsmXml | Self::OsmXmlGzip | Self::GeoJson | Self::Terrain)
+    }
+
     fn by_magic(sample: &[u8]) -> Option<Self> {
         // The length of the first header and two bytes of protobuf come before a PBF's first word.
         const PBF_PREFIX: usize = 6;

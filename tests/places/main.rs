@@ -7,3 +7,5 @@ mod support;
 mod terrain_files;
 mod tiff_writer;
 mod writers;
+mod ground;
+mod town;

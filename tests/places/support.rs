@@ -1,5 +1,6 @@
 //! A temporary folder, and ways to measure the scenes that are loaded from it.
 
+use crate::writers::{ORIGIN, Osm};
 use snowcity::glam::{DVec2, DVec3, Vec3Swizzles};
 use snowcity::scene::Material;
 use snowcity::{Error, Result, Scene};
@@ -111,4 +112,9 @@ pub fn assert_refused<T>(result: Result<T>, parts: &[&str]) {
     let Err(Error::Input(message)) = result else { panic!("not refused: {parts:?}") };
     assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
     assert!(!message.contains(char::is_control), "{message:?} is unsafe to print");
+}
+
+/// Loads a map with x and z as it was written.
+pub fn load_map(osm: &Osm) -> Scene {
+    Folder::new().load("town.osm", osm.xml(), &[&format!("place.origin={ORIGIN:?}")]).unwrap()
 }

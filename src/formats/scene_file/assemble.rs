@@ -10,6 +10,7 @@ use super::shapes::Shapes;
 use crate::Result;
 use crate::city;
 use crate::formats::gltf::{self, ImageCache};
+use crate::formats::kind::Kind;
 use crate::formats::outside::folder_of;
 use crate::messages::refusal;
 use crate::scene::{Scene, Shader, Shape, ShapeRecord};
@@ -60,6 +61,10 @@ impl Description {
         let mut files: Vec<&Path> = Vec::new();
         let mut layouts_by_file: HashMap<&Path, Vec<Layout>> = HashMap::new();
         for (table, layout) in tables.iter().zip(layouts) {
+            if !layout.changes_nothing() && Kind::of(&table.file).is_land() {
+                let file = table.file.display();
+                return Err(refusal(format!("{file} lies where it is on the map; it takes no `scale`, `up` or `instances`")));
+            }
             let of_file = layouts_by_file.entry(&table.file).or_default();
             if of_file.is_empty() {
                 files.push(&table.file);

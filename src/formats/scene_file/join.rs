@@ -35,7 +35,7 @@ impl Layout {
         Self { turn: DQuat::from_axis_angle(axis.normalize_or(DVec3::X), angle), scale, rows }
     }
 
-    fn changes_nothing(&self) -> bool {
+    pub fn changes_nothing(&self) -> bool {
         self.turn == DQuat::IDENTITY && self.scale == 1.0 && self.rows.is_none()
     }
 

@@ -93,6 +93,10 @@ impl Districts {
             .reduce(Bounds::union)
     }
 
+    pub fn is_built_up(&self, point: DVec2) -> bool {
+        self.squares.contains_key(&square_of(point, DISTRICT_SIZE))
+    }
+
     /// The y of the highest wall near `point`.
     pub fn top_near(&self, point: DVec2) -> f64 {
         let nearby = self.around(square_of(point, DISTRICT_SIZE), 1);

@@ -14,14 +14,15 @@ const SKYLINE_FOV: f64 = 42.0;
 /// The skyline is seen from this many times the aerial view's radius, within these metres.
 const SKYLINE_DISTANCE: f64 = 1.0;
 const MIN_SKYLINE_DISTANCE: f64 = 45.0;
-const MAX_SKYLINE_DISTANCE: f64 = 520.0;
+const MAX_SKYLINE_DISTANCE: f64 = 420.0;
 /// It looks down by this slope, from at least this many metres over what is beneath it.
 const SKYLINE_SLOPE: f64 = 0.11;
 const CLEARANCE: f64 = 12.0;
-/// On level land it stands toward the south-west, where the default sun is at its side.
+/// Other things being equal it stands toward the south-west, where the default sun is at its side.
 const USUAL_BEARING: DVec2 = DVec2::new(-0.5, 0.866);
-/// It leaves that bearing for the opposite one if the land is lower there by this share of the distance.
-const BEARING_WEIGHT: f64 = 0.03;
+/// What that bearing, and a view that is full of town, count beside the slope of the land.
+const BEARING_WEIGHT: f64 = 0.015;
+const TOWN_WEIGHT: f64 = 0.12;
 const BEARINGS: u32 = 16;
 const SIGHT_STEPS: u32 = 12;
 
@@ -44,10 +45,10 @@ pub fn add(scene: &mut Scene, ground: Option<&Ground>) {
     let radius = f64::from(town.half_size().length());
     let distance =
         (radius * SKYLINE_DISTANCE).clamp(MIN_SKYLINE_DISTANCE, MAX_SKYLINE_DISTANCE.max(radius / 4.0));
-    let stand = heart.xz() + downhill(heart.xz(), distance, &land_at) * distance;
+    let stand = heart.xz() + best_bearing(heart.xz(), distance, &districts, &land_at) * distance;
     let eye = lifted(stand, (heart.y + distance * SKYLINE_SLOPE).max(top_at(stand) + CLEARANCE));
     let skyline = Camera::named("skyline", in_sight(eye, heart, &land_at), heart, SKYLINE_FOV);
-    let street = street::camera(scene, heart);
+    let street = street::camera(scene, heart, radius);
 
     // A model's own camera keeps its name.
     let added =
@@ -55,13 +56,20 @@ pub fn add(scene: &mut Scene, ground: Option<&Ground>) {
     scene.cameras = added.chain(scene.cameras.iter().cloned()).collect();
 }
 
-/// The direction in which the land is lowest. From there a town rises before its hills.
-fn downhill(center: DVec2, distance: f64, land_at: &impl Fn(DVec2) -> f64) -> DVec2 {
-    let bearings = (0..BEARINGS).map(|step| DVec2::from_angle(TAU * f64::from(step) / f64::from(BEARINGS)));
-    let cost = |bearing: &DVec2| {
-        land_at(center + bearing * distance) / distance - BEARING_WEIGHT * bearing.dot(USUAL_BEARING)
+/// The direction from `center` to a good viewpoint: downhill, so that the town rises before its hills, and
+/// with roofs in the foreground and beyond.
+fn best_bearing(center: DVec2, distance: f64, districts: &Districts, land_at: &impl Fn(DVec2) -> f64) -> DVec2 {
+    /// Points of the view, in distances from `center` toward the eye and to the side.
+    const IN_VIEW: [[f64; 2]; 8] =
+        [[0.6, 0.2], [0.6, -0.2], [0.3, 0.35], [0.3, -0.35], [-0.4, 0.6], [-0.4, -0.6], [-0.7, 0.0], [-1.4, 0.0]];
+    let worth = |bearing: &DVec2| {
+        let points = IN_VIEW.iter().map(|&point| center + bearing.rotate(point.into()) * distance);
+        let built_share = points.filter(|&point| districts.is_built_up(point)).count() as f64 / IN_VIEW.len() as f64;
+        let climb = land_at(center + bearing * distance) / distance;
+        TOWN_WEIGHT * built_share + BEARING_WEIGHT * bearing.dot(USUAL_BEARING) - climb
     };
-    bearings.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(USUAL_BEARING)
+    let bearings = (0..BEARINGS).map(|step| DVec2::from_angle(TAU * f64::from(step) / f64::from(BEARINGS)));
+    bearings.max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(USUAL_BEARING)
 }
 
 /// Raises `eye` until no hill stands in the nearer half of its way to `target`.

@@ -13,24 +13,29 @@ const TILT: f64 = 0.13;
 /// These are metres.
 const EYE_HEIGHT: f64 = 1.9;
 const SQUARE_SIZE: f64 = 1.5;
-/// The spots are this many squares apart, up to this many squares from the heart.
-const SPOT_STEP: usize = 3;
-const SPOT_REACH: i64 = 130;
-/// A ray is followed for this many squares.
-const SIGHT: i64 = 110;
+/// These count squares. The plan reaches this far beyond a small town, and this far from a large one's heart.
+const OUTSKIRTS: i64 = 16;
+const MAX_REACH: i64 = 210;
+/// The spots that are tried: how far apart, how far from the heart, and how many for each square of that.
+const SPOT_STEP: usize = 2;
+const MAX_SPOT_REACH: i64 = 140;
+const SPOTS_PER_REACH: usize = 5;
+/// How far a ray is followed.
+const SIGHT: i64 = 90;
 /// In metres. What is lower than this over the ground can be seen over.
 const MAX_OPEN_HEIGHT: f64 = 1.3;
-/// In metres. A wall is best seen from this far, and what is nearer than the other is in the way.
-const BEST_WALL_DISTANCE: f64 = 35.0;
-const MIN_CLEAR_DISTANCE: f64 = 9.0;
+/// In metres. Where a wall is best seen from, what is in the way, and how far one should see ahead.
+const BEST_WALL_DISTANCE: f64 = 28.0;
+const MIN_CLEAR_DISTANCE: f64 = 8.0;
+const BEST_DEPTH: f64 = 110.0;
 /// Rays go out in so many directions, of which this many on each side of the heading are in the picture.
 const DIRECTIONS: usize = 72;
 const HALF_VIEW: usize = 9;
 /// What the depth of the view straight ahead counts, beside the walls in the picture.
-const DEPTH_WEIGHT: f64 = 0.6;
+const DEPTH_WEIGHT: f64 = 2.0;
 /// Standing in a street, and looking along it, beats any view from a yard.
 const STREET_BONUS: f64 = 1.0;
-const STREET_AHEAD: [f64; 3] = [0.0, 12.0, 30.0];
+const STREET_AHEAD: [f64; 4] = [0.0, 12.0, 25.0, 45.0];
 
 #[derive(Clone, Copy)]
 struct Square {
@@ -45,6 +50,7 @@ struct Square {
 struct Plan {
     squares: Vec<Square>,
     middle: I64Vec2,
+    reach: i64,
 }
 
 /// Where a level ray from the eye ends.
@@ -54,14 +60,19 @@ struct Sight {
     is_wall: bool,
 }
 
-pub fn camera(scene: &Scene, heart: DVec3) -> Camera {
-    let plan = Plan::around(scene, heart.xz());
-    let steps = || (-SPOT_REACH..=SPOT_REACH).step_by(SPOT_STEP);
+/// The town lies within `radius` metres of its `heart`.
+pub fn camera(scene: &Scene, heart: DVec3, radius: f64) -> Camera {
+    let reach = ((radius / SQUARE_SIZE) as i64).saturating_add(OUTSKIRTS).min(MAX_REACH);
+    let plan = Plan::around(scene, heart.xz(), reach);
+    let spot_reach = reach.min(MAX_SPOT_REACH);
+    let steps = || (-spot_reach..=spot_reach).step_by(SPOT_STEP);
     let spots = steps().flat_map(|y| steps().map(move |x| plan.middle + I64Vec2::new(x, y)));
     let mut spots: Vec<I64Vec2> = spots.filter(|&spot| plan.is_clear(spot)).collect();
     if spots.iter().any(|&spot| plan.is_street(center_of(spot))) {
         spots.retain(|&spot| plan.is_street(center_of(spot)));
     }
+    let max_spots = spot_reach as usize * SPOTS_PER_REACH;
+    let spots: Vec<I64Vec2> = spots.iter().step_by(spots.len().div_ceil(max_spots).max(1)).copied().collect();
     let views: Vec<_> = spots.into_par_iter().filter_map(|spot| plan.best_view(spot)).collect();
     let best = views.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
     let over_all = plan.at(plan.middle).map_or(heart.y, |square| square.top.max(heart.y)) + EYE_HEIGHT;
@@ -79,15 +90,12 @@ fn direction(number: usize) -> DVec2 {
 }
 
 impl Plan {
-    const REACH: i64 = SPOT_REACH + SIGHT;
-    const SIDE: i64 = 2 * Self::REACH + 1;
-
-    fn around(scene: &Scene, point: DVec2) -> Self {
+    fn around(scene: &Scene, point: DVec2, reach: i64) -> Self {
         let nothing =
             Square { ground: f64::MAX, top: f64::MIN, is_street: false, is_water: false, has_wall: false };
-        let squares = vec![nothing; (Self::SIDE * Self::SIDE) as usize];
-        let mut plan = Self { squares, middle: square_of(point, SQUARE_SIZE) };
-        let window = Rectangle::around([point]).grown(Self::REACH as f64 * SQUARE_SIZE);
+        let squares = vec![nothing; (2 * reach + 1).pow(2) as usize];
+        let mut plan = Self { squares, middle: square_of(point, SQUARE_SIZE), reach };
+        let window = Rectangle::around([point]).grown(reach as f64 * SQUARE_SIZE);
         for face in faces(scene, |_| true).filter(|face| !face.bounds().intersection(window).is_empty()) {
             let is_wall = face.is_of_building();
             let [is_street, is_water] = ["Street", "Water"].map(|name| face.material.name == name);
@@ -105,8 +113,8 @@ impl Plan {
 
     fn index_of(&self, key: I64Vec2) -> Option<usize> {
         let offset = key.saturating_sub(self.middle);
-        let is_inside = offset.min_element() >= -Self::REACH && offset.max_element() <= Self::REACH;
-        is_inside.then(|| ((offset.y + Self::REACH) * Self::SIDE + offset.x + Self::REACH) as usize)
+        let is_inside = offset.min_element() >= -self.reach && offset.max_element() <= self.reach;
+        is_inside.then(|| ((offset.y + self.reach) * (2 * self.reach + 1) + offset.x + self.reach) as usize)
     }
 
     /// `None` where there is nothing.
@@ -135,7 +143,7 @@ impl Plan {
                 (HALF_VIEW - 1..=HALF_VIEW + 1).map(|offset| sight(offset).distance).fold(f64::MAX, f64::min);
             let is_along_street =
                 STREET_AHEAD.iter().all(|ahead| self.is_street(eye.xz() + direction(heading) * ahead));
-            let depth_worth = DEPTH_WEIGHT * (depth / (2.0 * BEST_WALL_DISTANCE)).min(1.0);
+            let depth_worth = DEPTH_WEIGHT * (depth / BEST_DEPTH).min(1.0);
             walls * (1.0 + depth_worth + if is_along_street { STREET_BONUS } else { 0.0 })
         };
         let (score, heading) =
@@ -144,7 +152,7 @@ impl Plan {
     }
 
     fn look(&self, eye: DVec3, direction: DVec2) -> Sight {
-        let distances = (1..=SIGHT).map(|step| step as f64 * SQUARE_SIZE);
+        let distances = (1..=SIGHT.min(2 * self.reach)).map(|step| step as f64 * SQUARE_SIZE);
         let mut hits = distances.filter_map(|distance| {
             let square = self.at(square_of(eye.xz() + direction * distance, SQUARE_SIZE))?;
             // A wall that a step has jumped over still has its building behind it.

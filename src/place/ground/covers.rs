@@ -1,6 +1,7 @@
-//! What the ground is at each point: land, grass, street or water.
+//! What the ground is at each point: land, grass, square, street or water.
 
 use super::relief::Relief;
+use super::{coast, lattice};
 use crate::place::border::Border;
 use crate::place::map::{Map, Rectangle};
 use crate::place::polygon::{Polygon, edges_of};
@@ -13,10 +14,8 @@ pub const WATER_DEPTH: f64 = 1.2;
 /// Outlines are simplified by this much.
 const STREET_TOLERANCE: f64 = 0.2;
 const NATURE_TOLERANCE: f64 = 0.3;
-/// Where a map has no coast, terrain up to this y is sea.
+/// Beyond the map, terrain up to this y is sea.
 const MAX_SEA_HEIGHT: f64 = 0.5;
-/// Terrain above this y is land, whatever a broken coast says.
-const MAX_SHORE_HEIGHT: f64 = 60.0;
 /// A river whose banks differ by less than this is level.
 const MAX_LEVEL_DROP: f64 = 3.0;
 
@@ -24,6 +23,7 @@ const MAX_LEVEL_DROP: f64 = 3.0;
 pub enum Cover {
     Land,
     Grass,
+    Square,
     Street,
     /// Level water at this y.
     Still(f64),
@@ -43,6 +43,7 @@ pub struct Covers<'a> {
     /// The edges between covers. They may cross.
     pub edges: Vec<[DVec2; 2]>,
     streets: Border,
+    squares: Border,
     grass: Border,
     waters: Border,
     /// For each polygon of `waters`.
@@ -55,11 +56,14 @@ pub struct Covers<'a> {
 impl<'a> Covers<'a> {
     pub fn new(map: &Map, roads: &Roads, relief: &'a Relief, core: Rectangle) -> Self {
         let (streets, (waters, grass)) = rayon::join(
-            || street_areas(map, roads),
+            || street_areas(roads),
             || (water_areas(map), merged(map.greens.iter().map(|green| &green.area), NATURE_TOLERANCE)),
         );
-        let coast_edges = map.coasts.iter().flat_map(|coast| coast.array_windows().copied());
-        let areas = streets.iter().chain(&waters).chain(&grass);
+        let squares = merged(&map.squares, STREET_TOLERANCE);
+        // This reaches past the ground's corners.
+        let coasts = coast::completed(&map.coasts, core, lattice::size_around(core));
+        let coast_edges = coasts.iter().flat_map(|coast| coast.array_windows().copied());
+        let areas = streets.iter().chain(&squares).chain(&waters).chain(&grass);
         let edges = areas.flat_map(|area| &area.rings).flat_map(|ring| edges_of(ring)).chain(coast_edges);
 
         let waters_border = Border::of_polygons(&waters);
@@ -75,6 +79,7 @@ impl<'a> Covers<'a> {
             core,
             edges: edges.collect(),
             streets: Border::of_polygons(&streets),
+            squares: Border::of_polygons(&squares),
             grass: Border::of_polygons(&grass),
             water_covers: waters
                 .iter()
@@ -82,17 +87,21 @@ impl<'a> Covers<'a> {
                 .map(|(area, flows)| water_cover(area, flows, relief))
                 .collect(),
             waters: waters_border,
-            coast: Border::of_lines(&map.coasts),
+            coast: Border::of_lines(&coasts),
             sea_level: sea_level(map, relief),
         }
     }
 
-    /// The cover of all that [`edges`](Self::edges) enclose with `point`, but for the sea.
-    pub fn inland_at(&self, point: DVec2) -> Cover {
+    /// The cover of all that [`edges`](Self::edges) enclose with `point`.
+    pub fn at(&self, point: DVec2) -> Cover {
         if self.streets.contains(point) {
             Cover::Street
         } else if let Some(number) = self.waters.around(point) {
             self.water_covers[number]
+        } else if self.squares.contains(point) {
+            Cover::Square
+        } else if let Some(level) = self.sea_level.filter(|_| self.coast.contains(point)) {
+            Cover::Still(level)
         } else if self.grass.contains(point) {
             Cover::Grass
         } else {
@@ -100,14 +109,11 @@ impl<'a> Covers<'a> {
         }
     }
 
-    /// A coast seldom closes, so this is asked for each face.
-    pub fn is_sea(&self, point: DVec2) -> bool {
-        let Relief::Terrain(_) = self.relief else { return self.coast.contains(point) };
-        let height = self.relief.height_at(point);
-        if self.core.distance_to(point) > 0.0 {
-            return height <= MAX_SEA_HEIGHT;
-        }
-        height <= MAX_SHORE_HEIGHT && self.coast.contains(point)
+    /// Beyond the map, terrain files know the coast better. It follows no edge there, so each face must ask.
+    pub fn beyond_map(&self, point: DVec2) -> Option<Cover> {
+        let is_known = matches!(self.relief, Relief::Terrain(_)) && self.core.distance_to(point) > 0.0;
+        let level = self.sea_level.filter(|_| is_known)?;
+        Some(if self.relief.height_at(point) <= MAX_SEA_HEIGHT { Cover::Still(level) } else { Cover::Land })
     }
 }
 
@@ -115,11 +121,11 @@ fn merged<'a>(areas: impl IntoIterator<Item = &'a Polygon>, tolerance: f64) -> V
     Polygon::union(areas).iter().map(|area| area.simplified(tolerance)).collect()
 }
 
-fn street_areas(map: &Map, roads: &Roads) -> Vec<Polygon> {
+fn street_areas(roads: &Roads) -> Vec<Polygon> {
     let routes = roads.routes.par_iter().filter(|route| route.shapes_ground());
     let strips: Vec<Polygon> =
         routes.flat_map_iter(|route| Polygon::along(&route.road.path, route.road.width)).collect();
-    merged(strips.iter().chain(&map.squares), STREET_TOLERANCE)
+    merged(&strips, STREET_TOLERANCE)
 }
 
 fn water_areas(map: &Map) -> Vec<Polygon> {

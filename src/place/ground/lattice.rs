@@ -24,9 +24,7 @@ struct Cell {
 
 /// About `max_count` points at most. They reach far beyond `core`, the part that is seen from near.
 pub fn points(relief: &Relief, core: Rectangle, max_count: usize) -> Vec<DVec2> {
-    // Whole metres and a power of two give cells that share their corners exactly.
-    let size = (core.size().max_element() + 2.0 * REACH).log2().ceil().exp2();
-    let mut cells = vec![Cell { center: core.center().round(), size }];
+    let mut cells = vec![Cell { center: core.center().round(), size: size_around(core) }];
     let mut points = Vec::new();
     let mut worst_first = BinaryHeap::from([(u64::MAX, 0)]);
     while let Some((_, index)) = worst_first.pop().filter(|_| cells.len() < max_count) {
@@ -45,6 +43,11 @@ pub fn points(relief: &Relief, core: Rectangle, max_count: usize) -> Vec<DVec2> 
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup();
     points
+}
+
+/// The length of the ground's sides. A power of two gives cells that share their corners exactly.
+pub fn size_around(core: Rectangle) -> f64 {
+    (core.size().max_element() + 2.0 * REACH).log2().ceil().exp2()
 }
 
 /// The corners, the middles of the sides and the middle of a cell of size 1.

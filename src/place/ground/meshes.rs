@@ -114,6 +114,7 @@ fn paint_of(cover: Cover, normal: Vec3) -> Paint {
     match cover {
         Cover::Land => soil(color(WINTER_GRASS).lerp(color(PAVING), TOWN_PAVING)),
         Cover::Grass => soil(color(LAWN)),
+        Cover::Square => Substance::Ground.painted(PAVING),
         Cover::Street => Substance::Street.painted(COBBLES),
         Cover::Still(_) | Cover::Flowing => Substance::Water.painted(WATER),
     }

@@ -1,5 +1,6 @@
 //! The ground of a place: one triangulated surface, in which streets and water are cut out and not laid on top.
 
+mod coast;
 mod covers;
 mod feet;
 mod lattice;

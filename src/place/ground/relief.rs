@@ -7,6 +7,9 @@ use crate::scene::Scene;
 use glam::DVec2;
 use std::f64::consts::TAU;
 
+/// In metres. The ground has a point at each foot anyway, and needs few between them.
+const USUAL_FOOT_SPACING: f64 = 45.0;
+
 pub enum Relief {
     Level(f64),
     Terrain(Box<Terrain>),
@@ -45,7 +48,8 @@ impl Relief {
     pub fn spacing_at(&self, point: DVec2) -> f64 {
         match self {
             Self::Terrain(terrain) => terrain.elevation.spacing_at(point),
-            Self::Level(_) | Self::Feet(_) => f64::INFINITY,
+            Self::Feet(_) => USUAL_FOOT_SPACING,
+            Self::Level(_) => f64::INFINITY,
         }
     }
 

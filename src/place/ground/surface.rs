@@ -19,10 +19,10 @@ use spade::{
 };
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// The open land has this many points, and more for a large town. Terrain that is shown alone has all the budget.
+/// The open land has this many points, and more for a large town. Terrain without a map has more still.
 const BASE_POINTS: usize = 40_000;
 const POINTS_PER_BUILDING: usize = 1;
-const POINTS_WITHOUT_TOWN: usize = 200_000;
+const LANDSCAPE_POINTS: usize = 200_000;
 /// These are metres. Beside a road the ground returns to the land's height within this distance.
 const VERGE_WIDTH: f64 = 9.0;
 /// An outline is cut until it follows the ground within this height, but into no shorter edges.
@@ -49,12 +49,8 @@ pub struct Ground {
 
 impl Ground {
     pub fn new(map: &Map, roads: &Roads, relief: &Relief, core: Rectangle) -> Checked<Self> {
-        let has_town = !(map.buildings.is_empty() && map.roads.is_empty());
-        let budget = if has_town {
-            BASE_POINTS + POINTS_PER_BUILDING * map.buildings.len()
-        } else {
-            POINTS_WITHOUT_TOWN
-        };
+        let is_landscape = matches!(relief, Relief::Terrain(_)) && map.buildings.is_empty() && map.roads.is_empty();
+        let budget = if is_landscape { LANDSCAPE_POINTS } else { BASE_POINTS + POINTS_PER_BUILDING * map.buildings.len() };
         let (covers, mut points) =
             rayon::join(|| Covers::new(map, roads, relief, core), || lattice::points(relief, core, budget));
         let is_clear_of_roads =
@@ -103,7 +99,7 @@ impl Ground {
         let y = match cover {
             Cover::Still(level) => level,
             Cover::Flowing => dry - WATER_DEPTH,
-            Cover::Land | Cover::Grass | Cover::Street => dry,
+            Cover::Land | Cover::Grass | Cover::Square | Cover::Street => dry,
         };
         lifted(from_spade(self.mesh.vertex(vertex).position()), y)
     }
@@ -206,15 +202,10 @@ fn cover_faces(mesh: &Mesh, covers: &Covers) -> Vec<Cover> {
         }
     }
     let of_region: FxHashMap<u32, Cover> =
-        largest.into_par_iter().map(|(region, (_, point))| (region, covers.inland_at(point))).collect();
-    let inland =
-        mesh.inner_faces().map(|face| (of_region[&regions.find(face.index() as u32)], center_of(face)));
-    let with_sea = |(cover, center): (Cover, DVec2)| match covers.sea_level {
-        Some(level) if cover != Cover::Street && covers.is_sea(center) => Cover::Still(level),
-        _ => cover,
+        largest.into_par_iter().map(|(region, (_, point))| (region, covers.at(point))).collect();
+    let cover_of = |face: Face| {
+        covers.beyond_map(center_of(face)).unwrap_or_else(|| of_region[&regions.find(face.index() as u32)])
     };
     // Face 0 is the outside.
-    let mut all = vec![Cover::Land];
-    all.par_extend(inland.collect::<Vec<_>>().into_par_iter().map(with_sea));
-    all
+    [Cover::Land].into_iter().chain(mesh.inner_faces().map(cover_of)).collect()
 }
