@@ -19,7 +19,8 @@ fn on_slope(osm: &Osm) -> Scene {
     let folder = Folder::new();
     folder.write(HGT_NAME, hgt(|column, _| (500 + 13 * (column as i16 - 600)).clamp(0, 1000)));
     folder.write("town.osm", osm.xml());
-    let toml = format!("model = [{{ file = 'town.osm' }}]\nplace.origin = {ORIGIN:?}\nterrain.file = '{HGT_NAME}'");
+    let toml =
+        format!("model = [{{ file = 'town.osm' }}]\nplace.origin = {ORIGIN:?}\nterrain.file = '{HGT_NAME}'");
     folder.load("scene.toml", toml, &[]).unwrap()
 }
 
@@ -58,7 +59,8 @@ fn the_ground_has_no_crack_and_faces_up() {
     for face in faces(&scene).filter(|face| ["Ground", "Street"].contains(&face.material.name.as_str())) {
         assert!(face.area_normal().y > -1e-3, "{:?}", face.corners);
         for corner in 0..3 {
-            let [from, to] = [corner, (corner + 1) % 3].map(|it| face.corners[it].to_array().map(f64::to_bits));
+            let [from, to] =
+                [corner, (corner + 1) % 3].map(|it| face.corners[it].to_array().map(f64::to_bits));
             *open_edges.entry([from.min(to), from.max(to)]).or_default() += from.cmp(&to) as i32;
         }
     }
@@ -115,8 +117,15 @@ fn a_street_is_ploughed_and_lit_and_a_wood_leaves_it_free() {
     assert!(scene.tracks.len() == 2 && scene.tracks.iter().all(|track| track.kind == TrackKind::Tyres));
     assert!((4..=10).contains(&scene.lamps.len()), "{}", scene.lamps.len());
     assert!(scene.lamps.iter().all(|lamp| lamp.night_only && (4.0..6.0).contains(&lamp.position.z.abs())));
-    let is_tree = |mesh: u32| ["spruce", "fir", "pine", "oak", "lime", "maple"].contains(&&*scene.meshes[mesh as usize].name);
-    let trees: Vec<_> = scene.instances.iter().filter(|it| is_tree(it.mesh)).map(|it| it.scene_from_mesh.translation).collect();
+    let is_tree = |mesh: u32| {
+        ["spruce", "fir", "pine", "oak", "lime", "maple"].contains(&&*scene.meshes[mesh as usize].name)
+    };
+    let trees: Vec<_> = scene
+        .instances
+        .iter()
+        .filter(|it| is_tree(it.mesh))
+        .map(|it| it.scene_from_mesh.translation)
+        .collect();
     assert!((300..450).contains(&trees.len()), "{}", trees.len());
     assert!(trees.iter().all(|foot| foot.z.abs() >= 3.99 && foot.abs().max_element() <= 90.01));
 }
@@ -135,7 +144,8 @@ fn obj_box(obj: &mut String, low: DVec3, high: DVec3) {
 fn level_ground_is_endless_and_changes_no_framing() {
     let mut obj = String::new();
     obj_box(&mut obj, DVec3::new(2_600_000.0, 3.0, 0.0), DVec3::new(2_600_008.0, 9.0, 6.0));
-    let [alone, grounded] = [&[][..], &["terrain.level=3"]].map(|sets| Folder::new().load("hut.obj", &obj, sets).unwrap());
+    let [alone, grounded] =
+        [&[][..], &["terrain.level=3"]].map(|sets| Folder::new().load("hut.obj", &obj, sets).unwrap());
     for point in [[2_600_010.0, 0.0], [2_570_000.0, 30_000.0]] {
         assert_top(&grounded, point, "Ground", 2.999..=3.001);
     }
@@ -148,7 +158,8 @@ fn city_of(boxes: &[([f64; 2], f64, f64)]) -> serde_json::Value {
     let mut objects = serde_json::Map::new();
     for &(middle, side, foot) in boxes {
         let first = vertices.len();
-        vertices.extend([foot, foot + 10.0].iter().flat_map(|&y| square(middle, side).map(|[x, z]| [x, -z, y])));
+        vertices
+            .extend([foot, foot + 10.0].iter().flat_map(|&y| square(middle, side).map(|[x, z]| [x, -z, y])));
         let rings = [[7, 6, 5, 4], [1, 0, 4, 5], [2, 1, 5, 6], [3, 2, 6, 7], [0, 3, 7, 4]];
         let boundaries = rings.map(|ring| [ring.map(|corner| first + corner)]);
         let geometry = serde_json::json!([{ "type": "MultiSurface", "lod": "1", "boundaries": boundaries }]);

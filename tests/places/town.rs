@@ -20,7 +20,10 @@ fn building<const N: usize>(corners: [[f64; 2]; N], tags: &str) -> Scene {
 fn assert_roof(scene: &Scene, heights: &[([f64; 2], f64)]) {
     for &(point, expected) in heights {
         let (y, material) = top_at(scene, point).unwrap();
-        assert!((y - expected).abs() < 0.06 && material == "Roof", "{material} at {y} over {point:?}, not {expected}");
+        assert!(
+            (y - expected).abs() < 0.06 && material == "Roof",
+            "{material} at {y} over {point:?}, not {expected}"
+        );
     }
 }
 
@@ -71,14 +74,26 @@ fn a_roof_follows_the_wings_of_its_building() {
 /// By the divergence theorem, faces that look outward add up to the volume that they enclose.
 #[test]
 fn walls_and_roofs_face_outward_and_leave_no_hole() {
-    let shapes = ["flat", "gabled", "hipped", "half-hipped", "skillion", "gambrel", "mansard", "round", "dome", "onion"];
+    let shapes = [
+        "flat",
+        "gabled",
+        "hipped",
+        "half-hipped",
+        "skillion",
+        "gambrel",
+        "mansard",
+        "round",
+        "dome",
+        "onion",
+    ];
     for shape in shapes {
         let mut osm = Osm::default();
         let tags = format!("building:part=yes, min_height=2, height=9, roof:height=3, roof:shape={shape}");
         osm.area(OBLONG.map(|[x, z]| [x - 30.0, z]), &tags);
         osm.area(ELL, &tags);
         let scene = load_map(&osm);
-        let of_buildings = || faces(&scene).filter(|face| ["Wall", "Roof"].contains(&face.material.name.as_str()));
+        let of_buildings =
+            || faces(&scene).filter(|face| ["Wall", "Roof"].contains(&face.material.name.as_str()));
         let opening: DVec3 = of_buildings().map(|face| face.area_normal()).sum();
         let volume: f64 = of_buildings().map(|face| face.area_normal().dot(face.corners[0]) / 3.0).sum();
         assert!(opening.length() < 1.0, "{shape} is open by {opening}");
@@ -121,7 +136,8 @@ fn a_building_without_a_height_gets_that_of_its_kind_or_its_neighbours() {
         osm.area(square([x, 0.0], 20.0), "building=yes, building:levels=12");
     }
     let scene = load_map(&osm);
-    for (point, heights) in [([-250.0, 0.0], 2.5..4.5), ([-250.0, 30.0], 3.0..12.5), ([0.0, 0.0], 27.0..50.0)] {
+    for (point, heights) in [([-250.0, 0.0], 2.5..4.5), ([-250.0, 30.0], 3.0..12.5), ([0.0, 0.0], 27.0..50.0)]
+    {
         let (y, _) = top_at(&scene, point).unwrap();
         assert!(heights.contains(&y), "{y} at {point:?}");
     }

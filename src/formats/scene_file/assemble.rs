@@ -63,7 +63,9 @@ impl Description {
         for (table, layout) in tables.iter().zip(layouts) {
             if !layout.changes_nothing() && Kind::of(&table.file).is_land() {
                 let file = table.file.display();
-                return Err(refusal(format!("{file} lies where it is on the map; it takes no `scale`, `up` or `instances`")));
+                return Err(refusal(format!(
+                    "{file} lies where it is on the map; it takes no `scale`, `up` or `instances`"
+                )));
             }
             let of_file = layouts_by_file.entry(&table.file).or_default();
             if of_file.is_empty() {

@@ -58,13 +58,27 @@ pub fn add(scene: &mut Scene, ground: Option<&Ground>) {
 
 /// The direction from `center` to a good viewpoint: downhill, so that the town rises before its hills, and
 /// with roofs in the foreground and beyond.
-fn best_bearing(center: DVec2, distance: f64, districts: &Districts, land_at: &impl Fn(DVec2) -> f64) -> DVec2 {
+fn best_bearing(
+    center: DVec2,
+    distance: f64,
+    districts: &Districts,
+    land_at: &impl Fn(DVec2) -> f64,
+) -> DVec2 {
     /// Points of the view, in distances from `center` toward the eye and to the side.
-    const IN_VIEW: [[f64; 2]; 8] =
-        [[0.6, 0.2], [0.6, -0.2], [0.3, 0.35], [0.3, -0.35], [-0.4, 0.6], [-0.4, -0.6], [-0.7, 0.0], [-1.4, 0.0]];
+    const IN_VIEW: [[f64; 2]; 8] = [
+        [0.6, 0.2],
+        [0.6, -0.2],
+        [0.3, 0.35],
+        [0.3, -0.35],
+        [-0.4, 0.6],
+        [-0.4, -0.6],
+        [-0.7, 0.0],
+        [-1.4, 0.0],
+    ];
     let worth = |bearing: &DVec2| {
         let points = IN_VIEW.iter().map(|&point| center + bearing.rotate(point.into()) * distance);
-        let built_share = points.filter(|&point| districts.is_built_up(point)).count() as f64 / IN_VIEW.len() as f64;
+        let built_share =
+            points.filter(|&point| districts.is_built_up(point)).count() as f64 / IN_VIEW.len() as f64;
         let climb = land_at(center + bearing * distance) / distance;
         TOWN_WEIGHT * built_share + BEARING_WEIGHT * bearing.dot(USUAL_BEARING) - climb
     };

@@ -11,7 +11,8 @@ const MAX_JOINED_PIECES: usize = 2000;
 /// Closes the gaps between `pieces`, and leads each loose end straight away from the middle of `core`, for
 /// `reach` metres. Such rays cross no other.
 pub fn completed(pieces: &[Vec<DVec2>], core: Rectangle, reach: f64) -> Vec<Vec<DVec2>> {
-    let (mut lines, mut open): (Vec<_>, Vec<_>) = pieces.iter().cloned().partition(|line| line.first() == line.last());
+    let (mut lines, mut open): (Vec<_>, Vec<_>) =
+        pieces.iter().cloned().partition(|line| line.first() == line.last());
     let may_join = open.len() <= MAX_JOINED_PIECES;
     while let Some(mut line) = open.pop() {
         // A gap that is longer than the way out of the map is where the coast leaves it.
@@ -20,15 +21,20 @@ pub fn completed(pieces: &[Vec<DVec2>], core: Rectangle, reach: f64) -> Vec<Vec<
             Some(from.distance(to)).filter(|&gap| may_join && gap <= MAX_GAP.min(way_out(from) + way_out(to)))
         };
         let [start, end] = [line[0], line[line.len() - 1]];
-        let after = open.iter().enumerate().filter_map(|(index, other)| Some((gap(end, other[0])?, index, true)));
-        let before = open.iter().enumerate().filter_map(|(index, other)| Some((gap(*other.last()?, start)?, index, false)));
+        let after =
+            open.iter().enumerate().filter_map(|(index, other)| Some((gap(end, other[0])?, index, true)));
+        let before = open
+            .iter()
+            .enumerate()
+            .filter_map(|(index, other)| Some((gap(*other.last()?, start)?, index, false)));
         match after.chain(before).min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, index, is_after)) => {
                 let other = open.swap_remove(index);
                 open.push(if is_after { [line, other].concat() } else { [other, line].concat() });
             }
             None => {
-                let far = |point: DVec2| core.center() + (point - core.center()).normalize_or(DVec2::X) * reach;
+                let far =
+                    |point: DVec2| core.center() + (point - core.center()).normalize_or(DVec2::X) * reach;
                 line.insert(0, far(start));
                 line.push(far(end));
                 line.dedup();

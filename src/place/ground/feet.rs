@@ -6,11 +6,15 @@ use crate::place::raster::{faces, squares_around};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
-use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
+use spade::{
+    DelaunayTriangulation, FloatTriangulation, HasPosition, HierarchyHintGenerator, Point2, Triangulation,
+};
 
-/// These are metres. The squares grow with the model, so that there are at most so many.
+/// The squares grow until the faces touch no more of them than this, and so many for each face.
+const BASE_VISITS: f64 = 4000.0;
+const VISITS_PER_FACE: f64 = 6.0;
+/// These are metres.
 const MIN_SQUARE_SIZE: f64 = 6.0;
-const MAX_SQUARES_ACROSS: f64 = 2000.0;
 /// A wall that ends higher than this over something else stands on that.
 const MAX_FOOT_GAP: f64 = 0.5;
 /// A foot is on a roof if one within this many squares is lower by more than a step and this slope.
@@ -28,7 +32,7 @@ const MIN_OWN_OPEN: f64 = 0.25;
 const RIM_DISTANCE: f64 = 2.0;
 
 pub struct Feet {
-    surface: DelaunayTriangulation<Foot>,
+    surface: DelaunayTriangulation<Foot, (), (), (), HierarchyHintGenerator<f64>>,
     /// The median.
     usual_height: f64,
     pub has_own_ground: bool,
@@ -54,7 +58,7 @@ struct Square {
 impl Feet {
     /// `None` if the scene has nothing within `core`.
     pub fn find(scene: &Scene, core: Rectangle) -> Option<Self> {
-        let size = (core.size().max_element() / MAX_SQUARES_ACROSS).max(MIN_SQUARE_SIZE);
+        let size = square_size(scene, core);
         let squares = survey(scene, core, size);
         let mut points = feet_of_walls(&squares);
         if points.is_empty() {
@@ -62,8 +66,10 @@ impl Feet {
         }
         let by_walls = Self::through(points.clone(), core)?;
 
+        let planes = by_walls.surface.barycentric();
+        let land_at = |point: DVec3| planes.interpolate(|foot| foot.data().0.y, to_spade(point.xz()));
         let is_open =
-            |square: &&Square| square.top < by_walls.height_at(square.lowest.xz()) + MAX_OPEN_HEIGHT;
+            |square: &&Square| land_at(square.lowest).is_some_and(|y| square.top < y + MAX_OPEN_HEIGHT);
         let open: Vec<DVec3> = squares.values().filter(is_open).map(|square| square.lowest).collect();
         let covered = Rectangle::around(squares.values().map(|square| square.lowest.xz())).grown(size / 2.0);
         let cover = squares.len() as f64 * size * size / covered.size().element_product();
@@ -91,6 +97,19 @@ impl Feet {
     pub fn points(&self) -> impl Iterator<Item = DVec2> {
         self.surface.vertices().map(|foot| from_spade(foot.position()))
     }
+}
+
+fn square_size(scene: &Scene, core: Rectangle) -> f64 {
+    let mut visits = BASE_VISITS;
+    let mut area = 0.0;
+    let mut length = 0.0;
+    for face in faces(scene, |_| true) {
+        let size = face.bounds().intersection(core).size().max(DVec2::ZERO);
+        visits += VISITS_PER_FACE;
+        length += size.element_sum();
+        area += if face.is_wall() { 0.0 } else { size.element_product() };
+    }
+    (area / visits).sqrt().max(length / visits).max(MIN_SQUARE_SIZE)
 }
 
 fn survey(scene: &Scene, core: Rectangle, size: f64) -> FxHashMap<I64Vec2, Square> {

@@ -19,9 +19,10 @@ use spade::{
 };
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// The open land has this many points, and more for a large town. Terrain without a map has more still.
+/// How many points the open land has: on terrain, more for a large town, without terrain, and on terrain alone.
 const BASE_POINTS: usize = 40_000;
 const POINTS_PER_BUILDING: usize = 1;
+const PLAIN_POINTS: usize = 4000;
 const LANDSCAPE_POINTS: usize = 200_000;
 /// These are metres. Beside a road the ground returns to the land's height within this distance.
 const VERGE_WIDTH: f64 = 9.0;
@@ -49,8 +50,11 @@ pub struct Ground {
 
 impl Ground {
     pub fn new(map: &Map, roads: &Roads, relief: &Relief, core: Rectangle) -> Checked<Self> {
-        let is_landscape = matches!(relief, Relief::Terrain(_)) && map.buildings.is_empty() && map.roads.is_empty();
-        let budget = if is_landscape { LANDSCAPE_POINTS } else { BASE_POINTS + POINTS_PER_BUILDING * map.buildings.len() };
+        let budget = match relief {
+            Relief::Terrain(_) if map.buildings.is_empty() && map.roads.is_empty() => LANDSCAPE_POINTS,
+            Relief::Terrain(_) => BASE_POINTS + POINTS_PER_BUILDING * map.buildings.len(),
+            Relief::Level(_) | Relief::Feet(_) => PLAIN_POINTS + POINTS_PER_BUILDING * map.buildings.len(),
+        };
         let (covers, mut points) =
             rayon::join(|| Covers::new(map, roads, relief, core), || lattice::points(relief, core, budget));
         let is_clear_of_roads =

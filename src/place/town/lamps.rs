@@ -29,8 +29,10 @@ pub fn add(map: &Map, roads: &Roads, footprints: &Footprints, ground: &Ground, s
     let sites = streets.flat_map(|route| sites_along(route).map(|site| (site, route.road.is_lit)));
     for (site, is_lit) in sites.take(MAX_ADDED_LAMPS) {
         let is_lit = is_lit.unwrap_or_else(|| footprints.near(site, TOWN_REACH).next().is_some());
-        let is_free =
-            || matches!(ground.at(site).1, Cover::Land | Cover::Grass | Cover::Square) && footprints.at(site).is_none();
+        let is_free = || {
+            matches!(ground.at(site).1, Cover::Land | Cover::Grass | Cover::Square)
+                && footprints.at(site).is_none()
+        };
         if is_lit
             && known.locate_within_distance(site.into(), MIN_GAP * MIN_GAP).next().is_none()
             && is_free()
