@@ -4,8 +4,9 @@ use crate::place::polygon::{Ring, edges_of, triangulate};
 use crate::scene::WorldBounds;
 use glam::{DVec2, DVec3};
 
-/// The time to cut a polygon into triangles can grow with the square of this.
-const MAX_CORNERS: usize = 50_000;
+/// The time to cut a polygon into triangles can grow with the square of these.
+const MAX_CORNERS: usize = 20_000;
+const MAX_HOLES: usize = 500;
 const MAX_COORDINATE: f64 = 1e10;
 /// A model whose middle is within this many metres of zero keeps zero as its origin.
 const NEAR_ZERO: f64 = 1000.0;
@@ -33,13 +34,13 @@ pub fn area_normal(ring: &[DVec3]) -> DVec3 {
 }
 
 /// Cuts an outline and its holes into triangles that face as the outline does. Their corners are numbered
-/// through all `rings`. There are none if it has no area, too many corners, or one out of range.
+/// through all `rings`. There are none if it has no area, too many corners or holes, or a corner out of range.
 pub fn triangulate_in_space(rings: &[Vec<DVec3>]) -> Vec<[u32; 3]> {
     let corners = || rings.iter().flatten().copied();
     let Some(outline) = rings.first() else { return Vec::new() };
     let Some(normal) = area_normal(outline).try_normalize() else { return Vec::new() };
     let count = corners().count();
-    if count > MAX_CORNERS || !corners().all(is_in_range) {
+    if count > MAX_CORNERS || rings.len() - 1 > MAX_HOLES || !corners().all(is_in_range) {
         return Vec::new();
     }
     if count == 3 {

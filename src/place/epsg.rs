@@ -5,7 +5,9 @@ const DB_REF: &str = "+towgs84=584.9636,107.7175,413.8067,1.1155,0.2824,-3.1384,
 const PD_83: &str = "+towgs84=599.4,72.4,419.2,-0.062,-0.022,-2.723,6.46";
 const RD_83: &str = "+towgs84=612.4,77,440.2,-0.054,0.057,-2.797,2.55";
 const KOREAN_1985: &str = "+towgs84=-115.8,474.99,674.11,1.16,-2.31,-1.63,6.43";
-const ISRAEL_1993: &str = "+towgs84=23.772,17.49,17.859,0.3132,1.85274,-1.67299,-5.4262";
+const ISRAEL_1993: &str = "+towgs84=23.772,17.49,17.859,-0.3132,-1.85274,1.67299,-5.4262";
+/// That of Czechia. Slovakia's differs by a few metres.
+const S_JTSK: &str = "+towgs84=572.213,85.334,461.94,4.9732,1.529,5.2484,3.5378";
 /// The mean of the contiguous United States, right to about 10 m. A better one needs a grid file.
 const NAD_27: &str = "+towgs84=-8,160,176";
 
@@ -21,20 +23,21 @@ pub fn definition(code: u32) -> Option<String> {
     // The grid files are not at hand, and their datums have a plain shift too.
     let is_grid_file = |word: &str| word.starts_with("+geoidgrids=") || word.ends_with(".gsb");
     let words = listed.split_whitespace().filter(|word| !is_grid_file(word));
+    // The classic Krovak grids count south and west.
+    let axes = matches!(code, 2065 | 5513 | 8352).then_some("+axis=swu");
     // Of two values for one parameter, the first counts.
-    let words: Vec<&str> = correction(code, listed).into_iter().chain(words).collect();
+    let words: Vec<&str> = datum_shift(code, listed).into_iter().chain(axes).chain(words).collect();
     Some(words.join(" "))
 }
 
-fn correction(code: u16, listed: &str) -> Option<&'static str> {
+fn datum_shift(code: u16, listed: &str) -> Option<&'static str> {
     match code {
         5681..=5685 | 5832..=5835 => Some(DB_REF),
         3396 | 3397 | 4746 | 5666 | 5667 => Some(PD_83),
         3398 | 3399 | 4745 | 5668 | 5669 => Some(RD_83),
         2096..=2098 | 4162 | 5167..=5178 => Some(KOREAN_1985),
-        2039 | 4141 => Some(ISRAEL_1993),
-        // The classic Krovak grids count south and west.
-        2065 | 5513 | 8352 => Some("+axis=swu"),
+        2039 | 4141 | 6991 => Some(ISRAEL_1993),
+        4156 | 5513 | 5514 => Some(S_JTSK),
         _ => listed.contains("+datum=NAD27").then_some(NAD_27),
     }
 }
@@ -47,7 +50,6 @@ fn older_equal(code: u32) -> u32 {
         9286 | 9422..=9430 | 9500 | 9505..=9509 | 9723..=9725 | 9924 | 9776 | 9781 | 10283 => 4937,
         9462 | 9463 => 7843,
         // National grids, with heights or in a later realisation of their datum.
-        9271..=9273 => 31284 + (code - 9271),
         9793 | 9794 | 10497..=10500 => 2154,
         9895 | 9897 => 2169,
         9920 => 27700,

@@ -1,4 +1,10 @@
 //! Real places: OpenStreetMap, GeoJSON, CityJSON, 3D Tiles, OBJ and terrain.
 
+mod cityjson;
+mod cityjson_files;
+mod cityjson_looks;
+mod cityjson_systems;
+mod date;
 mod mutation;
+mod obj;
 mod support;

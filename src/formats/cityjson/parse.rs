@@ -13,7 +13,7 @@ const NOT_NUMBERS: [&str; 3] = ["-Infinity", "Infinity", "NaN"];
 const RECORD_SEPARATOR: char = '\u{1e}';
 
 /// Puts `null` for the words outside of strings that are not numbers, and drops record separators.
-pub fn without_nan(text: &str) -> Cow<'_, str> {
+pub fn as_plain_json(text: &str) -> Cow<'_, str> {
     if !text.starts_with(RECORD_SEPARATOR) && !NOT_NUMBERS.iter().any(|word| text.contains(word)) {
         return text.into();
     }

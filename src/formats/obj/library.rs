@@ -1,6 +1,6 @@
 //! Finds and parses the `.mtl` files of a model.
 
-use super::tidy::{lines, number, split_statement, words};
+use super::tidy::{DEFAULT_MATERIAL, lines, number, split_statement, words};
 use crate::formats::encoding::decode_text;
 use crate::formats::linked_files::Finder;
 use crate::formats::report::{Checked, warn_once};
@@ -84,7 +84,7 @@ fn tidy_line(line: &str) -> Option<String> {
         return Some(format!("{keyword} {}\n", numbers.next()?));
     }
     match (among(&TEXTS)?, rest) {
-        ("newmtl", "") => Some(format!("newmtl {}\n", super::tidy::DEFAULT_MATERIAL)),
+        ("newmtl", "") => Some(format!("newmtl {DEFAULT_MATERIAL}\n")),
         (_, "") => None,
         (keyword, rest) => Some(format!("{keyword} {rest}\n")),
     }

@@ -94,7 +94,7 @@ fn triangles(group: &tobj::Mesh, positions: &[DVec3]) -> Vec<u32> {
 
 /// Vertex colours are sRGB, from 0 to 1 or to 255.
 fn linear_colors(channels: &[f64]) -> Vec<Vec4> {
-    let are_bytes = channels.iter().any(|&channel| channel >= 2.0);
+    let are_bytes = points(channels).any(|color| color != tidy::NO_COLOR && color.max_element() >= 2.0);
     let to_byte = |channel: f64| if are_bytes { channel as u8 } else { srgb::to_byte(channel as f32) };
     points(channels)
         .map(|it| srgb::to_linear([to_byte(it.x), to_byte(it.y), to_byte(it.z), u8::MAX]))

@@ -9,6 +9,8 @@ use std::fmt::Write;
 
 /// The name of the material of faces that have none.
 pub const DEFAULT_MATERIAL: &str = "default";
+/// For a vertex without a colour among others with one. It is white on either scale.
+pub const NO_COLOR: DVec3 = DVec3::splat(255.0);
 
 #[derive(Default)]
 pub struct Tidy {
@@ -139,7 +141,7 @@ impl Writer {
         if self.has_colors {
             // One number more is a weight, which only curves use.
             let color = words(rest).skip(3).filter(|_| words(rest).count() >= 6);
-            self.write_numbers("", color, [1.0; 3]);
+            self.write_numbers("", color, NO_COLOR.to_array());
         }
         let is_sound = is_in_range(DVec3::from(position));
         self.positions.push(is_sound);
