@@ -6,6 +6,8 @@ mod cityjson;
 mod encoding;
 mod environment;
 pub(crate) mod export;
+#[cfg(all(test, feature = "places"))]
+mod fixtures;
 #[cfg(feature = "places")]
 mod geojson;
 mod gltf;
