@@ -1,7 +1,13 @@
 //! Real places: OpenStreetMap, GeoJSON, CityJSON, 3D Tiles, OBJ and terrain.
 
 mod ground;
+mod cityjson;
+mod cityjson_files;
+mod cityjson_looks;
+mod cityjson_systems;
+mod date;
 mod mutation;
+mod obj;
 mod osm_files;
 mod pbf_writer;
 mod support;
