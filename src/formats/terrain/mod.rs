@@ -18,7 +18,7 @@ const HEIGHTS_ON_EARTH: std::ops::RangeInclusive<f64> = -11_500.0..=9000.0;
 
 /// One file's heights, with its voids filled.
 pub struct TerrainFile {
-    raster: Raster,
+    raster: Box<Raster>,
     path: PathBuf,
 }
 
@@ -40,7 +40,7 @@ impl TerrainFile {
             return Err("it has no heights: every sample is a void".into());
         }
         raster.grid.fill_voids();
-        Ok(Self { raster, path: path.into() })
+        Ok(Self { raster: raster.into(), path: path.into() })
     }
 
     pub fn middle(&self) -> Option<LatLon> {
@@ -53,7 +53,7 @@ pub fn elevation(files: Vec<TerrainFile>, frame: MapFrame) -> Elevation {
     let mut layers = Vec::new();
     let mut first_path = None;
     for TerrainFile { raster, path } in files {
-        match Layer::new(raster, frame) {
+        match Layer::new(*raster, frame) {
             Some(layer) => {
                 layers.push(layer);
                 first_path.get_or_insert(path);
