@@ -99,6 +99,7 @@ fn damaged_files_are_refused_or_sound() {
     let folder = Folder::new();
     for (name, bytes) in files {
         folder.write(name, bytes);
-        survives_damage(&folder, name, name);
+        folder.write("scene.toml", format!("place.radius = 100\nmodel = [{{ file = '{name}' }}]"));
+        survives_damage(&folder, "scene.toml", name);
     }
 }

@@ -5,6 +5,7 @@ mod properties;
 #[cfg(test)]
 mod tests;
 
+use super::encoding::decode_text;
 use super::gltf::limits;
 use super::osm::{self, features::Features};
 use super::report::Checked;
@@ -34,7 +35,7 @@ struct Document<'a> {
 pub fn read(path: &Path) -> Checked<Box<dyn PlaceFile>> {
     let bytes = read_file(path, None)?;
     limits::check_json(&bytes)?;
-    let (mut text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let mut text = decode_text(&bytes);
     if bytes.first() == Some(&RECORD_SEPARATOR) {
         text = text.replace(char::from(RECORD_SEPARATOR), " ").into();
     }
@@ -47,8 +48,13 @@ pub fn read(path: &Path) -> Checked<Box<dyn PlaceFile>> {
 
 /// The first outermost object, and the features of all.
 fn split(text: &str) -> Checked<(Document<'_>, Vec<&RawValue>)> {
+    // A cut within a number does not count as an early end.
+    let is_unclosed = text.trim_start().starts_with('{') && !text.trim_end().ends_with('}');
     let bad_json = |error: serde_json::Error| {
-        format!("{}: {error}", if error.is_eof() { "the file is truncated" } else { "bad JSON" })
+        format!(
+            "{}: {error}",
+            if error.is_eof() || is_unclosed { "the file is truncated" } else { "bad JSON" }
+        )
     };
     let mut first = None;
     let mut features = Vec::new();
@@ -69,16 +75,11 @@ fn reference_system(crs: &Value) -> Checked<Option<Crs>> {
     let properties = &crs["properties"];
     let name = match (crs, &properties["name"], &properties["code"]) {
         (Value::Null, ..) => return Ok(None),
-        (Value::String(name), ..) | (_, Value::String(name), _) => name.to_ascii_uppercase(),
+        (Value::String(name), ..) | (_, Value::String(name), _) => name.clone(),
         (.., Value::Number(code)) => format!("EPSG:{code}"),
         _ => return Err("its `crs` does not name a reference system".into()),
     };
-    if name.ends_with("CRS84") {
-        return Ok(None);
-    }
-    let code = name.rsplit([':', '/']).next().and_then(|code| code.parse().ok());
-    let code = code.ok_or_else(|| format!("{name:?} is not a known reference system"))?;
-    Crs::from_epsg(code).map(Some)
+    Crs::from_name(&name).map(Some)
 }
 
 fn credit(document: &Document) -> String {

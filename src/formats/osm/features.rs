@@ -108,7 +108,7 @@ impl PlaceFile for MapFile {
         let faults: Vec<String> = features.faults.iter().cloned().chain(faults).collect();
         if placing::is_empty(&map) {
             match (site.radius, faults.first()) {
-                _ if points_off_map == features.positions().count() => {
+                _ if site.frame.to_map(middle).is_none() => {
                     return Err(format!("all of it is {too_far}; {whereabouts}"));
                 }
                 (Some(radius), _) => {

@@ -19,7 +19,9 @@ const MAX_TREES_IN_ROW: f64 = 1000.0;
 /// In square metres. Less is a sliver that rounding leaves.
 const MIN_AREA: f64 = 1e-3;
 /// A ring that is so many times longer than it is across is a scribble, whose crossings take for ever to find.
-const MAX_WINDING: f64 = 100.0;
+const MAX_WINDING_OF_RING: f64 = 100.0;
+/// The same for all rings of an area together.
+const MAX_WINDING_OF_AREA: f64 = 1000.0;
 
 pub struct Outcome {
     pub map: Map,
@@ -111,7 +113,7 @@ impl Placer<'_> {
         if bounds.distance_to(DVec2::ZERO) > self.reach() {
             return None;
         }
-        if rings.iter().any(|ring| is_scribble(ring)) {
+        if is_scribble(&rings) {
             return Some(Vec::new());
         }
         // The hole of a cut area may lie beyond what is left of its outline.
@@ -133,9 +135,13 @@ impl Placer<'_> {
     }
 }
 
-fn is_scribble(ring: &[DVec2]) -> bool {
-    let length: f64 = edges_of(ring).map(|[from, to]| from.distance(to)).sum();
-    length > MAX_WINDING * Rectangle::around(ring.iter().copied()).size().length()
+fn is_scribble(rings: &[Ring]) -> bool {
+    let exceeds = |rings: &[Ring], limit: f64| {
+        let edges = rings.iter().flat_map(|ring| edges_of(ring));
+        let length: f64 = edges.map(|[from, to]| from.distance(to)).sum();
+        length > limit * Rectangle::around(rings.iter().flatten().copied()).size().length()
+    };
+    exceeds(rings, MAX_WINDING_OF_AREA) || rings.chunks(1).any(|ring| exceeds(ring, MAX_WINDING_OF_RING))
 }
 
 fn add_area(map: &mut Map, feature: &AreaFeature, polygons: Vec<Polygon>) {

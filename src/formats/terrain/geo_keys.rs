@@ -20,8 +20,6 @@ const USER_DEFINED: u16 = 32767;
 pub const FOOT: f64 = 0.3048;
 /// EPSG's codes of the foot and the US survey foot.
 const UNITS_OF_FEET: [u16; 2] = [9002, 9003];
-/// EPSG's codes of NGVD29, Poolbeg, NAVD88 and mean sea level in feet.
-const VERTICAL_CRS_IN_FEET: [u16; 6] = [5702, 5754, 6360, 8228, 8050, 8052];
 
 /// The numbers of the tag `GeoKeyDirectory`.
 pub struct GeoKeys(pub Vec<u16>);
@@ -38,7 +36,7 @@ impl GeoKeys {
         self.get(key).filter(|code| !matches!(*code, 0 | USER_DEFINED))
     }
 
-    pub fn is_geographic(&self) -> bool {
+    fn is_geographic(&self) -> bool {
         match self.get(MODEL_TYPE) {
             Some(MODEL_IS_GEOGRAPHIC) => true,
             Some(MODEL_IS_PROJECTED) => false,
@@ -46,13 +44,19 @@ impl GeoKeys {
         }
     }
 
+    /// With its vertical part, if the keys name one.
     pub fn crs(&self) -> Checked<Crs> {
-        // Degrees on any datum are near enough to those of WGS 84.
-        if self.is_geographic() {
-            return Crs::from_epsg(self.code(GEOGRAPHIC_CRS).map_or(WGS_84, u32::from));
-        }
         let unknown = "its reference system has no EPSG code; convert it with `gdalwarp -t_srs EPSG:4326`";
-        Crs::from_epsg(self.code(PROJECTED_CRS).ok_or(unknown)?.into())
+        let horizontal = if self.is_geographic() {
+            // Degrees on any datum are near enough to those of WGS 84.
+            self.code(GEOGRAPHIC_CRS).map_or(WGS_84, u32::from)
+        } else {
+            self.code(PROJECTED_CRS).ok_or(unknown)?.into()
+        };
+        match self.code(VERTICAL_CRS) {
+            Some(vertical) => Crs::from_name(&format!("EPSG:{horizontal}+{vertical}")),
+            None => Crs::from_epsg(horizontal),
+        }
     }
 
     /// Where in its pixel a sample is: by default a pixel is an area, whose corner has whole coordinates.
@@ -60,9 +64,8 @@ impl GeoKeys {
         if self.get(RASTER_TYPE) == Some(PIXEL_IS_POINT) { 0.0 } else { 0.5 }
     }
 
-    /// Whether heights are in feet, if the keys tell.
-    pub fn has_heights_in_feet(&self) -> Option<bool> {
-        let by_unit = self.code(VERTICAL_UNITS).map(|unit| UNITS_OF_FEET.contains(&unit));
-        by_unit.or_else(|| self.code(VERTICAL_CRS).map(|crs| VERTICAL_CRS_IN_FEET.contains(&crs)))
+    /// In metres, if the keys name one.
+    pub fn height_unit(&self) -> Option<f64> {
+        self.code(VERTICAL_UNITS).map(|unit| if UNITS_OF_FEET.contains(&unit) { FOOT } else { 1.0 })
     }
 }

@@ -4,7 +4,7 @@ use super::geo_keys::{FOOT, GeoKeys};
 use super::height_or_void;
 use crate::formats::gltf::limits::check_count;
 use crate::formats::report::{Checked, contain_panics};
-use crate::place::{Crs, HeightGrid, Raster, earth_centred};
+use crate::place::{HeightGrid, Raster};
 use glam::{DAffine2, DVec2, USizeVec2};
 use std::io::Cursor;
 use tiff::decoder::{ChunkType, DecodingResult, Limits, ifd::Value};
@@ -33,12 +33,12 @@ pub fn parse(bytes: &[u8]) -> Checked<Raster> {
         let keys = GeoKeys(tag(&mut decoder, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?);
         let crs = keys.crs()?;
         let to_sample = DAffine2::from_translation(DVec2::splat(keys.sample_offset()));
-        let grid_is_in_feet = is_in_feet(&crs, coordinates_from_raster.translation);
-        let encoding = Encoding::of(&mut decoder, &keys, grid_is_in_feet)?;
+        let one_unit_up = crs.locate(coordinates_from_raster.translation.extend(1.0));
+        let unit_of_crs = one_unit_up.map_or(1.0, |(_, metres)| metres);
+        let encoding = Encoding::of(&mut decoder, &keys, unit_of_crs)?;
         Ok(Raster {
             grid: read_grid(&mut decoder, &encoding, bytes.len() as u64)?,
             crs,
-            is_geographic: keys.is_geographic(),
             coordinates_from_pixel: coordinates_from_raster * to_sample,
         })
     })
@@ -97,14 +97,6 @@ fn transformation(decoder: &mut Decoder) -> Checked<DAffine2> {
     Ok(transformation)
 }
 
-/// Whether a step of one in `crs` is about a foot. Web Mercator's metre is that short only far in the north.
-fn is_in_feet(crs: &Crs, point: DVec2) -> bool {
-    const TOLERANCE: f64 = 0.001;
-    let position = |point| crs.to_lat_lon(point).map(|point| earth_centred(point, 0.0));
-    let ends = position(point).zip(position(point + DVec2::Y));
-    ends.is_some_and(|(from, to)| (from.distance(to) - FOOT).abs() < TOLERANCE)
-}
-
 /// How samples stand for heights.
 struct Encoding {
     no_data: Option<f32>,
@@ -114,18 +106,17 @@ struct Encoding {
 }
 
 impl Encoding {
-    /// Heights without a unit of their own have that of the grid.
-    fn of(decoder: &mut Decoder, keys: &GeoKeys, grid_is_in_feet: bool) -> Checked<Self> {
+    /// Heights without a unit of their own have that of the reference system.
+    fn of(decoder: &mut Decoder, keys: &GeoKeys, unit_of_crs: f64) -> Checked<Self> {
         let no_data = tag(decoder, Tag::GdalNodata, Value::into_string)?;
         let metadata =
             tag(decoder, GDAL_METADATA, Value::into_string).unwrap_or_default().to_ascii_lowercase();
         // GDAL writes `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
         let item = |role: &str| Some(metadata.split_once(&format!("role=\"{role}\">"))?.1.split_once('<')?.0);
         let number = |role| item(role)?.trim().parse::<f64>().ok();
-        let names_feet =
-            item("unittype").map(|unit| ["ft", "foot", "feet"].iter().any(|it| unit.contains(it)));
-        let unit =
-            if keys.has_heights_in_feet().or(names_feet).unwrap_or(grid_is_in_feet) { FOOT } else { 1.0 };
+        let is_feet = |name: &str| ["ft", "foot", "feet"].iter().any(|word| name.contains(word));
+        let named_unit = item("unittype").map(|name| if is_feet(name) { FOOT } else { 1.0 });
+        let unit = keys.height_unit().or(named_unit).unwrap_or(unit_of_crs);
         Ok(Self {
             no_data: no_data.trim().parse().ok(),
             scale: unit * number("scale").unwrap_or(1.0),

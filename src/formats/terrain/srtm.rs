@@ -20,7 +20,6 @@ pub fn parse(bytes: &[u8], names: &[&str]) -> Checked<Raster> {
     Ok(Raster {
         grid: HeightGrid { size: USizeVec2::splat(side), heights: heights.collect() },
         crs: Crs::from_epsg(WGS_84)?,
-        is_geographic: true,
         coordinates_from_pixel: DAffine2::from_scale_angle_translation(step, 0.0, south_west + DVec2::Y),
     })
 }

@@ -73,7 +73,8 @@ fn heights_become_metres() {
         (slope().in_degrees().text(GDAL_METADATA, scaled), 6.0),
     ];
     for (tiff, metres) in cases {
-        assert_eq!(read(&tiff).raster.grid.get(0, 1), metres);
+        let height = read(&tiff).raster.grid.get(0, 1);
+        assert!((height - metres).abs() < 1e-4, "{height} is not {metres}");
     }
 }
 

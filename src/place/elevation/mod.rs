@@ -18,6 +18,10 @@ use glam::{DVec2, FloatExt};
 const MAX_RATIO_OF_EQUALS: f64 = 1.3;
 /// Beyond its edge, a finer file gives way to a coarser one over so many samples of the coarser.
 const BLEND_SAMPLES: f64 = 3.0;
+/// Equals share a point if their distances to it differ by fewer samples than this.
+const SEAM_SAMPLES: f64 = 2.0;
+/// In samples. A file that holds a point counts as this far from it.
+const MIN_DISTANCE: f64 = 0.01;
 
 pub struct Elevation {
     /// From the finest to the coarsest.
@@ -48,7 +52,7 @@ impl Elevation {
                 break;
             }
             let (coarse_height, coarse_distance) = mosaic.height_and_distance(point);
-            let share = smoothstep((distance - coarse_distance) / (BLEND_SAMPLES * mosaic.spacing));
+            let share = (distance - coarse_distance).smoothstep(0.0, BLEND_SAMPLES * mosaic.spacing);
             height = height.lerp(coarse_height, share);
             distance = distance.lerp(coarse_distance, share);
         }
@@ -78,7 +82,7 @@ struct Mosaic {
 
 impl Mosaic {
     /// The height, and how far `point` is beyond the data. The file that it is deepest in, or nearest to,
-    /// gives the height. Those within a sample of that have a share, which closes the seams.
+    /// gives the height. Those nearly as near have a share by inverse distance, which closes the seams.
     fn height_and_distance(&self, point: DVec2) -> (f64, f64) {
         if let [layer] = &self.layers[..] {
             let (pixel, distance) = layer.locate(point);
@@ -88,18 +92,15 @@ impl Mosaic {
         let nearest = self.layers.iter().fold(f64::INFINITY, |nearest, layer| {
             if may_be_within(layer, nearest) { nearest.min(layer.locate(point).1) } else { nearest }
         });
+        let seam = SEAM_SAMPLES * self.spacing;
         let (mut sum, mut total_weight) = (0.0, 0.0);
-        for layer in self.layers.iter().filter(|layer| may_be_within(layer, nearest + self.spacing)) {
+        for layer in self.layers.iter().filter(|layer| may_be_within(layer, nearest + seam)) {
             let (pixel, distance) = layer.locate(point);
-            let weight = smoothstep(1.0 - (distance - nearest) / self.spacing);
+            let fade = 1.0 - (distance - nearest).smoothstep(0.0, seam);
+            let weight = fade / distance.max(MIN_DISTANCE * self.spacing);
             sum += weight * layer.height_at(pixel);
             total_weight += weight;
         }
         (sum / total_weight, nearest.max(0.0))
     }
-}
-
-fn smoothstep(fraction: f64) -> f64 {
-    let t = fraction.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }

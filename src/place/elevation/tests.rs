@@ -25,8 +25,7 @@ fn layer(grid: HeightGrid, [east, south]: [f64; 2], steps: f64) -> Layer {
     let scale = DVec2::new(steps, -steps) * STEP;
     let corner = DVec2::new(180.0 + east * STEP, -south * STEP);
     let coordinates_from_pixel = DAffine2::from_scale_angle_translation(scale, 0.0, corner);
-    let raster =
-        Raster { grid, crs: Crs::from_epsg(4326).unwrap(), is_geographic: true, coordinates_from_pixel };
+    let raster = Raster { grid, crs: Crs::from_epsg(4326).unwrap(), coordinates_from_pixel };
     Layer::new(raster, frame()).unwrap()
 }
 
@@ -75,7 +74,7 @@ fn neighbours_make_one_slope_whether_they_share_an_edge_or_not() {
         let tile = |east: f64| layer(grid(21, |column, _| east as f32 + column as f32), [east, -10.0], 1.0);
         let heights = profile(&Elevation::new(vec![tile(-20.0), tile(gap)]), 0.3);
         let mut errors = heights.iter().zip(-200..).map(|(height, tenths)| height - f64::from(tenths) / 10.0);
-        assert!(errors.all(|error| error.abs() < 0.01 + 0.1 * gap), "{heights:?}");
+        assert!(errors.all(|error| error.abs() < 0.05), "{heights:?}");
     }
 }
 
