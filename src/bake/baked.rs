@@ -1,5 +1,6 @@
 //! The result of baking.
 
+use crate::output::Metadata;
 use crate::scene::Primitive;
 use glam::{DVec3, Vec3};
 
@@ -12,6 +13,8 @@ pub struct BakedSnow {
     pub origin: DVec3,
     /// The snow's linear albedo.
     pub color: Vec3,
+    /// The scene's, since the snow has the shape of its data.
+    pub metadata: Metadata,
 }
 
 /// The snow of one square of the scene. It has no open edge.

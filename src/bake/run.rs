@@ -6,6 +6,7 @@ use super::estimate::{Estimator, MAX_BYTES, square_metres};
 use super::mesh::mesh_chunk;
 use super::options::BakeOptions;
 use super::plan::Plan;
+use crate::output::Metadata;
 use crate::{Error, Renderer, Result};
 use glam::DVec2;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -29,7 +30,9 @@ impl Renderer {
     ) -> Result<BakedSnow> {
         let plan = Plan::new(self.scene(), options)?;
         let (snow, _) = self.scene().settings.at(options.time);
-        let mut baked = BakedSnow { meshes: Vec::new(), origin: self.scene().origin, color: snow.color };
+        let metadata = Metadata::of(self.scene());
+        let mut baked =
+            BakedSnow { meshes: Vec::new(), origin: self.scene().origin, color: snow.color, metadata };
         let Some(area) = plan.survey else { return Ok(baked) };
 
         let bytes = AtomicUsize::new(0);

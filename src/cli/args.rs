@@ -1,6 +1,6 @@
 //! Groups of options that several commands share.
 
-use crate::values;
+use crate::{spinner, values};
 use clap::{Args, ValueEnum};
 use snowcity::glam::DVec3;
 use snowcity::scene::Projection;
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 /// What to load.
 #[derive(Args, Clone)]
 pub struct SceneArgs {
-    /// A .gltf, a .glb or a .toml scene file [default: the built-in city]
+    /// glTF, OBJ, OpenStreetMap, GeoJSON, CityJSON, 3D Tiles, or a .toml scene file [default: the built-in city]
     #[arg(value_name = "SCENE")]
     pub path: Option<PathBuf>,
     /// Buildings of the generated city [default: 10000]
@@ -37,7 +37,7 @@ impl SceneArgs {
     }
 
     pub fn load(&self) -> Result<Scene> {
-        Scene::load(self.path.as_deref(), &self.overrides())
+        spinner::during("Reading the scene", || Scene::load(self.path.as_deref(), &self.overrides()))
     }
 }
 

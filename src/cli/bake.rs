@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.glb.check_output()?;
     let load = || args.load(&options);
     gpu::with_gpu(&args.device.options(), load, |gpu, scene| {
-        let mut renderer = Renderer::new(gpu, scene, RenderOptions::default())?;
+        let mut renderer = gpu::new_renderer(gpu, scene, RenderOptions::default())?;
         let snow = bake(&mut renderer, &options)?;
         if args.with_scene {
             snow.save_with_scene(renderer.scene(), &args.glb.output)?;

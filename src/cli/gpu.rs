@@ -1,7 +1,7 @@
 //! Opens and closes the device around a command's work.
 
-use crate::terminal;
-use snowcity::{DeviceKind, Gpu, GpuOptions, Result};
+use crate::{spinner, terminal};
+use snowcity::{DeviceKind, Gpu, GpuOptions, RenderOptions, Renderer, Result, Scene};
 use std::thread::{self, ScopedJoinHandle};
 
 /// Runs `load` while the device opens, then `work`, then closes the device.
@@ -26,6 +26,11 @@ pub fn with_gpu<Loaded>(
     let worked = work(&gpu, loaded);
     let closed = gpu.close();
     last_failure(worked, closed)
+}
+
+/// [`Renderer::new`], which takes long for a large scene.
+pub fn new_renderer(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Renderer> {
+    spinner::during("Building levels of detail and snow", || Renderer::new(gpu, scene, options))
 }
 
 /// If both failed, the first is printed, and the second decides the exit status.

@@ -7,13 +7,16 @@ mod bake;
 mod bench;
 mod compare;
 mod devices;
+mod events;
 mod export;
 mod gpu;
+mod info;
 mod output_file;
 mod picture;
 mod render;
 #[cfg(unix)]
 mod signals;
+mod spinner;
 mod tables;
 mod terminal;
 mod values;
@@ -31,6 +34,7 @@ Examples:
   snowcity render -o city.png
   snowcity render town.glb -o town.png --set snow.depth=0.5
   snowcity view town.glb
+  snowcity view helsinki.osm.pbf
   snowcity bake town.glb -o snow.glb
   snowcity bench --buildings 1000000 --json new.json
   snowcity compare old.json new.json
@@ -60,6 +64,8 @@ enum Command {
     Bake(bake::Args),
     /// Write the scene, with its instances and cameras but without snow, as a .glb for other programs
     Export(export::Args),
+    /// List what a scene holds; needs no GPU
+    Info(info::Args),
     /// List the Vulkan devices, and say why one is unusable
     Devices,
     /// Write the GLSL headers, to use the snow formulas in your own shaders or renderer
@@ -81,7 +87,7 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     signals::defer_during_writes();
     let command = Cli::parse().command;
-    terminal::show_warnings();
+    events::listen();
     run(command, started).unwrap_or_else(|error| {
         terminal::say("error", &error.to_string());
         exit_code(&error)
@@ -107,6 +113,7 @@ fn run(command: Command, started: Instant) -> Result<ExitCode> {
         Command::Compare(args) => return compare::run(&args),
         Command::Bake(args) => bake::run(&args)?,
         Command::Export(args) => export::run(&args)?,
+        Command::Info(args) => info::run(&args)?,
         Command::Devices => devices::run()?,
         Command::Headers { folder } => write_headers(&folder)?,
         Command::Completions { shell } => print_completions(shell)?,

@@ -1,6 +1,7 @@
 //! A still, drawn for the format of its file.
 
-use snowcity::{Camera, Image, LinearImage, Renderer, Result, output};
+use snowcity::output::{self, Metadata};
+use snowcity::{Camera, Image, LinearImage, Renderer, Result};
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,12 @@ impl Format {
     }
 }
 
-pub enum Picture {
+pub struct Picture {
+    pixels: Pixels,
+    metadata: Metadata,
+}
+
+enum Pixels {
     Png(Image),
     PngWithAlpha(Image),
     Exr(LinearImage),
@@ -36,26 +42,27 @@ impl Picture {
     /// The picture from where `camera` is at `time`.
     pub fn draw(renderer: &mut Renderer, camera: &Camera, time: f64, format: Format) -> Result<Self> {
         let camera = renderer.scene().camera_at(camera, time);
-        match format {
-            Format::Png => renderer.render(&camera, time).map(Self::Png),
-            Format::PngWithAlpha => renderer.render(&camera, time).map(Self::PngWithAlpha),
-            Format::Exr => renderer.render_linear(&camera, time).map(Self::Exr),
-        }
+        let pixels = match format {
+            Format::Png => Pixels::Png(renderer.render(&camera, time)?),
+            Format::PngWithAlpha => Pixels::PngWithAlpha(renderer.render(&camera, time)?),
+            Format::Exr => Pixels::Exr(renderer.render_linear(&camera, time)?),
+        };
+        Ok(Self { pixels, metadata: Metadata::of(renderer.scene()) })
     }
 
     pub fn encode(&self, writer: &mut dyn Write) -> io::Result<()> {
-        match self {
-            Self::Png(image) => output::encode_png(image, writer),
-            Self::PngWithAlpha(image) => output::encode_rgba_png(image, writer),
-            Self::Exr(image) => output::encode_exr(image, writer),
+        match &self.pixels {
+            Pixels::Png(image) => output::encode_png_with(image, &self.metadata, writer),
+            Pixels::PngWithAlpha(image) => output::encode_rgba_png_with(image, &self.metadata, writer),
+            Pixels::Exr(image) => output::encode_exr_with(image, &self.metadata, writer),
         }
     }
 
     /// The memory that its pixels hold.
     pub fn bytes(&self) -> usize {
-        match self {
-            Self::Png(image) | Self::PngWithAlpha(image) => image.len(),
-            Self::Exr(image) => size_of_val(image.pixels.as_slice()),
+        match &self.pixels {
+            Pixels::Png(image) | Pixels::PngWithAlpha(image) => image.len(),
+            Pixels::Exr(image) => size_of_val(image.pixels.as_slice()),
         }
     }
 }

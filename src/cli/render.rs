@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let load = || args.load(free_camera, &frames);
     gpu::with_gpu(&args.draw.device.options(), load, |gpu, (scene, camera)| {
-        let mut renderer = Renderer::new(gpu, scene, options)?;
+        let mut renderer = gpu::new_renderer(gpu, scene, options)?;
         if args.frames.is_some() {
             return write_sequence(&mut renderer, &camera, &frames, args.format());
         }

@@ -4,12 +4,6 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use snowcity::output::printable;
 use snowcity::{Error, Result};
 use std::io::{self, BufWriter, Write};
-use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::fmt::format::Writer;
-use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
-use tracing_subscriber::prelude::*;
-use tracing_subscriber::registry::LookupSpan;
 
 /// Lets `fill` write to standard output. A reader that has left, such as `head`, is no failure.
 pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -54,31 +48,4 @@ pub fn progress_bar(steps: u64) -> ProgressBar {
     // Show it now: on a software driver the first step can take half a minute.
     bar.tick();
     bar
-}
-
-/// Sends the library's warnings to standard error.
-pub fn show_warnings() {
-    let format = tracing_subscriber::fmt().with_max_level(Level::WARN).log_internal_errors(false);
-    // winit warns of things that no user can mend.
-    let ours = Targets::new().with_target("snowcity", Level::WARN);
-    format.with_writer(io::stderr).event_format(Warning).finish().with(ours).init();
-}
-
-struct Warning;
-
-impl<S, N> FormatEvent<S, N> for Warning
-where
-    S: Subscriber + for<'a> LookupSpan<'a>,
-    N: for<'a> FormatFields<'a> + 'static,
-{
-    fn format_event(
-        &self,
-        context: &FmtContext<S, N>,
-        mut writer: Writer,
-        event: &Event,
-    ) -> std::fmt::Result {
-        let mut message = String::new();
-        context.format_fields(Writer::new(&mut message), event)?;
-        writer.write_str(&labelled("warning", &message))
-    }
 }

@@ -2,8 +2,11 @@
 
 use super::file_kind::{FileKind, head};
 use super::linear_image::{LinearImage, LinearPixel};
+use super::metadata::Metadata;
 use crate::Result;
-use exr::prelude::{Blocks, Compression, Encoding, Image, LineOrder, SpecificChannels, Vec2, WritableImage};
+use exr::prelude::{
+    Blocks, Compression, Encoding, Image, LineOrder, SpecificChannels, Text, Vec2, WritableImage,
+};
 use std::io::{self, Cursor, ErrorKind, Write};
 use std::path::Path;
 
@@ -18,6 +21,11 @@ const ENCODING: Encoding =
 /// Encodes `image` as one scanline part with the 32-bit channels `R`, `G`, `B`, `A`, `Z`, `N.X`, `N.Y`,
 /// `N.Z`, `snow.cover` and `snow.depth`. Its compression is lossless, and favours speed over size.
 pub fn encode_exr(image: &LinearImage, writer: &mut dyn Write) -> io::Result<()> {
+    encode_exr_with(image, &Metadata::default(), writer)
+}
+
+/// As [`encode_exr`], with the copyright as the `owner` attribute, in UTF-8.
+pub fn encode_exr_with(image: &LinearImage, metadata: &Metadata, writer: &mut dyn Write) -> io::Result<()> {
     let [width, height] = image.size.map(|side| side as usize);
     let count = image.pixels.len();
     if count == 0 || width.checked_mul(height) != Some(count) {
@@ -42,7 +50,9 @@ pub fn encode_exr(image: &LinearImage, writer: &mut dyn Write) -> io::Result<()>
         .with_channel::<f32>("snow.cover")
         .with_channel::<f32>("snow.depth")
         .with_pixel_fn(samples_at);
-    let file = Image::from_encoded_channels((width, height), ENCODING, channels);
+    let mut file = Image::from_encoded_channels((width, height), ENCODING, channels);
+    let owner = metadata.copyright.as_ref().map(|text| Text::from_slice_unchecked(text.as_bytes()));
+    file.layer_data.attributes.owner = owner;
     // The encoder goes back to fill in a table of offsets, which a pipe would not allow.
     let mut bytes = Cursor::new(Vec::new());
     file.write().to_buffered(&mut bytes).map_err(io::Error::other)?;

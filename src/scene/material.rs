@@ -178,14 +178,17 @@ impl Material {
 
     /// The same, from the one that shows most to the one that shows least.
     pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
-        let slots = [
+        self.texture_slots().into_iter().flatten()
+    }
+
+    pub(crate) fn texture_slots(&mut self) -> [&mut Option<Texture>; 5] {
+        [
             &mut self.base_color_texture,
             &mut self.normal_texture,
             &mut self.emissive_texture,
             &mut self.metallic_roughness_texture,
             &mut self.occlusion_texture,
-        ];
-        slots.into_iter().flatten()
+        ]
     }
 }
 

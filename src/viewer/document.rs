@@ -1,5 +1,6 @@
 //! What the panel knows of a scene, whose meshes and instances stay with the renderer.
 
+use crate::output::Metadata;
 use crate::scene::{Bounds, Shape, Track};
 use crate::{Camera, Scene};
 use glam::DVec3;
@@ -19,6 +20,7 @@ pub(super) struct Document {
     pub overview: Camera,
     pub instances: usize,
     pub triangles: u64,
+    pub metadata: Metadata,
     bounds: Bounds,
 }
 
@@ -39,6 +41,7 @@ impl Document {
             overview: scene.overview(aspect),
             instances: scene.instances.len(),
             triangles: scene.triangle_count(),
+            metadata: Metadata::of(scene),
             bounds: scene.subject_bounds(),
         }
     }

@@ -7,6 +7,7 @@ use super::pick::{Picker, Ray};
 use super::placed::{Placed, Shown};
 use super::probe::Probe;
 use super::threads::Joined;
+use crate::output::Metadata;
 use crate::{Camera, RenderOptions, Renderer, Result, Settings};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -142,7 +143,7 @@ impl Stage {
         let image = self.renderer.render(&request.camera, request.time)?;
         // A still's samples are not frames of the graph.
         self.renderer.take_reports();
-        files::write_screenshot(&image)
+        files::write_screenshot(&image, &Metadata::of(self.renderer.scene()))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Names for the files that the window writes. None of them replaces an existing file.
 
 use crate::formats::export;
-use crate::{BakedSnow, Error, Image, Result, output};
+use crate::output::{self, Metadata};
+use crate::{BakedSnow, Error, Image, Result};
 use std::path::{Path, PathBuf};
 
 /// Writes `image` as the first free `snowcity-NNNN.png` in the working folder.
-pub(super) fn write_screenshot(image: &Image) -> Result<PathBuf> {
+pub(super) fn write_screenshot(image: &Image, metadata: &Metadata) -> Result<PathBuf> {
     let name = |number| format!("snowcity-{number:04}.png").into();
-    output::write_under_free_name(name, |writer| output::encode_png(image, writer))
+    output::write_under_free_name(name, |writer| output::encode_png_with(image, metadata, writer))
 }
 
 /// Writes `snow` as the first free `snow-NNNN.glb` in the working folder.

@@ -4,6 +4,7 @@ use super::document::Document;
 use super::drawing::Request;
 use super::news::{Loaded, Mailbox, News};
 use super::options::Start;
+use super::progress::show_progress;
 use super::threads::Joined;
 use crate::scene::Recipe;
 use crate::{Error, Gpu, Renderer, Result, Scene};
@@ -33,6 +34,7 @@ impl Load {
 
     fn run(self, mailbox: &Mailbox) -> Result<Loaded> {
         let Self { gpu, source, start, shown } = self;
+        show_progress("");
         let scene = match source {
             Source::Files(recipe) => Scene::load(recipe.path.as_deref(), &recipe.sets)?,
             Source::Built(scene) => *scene,
@@ -64,6 +66,7 @@ impl Load {
 
 /// Fails once the window has closed, which ends the load early.
 fn begin_stage(mailbox: &Mailbox, stage: &'static str, files: &[PathBuf]) -> Result<()> {
+    show_progress("");
     if mailbox.post(News::Progress { stage, files: files.to_vec() }) {
         return Ok(());
     }

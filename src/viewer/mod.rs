@@ -28,6 +28,7 @@ mod panel;
 mod pick;
 mod placed;
 mod probe;
+mod progress;
 mod rig;
 mod saving;
 mod session;
@@ -39,6 +40,7 @@ mod undo;
 mod watch;
 
 pub use options::{Start, ViewerOptions};
+pub use progress::show_progress;
 
 use crate::scene::Recipe;
 use crate::{Gpu, Result, Scene};

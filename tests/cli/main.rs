@@ -6,6 +6,7 @@ mod bake;
 mod bench;
 mod compare;
 mod headers;
+mod info;
 mod linear;
 mod refusals;
 mod render;

@@ -60,7 +60,7 @@ fn the_manual_and_the_completions_name_every_option() {
     let folder = Folder::new();
     let manual = [include_str!("../../docs/cli.md"), include_str!("../../docs/benchmarking.md")].concat();
     let completions = folder.run("completions bash", 0);
-    for command in ["render", "bench", "compare", "bake", "export"] {
+    for command in ["render", "bench", "compare", "bake", "export", "info"] {
         let help = folder.run(&format!("{command} --help"), 0);
         assert!(help.text().contains("Example"), "{command}");
         let words = help.text().split(|c: char| !c.is_ascii_lowercase() && c != '-');

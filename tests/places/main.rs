@@ -2,3 +2,8 @@
 
 mod mutation;
 mod support;
+mod tiles_damage;
+mod tiles_earth;
+mod tiles_files;
+mod tiles_payloads;
+mod tiles_trees;

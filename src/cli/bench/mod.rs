@@ -92,8 +92,8 @@ pub fn run(args: &Args, started: Instant) -> Result<()> {
         let mut recordings = Vec::new();
         let mut results = args.time_workload(gpu, first, &mut recordings, &progress)?;
         for &buildings in &other_cities {
-            progress.set_message(format!("loading {buildings} buildings"));
-            let workload = args.load(Some(buildings))?;
+            // A long load shows a line of its own.
+            let workload = progress.suspend(|| args.load(Some(buildings)))?;
             results = args.time_workload(gpu, workload, &mut recordings, &progress)?;
         }
         progress.finish_and_clear();

@@ -4,6 +4,7 @@ use crate::formats::gltf::codes::{
     self, BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK,
 };
 use crate::formats::gltf::limits;
+use crate::output::Metadata;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -111,8 +112,8 @@ impl<'a> Glb<'a> {
     }
 
     /// The file, in parts to write one after another.
-    pub fn finish(mut self) -> Result<Vec<Cow<'a, [u8]>>, String> {
-        let text = self.take_json()?;
+    pub fn finish(mut self, metadata: &Metadata) -> Result<Vec<Cow<'a, [u8]>>, String> {
+        let text = self.take_json(metadata)?;
         let binary_chunk = if self.binary_length > 0 { CHUNK_HEADER_BYTES + self.binary_length } else { 0 };
         let total = GLB_HEADER_BYTES + CHUNK_HEADER_BYTES + text.len() + binary_chunk;
         let total = u32::try_from(total).map_err(|_| "it is more than the 4 GiB that a .glb holds")?;
@@ -127,13 +128,16 @@ impl<'a> Glb<'a> {
     }
 
     /// The text of the JSON chunk, padded.
-    fn take_json(&mut self) -> Result<Vec<u8>, String> {
+    fn take_json(&mut self, metadata: &Metadata) -> Result<Vec<u8>, String> {
         if self.binary_length > 0 {
             self.add("buffers", json!({ "byteLength": self.binary_length }));
         }
         let mut root = self.root.take();
         let generator = concat!("snowcity ", env!("CARGO_PKG_VERSION"));
         root["asset"] = json!({ "version": "2.0", "generator": generator });
+        if let Some(copyright) = &metadata.copyright {
+            root["asset"]["copyright"] = json!(copyright);
+        }
         root["scene"] = json!(0);
         if !self.required_extensions.is_empty() {
             root["extensionsRequired"] = json!(self.required_extensions);

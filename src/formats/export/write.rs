@@ -5,6 +5,7 @@ use super::palette::Palette;
 use super::{lamps, materials, nodes, snow};
 use crate::bake::BakedSnow;
 use crate::messages::refusal;
+use crate::output::Metadata;
 use crate::scene::Scene;
 use crate::{Result, output};
 use serde_json::json;
@@ -59,5 +60,6 @@ pub(crate) fn encode<'a>(
         roots.push(snow::add(&mut glb, snow)?);
     }
     glb.add("scenes", json!({ "nodes": roots }));
-    glb.finish()
+    let metadata = scene.map(Metadata::of).or(snow.map(|snow| snow.metadata.clone()));
+    glb.finish(&metadata.unwrap_or_default())
 }

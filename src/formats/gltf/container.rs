@@ -38,12 +38,13 @@ const HARMLESS: &[&str] = &[
     "KHR_materials_variants",
 ];
 
-/// The document, and the binary chunk if the file has one.
-pub fn parse(bytes: &[u8]) -> Checked<(Document, Option<&[u8]>)> {
+/// The document, and the binary chunk if the file has one. It may also require the `tolerated` extensions.
+pub fn parse<'a>(bytes: &'a [u8], tolerated: &[&str]) -> Checked<(Document, Option<&'a [u8]>)> {
     let (json, binary) = if bytes.starts_with(&GLB_MAGIC) { split_glb(bytes)? } else { (bytes, None) };
     let document = parse_json(json)?;
     check_version(document.asset.as_ref().ok_or("this is not glTF: `asset` is missing")?)?;
-    let known = |name: &&String| SUPPORTED.contains(&name.as_str()) || HARMLESS.contains(&name.as_str());
+    let known =
+        |name: &&String| [SUPPORTED, HARMLESS, tolerated].iter().any(|list| list.contains(&name.as_str()));
     match document.extensions_required.iter().find(|name| !known(name)) {
         Some(name) => Err(format!("the required extension {name:?} is not supported")),
         None => Ok((document, binary)),

@@ -1,9 +1,10 @@
 //! Buffers, buffer views and accessors. Each is read and checked once, when first needed.
 
 use super::accessor::Accessor;
+use super::remarks::Remarks;
 use super::schema::{self, Document, Int};
 use super::{limits, meshopt};
-use crate::formats::report::{Checked, Within};
+use crate::formats::report::{Checked, Within, warn_once};
 use crate::formats::uri::Location;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -28,6 +29,8 @@ pub struct Data<'a> {
     pub document: &'a Document,
     /// The `.gltf` or `.glb` file; `None` for a model in memory.
     pub path: Option<&'a Path>,
+    /// Set for one model of many. It then gives no warnings of its own, and survives a lost image.
+    pub remarks: Option<&'a Remarks>,
     binary: Option<&'a [u8]>,
     buffers: Vec<Lazy>,
     unpacked_views: Vec<Lazy>,
@@ -41,11 +44,31 @@ impl<'a> Data<'a> {
         Ok(Self {
             document,
             path,
+            remarks: None,
             binary,
             buffers: cells(document.buffers.len()),
             unpacked_views: cells(document.buffer_views.len()),
             unpacked_accessors: cells(document.accessors.len()),
         })
+    }
+
+    /// Gives one warning for any number of `cases` of one kind.
+    pub fn warn(&self, cases: impl IntoIterator<Item = String>) {
+        match self.remarks {
+            Some(remarks) => remarks.notes().warnings.extend(cases),
+            None => warn_once(self.path, cases),
+        }
+    }
+
+    /// Goes on without an image that cannot be read, if this model may.
+    pub fn excuse_image<T>(&self, image: Checked<T>) -> Checked<Option<T>> {
+        match (image, self.remarks) {
+            (Err(cause), Some(remarks)) => {
+                remarks.notes().lost_images.push(cause);
+                Ok(None)
+            }
+            (image, _) => image.map(Some),
+        }
     }
 
     fn buffer(&self, index: Int) -> Checked<&[u8]> {

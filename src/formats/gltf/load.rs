@@ -39,23 +39,26 @@ pub fn load_file(path: &Path, cache: &ImageCache) -> Result<Scene> {
 }
 
 fn load(bytes: &[u8], path: Option<&Path>, cache: &ImageCache) -> Checked<Scene> {
-    let (document, binary) = container::parse(bytes)?;
-    let data = Data::new(&document, binary, path)?;
+    let (document, binary) = container::parse(bytes, &[])?;
+    convert(&Data::new(&document, binary, path)?, cache)
+}
 
-    let walk = nodes::walk(&document)?;
-    instances::check_count(&document, &walk.placements)?;
-    let cameras = cameras::convert(&data, &walk.cameras)?;
-    let lamps = lights::convert(&data, &walk.lights)?;
-    let mut materials = materials::convert(&data, &walk.shapes)?;
-    let image_files = materials.textures.open(&data)?;
-    let meshes = meshes::convert(&data, &walk, &materials)?;
-    let (instances, origin) = instances::place(&data, &walk.placements, &meshes.anchors)?;
-    if instances.is_empty() && lamps.is_empty() {
-        warn_once(path, ["the scene holds no triangles".into()]);
+pub fn convert(data: &Data, cache: &ImageCache) -> Checked<Scene> {
+    let walk = nodes::walk(data.document)?;
+    instances::check_count(data.document, &walk.placements)?;
+    let cameras = cameras::convert(data, &walk.cameras)?;
+    let lamps = lights::convert(data, &walk.lights)?;
+    let mut materials = materials::convert(data, &walk.shapes)?;
+    let image_files = materials.textures.open(data)?;
+    let meshes = meshes::convert(data, &walk, &materials)?;
+    let (instances, origin) = instances::place(data, &walk.placements, &meshes.anchors)?;
+    // Among many models, an empty one is nothing odd.
+    if instances.is_empty() && lamps.is_empty() && data.remarks.is_none() {
+        warn_once(data.path, ["the scene holds no triangles".into()]);
     }
-    materials.chart_unaligned(&data, &meshes.list, &image_files)?;
+    materials.chart_unaligned(data, &meshes.list, &image_files)?;
     let sources = data.buffer_files().chain(image_files.paths()).collect();
-    let images = materials.textures.decode(image_files, cache)?;
+    let images = materials.textures.decode(data, image_files, cache)?;
 
     Ok(Scene {
         meshes: meshes.list,

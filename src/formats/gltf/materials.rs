@@ -9,7 +9,7 @@ use super::material::{self, Converted};
 use super::nodes::Shape;
 use super::schema::{self, Document, Int};
 use super::textures::{ImageFiles, Textures};
-use crate::formats::report::{Checked, Within, label, warn_once};
+use crate::formats::report::{Checked, Within, label};
 use crate::scene::{Material, Mesh, Primitive, Texture, Wrap};
 use std::collections::{BTreeSet, HashMap};
 
@@ -75,7 +75,7 @@ impl Materials<'_> {
             });
         }
         warnings.dedup();
-        warn_once(data.path, warnings);
+        data.warn(warnings);
         Ok(())
     }
 }
@@ -103,7 +103,7 @@ pub fn convert<'a>(data: &Data<'a>, shapes: &[Shape]) -> Checked<Materials<'a>> 
         materials.unaligned.extend(unaligned.into_iter().map(|bake| (position, bake)));
         materials.list.push(material);
     }
-    warn_once(data.path, warnings);
+    data.warn(warnings);
     Ok(materials)
 }
 

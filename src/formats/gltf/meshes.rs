@@ -6,7 +6,7 @@ use super::nodes::{Shape, Walk};
 use super::pose::{Pose, Skin};
 use super::schema::{self, Int};
 use super::{limits, primitive};
-use crate::formats::report::{Checked, Within, label, name_of, warn_once};
+use crate::formats::report::{Checked, Within, label, name_of};
 use crate::scene::{Bounds, Mesh};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -71,11 +71,11 @@ pub fn convert(data: &Data, walk: &Walk, materials: &Materials) -> Checked<Meshe
         }
         all_warnings.extend(warnings);
     }
-    warn_once(data.path, all_warnings);
+    data.warn(all_warnings);
     let skipped =
         walk.shapes.iter().flat_map(primitives).filter(|source| source.is_points_or_lines()).count();
     if skipped > 0 {
-        warn_once(data.path, [format!("points and lines are not drawn; primitives skipped: {skipped}")]);
+        data.warn([format!("points and lines are not drawn; primitives skipped: {skipped}")]);
     }
     Ok(meshes)
 }

@@ -21,12 +21,20 @@ mod meshopt;
 mod nodes;
 mod pose;
 mod primitive;
+mod remarks;
 mod repair;
 mod schema;
 mod texel_rules;
 mod textures;
+#[cfg(feature = "places")]
+mod tile;
 mod vertices;
 
 pub(super) use image_cache::ImageCache;
 pub(super) use images::{decode_image, image_size};
 pub(super) use load::load_file;
+#[cfg(feature = "places")]
+pub(super) use {
+    nodes::affine,
+    tile::{TileDocument, TileModel},
+};

@@ -6,6 +6,7 @@ use super::data::Data;
 use super::image_cache::ImageCache;
 use super::images::{image_size, pixel_bytes};
 use super::limits;
+use super::remarks::STAND_IN;
 use super::schema::{Document, Int};
 use crate::formats::report::{Checked, Within};
 use crate::formats::uri::Location;
@@ -88,7 +89,7 @@ impl<'a> Textures<'a> {
         let on_disk = limits::total(self.files.iter().filter_map(bytes_on_disk));
         limits::check_bytes(on_disk, limits::MAX_FILE_BYTES, "the image files")?;
 
-        let opened = self.files.par_iter().map(|&index| ImageFile::open(data, index));
+        let opened = self.files.par_iter().map(|&index| data.excuse_image(ImageFile::open(data, index)));
         let files = ImageFiles(opened.collect::<Checked<_>>()?);
         self.check_size(&files)?;
         Ok(files)
@@ -100,7 +101,8 @@ impl<'a> Textures<'a> {
             Recipe::Aligned(bake) => Some(bake.largest_size(|input| files.size(input))),
             Recipe::Charted(_, chart) => Some(chart.size),
         };
-        let sizes = files.0.iter().map(|file| file.size).chain(self.recipes.iter().filter_map(baked_size));
+        let sizes =
+            files.0.iter().flatten().map(|file| file.size).chain(self.recipes.iter().filter_map(baked_size));
         limits::check_bytes(
             limits::total(sizes.map(pixel_bytes)),
             limits::MAX_IMAGE_BYTES,
@@ -109,9 +111,13 @@ impl<'a> Textures<'a> {
     }
 
     /// The scene's images. Each file's bytes are freed as soon as it is decoded.
-    pub fn decode(&self, files: ImageFiles, cache: &ImageCache) -> Checked<Vec<Arc<Image>>> {
+    pub fn decode(&self, data: &Data, files: ImageFiles, cache: &ImageCache) -> Checked<Vec<Arc<Image>>> {
         self.check_size(&files)?;
-        let decode = |file: ImageFile| cache.decode(&file.bytes).within(|| &file.label);
+        let decode = |file: Option<ImageFile>| {
+            let Some(file) = file else { return Ok(STAND_IN.clone()) };
+            let image = data.excuse_image(cache.decode(&file.bytes).within(|| &file.label))?;
+            Ok(image.unwrap_or_else(|| STAND_IN.clone()))
+        };
         let decoded: Vec<Arc<Image>> =
             files.0.into_par_iter().with_max_len(1).map(decode).collect::<Checked<_>>()?;
 
@@ -154,17 +160,17 @@ impl<'a> ImageFile<'a> {
     }
 }
 
-/// Images that are known to exist and to fit.
-pub struct ImageFiles<'a>(Vec<ImageFile<'a>>);
+/// Images that are known to exist and to fit, and `None` for each that is excused.
+pub struct ImageFiles<'a>(Vec<Option<ImageFile<'a>>>);
 
 impl ImageFiles<'_> {
     /// Where those that are not inside the model were read from.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter_map(|file| file.path.clone())
+        self.0.iter().flatten().filter_map(|file| file.path.clone())
     }
 
     /// The size of the file that an input of a bake reads.
     pub fn size(&self, input: &Texture) -> UVec2 {
-        self.0[input.image as usize].size
+        self.0[input.image as usize].as_ref().map_or(UVec2::ONE, |file| file.size)
     }
 }

@@ -1,9 +1,21 @@
-//! Reads 3D Tiles from disk.
+//! Reads 3D Tiles from disk. Start at `load`, which runs the other steps in order.
 
-use super::report::Checked;
-use crate::place::PlaceFile;
-use std::path::Path;
+mod binary;
+mod credits;
+mod failure;
+mod feature_table;
+mod files;
+mod implicit;
+mod instanced;
+mod limits;
+mod load;
+mod models;
+mod payload;
+mod schema;
+mod subtree;
+mod tree;
+mod upright;
+mod volume;
+mod walk;
 
-pub fn read(_path: &Path) -> Checked<Box<dyn PlaceFile>> {
-    Err("not built yet".into())
-}
+pub use load::read;

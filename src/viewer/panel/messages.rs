@@ -2,6 +2,7 @@
 
 use super::widgets::{ACCENT_COLOR, MARGIN, card};
 use crate::output::printable;
+use crate::viewer::progress;
 use crate::viewer::state::State;
 use egui::{Align2, Button, Color32, Context, Label, Rect, RichText, Ui};
 use std::time::Duration;
@@ -23,11 +24,12 @@ pub(super) fn show(context: &Context, state: &mut State, mut free: Rect) {
         free.max.y = place.top() - MARGIN;
     }
     let width = NOTICE_WIDTH.min(max_width);
-    if let Some(progress) = &state.loading {
+    if let Some(loading) = &state.loading {
         let anchor = if state.document.is_some() { Align2::CENTER_BOTTOM } else { Align2::CENTER_CENTER };
         card(context, "loading", anchor, free, width, |ui| {
-            ui.label(RichText::new(format!("{}…", progress.stage)).color(ACCENT_COLOR));
-            ui.weak(format!("{:.1} s", progress.started.elapsed().as_secs_f32()));
+            ui.label(RichText::new(format!("{}…", loading.stage)).color(ACCENT_COLOR));
+            let seconds = loading.started.elapsed().as_secs_f32();
+            ui.weak(format!("{seconds:.1} s   {}", printable(&progress::latest())));
         });
         context.request_repaint_after(PROGRESS_INTERVAL);
     } else if let Some(baking) = &mut state.baking {

@@ -1,5 +1,6 @@
 //! The egui panel, which floats over the picture.
 
+mod credit;
 mod cursor;
 mod editors;
 mod graph;
@@ -29,6 +30,9 @@ const FIRST_BAKE_WIDTH: f64 = 100.0;
 pub(super) fn show(ui: &mut Ui, state: &mut State) {
     cursor::show(ui, state);
     let mut free = ui.max_rect().shrink(MARGIN);
+    if let Some(credit) = state.document.as_ref().and_then(|document| document.metadata.copyright.as_ref()) {
+        free.max.y = credit::show(ui, credit).top() - MARGIN;
+    }
     if state.document.is_some() && state.is_panel_open(ui.max_rect()) {
         free = cards(ui.ctx(), state, free);
     }

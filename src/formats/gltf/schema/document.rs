@@ -32,6 +32,10 @@ pub struct Document {
 pub struct Asset {
     pub version: String,
     pub min_version: Option<String>,
+    /// Not a string, so that a mistake in it refuses no model.
+    #[cfg(feature = "places")]
+    #[serde(default)]
+    pub copyright: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
