@@ -8,14 +8,19 @@ mod cameras;
 mod catalogue;
 mod generate;
 mod kit;
-mod lamps;
+pub(crate) mod lamps;
 mod land;
 mod lots;
-mod models;
-mod placing;
+pub(crate) mod models;
+pub(crate) mod placing;
 mod plan;
-mod random;
+pub(crate) mod random;
 mod streets;
-mod traffic;
+pub(crate) mod traffic;
 
 pub(crate) use generate::generate;
+#[cfg(feature = "places")]
+pub(crate) use {
+    models::{Substance, materials},
+    random::Random,
+};

@@ -1,9 +1,14 @@
 //! Real places: OpenStreetMap, GeoJSON, CityJSON, 3D Tiles, OBJ and terrain.
 
 mod mutation;
+mod osm_files;
+mod pbf_writer;
 mod support;
+mod terrain_files;
+mod tiff_writer;
 mod tiles_damage;
 mod tiles_earth;
 mod tiles_files;
 mod tiles_payloads;
 mod tiles_trees;
+mod writers;

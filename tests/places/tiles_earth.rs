@@ -102,7 +102,7 @@ fn east_north_up_instances_stand_upright_on_one_mesh() {
 fn the_origin_is_the_middle_of_the_data_and_not_of_the_root() {
     let folder = Folder::new();
     folder.write("a.b3dm", marker_tile(0.0, 1));
-    let child = json!({ "boundingVolume": region(-0.01, -0.01, 0.02), "content": { "uri": "a.b3dm" } });
+    let child = json!({ "content": { "boundingVolume": region(-0.01, -0.01, 0.02), "uri": "a.b3dm" } });
     let of_tileset =
         load_root(&folder, json!({ "boundingVolume": region(-1.0, -1.0, 20.0), "children": [child] }));
     for scene in [of_tileset, snowcity::Scene::open(folder.path("a.b3dm"))] {

@@ -37,6 +37,7 @@ pub fn max_unpacked_bytes(packed: usize) -> u64 {
 
 /// Refuses more than `limit` of `things`, and says how to ask for fewer.
 pub fn check_amount(count: u64, limit: u64, things: &str) -> Outcome<()> {
-    let with_advice = |cause| Failure::Refused(format!("{cause}; set place.radius to load a part"));
+    let with_advice =
+        |cause| Failure::Refused(format!("{cause}; set place.origin and place.radius to load a part"));
     check_count(count, limit, things).map_err(with_advice)
 }

@@ -50,13 +50,14 @@ impl PlaceFile for Tiles {
 
     fn place(self: Box<Self>, site: &Site) -> Checked<Placed> {
         let Self { path, whole_index } = *self;
-        let known_index = whole_index.into_inner().filter(|_| site.radius.is_none());
+        // If the middle was asked for and not found, the site is not where the tiles are.
+        let known_index = whole_index.into_inner().filter(|index| index.is_err() || site.radius.is_none());
         let Index { root, place, sources, mut losses } =
             known_index.unwrap_or_else(|| walk(&path, Some(site)))?;
         let mut scene = Scene { place, sources, ..Scene::default() };
 
         let mut selected = Vec::new();
-        root.select(&mut selected, &mut losses).map_err(String::from)?;
+        root.select(&mut selected, &mut losses)?;
         let models = models::load(&selected, &mut scene.sources, &mut losses)
             .map_err(|failure| without_name(failure.into(), &path))?;
         if let Some(cause) = losses.damaged.first().filter(|_| models.is_empty()) {

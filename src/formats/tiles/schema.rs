@@ -53,14 +53,14 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// Those of its contents. In an implicit tile they are templates.
-    pub fn uris(&self) -> impl Iterator<Item = &str> {
-        let of_extension =
-            self.extensions.iter().flat_map(|all| &all.multiple).flat_map(|list| &list.contents);
-        let contents = self.content.as_deref().into_iter().chain(self.contents.iter().flatten());
-        let uris =
-            contents.chain(of_extension).filter_map(|content| content.uri.as_ref().or(content.url.as_ref()));
-        uris.map(String::as_str).filter(|uri| !uri.is_empty())
+    /// The URI of each content, and its own volume if it has one. In an implicit tile a URI is a template.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, Option<&BoundingVolume>)> {
+        let multiple = self.extensions.iter().flat_map(|all| &all.multiple).flat_map(|list| &list.contents);
+        let all = self.content.as_deref().into_iter().chain(self.contents.iter().flatten()).chain(multiple);
+        all.filter_map(|content| {
+            let uri = content.uri.as_deref().or(content.url.as_deref()).filter(|uri| !uri.is_empty())?;
+            Some((uri, content.bounding_volume.as_deref()))
+        })
     }
 
     pub fn implicit_tiling(&self) -> Option<&ImplicitTiling> {
@@ -77,7 +77,9 @@ pub struct BoundingVolume {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Content {
+    bounding_volume: Option<Box<BoundingVolume>>,
     uri: Option<String>,
     /// Its name before version 1.0.
     url: Option<String>,

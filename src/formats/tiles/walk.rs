@@ -127,14 +127,16 @@ impl Walker<'_> {
     fn visit(&mut self, tile: &Tile, tileset: &Path, parent: Context) -> Outcome<Node> {
         let context = context_of(tile, parent);
         if let Some(tiling) = tile.implicit_tiling() {
-            return implicit::expand(self, tiling, tile.uris().collect(), tileset, context);
+            let templates = tile.contents().map(|(uri, _)| uri).collect();
+            return implicit::expand(self, tiling, templates, tileset, context);
         }
         let mut node = self.begin_tile(&context)?;
         if node.is_pruned {
             return Ok(node);
         }
-        for uri in tile.uris() {
-            self.add_content(&mut node, uri, tileset, context)?;
+        for (uri, own_volume) in tile.contents() {
+            let volume = own_volume.map_or(context.volume, |own| Volume::new(own, &context.world_from_tile));
+            self.add_content(&mut node, uri, tileset, Context { volume, ..context })?;
         }
         for child in tile.children.iter().flatten() {
             let visited = self.visit(child, tileset, context);
