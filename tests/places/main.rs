@@ -12,3 +12,5 @@ mod tiles_files;
 mod tiles_payloads;
 mod tiles_trees;
 mod writers;
+mod ground;
+mod town;
