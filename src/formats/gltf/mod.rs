@@ -33,9 +33,10 @@ mod vertices;
 pub(super) use image_cache::ImageCache;
 pub(super) use images::{decode_image, image_size};
 pub(super) use load::load_file;
-pub(super) use {images::pixel_bytes, repair::repair};
 #[cfg(feature = "places")]
 pub(super) use {
+    images::pixel_bytes,
     nodes::affine,
+    repair::repair,
     tile::{TileDocument, TileModel},
 };

@@ -2,6 +2,7 @@
 
 use super::failure::{Failure, Outcome};
 use super::limits::{self, check_amount};
+use crate::formats::encoding::decode_text;
 use crate::formats::gltf::limits::{check_count, check_json};
 use crate::formats::uri::{Location, read_file};
 use crate::messages::shortened;
@@ -63,7 +64,7 @@ pub fn is_json(bytes: &[u8]) -> bool {
 /// Allows a byte order mark, padding with zeros, and names that are not UTF-8.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
     check_json(bytes).map_err(Failure::Refused)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = decode_text(bytes);
     let mut reader = serde_json::Deserializer::from_str(text.trim_end_matches('\0'));
     serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         if error.inner().is_eof() { Failure::truncated(error) } else { format!("bad JSON: {error}").into() }
