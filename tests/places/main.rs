@@ -1,11 +1,11 @@
 //! Real places: OpenStreetMap, GeoJSON, CityJSON, 3D Tiles, OBJ and terrain.
 
-mod ground;
 mod cityjson;
 mod cityjson_files;
 mod cityjson_looks;
 mod cityjson_systems;
 mod date;
+mod ground;
 mod mutation;
 mod obj;
 mod osm_files;
@@ -18,7 +18,5 @@ mod tiles_earth;
 mod tiles_files;
 mod tiles_payloads;
 mod tiles_trees;
-mod writers;
-mod ground;
 mod town;
 mod writers;

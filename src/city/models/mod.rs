@@ -15,6 +15,8 @@ mod walls;
 
 pub use bridge::{bridge, bridge_lanterns};
 pub use builder::Builder;
+#[cfg(feature = "places")]
+pub use builder::level_ring;
 pub use designs::HOUSES;
 pub use house::Site;
 pub use paint::{Substance, materials};

@@ -15,7 +15,6 @@ mod schema;
 mod surfaces;
 
 use super::encoding::decode_text;
-use super::gltf::ImageCache;
 use super::report::Checked;
 use super::uri::read_file;
 use crate::place::{PlaceFile, Placed, Site};
@@ -31,7 +30,7 @@ struct CityJsonFile {
     credit: String,
 }
 
-pub fn read(path: &Path, _images: &ImageCache) -> Checked<Box<dyn PlaceFile>> {
+pub fn read(path: &Path) -> Checked<Box<dyn PlaceFile>> {
     let bytes = read_file(path, None)?;
     let text = decode_text(&bytes);
     let text = parse::as_plain_json(&text);

@@ -69,7 +69,7 @@ fn read(path: &Path, images: &ImageCache) -> Result<Read> {
         Kind::OsmXml => osm::read_xml(path).map(Read::Place),
         Kind::OsmXmlGzip => osm::read_gzipped_xml(path).map(Read::Place),
         Kind::GeoJson => geojson::read(path).map(Read::Place),
-        Kind::CityJson => cityjson::read(path, images).map(Read::Place),
+        Kind::CityJson => cityjson::read(path).map(Read::Place),
         Kind::Tiles => tiles::read(path).map(Read::Place),
         Kind::Terrain => TerrainFile::read(path).map(|file| Read::Terrain(file.into())),
     };

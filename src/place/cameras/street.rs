@@ -68,6 +68,10 @@ pub fn camera(scene: &Scene, heart: DVec3, radius: f64) -> Camera {
     let steps = || (-spot_reach..=spot_reach).step_by(SPOT_STEP);
     let spots = steps().flat_map(|y| steps().map(move |x| plan.middle + I64Vec2::new(x, y)));
     let mut spots: Vec<I64Vec2> = spots.filter(|&spot| plan.is_clear(spot)).collect();
+    if !plan.squares.iter().any(|square| square.has_wall) {
+        spots.sort_by_key(|&spot| (spot - plan.middle).length_squared());
+        spots.truncate(1);
+    }
     if spots.iter().any(|&spot| plan.is_street(center_of(spot))) {
         spots.retain(|&spot| plan.is_street(center_of(spot)));
     }

@@ -1,5 +1,6 @@
 //! Raises buildings from their footprints: [`design`] decides what the map leaves open, and the rest draw it.
 
+mod chimneys;
 mod design;
 mod facades;
 mod parts;
@@ -11,12 +12,13 @@ mod storeys;
 mod walls;
 
 use super::footprints::Footprints;
+use crate::city::placing::add_mesh;
 use crate::place::chunks::Chunks;
 use crate::place::ground::Ground;
 use crate::place::map::Map;
 use crate::place::polygon::Polygon;
 use crate::place::raster::lifted;
-use crate::scene::{Primitive, Scene};
+use crate::scene::{Instance, Primitive, Scene};
 use design::{Design, Plot};
 use facades::{Facade, add_facade_materials};
 use glam::DVec3;
@@ -31,6 +33,14 @@ const MAX_RELATIVE_TOLERANCE: f64 = 0.02;
 /// So many are built at once, which bounds the memory that they take before they are gathered.
 const BATCH_SIZE: usize = 8192;
 
+/// What is made of one footprint. All of it is relative to `anchor`.
+struct Raised {
+    anchor: DVec3,
+    primitives: Vec<Primitive>,
+    facade: Option<Facade>,
+    chimneys: Vec<Instance>,
+}
+
 pub fn add_all(map: &Map, footprints: &Footprints, ground: &Ground, scene: &mut Scene) {
     let blocks = parts::blocks_of(map, footprints);
     let first_facade = scene.materials.len() as u32;
@@ -38,33 +48,34 @@ pub fn add_all(map: &Map, footprints: &Footprints, ground: &Ground, scene: &mut 
         let plot = Plot::survey(block, &map.buildings, footprints, ground);
         block.building.footprints.iter().map(|it| raise(block, it, &plot, first_facade)).collect::<Vec<_>>()
     };
+    let chimney_meshes = chimneys::meshes().map(|mesh| add_mesh(&mut scene.meshes, mesh));
     let mut chunks = Chunks::default();
     let mut is_used = [false; Facade::ALL.len()];
     for batch in blocks.chunks(BATCH_SIZE) {
-        let built: Vec<_> = batch.par_iter().flat_map_iter(build).collect();
-        for (anchor, facade, primitives) in built {
-            facade.into_iter().for_each(|facade| is_used[facade as usize] = true);
-            chunks.add(anchor, primitives);
+        for raised in batch.par_iter().flat_map_iter(build).collect::<Vec<_>>() {
+            raised.facade.into_iter().for_each(|facade| is_used[facade as usize] = true);
+            chunks.add(raised.anchor, raised.primitives);
+            for Instance { mut scene_from_mesh, mesh } in raised.chimneys {
+                scene_from_mesh.translation += (raised.anchor - scene.origin).as_vec3();
+                scene.instances.push(Instance { scene_from_mesh, mesh: chimney_meshes[mesh as usize] });
+            }
         }
     }
     chunks.add_to(scene, "buildings");
     add_facade_materials(scene, is_used);
 }
 
-/// One footprint's triangles, the point that they are relative to, and the facade that they use.
-fn raise(
-    block: &Block,
-    footprint: &Polygon,
-    plot: &Plot,
-    first_facade: u32,
-) -> (DVec3, Option<Facade>, Vec<Primitive>) {
+fn raise(block: &Block, footprint: &Polygon, plot: &Plot, first_facade: u32) -> Raised {
     let center = footprint.bounds().center();
-    let mut footprint =
-        footprint.simplified(FOOTPRINT_TOLERANCE.min(footprint.area().sqrt() * MAX_RELATIVE_TOLERANCE));
+    let tolerance = FOOTPRINT_TOLERANCE.min(footprint.area().sqrt() * MAX_RELATIVE_TOLERANCE);
+    let mut footprint = footprint.simplified(tolerance);
     footprint.rings.iter_mut().flatten().for_each(|corner| *corner -= center);
     let design = Design::new(block, footprint, plot);
     let mut shell = Shell::default();
     walls::add(&mut shell, &design, first_facade);
     roofs::add(&mut shell, &design);
-    (lifted(center, 0.0), design.facade, shell.primitives)
+    // Nothing may stand above a measured height.
+    let is_measured = block.is_part || block.building.height.is_some();
+    let chimneys = if is_measured { Vec::new() } else { chimneys::on_roof(&shell, &design) };
+    Raised { anchor: lifted(center, 0.0), primitives: shell.primitives, facade: design.facade, chimneys }
 }

@@ -18,7 +18,7 @@ const ROUND_STEPS: u32 = 4;
 pub struct Frame {
     center: DVec2,
     /// A unit vector along the ridge. A skillion slopes down toward its `perp`.
-    along: DVec2,
+    pub along: DVec2,
     /// Along the ridge, and across it.
     pub half_size: DVec2,
 }
