@@ -56,6 +56,10 @@ impl Cluster {
         }
     }
 
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.center - self.half_size, max: self.center + self.half_size }
+    }
+
     pub fn triangles(&self) -> Range<usize> {
         let first = self.first_triangle as usize;
         first..first + usize::from(self.triangle_count)

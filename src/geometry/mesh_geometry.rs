@@ -70,10 +70,13 @@ impl MeshGeometry {
         }
     }
 
+    pub fn finest_clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.clusters.iter().take_while(|cluster| cluster.level == 0)
+    }
+
     /// The triangles at full detail.
     pub fn finest_triangles(&self) -> &[Triangle] {
-        let finest = self.clusters.iter().take_while(|cluster| cluster.level == 0);
-        &self.triangles[..finest.last().map_or(0, |cluster| cluster.triangles().end)]
+        &self.triangles[..self.finest_clusters().last().map_or(0, |cluster| cluster.triangles().end)]
     }
 
     /// The numbers, in order, of the finest whole version of the mesh with at most `max_count` triangles, or

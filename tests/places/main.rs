@@ -12,6 +12,7 @@ mod osm_files;
 mod pbf_writer;
 mod support;
 mod terrain_files;
+#[allow(dead_code, reason = "the library's own tests use the rest")]
 mod tiff_writer;
 mod tiles_damage;
 mod tiles_earth;

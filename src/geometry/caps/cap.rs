@@ -18,6 +18,10 @@ const TOP_RING: u8 = 0;
 const SHOULDER_RING: u8 = 1;
 const FOOT_RING: u8 = 3;
 const BULGE_STEPS: f32 = glsl::RIM_BULGE_STEPS;
+/// In metres. The blanket has a wide patch until that is a few pixels across. By then the curve of its rim is
+/// too small to see, and on a still wider one so is all of the snow's body.
+const MAX_ROUNDED_WIDTH: f32 = 4.0;
+const MAX_CAPPED_WIDTH: f32 = 100.0;
 
 /// It has no padding, since meshoptimizer compares vertices by their bytes.
 #[repr(C)]
@@ -55,9 +59,6 @@ impl Cap {
     pub fn build(mesh: &MeshGeometry, orientation: Orientation, sampler: &MaterialSampler) -> Self {
         let upright_from_mesh = orientation.upright_from_mesh();
         let patches = Patches::find(mesh, upright_from_mesh, sampler);
-        if patches.faces.is_empty() {
-            return Self::default();
-        }
         let mut builder = Builder {
             cap: Self::default(),
             patches: &patches,
@@ -65,10 +66,17 @@ impl Cap {
             mesh_normal_from_upright: upright_from_mesh.transpose(),
         };
         for face in &patches.faces {
-            builder.add_top(face);
-            (0..3).filter(|&edge| face.is_border[edge]).for_each(|edge| builder.add_rim(face, edge));
+            let known_width = if orientation.is_shrunk { 0.0 } else { patches.points[face.points[0]].width };
+            if known_width <= MAX_CAPPED_WIDTH {
+                builder.add_top(face);
+                let borders = (0..3).filter(|&edge| face.is_border[edge]);
+                borders.for_each(|edge| builder.add_rim(face, edge, known_width <= MAX_ROUNDED_WIDTH));
+            }
         }
         let mut cap = builder.cap;
+        if cap.triangles.is_empty() {
+            return cap;
+        }
         cap.merge_equal_vertices();
         cap.sort_into_clusters(mesh.triangles.len());
         cap
@@ -135,13 +143,15 @@ impl Builder<'_> {
         self.cap.triangles.push(CapTriangle { corners, source: face.source });
     }
 
-    fn add_rim(&mut self, face: &Face, edge: usize) {
+    fn add_rim(&mut self, face: &Face, edge: usize, may_be_round: bool) {
         let ends = edge_opposite(edge);
         let bulges =
             ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
         // A rim that does not bulge is a plain wall from its shoulder, which is then at the top.
-        let rings: &[u8] = if bulges {
+        let rings: &[u8] = if bulges && may_be_round {
             &[TOP_RING, SHOULDER_RING, FOOT_RING - 1, FOOT_RING]
+        } else if bulges {
+            &[TOP_RING, FOOT_RING]
         } else {
             &[SHOULDER_RING, FOOT_RING]
         };

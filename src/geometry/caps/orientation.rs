@@ -9,6 +9,9 @@ const MIN_SCALE_STEP: f32 = -40.0;
 /// An upright instance whose height is stretched by less than this shares the plain cap.
 const MAX_PLAIN_STRETCH: f32 = 2.0;
 
+/// An instance whose level lengths are scaled by less than this is shrunk.
+const MIN_LIFE_SIZE: f32 = 0.7;
+
 /// How an instance stands. Instances that stand alike share a cap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Orientation {
@@ -18,12 +21,20 @@ pub(crate) struct Orientation {
     up: [i8; 3],
     /// How much it is then stretched upward, in powers of two.
     stretch: i8,
+    /// Whether a unit of the mesh is well under a metre, so that no patch is known to be wide.
+    pub(super) is_shrunk: bool,
 }
 
 impl Orientation {
-    const PLAIN: Self = Self { scales: [0; 3], up: [0, UP_STEPS, 0], stretch: 0 };
+    const PLAIN: Self = Self { scales: [0; 3], up: [0, UP_STEPS, 0], stretch: 0, is_shrunk: false };
 
     pub fn of(world_from_mesh: &Mat3) -> Self {
+        let level_scales = [0, 2].map(|axis| world_from_mesh.row(axis).length_squared());
+        let is_shrunk = level_scales[0].min(level_scales[1]) < MIN_LIFE_SIZE * MIN_LIFE_SIZE;
+        Self { is_shrunk, ..Self::of_any_size(world_from_mesh) }
+    }
+
+    fn of_any_size(world_from_mesh: &Mat3) -> Self {
         // Nearly every instance is plain, and this runs for each that moves.
         if is_plain(world_from_mesh) {
             return Self::PLAIN;
@@ -51,7 +62,12 @@ impl Orientation {
         let stretch = (up.length_squared() / squared_level_scale).log2() / 2.0;
         let up_steps = (up.normalize_or_zero() * f32::from(UP_STEPS)).round();
         // Truncating keeps the mild stretches of a city in one class.
-        Self { scales, up: up_steps.to_array().map(|steps| steps as i8), stretch: stretch as i8 }
+        Self {
+            scales,
+            up: up_steps.to_array().map(|steps| steps as i8),
+            stretch: stretch as i8,
+            is_shrunk: false,
+        }
     }
 
     /// Stands the mesh up in this way, with up along +Y. Level areas keep their size.

@@ -56,7 +56,7 @@ impl Districts {
         let mut districts = Self { squares, origin: scene.origin, busiest: None };
         let busyness = |&key: &I64Vec2| {
             let within = |reach| districts.around(key, reach).map(|district| district.wall_area).sum::<f64>();
-            (within(0) + within(1) + within(2), key)
+            (within(1) + within(2) + within(4), key)
         };
         districts.busiest =
             districts.squares.keys().map(busyness).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key);

@@ -2,45 +2,72 @@
 
 use crate::place::map::Rectangle;
 use glam::DVec2;
+use std::f64::consts::PI;
 
 /// In metres. No longer gap is closed.
 const MAX_GAP: f64 = 500.0;
+/// Nor is one that is more than this share of the map's width.
+const MAX_GAP_SHARE: f64 = 0.5;
 /// More pieces than this are not searched for gaps.
 const MAX_JOINED_PIECES: usize = 2000;
+const BAY_STEPS: u32 = 10;
 
 /// Closes the gaps between `pieces`, and leads each loose end straight away from the middle of `core`, for
 /// `reach` metres. Such rays cross no other.
 pub fn completed(pieces: &[Vec<DVec2>], core: Rectangle, reach: f64) -> Vec<Vec<DVec2>> {
     let (mut lines, mut open): (Vec<_>, Vec<_>) =
         pieces.iter().cloned().partition(|line| line.first() == line.last());
-    let may_join = open.len() <= MAX_JOINED_PIECES;
-    while let Some(mut line) = open.pop() {
-        // A gap that is longer than the way out of the map is where the coast leaves it.
-        let gap = |from: DVec2, to: DVec2| {
-            let way_out = |point: DVec2| (point - core.min).min(core.max - point).min_element();
-            Some(from.distance(to)).filter(|&gap| may_join && gap <= MAX_GAP.min(way_out(from) + way_out(to)))
-        };
-        let [start, end] = [line[0], line[line.len() - 1]];
-        let after =
-            open.iter().enumerate().filter_map(|(index, other)| Some((gap(end, other[0])?, index, true)));
-        let before = open
-            .iter()
-            .enumerate()
-            .filter_map(|(index, other)| Some((gap(*other.last()?, start)?, index, false)));
-        match after.chain(before).min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, index, is_after)) => {
-                let other = open.swap_remove(index);
-                open.push(if is_after { [line, other].concat() } else { [other, line].concat() });
-            }
-            None => {
-                let far =
-                    |point: DVec2| core.center() + (point - core.center()).normalize_or(DVec2::X) * reach;
-                line.insert(0, far(start));
-                line.push(far(end));
-                line.dedup();
-                lines.push(line);
-            }
+    let max_gap = if open.len() <= MAX_JOINED_PIECES {
+        MAX_GAP.min(MAX_GAP_SHARE * core.size().max_element())
+    } else {
+        0.0
+    };
+    let mut gaps = Vec::new();
+    for (before, line) in open.iter().enumerate().take(MAX_JOINED_PIECES) {
+        let lengths = open.iter().map(|next| line[line.len() - 1].distance(next[0])).enumerate();
+        gaps.extend(
+            lengths.filter(|(_, length)| *length <= max_gap).map(|(after, length)| (length, before, after)),
+        );
+    }
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut next = vec![None; open.len()];
+    let mut has_previous = vec![false; open.len()];
+    for (_, before, after) in gaps {
+        if next[before].is_none() && !has_previous[after] {
+            (next[before], has_previous[after]) = (Some(after), true);
         }
     }
+
+    // Once the chains with a start are taken, only loops are left.
+    let mut firsts: Vec<usize> = (0..open.len()).collect();
+    firsts.sort_by_key(|&piece| has_previous[piece]);
+    for first in firsts {
+        let mut line = std::mem::take(&mut open[first]);
+        let mut piece = first;
+        while let (Some(after), Some(&end)) = (next[piece].take(), line.last()) {
+            let onward = if after == first { vec![line[0]] } else { std::mem::take(&mut open[after]) };
+            line.extend(onward.first().into_iter().flat_map(|&start| way_across([end, start], core)));
+            line.extend(onward);
+            piece = after;
+        }
+        if !has_previous[first] {
+            let far = |point: DVec2| core.center() + (point - core.center()).normalize_or(DVec2::X) * reach;
+            line.insert(0, far(line[0]));
+            line.push(far(line[line.len() - 1]));
+        }
+        line.dedup();
+        lines.extend((line.len() >= 2).then_some(line));
+    }
     lines
+}
+
+/// The points between the ends of a gap. Where the coast has left the map, they round off a bay beyond it.
+fn way_across([from, to]: [DVec2; 2], core: Rectangle) -> impl Iterator<Item = DVec2> {
+    let middle = from.midpoint(to);
+    let to_edge = (middle - core.min).min(core.max - middle).min_element();
+    let steps = if to_edge < from.distance(to) { BAY_STEPS } else { 0 };
+    let turn = PI * (from - middle).perp_dot(middle - core.center()).signum();
+    (1..steps).map(move |step| {
+        middle + DVec2::from_angle(turn * f64::from(step) / f64::from(steps)).rotate(from - middle)
+    })
 }

@@ -17,7 +17,7 @@ const HEIGHT_MARGIN: f64 = 1.5;
 const BANK_ROOM: f32 = 0.6;
 const MIN_PLOUGHED_WIDTH: f32 = 2.4;
 /// A street this wide has two lanes of ruts, each this far from its middle.
-const MIN_TWO_LANE_WIDTH: f32 = 6.0;
+const MIN_TWO_LANE_WIDTH: f32 = 8.0;
 const LANE: f64 = 1.4;
 const MAX_TRODDEN_WIDTH: f32 = 1.6;
 const TRODDEN_FEATHER: f32 = 0.5;
@@ -67,8 +67,8 @@ fn zone_of(Route { road, .. }: &Route) -> Option<Zone> {
 fn lanes_of(Route { road, .. }: &Route) -> &'static [f64] {
     match road.kind {
         RoadKind::Street if road.width >= MIN_TWO_LANE_WIDTH => &[-LANE, LANE],
-        RoadKind::Street | RoadKind::Lane | RoadKind::Railway => &[0.0],
-        RoadKind::Path => &[],
+        RoadKind::Street | RoadKind::Railway => &[0.0],
+        RoadKind::Lane | RoadKind::Path => &[],
     }
 }
 

@@ -22,5 +22,6 @@ mod world;
 pub use catalog::Model;
 pub(super) use changes::{Changed, Revision};
 pub use ids::{Id, InstanceId, MaterialId, MeshId, TextureId};
+pub(crate) use instances::Ceiling;
 pub use shaping::{TrackId, ZoneId};
 pub use world::World;

@@ -4,7 +4,7 @@ use super::catalog::{Catalog, Model};
 use super::changes::{ChangeLog, Changed, Revision};
 use super::features::Features;
 use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
-use super::instances::Instances;
+use super::instances::{Ceiling, Instances};
 use super::lamps::Lamps;
 use super::materials::Materials;
 use super::meshes::Meshes;
@@ -482,6 +482,10 @@ impl World {
     /// The same without backdrops.
     pub(in crate::render) fn solid_bounds(&self) -> Bounds {
         self.instances.solid_bounds
+    }
+
+    pub(in crate::render) fn ceiling(&self) -> &Ceiling {
+        &self.instances.ceiling
     }
 
     /// The diagonal of the solid bounds at load, in metres.

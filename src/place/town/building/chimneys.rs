@@ -3,13 +3,14 @@
 use super::design::Design;
 use super::facades::Facade;
 use super::shell::Shell;
-use crate::city::models::paint::{BRICK, SLATE, STONE};
+use crate::city::models::paint::{SLATE, STONE};
 use crate::city::models::{Builder, Substance, level_ring};
 use crate::city::placing::stand;
 use crate::place::map::RoofShape;
 use crate::scene::{Instance, Mesh};
 use glam::{Vec2, Vec3, vec3};
 
+const SOOTY_BRICK: u32 = 0x6E5048;
 /// In square metres: a roof has about one for each so much, on faces of at least that size.
 const AREA_PER_CHIMNEY: f32 = 85.0;
 const AREA_PER_HOUSING: f32 = 450.0;
@@ -22,8 +23,10 @@ const MIN_PLUMPNESS: f32 = 0.07;
 
 /// A chimney, and then a housing. Each reaches down into the roof.
 pub fn meshes() -> [Mesh; 2] {
-    let boxes =
-        [("chimney", BRICK, Vec2::new(0.5, 0.32), 1.35), ("lift housing", STONE, Vec2::new(1.7, 1.3), 2.1)];
+    let boxes = [
+        ("chimney", SOOTY_BRICK, Vec2::new(0.5, 0.32), 1.35),
+        ("lift housing", STONE, Vec2::new(1.7, 1.3), 2.1),
+    ];
     boxes.map(|(name, color, half, height)| {
         let mut builder = Builder::new(0);
         builder.loft(Substance::Wall.painted(color), half, &[(0.0, -0.7), (0.0, height)]);

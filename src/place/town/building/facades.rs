@@ -5,13 +5,15 @@ use crate::city::models::Substance;
 use crate::city::random::Random;
 use crate::formats::srgb::{to_byte, to_texel};
 use crate::scene::{Image, Material, Scene, Texture, Wrap};
-use glam::{Vec2, Vec3, vec3};
+use glam::{Affine2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 use std::sync::Arc;
 
 /// A texture is this many bays wide and storeys high. Its lowest row is the ground floor.
 pub const BAYS: usize = 8;
 pub const STOREYS: usize = 8;
+/// Only the lights need so many bays to look random. The other textures repeat after this many.
+const PAINTED_BAYS: usize = 4;
 /// Across a bay or up a storey.
 const COLOR_TEXELS: usize = 96;
 const OTHER_TEXELS: usize = 48;
@@ -65,9 +67,14 @@ impl Facade {
 
     fn paint(self, cell: &mut Cell) {
         let is_ground_floor = cell.storey == 0;
-        let has_door = is_ground_floor && cell.bay % 4 == 1;
+        let has_door = is_ground_floor && cell.bay % PAINTED_BAYS == 1;
         if is_ground_floor {
             cell.fill([0.0, 0.0, 1.0, 0.16], plaster(0.45));
+        }
+        if !is_ground_floor && matches!(self, Self::Flats | Self::Shops) {
+            // A string course under the sills, and its shadow.
+            cell.fill([0.0, 0.19, 1.0, 0.215], plaster(0.7));
+            cell.fill([0.0, 0.215, 1.0, 0.25], plaster(1.15));
         }
         match self {
             Self::Office => cell.ribbon_window(is_ground_floor),
@@ -94,10 +101,15 @@ impl Facade {
         let color: fn(&Coat) -> [u8; 4] = |coat| to_texel(coat.color.extend(1.0));
         let roughness: fn(&Coat) -> [u8; 4] = |coat| [0, to_byte(coat.roughness), 0, u8::MAX];
         let light: fn(&Coat) -> [u8; 4] = |coat| to_texel(coat.light.extend(1.0));
-        [(color, COLOR_TEXELS), (roughness, OTHER_TEXELS), (light, OTHER_TEXELS)].map(|(texel_of, size)| {
+        let layers = [
+            (color, COLOR_TEXELS, PAINTED_BAYS),
+            (roughness, OTHER_TEXELS, PAINTED_BAYS),
+            (light, OTHER_TEXELS, BAYS),
+        ];
+        layers.map(|(texel_of, size, bays)| {
             let background = texel_of(&plaster(1.0)).into();
-            let mut image = Image::from_pixel((BAYS * size) as u32, (STOREYS * size) as u32, background);
-            for (bay, storey) in (0..STOREYS).flat_map(|storey| (0..BAYS).map(move |bay| (bay, storey))) {
+            let mut image = Image::from_pixel((bays * size) as u32, (STOREYS * size) as u32, background);
+            for (bay, storey) in (0..STOREYS).flat_map(|storey| (0..bays).map(move |bay| (bay, storey))) {
                 let random = Random(self as u64).fork((storey * BAYS + bay) as i64);
                 self.paint(&mut Cell { image: &mut image, texel_of, size, bay, storey, random });
             }
@@ -114,9 +126,11 @@ pub fn add_facade_materials(scene: &mut Scene, is_used: [bool; Facade::ALL.len()
         let mut material = scene.materials[Substance::Wall as usize].clone();
         if let Some(images) = images {
             let [color, roughness, light] = images.map(|image| {
+                let bays = (image.width() * STOREYS as u32 / image.height()) as f32;
+                let transform = Affine2::from_scale(Vec2::new(BAYS as f32 / bays, 1.0));
                 scene.images.push(Arc::new(image));
                 let image = scene.images.len() as u32 - 1;
-                Some(Texture { image, wrap: [Wrap::Repeat, Wrap::Clamp], ..Texture::default() })
+                Some(Texture { image, transform, wrap: [Wrap::Repeat, Wrap::Clamp], ..Texture::default() })
             });
             material = Material {
                 base_color_texture: color,

@@ -27,9 +27,9 @@ use rayon::prelude::*;
 use shell::Shell;
 
 /// In metres. Corners that are nearer than this to a straight wall are left out.
-const FOOTPRINT_TOLERANCE: f64 = 0.12;
+const FOOTPRINT_TOLERANCE: f64 = 0.2;
 /// A column or a statue keeps its shape within this share of its width.
-const MAX_RELATIVE_TOLERANCE: f64 = 0.02;
+const MAX_RELATIVE_TOLERANCE: f64 = 0.025;
 /// So many are built at once, which bounds the memory that they take before they are gathered.
 const BATCH_SIZE: usize = 8192;
 

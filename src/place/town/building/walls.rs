@@ -24,18 +24,20 @@ impl Design {
 
 /// `first_facade` is the material of the first [`Facade`].
 pub fn add(shell: &mut Shell, design: &Design, first_facade: u32) {
-    let mut random = design.random;
+    // Each building starts at another bay, so that other windows are lit. Its walls go on where the last one
+    // ended, so that they share their corners. The texture runs against the outline.
+    let mut bay = design.random.fork(0).between(0.0, BAYS as f32).floor();
     for edge in design.footprint.edges() {
         let Some(facade) = design.facade else {
             shell.wall(design.blank_wall(), edge, [design.bottom, design.eaves]);
             continue;
         };
         let bays = edge[0].distance(edge[1]) / facade.bay_width();
+        // Between two bays there is only plaster.
         let bays = if bays < MIN_BAY_SHARE { 0.0 } else { bays.round() as f32 };
-        // Each wall starts at another bay, so that other windows are lit. Between two bays there is only plaster.
-        let first_bay = random.between(0.0, BAYS as f32).floor();
         let finish = Finish { material: first_facade + facade as u32, color: design.wall_color };
-        add_storeys(shell, design, facade, finish, edge, [first_bay, first_bay + bays]);
+        add_storeys(shell, design, facade, finish, edge, [bay - bays, bay]);
+        bay -= bays;
     }
     if design.is_raised {
         shell.drape(design.blank_wall(), &design.footprint.rings, Facing::Down, |_| design.bottom);

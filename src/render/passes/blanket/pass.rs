@@ -51,7 +51,12 @@ impl BlanketPass {
             None => {
                 self.selection_age = 0;
                 let max_tiles = frame.gpu().limits().max_image_array_layers as usize;
-                Selection::new(Scope::of(frame), frame.unjittered_viewpoint(), max_tiles)
+                Selection::new(
+                    Scope::of(frame),
+                    frame.unjittered_viewpoint(),
+                    frame.world.ceiling(),
+                    max_tiles,
+                )
             }
         };
         let selection = self.selection.insert(selection);

@@ -7,6 +7,7 @@ use crate::glsl::{MAX_EXACT_PIXEL_SIZE, MIN_BODY_PIXELS};
 use crate::render::frame_info::FrameInfo;
 use crate::render::frustum::Frustum;
 use crate::render::viewpoint::Viewpoint;
+use crate::render::world::Ceiling;
 use crate::scene::Bounds;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
@@ -31,6 +32,7 @@ const RANGE_MARGIN: f32 = 1.1;
 pub(super) struct Scope {
     grid: Grid,
     bounds: Bounds,
+    ceiling_version: u32,
     /// How far snow stands out of those, in metres.
     reach: f32,
     has_shadows: bool,
@@ -46,6 +48,7 @@ impl Scope {
         Self {
             grid,
             bounds: frame.world.solid_bounds(),
+            ceiling_version: frame.world.ceiling().version,
             reach: rounded_up(frame.snow_block.reach.x),
             has_shadows: frame.options.is_full(),
             min_level: Recipe::of(&frame.snow).min_level(grid),
@@ -65,7 +68,7 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn new(scope: Scope, camera: Viewpoint, max_tiles: usize) -> Self {
+    pub fn new(scope: Scope, camera: Viewpoint, ceiling: &Ceiling, max_tiles: usize) -> Self {
         let frustum = Frustum::of(&camera, TURNING_MARGIN);
         let mut selection = Self {
             scope,
@@ -85,7 +88,7 @@ impl Selection {
             .unwrap_or(MAX_LEVEL);
         let first = scope.grid.tile_at(bounds.min.xz().as_dvec2(), root_level);
         let roots = CORNERS.map(|corner| Tile { index: first.index.saturating_add(corner), ..first });
-        while !roots.iter().all(|&root| selection.visit(root, max_tiles.min(MAX_TILES))) {
+        while !roots.iter().all(|&root| selection.visit(root, ceiling, max_tiles.min(MAX_TILES))) {
             selection.tiles.clear();
             if camera.is_orthographic() && !selection.coarsens_with_distance {
                 selection.coarsens_with_distance = true;
@@ -110,9 +113,9 @@ impl Selection {
     }
 
     /// Adds the tile or its parts. False once there are more than `max_tiles`.
-    fn visit(&mut self, tile: Tile, max_tiles: usize) -> bool {
+    fn visit(&mut self, tile: Tile, ceiling: &Ceiling, max_tiles: usize) -> bool {
         let Scope { grid, min_level, max_pixel_size, has_shadows, .. } = self.scope;
-        let Some(bounds) = self.bounds_of(tile) else { return true };
+        let Some(bounds) = self.bounds_of(tile, ceiling) else { return true };
         let pixel_size = self.camera.pixel_size_near(&bounds);
         let is_seen_within = |margin: f32| self.frustum.may_hold(&bounds.grown(margin * grid.scale));
         let is_in_view = is_seen_within(MOVING_MARGIN);
@@ -126,7 +129,7 @@ impl Selection {
         if grid.spacing(tile.level)
             > (cell_pixels * pixel_size).max(min_spacing) * self.distance_factor(&bounds)
         {
-            return tile.children().into_iter().all(|child| self.visit(child, max_tiles));
+            return tile.children().into_iter().all(|child| self.visit(child, ceiling, max_tiles));
         }
         self.tiles.push(tile);
         self.tiles.len() <= max_tiles
@@ -143,13 +146,14 @@ impl Selection {
     }
 
     /// Around the snow that the tile could hold. `None` beside the world.
-    fn bounds_of(&self, tile: Tile) -> Option<Bounds> {
+    fn bounds_of(&self, tile: Tile, ceiling: &Ceiling) -> Option<Bounds> {
         let Scope { grid, bounds, reach, min_level, .. } = self.scope;
         let low = grid.corner(tile).as_vec2();
         let high = low + grid.tile_side(tile.level) as f32;
         let world = bounds.grown(grid.spacing(min_level) as f32);
         let min = world.min.max(Vec3::new(low.x, f32::MIN, low.y));
         let max = world.max.min(Vec3::new(high.x, f32::MAX, high.y));
-        min.cmple(max).all().then(|| Bounds { min, max }.grown(reach))
+        let top = ceiling.over(&Bounds { min, max }.grown(reach)).max(min.y).min(max.y);
+        min.cmple(max).all().then(|| Bounds { min, max: max.with_y(top) }.grown(reach))
     }
 }

@@ -4,7 +4,7 @@ use crate::render::frame_info::{FrameInfo, Sample};
 
 /// A frame has about so many probes at most.
 const PROBES_IN_STILL: f32 = 600_000.0;
-const PROBES_IN_STILL_IN_SOFTWARE: f32 = 240_000.0;
+const PROBES_IN_STILL_IN_SOFTWARE: f32 = 60_000.0;
 const PROBES_IN_MOTION: f32 = 45_000.0;
 const PROBES_IN_MOTION_IN_SOFTWARE: f32 = 7_000.0;
 /// In pixels.

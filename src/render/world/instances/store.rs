@@ -1,5 +1,6 @@
 //! Writes the rows of instances and cells: all of them after packing, and else only those that changed.
 
+use super::ceiling::Ceiling;
 use super::cell::Cell;
 use super::change_list::{Change, ChangeList};
 use super::row::{empty_row, instance_row};
@@ -30,6 +31,7 @@ pub(crate) struct Instances {
     /// Around all that the slots have held since they were packed, and the same without backdrops.
     pub bounds: Bounds,
     pub solid_bounds: Bounds,
+    pub ceiling: Ceiling,
     /// By index in the scene. It ends after the last that is not 0.
     decal_layers: Vec<u8>,
     /// The indices of those that press the snow.
@@ -78,6 +80,7 @@ impl Instances {
             trees: Trees::default(),
             bounds: Bounds::EMPTY,
             solid_bounds: Bounds::EMPTY,
+            ceiling: Ceiling::default(),
             decal_layers: Vec::new(),
             pressing: BTreeSet::new(),
             changes: ChangeList::default(),
@@ -272,7 +275,32 @@ impl Instances {
         self.cells = cells;
         self.slots = slots;
         self.trees.forget();
+        if self.ceiling.reset(solid_bounds) {
+            self.fill_ceiling(instances, meshes);
+        }
         Ok(touched)
+    }
+
+    /// From the boxes of cells, or where those are too coarse of instances, or else of clusters.
+    fn fill_ceiling(&mut self, instances: &[Instance], meshes: &Meshes) {
+        for (cell, members) in self.cells.iter().zip(self.slots.index_in_slot.chunks(CELL)) {
+            if !self.ceiling.is_coarse(&cell.bounds) {
+                self.ceiling.hold(&cell.bounds);
+                continue;
+            }
+            for instance in members.iter().filter_map(|&index| instances.get(index as usize)) {
+                let Some(geometry) = meshes.get(instance.mesh).map(|mesh| &mesh.geometry) else { continue };
+                let placed = |bounds: Bounds| bounds.transformed(&instance.scene_from_mesh);
+                let whole = placed(geometry.solid_bounds);
+                if self.ceiling.is_coarse(&whole) {
+                    geometry
+                        .finest_clusters()
+                        .for_each(|cluster| self.ceiling.hold(&placed(cluster.bounds())));
+                } else if !geometry.solid_bounds.is_empty() {
+                    self.ceiling.hold(&whole);
+                }
+            }
+        }
     }
 
     /// The cell with the instances at these indices, its rows, and the box around its solid parts.
@@ -342,6 +370,7 @@ impl Instances {
             patch.placed.into_iter().for_each(|(slot, bounds)| self.trees.note_placed(slot, bounds));
             self.bounds = self.bounds.union(patch.bounds);
             self.solid_bounds = self.solid_bounds.union(patch.solid_bounds);
+            self.ceiling.note_added(&patch.solid_bounds);
             moved.extend(patch.moved);
             replaced.extend(patch.vanished);
             pressing = pressing.union(patch.pressing);
