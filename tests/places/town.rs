@@ -127,6 +127,15 @@ fn parts_replace_an_outline_that_they_fill_and_join_one_that_they_do_not() {
 }
 
 #[test]
+fn a_pedestal_stays_between_its_steps_and_its_column() {
+    let mut osm = Osm::default();
+    osm.area(square([0.0, 0.0], 30.0), "building:part=yes, height=2");
+    osm.area(square([0.0, 0.0], 20.0), "building=yes, min_height=2, height=9");
+    osm.area(square([0.0, 0.0], 10.0), "building=yes, building:part=yes, min_height=9, height=40");
+    assert_roof(&load_map(&osm), &[([12.0, 0.0], 2.0), ([7.0, 0.0], 9.0), ([0.0, 0.0], 40.0)]);
+}
+
+#[test]
 fn a_building_without_a_height_gets_that_of_its_kind_or_its_neighbours() {
     let mut osm = Osm::default();
     osm.area(square([-250.0, 0.0], 4.0), "building=garage");

@@ -9,8 +9,8 @@ use super::walk::{Index, walk};
 use crate::formats::outside::outside_files;
 use crate::formats::report::{Checked, warn_once};
 use crate::place::{PlaceFile, Placed, Site, geodetic, middle_of};
-use crate::scene::{Instance, LatLon, Merger, Scene, WorldBounds, strays};
-use glam::DAffine3;
+use crate::scene::{Instance, LatLon, Material, Merger, Scene, WorldBounds, strays};
+use glam::{DAffine3, Vec4};
 use rayon::prelude::*;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -72,6 +72,7 @@ impl PlaceFile for Tiles {
         let uprights: Vec<Upright> = models.into_par_iter().map(|model| set_upright(model, site)).collect();
         losses.out_of_range = uprights.iter().map(|upright| upright.out_of_range).sum();
         join(&mut scene, uprights);
+        plaster_blank_materials(&mut scene);
 
         scene.outside_files = outside_files(&path, &scene.sources).map_err(|error| error.to_string())?;
         let is_explained = losses.point_clouds > 0 || losses.out_of_range > 0;
@@ -97,6 +98,19 @@ fn are_earth_centred(models: &[Model]) -> bool {
     let first_boxes: Vec<WorldBounds> = models.par_iter().filter_map(|model| model.boxes().next()).collect();
     let votes = first_boxes.iter().filter(|bounds| is_earth_centred(bounds)).count();
     2 * votes >= first_boxes.len()
+}
+
+/// Many cities publish bare shapes in glTF's default white, which would vanish against the snow.
+fn plaster_blank_materials(scene: &mut Scene) {
+    const PLASTER: Vec4 = Vec4::new(0.56, 0.45, 0.33, 1.0);
+    let is_blank =
+        |material: &Material| material.base_color == Vec4::ONE && material.textures().next().is_none();
+    let mut primitives = scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    if scene.materials.iter().all(is_blank) && primitives.all(|primitive| primitive.colors.is_empty()) {
+        for material in &mut scene.materials {
+            (material.base_color, material.metallic, material.roughness) = (PLASTER, 0.0, 1.0);
+        }
+    }
 }
 
 fn join(scene: &mut Scene, models: Vec<Upright>) {

@@ -5,6 +5,7 @@ use crate::place::raster::{Face, faces, square_of, squares_around};
 use crate::scene::{Bounds, Scene, Shader};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use std::f64::consts::{PI, SQRT_2};
 
 /// These are metres.
 const DISTRICT_SIZE: f64 = 100.0;
@@ -12,8 +13,8 @@ const DISTRICT_SIZE: f64 = 100.0;
 const MAX_TOWN_RADIUS: f64 = 1300.0;
 /// A town that is too large to show whole is shown within this radius.
 const CENTRE_RADIUS: f64 = 750.0;
-/// A town ends where less than this share of the land around its heart is built up.
-const MIN_BUILT_SHARE: f64 = 0.12;
+/// A town ends where it has fewer square metres of wall than this for each of land around its heart.
+const MIN_WALL_DENSITY: f64 = 0.08;
 
 pub struct Districts {
     squares: FxHashMap<I64Vec2, District>,
@@ -31,9 +32,9 @@ struct District {
 }
 
 impl Face<'_> {
-    /// Trees and cliffs have upright faces too.
+    /// Or else it is of a tree or the ground.
     pub(super) fn is_of_building(&self) -> bool {
-        self.is_wall() && self.material.shader == Shader::Building
+        self.material.shader == Shader::Building
     }
 }
 
@@ -43,7 +44,9 @@ impl Districts {
         const MIN_WALL_HEIGHT: f32 = 2.0;
         const MIN_WALL_AREA: f64 = 2.5;
         let mut squares = FxHashMap::default();
-        for wall in faces(scene, |mesh| mesh.name != GROUND_MESH_NAME).filter(Face::is_of_building) {
+        for wall in faces(scene, |mesh| mesh.name != GROUND_MESH_NAME)
+            .filter(|face| face.is_of_building() && face.is_wall())
+        {
             let bounds = Bounds::around(wall.corners.map(|corner| (corner - scene.origin).as_vec3()));
             if bounds.max.y - bounds.min.y >= MIN_WALL_HEIGHT && wall.area() >= MIN_WALL_AREA {
                 let empty = District { wall_area: 0.0, moment: DVec3::ZERO, bounds };
@@ -77,20 +80,22 @@ impl Districts {
     pub fn main_town(&self) -> Option<Bounds> {
         let busiest = self.busiest?;
         let distance = |key: &I64Vec2| (key - busiest).as_dvec2().length() * DISTRICT_SIZE;
-        let mut outward: Vec<(f64, Bounds)> =
-            self.squares.iter().map(|(key, it)| (distance(key), it.bounds)).collect();
+        let mut outward: Vec<(f64, &District)> =
+            self.squares.iter().map(|(key, it)| (distance(key), it)).collect();
         outward.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let is_built_up = |&(count, &(radius, _)): &(usize, &(f64, Bounds))| {
-            (count + 1) as f64
-                >= MIN_BUILT_SHARE * std::f64::consts::PI * (radius / DISTRICT_SIZE - 1.0).max(0.0).powi(2)
-        };
-        let (_, &(radius, _)) = outward.iter().enumerate().rfind(is_built_up)?;
+        let mut wall_area = 0.0;
+        let mut radius = 0.0;
+        for (distance, district) in &outward {
+            wall_area += district.wall_area;
+            // Even one house can lie in squares that only touch at their corners.
+            let land_area = PI * (distance - SQRT_2 * DISTRICT_SIZE).max(0.0).powi(2);
+            if wall_area >= MIN_WALL_DENSITY * land_area {
+                radius = *distance;
+            }
+        }
         let radius = if radius > MAX_TOWN_RADIUS { CENTRE_RADIUS } else { radius };
-        outward
-            .iter()
-            .filter(|(distance, _)| *distance <= radius)
-            .map(|(_, bounds)| *bounds)
-            .reduce(Bounds::union)
+        let within = outward.iter().take_while(|(distance, _)| *distance <= radius);
+        within.map(|(_, district)| district.bounds).reduce(Bounds::union)
     }
 
     pub fn is_built_up(&self, point: DVec2) -> bool {

@@ -43,7 +43,7 @@ struct Square {
     top: f64,
     is_street: bool,
     is_water: bool,
-    has_wall: bool,
+    has_building: bool,
 }
 
 /// The scene from above, around a middle square.
@@ -68,7 +68,7 @@ pub fn camera(scene: &Scene, heart: DVec3, radius: f64) -> Camera {
     let steps = || (-spot_reach..=spot_reach).step_by(SPOT_STEP);
     let spots = steps().flat_map(|y| steps().map(move |x| plan.middle + I64Vec2::new(x, y)));
     let mut spots: Vec<I64Vec2> = spots.filter(|&spot| plan.is_clear(spot)).collect();
-    if !plan.squares.iter().any(|square| square.has_wall) {
+    if !plan.squares.iter().any(|square| square.has_building) {
         spots.sort_by_key(|&spot| (spot - plan.middle).length_squared());
         spots.truncate(1);
     }
@@ -95,13 +95,18 @@ fn direction(number: usize) -> DVec2 {
 
 impl Plan {
     fn around(scene: &Scene, point: DVec2, reach: i64) -> Self {
-        let nothing =
-            Square { ground: f64::MAX, top: f64::MIN, is_street: false, is_water: false, has_wall: false };
+        let nothing = Square {
+            ground: f64::MAX,
+            top: f64::MIN,
+            is_street: false,
+            is_water: false,
+            has_building: false,
+        };
         let squares = vec![nothing; (2 * reach + 1).pow(2) as usize];
         let mut plan = Self { squares, middle: square_of(point, SQUARE_SIZE), reach };
         let window = Rectangle::around([point]).grown(reach as f64 * SQUARE_SIZE);
         for face in faces(scene, |_| true).filter(|face| !face.bounds().intersection(window).is_empty()) {
-            let is_wall = face.is_of_building();
+            let is_of_building = face.is_of_building();
             let [is_street, is_water] = ["Street", "Water"].map(|name| face.material.name == name);
             face.sample(window, SQUARE_SIZE, |key, point| {
                 let Some(square) = plan.index_of(key).map(|index| &mut plan.squares[index]) else { return };
@@ -109,7 +114,7 @@ impl Plan {
                 square.top = square.top.max(point.y);
                 square.is_street |= is_street;
                 square.is_water |= is_water;
-                square.has_wall |= is_wall;
+                square.has_building |= is_of_building && !is_water;
             });
         }
         plan
@@ -159,8 +164,7 @@ impl Plan {
         let distances = (1..=SIGHT.min(2 * self.reach)).map(|step| step as f64 * SQUARE_SIZE);
         let mut hits = distances.filter_map(|distance| {
             let square = self.at(square_of(eye.xz() + direction * distance, SQUARE_SIZE))?;
-            // A wall that a step has jumped over still has its building behind it.
-            let is_wall = square.has_wall || square.top - square.ground > 2.0 * EYE_HEIGHT;
+            let is_wall = square.has_building;
             (square.top > eye.y + distance * TILT / 2.0).then_some(Sight { distance, is_wall })
         });
         hits.next().unwrap_or(Sight { distance: SIGHT as f64 * SQUARE_SIZE, is_wall: false })

@@ -32,9 +32,8 @@ impl<'a> Footprints<'a> {
             .map(|entry| entry.data)
     }
 
-    /// The number of the smallest building that stands on `point`.
-    pub fn at(&self, point: DVec2) -> Option<usize> {
-        let around = self.near(point, 0.0).filter(|(_, footprint)| footprint.contains(point));
-        around.min_by(|a, b| a.1.area().total_cmp(&b.1.area())).map(|(number, _)| number)
+    /// Those that `point` is in, with the numbers of their buildings.
+    pub fn at(&self, point: DVec2) -> impl Iterator<Item = (usize, &'a Polygon)> {
+        self.near(point, 0.0).filter(move |(_, footprint)| footprint.contains(point))
     }
 }

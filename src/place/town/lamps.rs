@@ -31,7 +31,7 @@ pub fn add(map: &Map, roads: &Roads, footprints: &Footprints, ground: &Ground, s
         let is_lit = is_lit.unwrap_or_else(|| footprints.near(site, TOWN_REACH).next().is_some());
         let is_free = || {
             matches!(ground.at(site).1, Cover::Land | Cover::Grass | Cover::Square)
-                && footprints.at(site).is_none()
+                && footprints.at(site).next().is_none()
         };
         if is_lit
             && known.locate_within_distance(site.into(), MIN_GAP * MIN_GAP).next().is_none()

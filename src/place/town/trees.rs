@@ -20,6 +20,8 @@ const PARK_SPACING: f64 = 22.0;
 /// No tree is added this near to one of the map, or to a building.
 const GAP_TO_MAPPED: f64 = 25.0;
 const GAP_TO_BUILDINGS: f64 = 3.0;
+/// Woods are planted this far beyond the buildings and roads.
+const PLANTED_MARGIN: f64 = 400.0;
 /// Larger woods are planted more thinly, so that no more places than this are tried.
 const MAX_SITES: f64 = 1_500_000.0;
 /// Where the map does not say, this share of the trees are conifers.
@@ -29,9 +31,10 @@ const CONIFERS_IN_TOWN: f32 = 0.15;
 const SIZES: [f32; 2] = [0.8, 1.35];
 
 pub fn plant(map: &Map, footprints: &Footprints, ground: &Ground, scene: &mut Scene) {
+    let planted = ground.core.grown(PLANTED_MARGIN);
     let mapped = RTree::bulk_load(map.trees.iter().map(|tree| tree.position.to_array()).collect());
     let site_count = |green: &Green| {
-        let area = green.area.bounds().intersection(ground.core).size().max(DVec2::ZERO).element_product();
+        let area = green.area.bounds().intersection(planted).size().max(DVec2::ZERO).element_product();
         spacing_of(green).map_or(0.0, |spacing| area / (spacing * spacing))
     };
     let thinning = (map.greens.iter().map(site_count).sum::<f64>() / MAX_SITES).sqrt().max(1.0);
@@ -41,7 +44,7 @@ pub fn plant(map: &Map, footprints: &Footprints, ground: &Ground, scene: &mut Sc
             && footprints.near(point, GAP_TO_BUILDINGS).next().is_none()
             && ground.at(point).1 == Cover::Grass
     };
-    let scattered = map.greens.par_iter().flat_map(|green| scatter(green, ground.core, thinning));
+    let scattered = map.greens.par_iter().flat_map(|green| scatter(green, planted, thinning));
     let trees: Vec<Tree> = map.trees.par_iter().copied().chain(scattered.filter(is_free)).collect();
     if trees.is_empty() {
         return;
@@ -77,8 +80,8 @@ fn some_leaves(random: &mut Random, conifer_share: f32) -> Leaves {
 }
 
 /// A tree somewhere in each square of a grid.
-fn scatter(green: &Green, core: Rectangle, thinning: f64) -> Vec<Tree> {
-    let bounds = green.area.bounds().intersection(core);
+fn scatter(green: &Green, planted: Rectangle, thinning: f64) -> Vec<Tree> {
+    let bounds = green.area.bounds().intersection(planted);
     let Some(spacing) = spacing_of(green).filter(|_| !bounds.is_empty()) else { return Vec::new() };
     let spacing = spacing * thinning;
     let border = Border::of_polygons(std::slice::from_ref(&green.area));

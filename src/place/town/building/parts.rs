@@ -4,6 +4,7 @@ use crate::place::map::{Building, Map};
 use crate::place::polygon::Polygon;
 use crate::place::town::footprints::Footprints;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
 /// An outline is drawn only if its parts leave this share of it uncovered.
@@ -20,21 +21,44 @@ pub struct Block<'a> {
 }
 
 pub fn blocks_of<'a>(map: &'a Map, footprints: &Footprints) -> Vec<Block<'a>> {
-    let owner_of = |part: &Building| footprints.at(part.footprints.first()?.inner_point()?);
+    // An outline that is tagged as a part too is drawn as that part, and has no parts of its own.
+    let part_keys: FxHashSet<_> = map.parts.iter().map(key_of).collect();
+    let is_outline = |building: &Building| !part_keys.contains(&key_of(building));
+    let owner_of = |part: &Building| {
+        let around = footprints.at(part.footprints.first()?.inner_point()?);
+        let outlines = around.filter(|&(number, _)| is_outline(&map.buildings[number]));
+        outlines.min_by(|a, b| a.1.area().total_cmp(&b.1.area())).map(|(number, _)| number)
+    };
     let owners: Vec<Option<usize>> = map.parts.par_iter().map(owner_of).collect();
     let mut parts_by_building = vec![Vec::new(); map.buildings.len()];
     let mut parts = Vec::new();
     for (part, owner) in map.parts.iter().zip(owners) {
-        owner.into_iter().for_each(|owner| parts_by_building[owner].push(part));
+        if let Some(owner) = owner.filter(|&owner| share_heights(part, &map.buildings[owner])) {
+            parts_by_building[owner].push(part);
+        }
         let whole = owner.map_or(part, |owner| &map.buildings[owner]);
         parts.push(Block { building: Cow::Owned(inheriting(part, whole)), whole, is_part: true });
     }
-    let outlines = map.buildings.par_iter().zip(parts_by_building).filter_map(|(whole, parts)| {
+    let outlines = map.buildings.par_iter().zip(parts_by_building).filter(|(whole, _)| is_outline(whole));
+    let outlines = outlines.filter_map(|(whole, parts)| {
         let building =
             if parts.is_empty() { Cow::Borrowed(whole) } else { Cow::Owned(remainder(whole, &parts)?) };
         Some(Block { building, whole, is_part: false })
     });
     outlines.chain(parts).collect()
+}
+
+/// Ids alone may repeat, in different files.
+fn key_of(building: &Building) -> (i64, Option<[u64; 2]>) {
+    let first_corner = building.footprints.iter().flat_map(Polygon::corners).next();
+    (building.id, first_corner.map(|corner| corner.to_array().map(f64::to_bits)))
+}
+
+/// A part that lies wholly above or below an outline replaces nothing of it.
+fn share_heights(part: &Building, whole: &Building) -> bool {
+    let starts_below_top =
+        |one: &Building, other: &Building| one.min_height.unwrap_or(0.0) < other.height.unwrap_or(f32::MAX);
+    starts_below_top(part, whole) && starts_below_top(whole, part)
 }
 
 fn inheriting(part: &Building, whole: &Building) -> Building {
