@@ -113,7 +113,9 @@ vec3 snow_color(SurfaceInput at) {
 // Where snow has thawed or been trodden to slush, the surface is wet: darker and glossier.
 void apply_meltwater(inout Surface s) {
     const float WET_DARKENING = 0.4;
-    const float WET_ROUGHNESS = 0.2;
+    // Paving takes a film of water and mirrors. What is quite matte, such as grass, soaks it up.
+    const vec2 WET_ROUGHNESS = vec2(0.2, 0.5);
+    const vec2 SEALED_AND_POROUS = vec2(0.8, 0.95);
     const float SLUSH_WETNESS = 0.5;
     Weather weather = snow_input.weather;
     float thawed = snow_natural_fill(weather.settled) * (1.0 - weather.unmelted / max(weather.settled, 1e-6));
@@ -121,7 +123,9 @@ void apply_meltwater(inout Surface s) {
     float trodden = amount > 0.0 && amount < 1.0 ? SLUSH_WETNESS * snow_natural_fill(weather.settled) : 0.0;
     float wetness = max(thawed * min(amount, 1.0), trodden) * weather.grip * snow_input.holding;
     s.albedo *= 1.0 - WET_DARKENING * wetness;
-    s.roughness = mix(s.roughness, min(s.roughness, WET_ROUGHNESS), wetness);
+    float porosity = smoothstep(SEALED_AND_POROUS.x, SEALED_AND_POROUS.y, s.roughness);
+    float wet_roughness = min(s.roughness, mix(WET_ROUGHNESS.x, WET_ROUGHNESS.y, porosity));
+    s.roughness = mix(s.roughness, wet_roughness, wetness);
 }
 
 vec3 noise_model_albedo(Surface s, vec3 color) {

@@ -21,7 +21,7 @@ Probe probe_at(ivec2 pixel) {
     return Probe(position, hit.pixel_size < probes.max_pixel_size ? geometric_normal(hit) : vec3(0));
 }
 
-// Returns the layers in its columns. A surface that has just come into sight borrows from its neighbours, as a mean of
+// Each column is one of the probe's two layers. A surface that has just come into sight borrows from its neighbours, as a mean of
 // a few frames.
 mat2x4 find_history(Probe probe) {
     const float OUTER_WEIGHT = 0.01;

@@ -5,9 +5,9 @@ mod street;
 
 use super::ground::Ground;
 use super::raster::lifted;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Bounds, Camera, Scene};
 use districts::Districts;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use std::f64::consts::TAU;
 
 const SKYLINE_FOV: f64 = 42.0;
@@ -24,12 +24,15 @@ const USUAL_BEARING: DVec2 = DVec2::new(-0.5, 0.866);
 const BEARING_WEIGHT: f64 = 0.015;
 const TOWN_WEIGHT: f64 = 0.12;
 const BEARINGS: u32 = 16;
+/// In metres.
+const MAX_LANDSCAPE_RADIUS: f32 = 7000.0;
+const SUMMIT_STEPS: u32 = 48;
 const SIGHT_STEPS: u32 = 12;
 
 /// Adds `aerial`, `skyline` and `street` before the scene's own cameras.
 pub fn add(scene: &mut Scene, ground: Option<&Ground>) {
     let districts = Districts::survey(scene);
-    let town = districts.main_town().unwrap_or_else(|| scene.subject_bounds());
+    let town = districts.main_town().unwrap_or_else(|| landscape(scene, ground));
     if town.is_empty() {
         return;
     }
@@ -54,6 +57,23 @@ pub fn add(scene: &mut Scene, ground: Option<&Ground>) {
     let added =
         [aerial, skyline, street].into_iter().filter(|camera| scene.camera_index(&camera.name).is_none());
     scene.cameras = added.chain(scene.cameras.iter().cloned()).collect();
+}
+
+/// What there is to see without buildings: all of it, or the land around its highest point if it is very wide.
+fn landscape(scene: &Scene, ground: Option<&Ground>) -> Bounds {
+    let all = scene.subject_bounds();
+    let Some(ground) = ground.filter(|_| all.half_size().max_element() > MAX_LANDSCAPE_RADIUS) else {
+        return all;
+    };
+    let on_ground = |step: u32| {
+        let share =
+            Vec2::new((step % SUMMIT_STEPS) as f32, (step / SUMMIT_STEPS) as f32) / SUMMIT_STEPS as f32;
+        let point = scene.origin.xz() + (all.min.xz() + (all.max - all.min).xz() * share).as_dvec2();
+        (lifted(point, ground.height_at(point)) - scene.origin).as_vec3()
+    };
+    let summit = (0..SUMMIT_STEPS * SUMMIT_STEPS).map(on_ground).max_by(|a, b| a.y.total_cmp(&b.y));
+    let around = Bounds::around(summit).grown(MAX_LANDSCAPE_RADIUS);
+    Bounds { min: around.min.max(all.min), max: around.max.min(all.max) }
 }
 
 /// The direction from `center` to a good viewpoint: downhill, so that the town rises before its hills, and

@@ -35,7 +35,9 @@ const HALF_VIEW: usize = 9;
 const DEPTH_WEIGHT: f64 = 2.0;
 /// Standing in a street, and looking along it, beats any view from a yard.
 const STREET_BONUS: f64 = 1.0;
-const STREET_AHEAD: [f64; 4] = [0.0, 12.0, 25.0, 45.0];
+/// Metres ahead and to the side, that lie in a wide street.
+const IN_STREET: [[f64; 2]; 6] =
+    [[6.0, 3.0], [6.0, -3.0], [20.0, 3.0], [20.0, -3.0], [30.0, 0.0], [45.0, 0.0]];
 
 #[derive(Clone, Copy)]
 struct Square {
@@ -150,10 +152,11 @@ impl Plan {
                 / (2 * HALF_VIEW + 1) as f64;
             let depth =
                 (HALF_VIEW - 1..=HALF_VIEW + 1).map(|offset| sight(offset).distance).fold(f64::MAX, f64::min);
-            let is_along_street =
-                STREET_AHEAD.iter().all(|ahead| self.is_street(eye.xz() + direction(heading) * ahead));
+            let on_street = IN_STREET.iter().map(|&point| eye.xz() + direction(heading).rotate(point.into()));
+            let street_share =
+                on_street.filter(|&point| self.is_street(point)).count() as f64 / IN_STREET.len() as f64;
             let depth_worth = DEPTH_WEIGHT * (depth / BEST_DEPTH).min(1.0);
-            walls * (1.0 + depth_worth + if is_along_street { STREET_BONUS } else { 0.0 })
+            walls * (1.0 + depth_worth) * (1.0 + STREET_BONUS * street_share)
         };
         let (score, heading) =
             (0..DIRECTIONS).map(|heading| (score(heading), heading)).max_by(|a, b| a.0.total_cmp(&b.0))?;

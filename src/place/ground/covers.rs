@@ -40,6 +40,8 @@ impl Cover {
 pub struct Covers<'a> {
     relief: &'a Relief,
     core: Rectangle,
+    /// Whether terrain files cover the core.
+    is_on_terrain: bool,
     /// The edges between covers. They may cross.
     pub edges: Vec<[DVec2; 2]>,
     streets: Border,
@@ -77,6 +79,8 @@ impl<'a> Covers<'a> {
         Self {
             relief,
             core,
+            is_on_terrain: matches!(relief, Relief::Terrain(_))
+                && relief.spacing_at(core.center()).is_finite(),
             edges: edges.collect(),
             streets: Border::of_polygons(&streets),
             squares: Border::of_polygons(&squares),
@@ -111,7 +115,7 @@ impl<'a> Covers<'a> {
 
     /// Beyond the map, terrain files know the coast better. It follows no edge there, so each face must ask.
     pub fn beyond_map(&self, point: DVec2) -> Option<Cover> {
-        let is_known = matches!(self.relief, Relief::Terrain(_)) && self.core.distance_to(point) > 0.0;
+        let is_known = self.is_on_terrain && self.core.distance_to(point) > 0.0;
         let level = self.sea_level.filter(|_| is_known)?;
         Some(if self.relief.height_at(point) <= MAX_SEA_HEIGHT { Cover::Still(level) } else { Cover::Land })
     }

@@ -1,10 +1,12 @@
 //! The world's own state, and the calls that edit it.
 
+mod for_views;
+
 use super::catalog::{Catalog, Model};
-use super::changes::{ChangeLog, Changed, Revision};
+use super::changes::ChangeLog;
 use super::features::Features;
 use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
-use super::instances::{Ceiling, Instances};
+use super::instances::Instances;
 use super::lamps::Lamps;
 use super::materials::Materials;
 use super::meshes::Meshes;
@@ -13,11 +15,11 @@ use super::shaping::{Presses, Shaping, TrackId, ZoneId};
 use super::tables::Tables;
 use super::user_shaders::UserShaders;
 use crate::geometry::{MeshGeometry, check_instance, check_scene};
-use crate::gpu::{CommandBuffer, DescriptorSet, Encoder, Gpu, Uploader};
+use crate::gpu::{CommandBuffer, DescriptorSet, Gpu, Uploader};
 use crate::render::light::environment::EnvironmentMap;
 use crate::render::snow::SnowSet;
-use crate::scene::{Bounds, Image, Lamp, Material, Mesh, Track, Zone};
-use crate::{Instance, Light, Result, Scene, Settings, Snow, glsl};
+use crate::scene::{Image, Lamp, Material, Mesh, Track, Zone};
+use crate::{Instance, Result, Scene, Settings};
 use glam::{Affine3, DVec3};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -369,153 +371,5 @@ impl World {
         meshes.add_trees(tables, uploader)?;
         instances.update_trees(&catalog.scene.instances, meshes, tables, uploader)?;
         tables.flush(uploader)
-    }
-}
-
-/// What views and passes ask.
-impl World {
-    /// Records the uploads for all edits since the last frame.
-    pub(in crate::render) fn upload_changes(
-        &mut self,
-        encoder: &mut Encoder,
-        snow: &Snow,
-        time: f64,
-        sends_rays: bool,
-    ) -> Result<()> {
-        self.snow_set.update_textures(encoder, snow)?;
-        self.update(&mut Uploader::InFrame(encoder))?;
-        if sends_rays {
-            self.update_trees(&mut Uploader::InFrame(encoder))?;
-        }
-        self.descriptor_sets =
-            vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
-
-        let mut reshaped = self.shaping.update(&mut Uploader::InFrame(encoder))?;
-        reshaped.extend(self.presses.fill(snow, time));
-        self.presses.follow_movers(&self.catalog.scene.instances, &self.meshes);
-        reshaped.extend(self.presses.record(encoder, &self.meshes, &self.descriptor_sets)?);
-        self.reshapings.add(Changed::new(reshaped, Vec::new()));
-        Ok(())
-    }
-
-    pub(in crate::render) fn upload_environment(
-        &mut self,
-        encoder: &mut Encoder,
-        light: &Light,
-    ) -> Result<()> {
-        if self.environment.as_ref().map(|map| &map.source) != light.environment.as_ref() {
-            self.environment =
-                light.environment.as_ref().map(|source| EnvironmentMap::new(encoder, source)).transpose()?;
-        }
-        Ok(())
-    }
-
-    pub(in crate::render) fn upload_lamps(&mut self, encoder: &mut Encoder, is_night: bool) -> Result<()> {
-        self.lamps.update(encoder, &self.catalog.scene, is_night)
-    }
-
-    pub(in crate::render) fn environment(&self) -> Option<&EnvironmentMap> {
-        self.environment.as_ref()
-    }
-
-    pub(in crate::render) fn lamps(&self) -> &Lamps {
-        &self.lamps
-    }
-
-    pub(in crate::render) fn tree_roots(&self) -> [u32; 3] {
-        self.instances.tree_roots()
-    }
-
-    pub(in crate::render) fn shaping(&self) -> &Shaping {
-        &self.shaping
-    }
-
-    pub(in crate::render) fn presses(&self) -> &Presses {
-        &self.presses
-    }
-
-    /// Counts the changes to zones, tracks and marks.
-    pub(in crate::render) fn reshaping_revision(&self) -> Revision {
-        self.reshapings.revision
-    }
-
-    /// Where the snow has another shape than at such a revision and at a time.
-    pub(in crate::render) fn reshaped_since(&self, revision: Revision, times: [f64; 2]) -> Vec<Bounds> {
-        let changed =
-            self.reshapings.since(revision).unwrap_or_else(|| Arc::new(Changed::all_of(self.bounds())));
-        [changed.moved.as_slice(), &changed.replaced, &self.shaping.growth_between(times)].concat()
-    }
-
-    pub(in crate::render) fn descriptor_sets(&self) -> &[Arc<DescriptorSet>] {
-        &self.descriptor_sets
-    }
-
-    pub(in crate::render) fn snow_set(&self) -> &SnowSet {
-        &self.snow_set
-    }
-
-    pub(in crate::render) fn user_shaders(&self) -> &UserShaders {
-        &self.user_shaders
-    }
-
-    pub(in crate::render) fn features(&self) -> &Features {
-        &self.features
-    }
-
-    pub(in crate::render) fn max_snow_amount(&self) -> f32 {
-        self.materials.max_snow_amount * self.shaping.max_heap
-    }
-
-    pub(in crate::render) fn id_layout(&self) -> glsl::IdLayout {
-        self.instances.id_layout()
-    }
-
-    pub(in crate::render) fn cell_count(&self) -> u32 {
-        self.instances.cell_count()
-    }
-
-    /// Around all that is drawn, relative to the scene's origin.
-    pub(in crate::render) fn bounds(&self) -> Bounds {
-        self.instances.bounds
-    }
-
-    /// The same without backdrops.
-    pub(in crate::render) fn solid_bounds(&self) -> Bounds {
-        self.instances.solid_bounds
-    }
-
-    pub(in crate::render) fn ceiling(&self) -> &Ceiling {
-        &self.instances.ceiling
-    }
-
-    /// The diagonal of the solid bounds at load, in metres.
-    pub(in crate::render) fn size(&self) -> f32 {
-        self.size
-    }
-
-    /// The absolute position that is zero to materials and patterns.
-    pub(in crate::render) fn shader_origin(&self) -> DVec3 {
-        self.shader_origin
-    }
-
-    pub(in crate::render) fn revision(&self) -> Revision {
-        self.changes.revision
-    }
-
-    /// What has changed since a revision of this world.
-    pub(in crate::render) fn changed_since(&self, revision: Option<Revision>) -> Arc<Changed> {
-        revision
-            .and_then(|revision| self.changes.since(revision))
-            .unwrap_or_else(|| Arc::new(Changed::all_of(self.bounds())))
-    }
-
-    /// No id that exists now is of a later one.
-    pub(in crate::render) fn generation(&self) -> u64 {
-        self.catalog.ids.generation()
-    }
-
-    /// The id of what was at `index` in that generation, if it still is.
-    pub(in crate::render) fn id_as_of<K: Kind>(&self, index: u32, generation: u64) -> Option<Id<K>> {
-        self.catalog.ids.at(index as usize, generation)
     }
 }
