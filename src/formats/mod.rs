@@ -11,6 +11,8 @@ mod fixtures;
 #[cfg(feature = "places")]
 mod geojson;
 mod gltf;
+#[cfg(feature = "places")]
+mod json;
 mod kind;
 #[cfg(feature = "places")]
 mod linked_files;

@@ -10,6 +10,7 @@ mod mutation;
 mod obj;
 mod osm_files;
 mod pbf_writer;
+mod random_maps;
 mod support;
 mod terrain_files;
 #[allow(dead_code, reason = "the library's own tests use the rest")]

@@ -61,14 +61,21 @@ fn mutate(bytes: &mut Vec<u8>, mutation: &Mutation) {
     }
 }
 
+pub fn seeded_runner() -> TestRunner {
+    let cases = std::env::var("SNOWCITY_MUTATIONS").map_or(QUICK_CASES, |count| count.parse().unwrap());
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(15),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
 /// Opens `entry` of `folder` again and again, each time with other damage to its file `victim`.
 pub fn survives_damage(folder: &Folder, entry: &str, victim: &str) {
     Scene::open(folder.path(entry)).expect("the undamaged file opens");
     let original = std::fs::read(folder.path(victim)).unwrap();
-    let cases = std::env::var("SNOWCITY_MUTATIONS").map_or(QUICK_CASES, |count| count.parse().unwrap());
-    let config =
-        Config { cases, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Config::default() };
-    let outcome = TestRunner::new(config).run(&prop::collection::vec(mutation(), 1..4), |mutations| {
+    let outcome = seeded_runner().run(&prop::collection::vec(mutation(), 1..4), |mutations| {
         let mut bytes = original.clone();
         mutations.iter().for_each(|mutation| mutate(&mut bytes, mutation));
         folder.write(victim, bytes);

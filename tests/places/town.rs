@@ -1,7 +1,7 @@
 //! The buildings that are raised from a map.
 
 use crate::support::{Folder, faces, load_map, top_at};
-use crate::writers::{Osm, square};
+use crate::writers::{Osm, degrees, square};
 use snowcity::Scene;
 use snowcity::glam::{DVec3, Vec3};
 
@@ -163,6 +163,17 @@ fn a_facade_has_its_colour_and_some_windows_that_are_lit_at_night() {
     let light = &scene.images[material.emissive_texture.unwrap().image as usize];
     let lit_share = light.pixels().filter(|pixel| pixel[0] > 0).count() as f64 / light.pixels().len() as f64;
     assert!((0.02..0.3).contains(&lit_share), "{lit_share}");
+}
+
+#[test]
+fn a_footprint_whose_table_had_an_empty_cell_is_built() {
+    let ring: Vec<_> =
+        OBLONG.iter().chain(&OBLONG[..1]).map(|&point| degrees(point)).map(|[lat, lon]| [lon, lat]).collect();
+    let geometry = format!(r#"{{"type": "Polygon", "coordinates": [{ring:?}]}}"#);
+    let feature = format!(
+        r#"{{"type": "Feature", "properties": {{"height": 7, "levels": NaN}}, "geometry": {geometry}}}"#
+    );
+    assert_roof(&Folder::new().load("plot.geojson", feature, &[]).unwrap(), &[([0.0, 0.0], 7.0)]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ struct CityJsonFile {
 pub fn read(path: &Path) -> Checked<Box<dyn PlaceFile>> {
     let bytes = read_file(path, None)?;
     let text = decode_text(&bytes);
-    let text = parse::as_plain_json(&text);
+    let text = super::json::as_plain_json(&text);
     let documents = parse::documents(&text)?;
     let crs = parse::reference_system(&documents)?;
     let credit = documents[0].credit();

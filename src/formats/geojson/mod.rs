@@ -7,6 +7,7 @@ mod tests;
 
 use super::encoding::decode_text;
 use super::gltf::limits;
+use super::json::as_plain_json;
 use super::osm::{self, features::Features};
 use super::report::Checked;
 use super::uri::read_file;
@@ -17,8 +18,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use std::path::Path;
 
-/// It starts each text of a sequence (RFC 8142).
-const RECORD_SEPARATOR: u8 = 0x1e;
 const MAX_CREDIT_CHARS: usize = 300;
 
 /// The members of an outermost object. Features stay text, so that a bad one costs only itself.
@@ -35,10 +34,8 @@ struct Document<'a> {
 pub fn read(path: &Path) -> Checked<Box<dyn PlaceFile>> {
     let bytes = read_file(path, None)?;
     limits::check_json(&bytes)?;
-    let mut text = decode_text(&bytes);
-    if bytes.first() == Some(&RECORD_SEPARATOR) {
-        text = text.replace(char::from(RECORD_SEPARATOR), " ").into();
-    }
+    let text = decode_text(&bytes);
+    let text = as_plain_json(&text);
     let (document, texts) = split(&text)?;
     let crs = reference_system(&document.crs)?;
     let read_feature = |(index, text): (usize, &&RawValue)| feature::read(index, text.get(), crs.as_ref());

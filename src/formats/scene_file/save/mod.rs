@@ -38,7 +38,7 @@ impl Scene {
     /// The zones and tracks that were added or removed since the scene was loaded, or last saved there, are
     /// added or removed too. The city's are never written, and a mask that was made in code is refused.
     pub fn save_settings(&self, path: impl AsRef<Path>, camera: Option<&Camera>) -> Result<()> {
-        let center = self.origin + self.bounds().center().as_dvec3();
+        let center = self.origin + self.subject_bounds().center().as_dvec3();
         let shapes = self.recipe.shapes.list(&self.zones, &self.tracks);
         self.save_changes(path.as_ref(), None, &shapes, camera, center)
     }
