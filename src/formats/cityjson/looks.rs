@@ -3,6 +3,7 @@
 use super::model::Model;
 use super::roles::Role;
 use super::surfaces::Surface;
+use crate::city::models::paint::{COBBLES, GLASS, OAK, SLATE, TILE, WATER, WINTER_GRASS};
 use crate::city::{self, Random, Substance};
 use crate::formats::linked_files::LoadedImage;
 use crate::formats::srgb::{self, Texel};
@@ -12,7 +13,7 @@ use std::collections::HashMap;
 
 const WALL_COLORS: &[u32] =
     &[0xE4D9C3, 0xDCCDB0, 0xD9BC8C, 0xD6A868, 0xCBC4B8, 0xE8E2D6, 0xC79A82, 0xA9664C, 0xB9B8A4];
-const ROOF_COLORS: &[u32] = &[0x9C4730, 0x8A4A38, 0x66463A, 0x48505C, 0x5C5A58];
+const ROOF_COLORS: &[u32] = &[TILE, 0x8A4A38, 0x66463A, SLATE, 0x5C5A58];
 /// How far the brightness of a building's paint may stray.
 const SHADES: [f32; 2] = [0.85, 1.1];
 
@@ -81,11 +82,11 @@ fn finish_of(role: Role) -> (Substance, &'static [u32]) {
     match role {
         Role::Wall => (Substance::Wall, WALL_COLORS),
         Role::Roof => (Substance::Roof, ROOF_COLORS),
-        Role::Window => (Substance::Window, &[0x2C3A4A]),
-        Role::Door => (Substance::Wood, &[0x4E3322]),
-        Role::Base | Role::Land => (Substance::Ground, &[0x7A7354]),
-        Role::Street => (Substance::Street, &[0x605C5A]),
-        Role::Water => (Substance::Water, &[0x465860]),
+        Role::Window => (Substance::Window, &[GLASS]),
+        Role::Door => (Substance::Wood, &[OAK]),
+        Role::Base | Role::Land => (Substance::Ground, &[WINTER_GRASS]),
+        Role::Street => (Substance::Street, &[COBBLES]),
+        Role::Water => (Substance::Water, &[WATER]),
         Role::Foliage => (Substance::Foliage, &[0x35503A, 0x44583A]),
         Role::Furniture => (Substance::Metal, &[0x3A3E42]),
     }

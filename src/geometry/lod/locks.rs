@@ -19,7 +19,7 @@ pub(in crate::geometry) struct Locks {
 }
 
 impl Locks {
-    /// Locks the borders that a neighbouring tile may share, and the triangles where one surface lies on another.
+    /// Locks the borders of a tile and of its materials, and the triangles where one surface lies on another.
     /// `draped` are those that lie on or under other meshes.
     pub fn find(mesh: &IndexedMesh, terrain: &Terrain, draped: &[u32]) -> Self {
         if mesh.triangles.len() <= CLUSTER_TRIANGLES {
@@ -29,6 +29,10 @@ impl Locks {
         let is_tile = terrain.relief.is_sheet() || terrain.ground.is_some();
         let mut is_locked = if is_tile { is_border } else { outlines(mesh, &is_border) };
 
+        if is_tile {
+            lock_between_materials(mesh, &mut is_locked);
+        }
+
         let within_mesh =
             terrain.ground.as_ref().map(|ground| drapes_within_mesh(mesh, ground)).unwrap_or_default();
         for &triangle in draped.iter().chain(&within_mesh) {
@@ -37,6 +41,17 @@ impl Locks {
             }
         }
         Self { is_locked }
+    }
+}
+
+/// A road that is cut into level ground costs the simplifier nothing to lose, and yet has other snow.
+fn lock_between_materials(mesh: &IndexedMesh, is_locked: &mut [bool]) {
+    let mut first_material = vec![None; is_locked.len()];
+    for triangle in &mesh.triangles {
+        let material = triangle.flags.material();
+        for weld in triangle.welds(&mesh.vertices).map(|weld| weld as usize) {
+            is_locked[weld] |= *first_material[weld].get_or_insert(material) != material;
+        }
     }
 }
 
@@ -66,4 +81,35 @@ fn outlines(mesh: &IndexedMesh, is_border: &[bool]) -> Vec<bool> {
         }
     }
     is_outline
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::geometry::triangle::area;
+    use crate::geometry::{MaterialSampler, MeshGeometry};
+    use crate::scene::{Material, Mesh, Primitive, Scene};
+    use glam::vec3;
+
+    #[test]
+    fn a_road_in_level_ground_keeps_its_area_at_every_level() {
+        const SIDE: u32 = 40;
+        let mut primitives = Vec::new();
+        for (x, z) in (0..SIDE).flat_map(|z| (0..SIDE).map(move |x| (x, z))) {
+            let part = Primitive::of_material(&mut primitives, u32::from(x == z || x == 17));
+            let corners = [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)];
+            part.positions.extend(corners.map(|(dx, dz)| vec3((x + dx) as f32, 0.0, (z + dz) as f32)));
+            part.indices = (0..part.positions.len() as u32).collect();
+        }
+        let scene = Scene { materials: vec![Material::default(); 2], ..Scene::default() };
+        let mesh = Mesh { name: "tile".into(), primitives };
+        let geometry = MeshGeometry::build(&mesh, false, &MaterialSampler::new(&scene));
+        assert!(geometry.levels.len() > 2);
+        for max_count in [3200, 1700, 900, 0] {
+            let drawn =
+                geometry.triangles_within(max_count).into_iter().map(|it| geometry.triangles[it as usize]);
+            let of_road = drawn.filter(|triangle| triangle.flags.material() == 1);
+            let road_area: f32 = of_road.map(|triangle| area(triangle.positions(&geometry.vertices))).sum();
+            assert!((road_area - (2 * SIDE - 1) as f32).abs() < 0.01, "{road_area} within {max_count}");
+        }
+    }
 }

@@ -25,6 +25,7 @@ const MIN_FACADE_HEIGHT: f64 = 2.2;
 /// A roof that the map gives no height rises by at most this much.
 const MAX_USUAL_RISE: f64 = 4.0;
 const MAX_CHURCH_RISE: f64 = 10.0;
+const MAX_SPIRE_RISE: f64 = 40.0;
 const EAVES_OVERHANG: f64 = 0.35;
 /// The tangents of usual pitches.
 const PITCH: f64 = 0.55;
@@ -188,7 +189,7 @@ fn usual_rise(building: &Building, shape: RoofShape, frame: &Frame, footprint: &
         _ => footprint.area() / perimeter,
     };
     if let Some(angle) = building.roof.angle {
-        return run * f64::from(angle).to_radians().tan();
+        return (run * f64::from(angle).to_radians().tan()).min(MAX_SPIRE_RISE);
     }
     let radius = frame.half_size.min_element();
     match (shape, building.kind) {

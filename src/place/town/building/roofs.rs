@@ -12,6 +12,8 @@ use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 /// These are metres. Lower roofs are flat, and lower gables are left out.
 const MIN_RISE: f64 = 0.03;
+/// A steep roof overhangs only until it is this far down the wall.
+const MAX_EAVES_DROP: f64 = 0.4;
 /// A deep block's roof slopes this far in, and is flat in the middle.
 const MAX_RUN: f64 = 8.0;
 /// A wider end of a wing keeps its hip.
@@ -33,6 +35,10 @@ const ONION: [[f64; 2]; 8] = [
 ];
 
 impl Design {
+    fn overhang_at(&self, slope: f64) -> f64 {
+        self.overhang.min(MAX_EAVES_DROP / slope)
+    }
+
     fn roofing(&self) -> Finish {
         Finish { material: Substance::Roof as u32, color: self.roof_color }
     }
@@ -81,9 +87,10 @@ fn add_spire(shell: &mut Shell, design: &Design, profile: &[DVec2]) {
 
 fn add_ridged(shell: &mut Shell, design: &Design) {
     let planes = design.frame.planes(design.shape);
+    let slope = (design.top - design.eaves) / design.frame.half_size.min_element();
     // The steep foot of a curved roof would reach far down.
     let is_curved = matches!(design.shape, RoofShape::Round | RoofShape::Gambrel);
-    let covered = design.footprint.grown(if is_curved { 0.0 } else { design.overhang });
+    let covered = design.footprint.grown(if is_curved { 0.0 } else { design.overhang_at(slope) });
     let is_convex =
         covered.rings.len() == 1 && corners_of(covered.outline()).all(|corner| signed_area(&corner) >= 0.0);
     for plane in &planes {
@@ -134,7 +141,7 @@ fn add_slopes(
     };
     let slope = (high - low) / skeleton.run;
     let mut nodes: Vec<DVec3> = skeleton.nodes.iter().map(|node| node.with_y(low + node.y * slope)).collect();
-    let overhang = if design.shape == RoofShape::Mansard { 0.0 } else { design.overhang };
+    let overhang = if design.shape == RoofShape::Mansard { 0.0 } else { design.overhang_at(slope) };
     for (node, corner) in nodes.iter_mut().zip(area.grown(overhang).corners()) {
         *node = lifted(corner, low - overhang * slope);
     }
