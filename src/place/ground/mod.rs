@@ -7,6 +7,7 @@ mod lattice;
 mod meshes;
 mod relief;
 mod surface;
+mod uncross;
 
 pub use covers::Cover;
 pub use meshes::GROUND_MESH_NAME;

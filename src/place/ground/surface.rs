@@ -2,6 +2,7 @@
 
 use super::covers::{Cover, Covers, WATER_DEPTH};
 use super::relief::Relief;
+use super::uncross::uncrossed;
 use super::{from_spade, lattice, to_spade};
 use crate::formats::report::Checked;
 use crate::geometry::UnionFind;
@@ -11,13 +12,12 @@ use crate::place::raster::{barycentric, lifted};
 use crate::place::roads::Roads;
 use glam::{DVec2, DVec3, FloatExt};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spade::handles::{FaceHandle, FixedVertexHandle, InnerTag};
 use spade::{
     CdtEdge, ConstrainedDelaunayTriangulation, HierarchyHintGenerator, Point2, PositionInTriangulation,
     Triangulation,
 };
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// How many points the open land has: on terrain, more for a large town, without terrain, and on terrain alone.
 const BASE_POINTS: usize = 40_000;
@@ -63,14 +63,13 @@ impl Ground {
         points.extend(relief.fixed_points());
 
         let height_at = |point: DVec2| graded_height(point, roads, relief);
-        let outlines: Vec<[DVec2; 2]> =
-            edges_of(&core.corners()).chain(covers.edges.iter().copied()).collect();
+        let outlines = uncrossed(edges_of(&core.corners()).chain(covers.edges.iter().copied()));
         let pieces = outlines.into_par_iter().flat_map_iter(|edge| pieces_of(edge, core, &height_at));
-        let mesh = triangulate(points, pieces.collect())?;
+        let (mesh, loose_ends) = triangulate(points, pieces.collect())?;
 
         let positions: Vec<DVec2> = mesh.vertices().map(|vertex| from_spade(vertex.position())).collect();
         let heights = positions.into_par_iter().map(height_at).collect();
-        let mut ground = Self { covers: cover_faces(&mesh, &covers), mesh, core, heights };
+        let mut ground = Self { covers: cover_faces(&mesh, &loose_ends, &covers), mesh, core, heights };
         ground.shape_shores(covers.sea_level);
         Ok(ground)
     }
@@ -161,8 +160,9 @@ fn pieces_of(edge: [DVec2; 2], core: Rectangle, height_at: &impl Fn(DVec2) -> f6
     pieces
 }
 
-/// The constrained Delaunay triangulation of `points` and `edges`, which are split where they cross.
-fn triangulate(points: Vec<DVec2>, edges: Vec<[DVec2; 2]>) -> Checked<Mesh> {
+/// The constrained Delaunay triangulation of `points` and `edges`, and the ends of the edges that it had
+/// to leave out because they still cross.
+fn triangulate(points: Vec<DVec2>, edges: Vec<[DVec2; 2]>) -> Checked<(Mesh, Vec<FixedVertexHandle>)> {
     let mut vertices = Vec::new();
     let mut numbers = FxHashMap::default();
     let mut number_of = |point: DVec2| {
@@ -176,20 +176,15 @@ fn triangulate(points: Vec<DVec2>, edges: Vec<[DVec2; 2]>) -> Checked<Mesh> {
         edges.into_iter().map(|edge| edge.map(&mut number_of)).filter(|[a, b]| a != b).collect();
     points.into_iter().for_each(|point| _ = number_of(point));
 
-    let build = || {
-        let mut crossing = Vec::new();
-        let mut mesh = Mesh::try_bulk_load_cdt(vertices, edges, |edge| crossing.push(edge)).ok()?;
-        for [from, to] in crossing.into_iter().map(|edge| edge.map(FixedVertexHandle::from_index)) {
-            mesh.add_constraint_and_split(from, to, |point| point);
-        }
-        Some(mesh)
-    };
-    let mesh = catch_unwind(AssertUnwindSafe(build)).ok().flatten();
-    mesh.ok_or_else(|| "its ground cannot be cut into triangles".into())
+    let mut loose_ends = Vec::new();
+    let mesh = Mesh::try_bulk_load_cdt(vertices, edges, |edge| {
+        loose_ends.extend(edge.map(FixedVertexHandle::from_index))
+    });
+    Ok((mesh.map_err(|error| format!("its ground cannot be cut into triangles: {error}"))?, loose_ends))
 }
 
 /// Faces that no outline separates have one cover, so only the largest of each region is looked up.
-fn cover_faces(mesh: &Mesh, covers: &Covers) -> Vec<Cover> {
+fn cover_faces(mesh: &Mesh, loose_ends: &[FixedVertexHandle], covers: &Covers) -> Vec<Cover> {
     let mut regions = UnionFind::new(mesh.num_all_faces());
     for edge in
         mesh.undirected_edges().filter(|edge| !edge.is_constraint_edge() && !edge.is_part_of_convex_hull())
@@ -207,8 +202,14 @@ fn cover_faces(mesh: &Mesh, covers: &Covers) -> Vec<Cover> {
     }
     let of_region: FxHashMap<u32, Cover> =
         largest.into_par_iter().map(|(region, (_, point))| (region, covers.at(point))).collect();
+    // Where an outline has a gap, two covers have run together.
+    let at_gaps = loose_ends.iter().flat_map(|&end| mesh.vertex(end).out_edges());
+    let mixed: FxHashSet<u32> = at_gaps.map(|edge| regions.find(edge.face().index() as u32)).collect();
     let cover_of = |face: Face| {
-        covers.beyond_map(center_of(face)).unwrap_or_else(|| of_region[&regions.find(face.index() as u32)])
+        let region = regions.find(face.index() as u32);
+        let within_map =
+            || if mixed.contains(&region) { covers.at(center_of(face)) } else { of_region[&region] };
+        covers.beyond_map(center_of(face)).unwrap_or_else(within_map)
     };
     // Face 0 is the outside.
     [Cover::Land].into_iter().chain(mesh.inner_faces().map(cover_of)).collect()

@@ -84,7 +84,10 @@ impl Skeleton {
         let covered = faces.iter().map(|face| area_of(face).abs()).sum::<f64>()
             + plateau.iter().map(|ring| signed_area(ring)).sum::<f64>().abs();
         let is_right = (covered / footprint.area() - 1.0).abs() < AREA_TOLERANCE && front.time > 0.0;
-        is_right.then_some(Self { nodes: front.nodes, faces, plateau, run: front.time })
+        // A needle has no area, however far it reaches.
+        let bounds = footprint.bounds();
+        let stays_inside = front.nodes.iter().all(|node| bounds.distance_to(node.xz()) <= 2.0 * JITTER);
+        (is_right && stays_inside).then_some(Self { nodes: front.nodes, faces, plateau, run: front.time })
     }
 }
 
