@@ -26,6 +26,10 @@ pub enum Error {
     /// The device or its driver has no memory left. A smaller scene or picture may still fit.
     #[error("out of GPU memory; try a smaller scene or picture")]
     OutOfMemory,
+    /// Something does not fit in [`GpuOptions::memory_limit`](crate::GpuOptions::memory_limit), even with
+    /// the least detail.
+    #[error("{0}")]
+    MemoryLimit(String),
     /// A result could not be written.
     #[error("{0}")]
     Output(String),

@@ -170,6 +170,12 @@ pub struct DeviceArgs {
     /// Run under the Khronos validation layer, with synchronisation checks and any listed here
     #[arg(long, value_name = "CHECKS", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     validate: Option<Vec<Check>>,
+    /// The most memory to allocate; a larger scene loses detail [default: most of what is free]
+    #[arg(long, value_name = "MIB", value_parser = values::mebibytes, allow_negative_numbers = true)]
+    gpu_memory: Option<u64>,
+    /// Neither read nor write the cache of prepared geometry
+    #[arg(long)]
+    no_cache: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -184,6 +190,12 @@ impl DeviceArgs {
             gpu_assisted: checks.contains(&Check::GpuAssisted),
             best_practices: checks.contains(&Check::BestPractices),
         });
-        GpuOptions { device: self.device.clone(), validation, ..GpuOptions::default() }
+        GpuOptions {
+            device: self.device.clone(),
+            validation,
+            memory_limit: self.gpu_memory,
+            no_cache: self.no_cache,
+            ..GpuOptions::default()
+        }
     }
 }

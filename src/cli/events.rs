@@ -9,6 +9,7 @@ use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::prelude::*;
 
 const PROGRESS_TARGET: &str = "snowcity::progress";
+const NOTE_TARGET: &str = "snowcity::note";
 
 pub fn listen() {
     // winit warns of things that no user can mend.
@@ -28,7 +29,8 @@ impl<S: Subscriber> Layer<S> for Listener {
             #[cfg(feature = "window")]
             snowcity::viewer::show_progress(&message);
         } else {
-            spinner::suspend(|| terminal::say("warning", &message));
+            let kind = if event.metadata().target() == NOTE_TARGET { "note" } else { "warning" };
+            spinner::suspend(|| terminal::say(kind, &message));
         }
     }
 }

@@ -98,7 +98,7 @@ fn exit_code(error: &Error) -> ExitCode {
     const BAD_INPUT: u8 = 2;
     const VALIDATION_MESSAGE: u8 = 3;
     match error {
-        Error::Input(_) => BAD_INPUT.into(),
+        Error::Input(_) | Error::MemoryLimit(_) => BAD_INPUT.into(),
         Error::Validation(_) => VALIDATION_MESSAGE.into(),
         _ => ExitCode::FAILURE,
     }

@@ -73,6 +73,15 @@ pub fn samples(text: &str) -> Parsed<u32> {
     Ok(samples)
 }
 
+/// In bytes.
+pub fn mebibytes(text: &str) -> Parsed<u64> {
+    const MEBIBYTE: u64 = 1 << 20;
+    match text.trim().parse::<u64>() {
+        Ok(mebibytes) if mebibytes > 0 => Ok(mebibytes.saturating_mul(MEBIBYTE)),
+        _ => Err("expected a whole number of MiB above 0, such as 1024".into()),
+    }
+}
+
 pub fn frame_range(text: &str) -> Parsed<Range<u32>> {
     match pair(text, "..") {
         Some((start, end)) if start < end => Ok(start..end),

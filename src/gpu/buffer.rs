@@ -3,7 +3,7 @@
 use super::device::Gpu;
 use super::errors::{lock, require};
 use super::handle::Owned;
-use super::memory::Memory;
+use super::memory::{Memory, Owner};
 use crate::Result;
 use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
@@ -36,7 +36,7 @@ impl RawBuffer {
         let (handle, memory) = unsafe {
             let handle = gpu.own(device.create_buffer(&info, None)?);
             let requirements = device.get_buffer_memory_requirements(handle.raw);
-            let memory = Memory::new(gpu, name, requirements, location, true)?;
+            let memory = Memory::new(gpu, name, Owner::Buffer(handle.raw), requirements, location)?;
             device.bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             (handle, memory)
         };

@@ -1,8 +1,10 @@
 //! The logical device, with its queue and allocator: our own, or a caller's.
 
 use super::adapter::{self, Adapter, DeviceInfo, DeviceKind};
+use super::budget::Budget;
 use super::errors::lock;
 use super::instance::{Instance, InstanceOptions, offers};
+use super::memory::BLOCK_BYTES;
 use super::pipeline_cache;
 use super::requirements::DeviceRequirements;
 use super::sampler::{MAX_ANISOTROPY, Sampler};
@@ -13,10 +15,6 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
-
-/// Memory is taken from the driver in blocks of these sizes, and then shared out.
-const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
-const HOST_BLOCK_BYTES: u64 = 16 << 20;
 
 /// How to open a [`Gpu`].
 #[derive(Clone, Debug, Default)]
@@ -29,6 +27,11 @@ pub struct GpuOptions {
     pub windowed: bool,
     /// Makes a software driver take the shader paths of a GPU, to test them. It is slower that way.
     pub gpu_shader_paths: bool,
+    /// The most bytes that are ever allocated on the device. A scene that needs more loses detail.
+    /// The default follows what the driver says is free.
+    pub memory_limit: Option<u64>,
+    /// Neither reads nor writes the cache of prepared geometry.
+    pub no_cache: bool,
 }
 
 /// A caller's own Vulkan objects, for [`Gpu::borrow`].
@@ -57,12 +60,14 @@ pub(super) struct Device {
     pub queue: Mutex<vk::Queue>,
     /// `None` only while dropping: it must go before the device.
     pub allocator: Mutex<Option<Allocator>>,
+    pub budget: Budget,
     pub pipeline_cache: vk::PipelineCache,
     /// One for each of [`Sampler::ALL`].
     pub samplers: Vec<vk::Sampler>,
     pub debug_utils: Option<ext::debug_utils::Device>,
     pub calibration: Option<ext::calibrated_timestamps::Device>,
     takes_software_paths: bool,
+    caches_geometry: bool,
     pub instance: Instance,
 }
 
@@ -84,12 +89,11 @@ impl Gpu {
         // SAFETY: the device was created with this queue.
         let queue = unsafe { raw.get_device_queue(family, 0) };
 
-        let mut device = Device::new(instance, adapter, raw, family, queue)?;
+        let mut device = Device::new(instance, adapter, raw, family, queue, options)?;
         let (instance, raw) = (&device.instance, &device.raw);
         device.debug_utils =
             instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, raw));
         device.calibration = calibrates.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, raw));
-        device.takes_software_paths &= !options.gpu_shader_paths;
         Ok(Self(Arc::new(device)))
     }
 
@@ -108,7 +112,9 @@ impl Gpu {
                 "queue family {queue_family} cannot do both graphics and compute"
             )));
         }
-        Ok(Self(Arc::new(Device::new(Instance::borrowed(instance), adapter, device, queue_family, queue)?)))
+        let instance = Instance::borrowed(instance);
+        let device = Device::new(instance, adapter, device, queue_family, queue, &GpuOptions::default())?;
+        Ok(Self(Arc::new(device)))
     }
 
     /// Which device this is.
@@ -139,6 +145,11 @@ impl Gpu {
     /// Whether shaders take the paths that suit lavapipe.
     pub(crate) fn takes_software_paths(&self) -> bool {
         self.0.takes_software_paths
+    }
+
+    /// Whether prepared geometry is kept in the user's cache folder.
+    pub(crate) fn caches_geometry(&self) -> bool {
+        self.0.caches_geometry
     }
 
     /// Of the samplers that filter anisotropically; 1 if they cannot.
@@ -197,6 +208,7 @@ impl Device {
         raw: ash::Device,
         queue_family: u32,
         queue: vk::Queue,
+        options: &GpuOptions,
     ) -> Result<Self> {
         // From here on, `drop` cleans up after a failure.
         let mut device = Self {
@@ -204,11 +216,13 @@ impl Device {
             queue_family,
             queue: Mutex::new(queue),
             allocator: Mutex::new(None),
+            budget: Budget::new(&instance.raw, &adapter, options.memory_limit),
             pipeline_cache: vk::PipelineCache::null(),
             samplers: Vec::new(),
             debug_utils: None,
             calibration: None,
-            takes_software_paths: adapter.info.kind == DeviceKind::Software,
+            takes_software_paths: adapter.info.kind == DeviceKind::Software && !options.gpu_shader_paths,
+            caches_geometry: !options.no_cache,
             adapter,
             instance,
         };
@@ -218,7 +232,7 @@ impl Device {
             physical_device: device.adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
+            allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         })?));
         device.pipeline_cache = pipeline_cache::load(&device.raw, &device.adapter.properties)?;
         for sampler in Sampler::ALL {

@@ -3,7 +3,7 @@
 use super::device::Gpu;
 use super::errors::{misuse, require};
 use super::handle::Owned;
-use super::memory::Memory;
+use super::memory::{Memory, Owner};
 use crate::Result;
 use ash::vk::{self, Format, FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
@@ -191,7 +191,8 @@ impl Image {
         let image = unsafe {
             let handle = gpu.own(device.create_image(&info, None)?);
             let requirements = device.get_image_memory_requirements(handle.raw);
-            let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+            let owner = Owner::Image(handle.raw);
+            let memory = Memory::new(gpu, name, owner, requirements, MemoryLocation::GpuOnly)?;
             device.bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             let view = gpu.own(device.create_image_view(&view_info.image(handle.raw), None)?);
             Self { view, handle, _memory: memory, description, features }

@@ -1,11 +1,24 @@
-//! Device memory from `gpu-allocator`.
+//! Device memory from `gpu-allocator`, within the user's limit.
 
+use super::budget::MEBIBYTE;
 use super::device::Gpu;
 use super::errors::lock;
 use crate::{Error, Result};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+/// Drivers allow only a few thousand allocations, so small things share blocks of this size.
+pub(super) const BLOCK_BYTES: u64 = 8 * MEBIBYTE;
+/// Anything larger gets an allocation of its own, which leaves no gap and goes back to the driver with it.
+const MAX_SHARED_BYTES: u64 = 2 * MEBIBYTE;
+
+/// What memory is for.
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Buffer(vk::Buffer),
+    Image(vk::Image),
+}
 
 /// An allocation that returns to the allocator on drop.
 pub(super) struct Memory {
@@ -14,18 +27,30 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// Buffers are `linear`, and images are not; some devices keep the two apart.
     pub fn new(
         gpu: &Gpu,
         name: &str,
+        owner: Owner,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
-        linear: bool,
     ) -> Result<Self> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let mut allocator = lock(&gpu.0.allocator);
+        let allocator = allocator.as_mut().ok_or(Error::DeviceLost)?;
+        let has_room_for = |bytes: u64| gpu.0.budget.allows(allocator.capacity().saturating_add(bytes));
+        if !has_room_for(requirements.size) {
+            return Err(gpu.does_not_fit(&format!("the {name}"), requirements.size));
+        }
+        // Sharing may take a whole new block.
+        let shares_block = requirements.size <= MAX_SHARED_BYTES && has_room_for(BLOCK_BYTES);
+        let allocation_scheme = match owner {
+            _ if shares_block => AllocationScheme::GpuAllocatorManaged,
+            Owner::Buffer(buffer) => AllocationScheme::DedicatedBuffer(buffer),
+            Owner::Image(image) => AllocationScheme::DedicatedImage(image),
+        };
+        // Some devices keep buffers and images apart.
+        let linear = matches!(owner, Owner::Buffer(_));
         let wanted = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation = lock(&gpu.0.allocator).as_mut().ok_or(Error::DeviceLost)?.allocate(&wanted)?;
-        Ok(Self { allocation, gpu: gpu.clone() })
+        Ok(Self { allocation: allocator.allocate(&wanted)?, gpu: gpu.clone() })
     }
 }
 

@@ -8,6 +8,7 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod budget;
 mod buffer;
 mod command_buffer;
 mod completion;

@@ -119,6 +119,35 @@ fn a_program_can_tell_a_lost_device_from_a_lack_of_memory() {
     assert!(matches!(Buffer::<u32>::new(&gpu, "all", usize::MAX), Err(Error::OutOfMemory)));
 }
 
+#[test]
+fn nothing_is_allocated_past_the_limit() {
+    const LIMIT: u64 = 21 << 20;
+    let gpu = Gpu::new(&GpuOptions { memory_limit: Some(LIMIT), ..Default::default() }).unwrap();
+    assert_eq!(gpu.memory_budget(), LIMIT);
+    // One size shares blocks, and the other does not.
+    for bytes in [1 << 20, 3 << 20] {
+        let allocate = || Buffer::<u8>::new(&gpu, "ballast", bytes);
+        let buffers: Vec<_> = std::iter::from_fn(|| allocate().ok()).take(100).collect();
+        assert!(gpu.memory_bytes() <= LIMIT && gpu.memory_bytes() + bytes as u64 > LIMIT);
+        let error = allocate().err().unwrap().to_string();
+        assert!(error.contains("--gpu-memory 21") && error.contains("ballast"), "{error}");
+        drop(buffers);
+        assert!(allocate().is_ok());
+    }
+}
+
+#[test]
+fn the_world_gets_a_part_of_the_budget() {
+    let world_budget = |memory_limit| {
+        let gpu = Gpu::new(&GpuOptions { memory_limit, ..Default::default() }).unwrap();
+        assert!(gpu.world_budget() < gpu.memory_budget());
+        gpu.world_budget() >> 20
+    };
+    assert!(world_budget(None) > 0);
+    assert!(world_budget(Some(1024 << 20)) >= 400);
+    assert!(world_budget(Some(2048 << 20)) >= 1280);
+}
+
 /// The build script lays out Rust's structs by its own reading of the rules. The compiler's is the truth.
 #[test]
 fn shared_structs_lie_where_the_compiled_shaders_expect_them() {
