@@ -16,6 +16,7 @@ mod row_readers;
 mod rust_bindings;
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
@@ -34,7 +35,18 @@ fn main() {
     }
 }
 
+/// A hash of the code that prepares geometry, so that the cache never hands one version's to another.
+fn geometry_version() -> Result<u64> {
+    let mut sources = vec![("rows".into(), fs::read_to_string("glsl/world/rows.glsl")?)];
+    read_sources(Path::new("src/geometry"), "", &mut sources)?;
+    sources.sort();
+    let mut hasher = DefaultHasher::new();
+    (env::var("CARGO_PKG_VERSION")?, sources).hash(&mut hasher);
+    Ok(hasher.finish())
+}
+
 fn build() -> Result<()> {
+    println!("cargo::rustc-env=SNOWCITY_GEOMETRY_VERSION={:x}", geometry_version()?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut sources = Vec::new();
     read_sources(Path::new("glsl"), "", &mut sources)?;
@@ -71,7 +83,10 @@ fn read_sources(folder: &Path, prefix: &str, sources: &mut Vec<(String, String)>
         let path = format!("{prefix}{}", entry.file_name().display());
         if entry.file_type()?.is_dir() {
             read_sources(&entry.path(), &format!("{path}/"), sources)?;
-        } else if path.ends_with(".glsl") || SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending)) {
+        } else if path.ends_with(".glsl")
+            || path.ends_with(".rs")
+            || SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending))
+        {
             sources.push((path, fs::read_to_string(entry.path())?));
         }
     }

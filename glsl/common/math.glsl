@@ -19,12 +19,13 @@ vec3 normalize_or(vec3 v, vec3 fallback) {
 }
 
 // A direction from its octahedral encoding (Cigolle et al. 2014). It is not of unit length.
-vec3 unpack_direction(uint bits) {
-    vec2 folded = unpackSnorm2x16(bits);
+vec3 unfold_octahedron(vec2 folded) {
     float z = 1.0 - abs(folded.x) - abs(folded.y);
     float fold = max(-z, 0.0);
     return vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0))), z);
 }
+
+vec3 unpack_direction(uint bits) { return unfold_octahedron(unpackSnorm2x16(bits)); }
 
 // The inverse, for any direction but zero.
 uint pack_direction(vec3 direction) {

@@ -77,33 +77,29 @@ uint child_of(uint index, NodeRow node, uint key) {
 }
 
 // A cut-out stops a ray where it has no hole, and glass stops its alpha's share of the rays.
-bool stops_ray(TriangleRow row, vec2 weights, float dice) {
-    if (!HAS_SEE_THROUGH || (row.flags & TRIANGLE_SEE_THROUGH) == 0) return true;
-    Triangle triangle;
-    triangle.flags = row.flags;
-    triangle.vertices = VertexRow[](load_vertex(row.vertices.x), load_vertex(row.vertices.y),
-                                    load_vertex(row.vertices.z));
+bool stops_ray(PackedMesh mesh, IndexedTriangle indexed, vec2 weights, float dice) {
+    if (!HAS_SEE_THROUGH || (indexed.flags & TRIANGLE_SEE_THROUGH) == 0) return true;
+    Triangle triangle = load_vertices(mesh, indexed);
     MaterialRow material = load_material(material_of(triangle));
     float alpha = sharp_base_color(triangle, vec3(1.0 - weights.x - weights.y, weights)).a;
     // Each pane throws the dice anew.
-    float thrown = fract(dice + float(int(row.vertices.x & 0xFFu)) * 0.618034 + 7.0 * weights.x);
+    float thrown = fract(dice + float(int(indexed.vertices.x & 0xFFu)) * 0.618034 + 7.0 * weights.x);
     return (material.flags & MATERIAL_BLENDED) != 0 ? alpha > thrown : alpha >= material.alpha_cutoff;
 }
 
-void meet_triangles(uint leaf, uint first_row, uint slot, TreeRay ray, float dice, inout RayHit hit) {
+void meet_triangles(uint leaf, PackedMesh mesh, uint slot, TreeRay ray, float dice, inout RayHit hit) {
     // Triangles overlap by this share of their size, so that no ray slips between two.
     const float OVERLAP = 1e-5;
     uint first = (leaf & ~TREE_LEAF) >> LEAF_COUNT_BITS;
     uint last = first + (leaf & (1u << LEAF_COUNT_BITS) - 1);
     for (uint number = first; number <= last; number++) {
-        TriangleRow row = load_triangle(first_row + number);
-        mat3 corners = mat3(load_vertex(row.vertices.x).position, load_vertex(row.vertices.y).position,
-                            load_vertex(row.vertices.z).position);
+        IndexedTriangle indexed = load_triangle(mesh, number);
+        mat3 corners = load_positions(mesh, indexed.vertices);
         vec3 weights = barycentrics_on_ray(corners, Ray(ray.origin, ray.direction));
         vec3 normal = area_normal(corners);
         float t = dot(normal, corners[0] - ray.origin) / dot(normal, ray.direction);
         bool is_inside = all(greaterThanEqual(weights, vec3(-OVERLAP)));
-        if (is_inside && t > 0.0 && t < hit.t && stops_ray(row, weights.yz, dice)) {
+        if (is_inside && t > 0.0 && t < hit.t && stops_ray(mesh, indexed, weights.yz, dice)) {
             hit = RayHit(t, slot, number, weights.yz);
         }
     }
@@ -121,7 +117,7 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
 
     // Of the instance that the ray is in.
     uint slot = NONE;
-    uint first_triangle = 0;
+    PackedMesh mesh = PackedMesh(0, 0, 0, 0);
     int height_outside = -1;
     for (; ray_steps_left > 0; ray_steps_left--) {
         if (next == NONE) {
@@ -143,7 +139,7 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
         }
         if (next < TREE_LEAF || next == NONE) continue;
         if (height_outside >= 0) {
-            meet_triangles(next, first_triangle, slot, current, dice, hit);
+            meet_triangles(next, mesh, slot, current, dice, hit);
             next = NONE;
             continue;
         }
@@ -155,7 +151,7 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
         mat3 mesh_from_scene = inverse(instance.basis);
         vec3 origin = mesh_from_scene * (ray.origin - instance.position);
         current = tree_ray(vec3(0), origin, mesh_from_scene * ray.direction);
-        first_triangle = shape.first_triangle;
+        mesh = mesh_of(shape);
         height_outside = height;
         next = shape.tree_root;
     }

@@ -6,6 +6,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "snow/blanket/lookup.glsl"
+#include "snow/cap_faces.glsl"
 #include "snow/line.glsl"
 #include "snow/shaping/shape.glsl"
 #include "snow/shelter.glsl"
@@ -87,14 +88,14 @@ RimRing rim_ring(uint ring) {
 }
 
 // Without `knows_weather`, it is that of a cap in the open.
-float cap_height(View view, Instance instance, CapVertexRow row, float snow_amount, bool knows_weather) {
+float cap_height(View view, Instance instance, CapPoint point, float snow_amount, bool knows_weather) {
     const float FEATHERED_HEIGHT_SHARE = 0.03;
     // Where both lie, the blanket is the one that shows.
     const float UNDER_BLANKET = 0.65;
-    vec3 foot = camera_relative(view, place_point(instance, row.position));
-    vec3 normal = place_normal(instance, row.mean_normal);
-    float width = row.width * level_scale(instance);
-    float share = narrowness(width, foot) * ((row.rim & RIM_FEATHERED) != 0 ? FEATHERED_HEIGHT_SHARE : 1.0);
+    vec3 foot = camera_relative(view, place_point(instance, point.position));
+    vec3 normal = place_normal(instance, point.mean_normal);
+    float width = point.width * level_scale(instance);
+    float share = narrowness(width, foot) * (point.is_feathered ? FEATHERED_HEIGHT_SHARE : 1.0);
     if (share * body_fade(width / 2.0, pixel_size_around(foot)) == 0.0) return 0.0;
     float on_ground = snow.depth * snow_amount * (1.0 - snow.melt);
     if (knows_weather) on_ground = body_height_at(foot, cap_exposure(foot, normal), snow_amount);
@@ -102,22 +103,21 @@ float cap_height(View view, Instance instance, CapVertexRow row, float snow_amou
     return height * share * body_fade(height, pixel_size_around(foot));
 }
 
-CapVertex place_cap_vertex(Instance instance, CapVertexRow row, float height) {
-    uint ring_index = row.rim & RIM_RING_MASK;
+CapVertex place_cap_vertex(Instance instance, CapPoint point, uint ring_index, float height) {
     RimRing ring = rim_ring(ring_index);
-    float bulge = float(int(row.rim >> RIM_BULGE_SHIFT)) / RIM_BULGE_STEPS;
+    float bulge = point.bulge;
     // A rim that does not bulge is a plain wall, which starts at its second ring.
-    if (ring_index == 1 && bulge == 0.0) ring.height = 1.0;
+    if (ring_index == SHOULDER_RING && bulge == 0.0) ring.height = 1.0;
 
-    vec3 mean_normal = place_normal(instance, row.mean_normal);
-    vec3 outward = normalize_or(instance.basis * unpack_direction(row.outward) * vec3(1, 0, 1), vec3(0));
+    vec3 mean_normal = place_normal(instance, point.mean_normal);
+    vec3 outward = normalize_or(instance.basis * point.outward * vec3(1, 0, 1), vec3(0));
     // Along a slope the rim follows the surface, so that it hangs over the eaves.
     vec3 along_surface = outward - UP * (dot(outward, mean_normal) / max(mean_normal.y, 0.5));
     CapVertex vertex;
-    vertex.foot = place_point(instance, row.position);
+    vertex.foot = place_point(instance, point.position);
     vertex.height = height;
     vertex.position = vertex.foot + (UP * ring.height + along_surface * ring.bulge * bulge) * height;
-    vertex.is_on_rim = ring_index > 0;
+    vertex.is_on_rim = ring_index != TOP_RING;
 
     // A plain rim shows where snow outgrows a parapet. It is shaded as round, but never as overhanging.
     float normal_up = max(ring.normal_up, bulge > 0.0 ? -1.0 : 0.1);
@@ -126,23 +126,24 @@ CapVertex place_cap_vertex(Instance instance, CapVertexRow row, float height) {
     return vertex;
 }
 
-// A cap's triangles are numbered after the mesh's own.
 CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number, bool knows_weather) {
-    CapTriangleRow row = load_cap_triangle(shape.first_cap_triangle + number - shape.triangle_count);
-    uint material = load_triangle(shape.first_triangle + row.source).flags & TRIANGLE_MATERIAL_MASK;
-    float snow_amount = load_material(material).snow;
+    CapFace face = load_cap_face(shape, number >> CAP_PART_BITS);
+    CapPart part = cap_part(face, number & CAP_PART_MASK);
+    float snow_amount = load_material(face.source_flags & TRIANGLE_MATERIAL_MASK).snow;
 
     // A loop keeps one copy of the long function in the shader.
     vec3 heights = vec3(0);
-    [[dont_unroll]] for (uvec3 waiting = row.vertices; waiting.x != NONE; waiting = uvec3(waiting.yz, NONE)) {
-        heights = vec3(heights.yz, cap_height(view, instance, load_cap_vertex(waiting.x), snow_amount, knows_weather));
+    uvec3 waiting = part.exists ? part.corners : uvec3(NONE);
+    [[dont_unroll]] for (; waiting.x != NONE; waiting = uvec3(waiting.yz, NONE)) {
+        CapPoint point = load_cap_point(shape, face, waiting.x);
+        heights = vec3(heights.yz, cap_height(view, instance, point, snow_amount, knows_weather));
     }
     CapTriangle cap;
-    cap.source = row.source;
+    cap.source = face.source;
     cap.has_body = max_component(heights) > 0.0;
-    cap.vertices[0] = place_cap_vertex(instance, load_cap_vertex(row.vertices.x), heights.x);
-    cap.vertices[1] = place_cap_vertex(instance, load_cap_vertex(row.vertices.y), heights.y);
-    cap.vertices[2] = place_cap_vertex(instance, load_cap_vertex(row.vertices.z), heights.z);
+    cap.vertices[0] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.x), part.rings.x, heights.x);
+    cap.vertices[1] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.y), part.rings.y, heights.y);
+    cap.vertices[2] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.z), part.rings.z, heights.z);
     cap.corners = mat3(cap.vertices[0].position, cap.vertices[1].position, cap.vertices[2].position);
     return cap;
 }

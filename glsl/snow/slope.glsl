@@ -6,8 +6,9 @@
 #include "snow_formulas.glsl"
 #include "world/instance.glsl"
 
-// All vertices at one position share a weld, with one list of normals, so none come apart.
-vec3 slope_offset(Instance instance, uint weld) {
+// All vertices at one position share a weld: a count, and then the distinct normals there. So none come apart.
+vec3 slope_offset(Instance instance, ShapeRow shape, uint vertex) {
+    uint weld = shape.first_weld + load_word(shape.first_weld + vertex);
     uint normal_count = load_word(weld);
     vec3 normal_sum = vec3(0);
     bool is_lifted = false;

@@ -64,8 +64,10 @@ mat3 normal_matrix(Instance instance) {
     return cofactors * (is_mirrored(instance) ? -1.0 : 1.0);
 }
 
+vec3 place_normal(Instance instance, vec3 normal) { return normalize_or(normal_matrix(instance) * normal, UP); }
+
 vec3 place_normal(Instance instance, uint packed_normal) {
-    return normalize_or(normal_matrix(instance) * unpack_direction(packed_normal), UP);
+    return place_normal(instance, unpack_direction(packed_normal));
 }
 
 #endif

@@ -2,7 +2,7 @@
 #version 460
 #include "common/math.glsl"
 #include "snow/shaping/pages.glsl"
-#include "world/tables.glsl"
+#include "world/mesh.glsl"
 
 // shared with Rust
 // These turn a position of the mesh into metres from the page's corner, and a height as pages keep it.
@@ -10,10 +10,10 @@ struct Stamp {
     vec4 x_from_mesh;
     vec4 y_from_mesh;
     vec4 z_from_mesh;
-    uint first_triangle;
+    uvec4 mesh; // as in its shape
     uint triangle_count; // 0 clears the page
     uint slot;
-    uint unused;
+    uvec2 unused;
 };
 // end of shared
 
@@ -23,9 +23,8 @@ layout(local_size_x_id = 0) in;
 layout(set = WORLD_SET + 1) readonly restrict buffer Stamps { Stamp stamps[]; };
 layout(set = WORLD_SET + 1) restrict buffer PressWords { uint press_words[]; };
 
-vec3 place_corner(Stamp stamp, uint vertex) {
-    vec4 position = vec4(load_vertex(vertex).position, 1);
-    return position * mat3x4(stamp.x_from_mesh, stamp.y_from_mesh, stamp.z_from_mesh);
+vec3 place_corner(Stamp stamp, vec3 position) {
+    return vec4(position, 1) * mat3x4(stamp.x_from_mesh, stamp.y_from_mesh, stamp.z_from_mesh);
 }
 
 // A mark's side slopes, so that it is smooth between texels. At the margin it has risen out of any snow.
@@ -47,9 +46,9 @@ float height_under(mat3 corners, vec2 point) {
 }
 
 void press_triangle(Stamp stamp, uint number) {
-    uvec3 vertices = load_triangle(stamp.first_triangle + number).vertices;
-    mat3 corners = mat3(place_corner(stamp, vertices.x), place_corner(stamp, vertices.y),
-                        place_corner(stamp, vertices.z));
+    PackedMesh mesh = PackedMesh(stamp.mesh.x, stamp.mesh.y, stamp.mesh.z, stamp.mesh.w);
+    mat3 in_mesh = load_positions(mesh, load_triangle(mesh, number).vertices);
+    mat3 corners = mat3(place_corner(stamp, in_mesh[0]), place_corner(stamp, in_mesh[1]), place_corner(stamp, in_mesh[2]));
     vec2 low = min(min(corners[0].xz, corners[1].xz), corners[2].xz) - PRESS_MARGIN;
     vec2 high = max(max(corners[0].xz, corners[1].xz), corners[2].xz) + PRESS_MARGIN;
     ivec2 first = ivec2(clamp(ceil(low / PAGE_TEXEL_SIZE), 0.0, float(PAGE_TEXELS)));

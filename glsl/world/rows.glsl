@@ -32,28 +32,36 @@ struct InstanceRow {
 // Seen from above, its front faces hide all its back faces.
 const uint SHAPE_HIDES_BACK_FACES = 1;
 const uint SHAPE_HAS_BLENDING = 2;
+// The rest of a shape's flags say how its mesh is packed (mesh.glsl).
+const uint MESH_HAS_PAIRS = 4;
+const uint MESH_VERTEX_TRIPLES_SHIFT = 8;
+const uint MESH_INDEX_BITS_SHIFT = 16;
+// Each corner of a triangle holds up to so many bits of the number of its flags.
+const uint MAX_FLAG_BITS_OF_CORNER = 8;
 
-// A mesh, with the snow cap for one orientation.
+// A piece of a mesh, with the snow cap for one orientation.
 struct ShapeRow {
     vec3 center;
     uint first_impostor_texel; // in the table of words, or NONE
     vec3 half_size;
     float lod_radius; // holds all of its clusters' spheres
-    uint first_triangle;
-    uint triangle_count; // the cap's triangles are numbered from here
-    uint first_cap_triangle;
+    uint first_triangle; // these three count triples of the geometry table
+    uint first_vertex;
+    uint first_flags;
     uint flags;
-    uint first_level;
+    uint first_level; // these count its quads; the clusters follow the levels
     uint level_count;
     uint first_cap_cluster;
     uint cap_cluster_count;
+    uint first_cap_face;
     uint first_impostor_triangle;
     uint tree_root; // in the table of nodes, or NONE
+    uint first_weld; // in the table of words (snow/slope.glsl)
 };
 
 // The clusters of one level of detail, and the errors between which any of them is drawn.
 struct LevelRow {
-    uint first_cluster;
+    uint first_cluster; // within its shape
     uint cluster_count;
     float min_error;
     float max_parent_error;
@@ -87,17 +95,18 @@ const uint CLUSTER_SNOW_CAP = 2;
 const uint CLUSTER_BLANKET = 3;
 const uint CLUSTER_KINDS = 4;
 
+// A run is the number of its first triangle, above so many bits for how many more follow it.
+const uint RUN_COUNT_BITS = 6;
+// In a cluster's row, its kind stands above its run.
+const uint CLUSTER_KIND_SHIFT = 30;
+
 struct ClusterRow {
     vec3 center;
-    uint first_triangle; // within its shape
+    uint kind_and_run;
     vec3 half_size;
-    uint triangle_count;
+    uint errors; // the upper halves of two floats: its own above its parents'
     vec4 sphere;
     vec4 parent_sphere;
-    float error;
-    float parent_error;
-    float cap_width; // of a snow cap's widest patch
-    uint kind;
 };
 
 const uint TRIANGLE_MATERIAL_MASK = (1 << 24) - 1;
@@ -109,38 +118,38 @@ const uint TRIANGLE_SEE_THROUGH = 1 << 28;
 const uint TRIANGLE_BACKDROP = 1 << 29;
 const uint TRIANGLE_DECAL_SHIFT = 30;
 
-struct TriangleRow {
-    uvec3 vertices;
-    uint flags;
+// A face of a snow cap lies on one triangle of the mesh. It stands for its top, and the rims along its borders.
+// These are numbered in the lowest bits, below the face's own number.
+const uint CAP_PART_BITS = 5;
+const uint PLAIN_RIM_TRIANGLES = 2;
+const uint ROUND_RIM_TRIANGLES = 6;
+
+// A corner has, from its lowest bit: the mean normal there, the direction in which the rim faces, how far it bulges,
+const uint CAP_NORMAL_BITS = 7; // for each of two numbers
+const uint CAP_OUTWARD_BITS = 6;
+const uint CAP_BULGE_SHIFT = 2 * CAP_NORMAL_BITS + 2 * CAP_OUTWARD_BITS;
+const float CAP_BULGE_STEP = 0.125; // 0 is none, and 1 that of a straight edge
+// whether the snow thins out to nothing there, and whether the edge opposite is a border.
+const uint CAP_FEATHERED = 1u << 28;
+const uint CAP_FACES_BORDER = 1u << 29;
+// These two hold for the whole face. It is flipped if it lies on the back of its triangle.
+const uint CAP_ROUND = 1u << 30;
+const uint CAP_FLIPPED = 1u << 31;
+
+// The width of its patch is a power of two, in such steps around 1.
+const uint CAP_WIDTH_BITS = 10;
+const float CAP_WIDTH_STEPS = 32.0;
+
+struct CapFaceRow {
+    uvec3 corners;
+    uint source_and_width; // the number of the triangle beneath, above the width
 };
 
-// These lie in the table of triangles too.
-struct CapTriangleRow {
-    uvec3 vertices;
-    uint source; // the mesh's triangle beneath
-};
-
-struct VertexRow {
-    vec3 position;
-    uint normal;
-    vec2 uv0;
-    uvec2 color; // 16 bits a channel
-    vec2 uv1;
-    uint tangent; // the lowest bit is set for a negative handedness
-    uint weld; // in the table of words: a count, then the distinct normals at this position
-};
-
-const uint RIM_RING_MASK = 3;
-const uint RIM_FEATHERED = 1 << 8;
-const uint RIM_BULGE_SHIFT = 16;
-const float RIM_BULGE_STEPS = 256.0;
-
-struct CapVertexRow {
-    vec3 position;
-    float width; // of its patch
-    uint mean_normal; // of the faces beneath
-    uint outward; // the direction in which the rim faces
-    uint rim;
+struct CapClusterRow {
+    vec3 center;
+    uint faces; // a run of them, above CAP_PART_BITS for the most triangles that one has
+    vec3 half_size;
+    float width; // of its widest patch
 };
 
 const uint MATERIAL_MASKED = 1;

@@ -5,11 +5,12 @@
 #include "snow/slope.glsl"
 #include "world/instance.glsl"
 #include "world/material.glsl"
+#include "world/mesh.glsl"
 
 struct Triangle {
     mat3 corners; // a relative position in each column
     uint flags;
-    VertexRow vertices[3];
+    Vertex vertices[3];
 };
 
 // Mixes a field of three vertices by barycentric weights.
@@ -25,27 +26,34 @@ float snow_amount(uint triangle_flags) {
     return is_backdrop(triangle_flags) ? 0.0 : load_material(triangle_flags & TRIANGLE_MATERIAL_MASK).snow;
 }
 
-vec3 place_vertex(Instance instance, VertexRow vertex, uint triangle_flags) {
-    vec3 position = place_point(instance, vertex.position);
+// It is not placed: its corners are those of the mesh.
+Triangle load_vertices(PackedMesh mesh, IndexedTriangle indexed) {
+    Triangle triangle;
+    triangle.flags = indexed.flags;
+    triangle.vertices[0] = load_vertex(mesh, indexed.vertices.x);
+    triangle.vertices[1] = load_vertex(mesh, indexed.vertices.y);
+    triangle.vertices[2] = load_vertex(mesh, indexed.vertices.z);
+    triangle.corners = mat3(triangle.vertices[0].position, triangle.vertices[1].position, triangle.vertices[2].position);
+    return triangle;
+}
+
+vec3 place_vertex(Instance instance, ShapeRow shape, uint vertex, vec3 in_mesh, uint triangle_flags) {
+    vec3 position = place_point(instance, in_mesh);
     if (SNOW_MODEL != SNOW_SLOPE) return position;
-    return position + slope_offset(instance, vertex.weld) * snow_amount(triangle_flags);
+    return position + slope_offset(instance, shape, vertex) * snow_amount(triangle_flags);
 }
 
 // `number` counts from the shape's first triangle.
 Triangle fetch_triangle(Instance instance, ShapeRow shape, uint number) {
-    TriangleRow row = load_triangle(shape.first_triangle + number);
-    Triangle triangle;
-    triangle.flags = row.flags;
-    triangle.vertices[0] = load_vertex(row.vertices.x);
-    triangle.vertices[1] = load_vertex(row.vertices.y);
-    triangle.vertices[2] = load_vertex(row.vertices.z);
-    triangle.corners[0] = place_vertex(instance, triangle.vertices[0], row.flags);
-    triangle.corners[1] = place_vertex(instance, triangle.vertices[1], row.flags);
-    triangle.corners[2] = place_vertex(instance, triangle.vertices[2], row.flags);
+    IndexedTriangle indexed = load_triangle(mesh_of(shape), number);
+    Triangle triangle = load_vertices(mesh_of(shape), indexed);
+    triangle.corners[0] = place_vertex(instance, shape, indexed.vertices.x, triangle.corners[0], indexed.flags);
+    triangle.corners[1] = place_vertex(instance, shape, indexed.vertices.y, triangle.corners[1], indexed.flags);
+    triangle.corners[2] = place_vertex(instance, shape, indexed.vertices.z, triangle.corners[2], indexed.flags);
     return triangle;
 }
 
-vec4 vertex_color(VertexRow vertex) { return vec4(unpackUnorm2x16(vertex.color.x), unpackUnorm2x16(vertex.color.y)); }
+vec4 vertex_color(Vertex vertex) { return vec4(unpackUnorm2x16(vertex.color.x), unpackUnorm2x16(vertex.color.y)); }
 
 vec4 interpolate_color(Triangle triangle, vec3 weights) {
     if (!HAS_VERTEX_COLORS) return vec4(1);

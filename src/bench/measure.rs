@@ -51,6 +51,9 @@ struct Warmup {
 /// Draws `wanted` frames, or else batches that double until [`WARMUP_TIME`] has passed.
 fn warm_up(renderer: &mut Renderer, motion: &Motion, wanted: Option<u32>) -> Result<Warmup> {
     let mut last_batch = draw_completely(renderer, motion, 0..1)?;
+    // A world that streams is timed with the detail that it is meant to have.
+    renderer.settle()?;
+    renderer.take_reports();
     let first_finished = Instant::now();
     let mut frames = 1;
     loop {

@@ -1,11 +1,13 @@
 //! Writes a GLSL macro for each struct named `...Row`, which reads one from a table of quads.
 //!
-//! `READ_LevelRow(fetch, index)` becomes
+//! `READ_LevelRow_FROM(fetch, start, index)` becomes
 //!
 //! ```glsl
-//! uvec4 quad0 = fetch(1 * index + 0);
+//! uvec4 quad0 = fetch(start + 1 * index + 0);
 //! return LevelRow(quad0.x, quad0.y, uintBitsToFloat(quad0.z), uintBitsToFloat(quad0.w));
 //! ```
+//!
+//! `READ_LevelRow(fetch, index)` is the same for rows that start with the table.
 
 use crate::declarations::{Field, QUAD_BYTES, Shared, Struct, basic_type};
 
@@ -17,10 +19,14 @@ pub fn write(shared: &Shared) -> String {
 
 fn write_reader(Struct { name, fields, end }: &Struct) -> String {
     let quads = end.div_ceil(QUAD_BYTES);
-    let fetch = |quad| format!("uvec4 quad{quad} = fetch({quads} * (index) + {quad}); ");
+    let fetch = |quad| format!("uvec4 quad{quad} = fetch((start) + {quads} * (index) + {quad}); ");
     let fetches: String = (0..quads).map(fetch).collect();
     let values: Vec<String> = fields.iter().filter_map(read_field).collect();
-    format!("#define READ_{name}(fetch, index) {fetches}return {name}({});\n", values.join(", "))
+    format!(
+        "#define READ_{name}_FROM(fetch, start, index) {fetches}return {name}({});\n\
+         #define READ_{name}(fetch, index) READ_{name}_FROM(fetch, 0, index)\n",
+        values.join(", ")
+    )
 }
 
 /// `None` for a field that a row cannot have, which the GLSL compiler then reports as missing.

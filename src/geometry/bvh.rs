@@ -1,7 +1,9 @@
 //! Builds the bounding volume hierarchies that `glsl/rays/trace.glsl` walks. Each node has up to four children.
 
 use super::mesh_geometry::MeshGeometry;
-use super::triangle::TriangleFlags;
+use super::spatial_sort::sort_into_runs;
+use super::triangle::{Triangle, TriangleFlags, centroid};
+use super::vertex::Vertex;
 use crate::glsl::{LEAF_COUNT_BITS, NodeRow, TREE_LEAF};
 use crate::scene::Bounds;
 use glam::Vec3;
@@ -41,8 +43,18 @@ pub(crate) fn build(leaves: &mut [Leaf]) -> Vec<NodeRow> {
     nodes
 }
 
-/// Over its triangles at full detail, but for backdrops.
-pub(crate) fn build_for_mesh(geometry: &MeshGeometry) -> Vec<NodeRow> {
+/// Orders the triangles of a cluster so that those that may share a leaf are neighbours.
+pub(super) fn sort_into_leaves(triangles: &mut [Triangle], vertices: &[Vertex]) {
+    let mut placed: Vec<_> =
+        triangles.iter().map(|&triangle| (centroid(triangle.positions(vertices)), triangle)).collect();
+    sort_into_runs(&mut placed, 1 << LEAF_COUNT_BITS);
+    for (triangle, (_, sorted)) in triangles.iter_mut().zip(placed) {
+        *triangle = sorted;
+    }
+}
+
+/// Over its finest triangles, but for backdrops. A compact tree has full leaves.
+pub(super) fn build_for_mesh(geometry: &MeshGeometry, is_compact: bool) -> Vec<NodeRow> {
     const COUNT_MASK: u32 = (1 << LEAF_COUNT_BITS) - 1;
     let mut leaves: Vec<Leaf> = Vec::new();
     for (triangle, number) in geometry.finest_triangles().iter().zip(0..) {
@@ -53,8 +65,8 @@ pub(crate) fn build_for_mesh(geometry: &MeshGeometry) -> Vec<NodeRow> {
         let can_share = |last: &&mut Leaf| {
             let others = last.word & COUNT_MASK;
             let has_room = others < COUNT_MASK && (last.word >> LEAF_COUNT_BITS) + others + 1 == number;
-            has_room
-                && area(last.bounds.union(bounds)) <= MAX_SHARED_AREA * (area(last.bounds) + area(bounds))
+            let shared_area = area(last.bounds.union(bounds));
+            has_room && (is_compact || shared_area <= MAX_SHARED_AREA * (area(last.bounds) + area(bounds)))
         };
         match leaves.last_mut().filter(can_share) {
             Some(last) => *last = Leaf { bounds: last.bounds.union(bounds), word: last.word + 1 },

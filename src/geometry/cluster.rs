@@ -1,7 +1,6 @@
 //! Clusters: runs of nearby triangles that are culled and drawn together.
 
 use crate::scene::Bounds;
-use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::ops::Range;
 
@@ -12,7 +11,6 @@ pub(crate) const CLUSTER_TRIANGLES: usize = crate::glsl::CLUSTER_TRIANGLES as us
 pub(crate) enum ClusterKind {
     Solid,
     SeeThrough,
-    SnowCap,
 }
 
 /// A cluster is drawn where its own error is under a pixel and its parents' is not. Clusters that were
@@ -20,7 +18,7 @@ pub(crate) enum ClusterKind {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cluster {
     pub center: Vec3,
-    /// Within its mesh, whose snow cap's triangles are numbered after its own.
+    /// Within its piece.
     pub first_triangle: u32,
     pub half_size: Vec3,
     pub triangle_count: u8,
@@ -33,8 +31,6 @@ pub(crate) struct Cluster {
     /// It looks like the full mesh where a pixel is this large.
     pub error: f32,
     pub parent_error: f32,
-    /// Of a snow cap: its widest patch. Narrow ledges drop out of sight first.
-    pub width: f32,
 }
 
 impl Cluster {
@@ -51,8 +47,7 @@ impl Cluster {
             sphere,
             parent_sphere: sphere,
             error: 0.0,
-            parent_error: f32::MAX,
-            width: 0.0,
+            parent_error: stored_error(f32::MAX),
         }
     }
 
@@ -70,31 +65,7 @@ impl Cluster {
     }
 }
 
-/// The clusters made by one round of simplification, and the pixel sizes at which any is drawn.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Level {
-    pub first_cluster: u32,
-    pub cluster_count: u32,
-    pub min_error: f32,
-    pub max_parent_error: f32,
-}
-
-impl Level {
-    /// The levels of clusters that are sorted by level.
-    pub fn all_of(clusters: &[Cluster]) -> Vec<Self> {
-        let mut levels = Vec::new();
-        let mut first_cluster = 0;
-        for of_level in clusters.chunk_by(|a, b| a.level == b.level) {
-            let cluster_count = of_level.len() as u32;
-            levels.push(Self {
-                first_cluster,
-                cluster_count,
-                min_error: of_level.iter().map(|cluster| cluster.error).fold(f32::MAX, f32::min),
-                max_parent_error: of_level.iter().map(|cluster| cluster.parent_error).fold(0.0, f32::max),
-            });
-            first_cluster += cluster_count;
-        }
-        levels
-    }
+/// An error as the GPU has it: without the lower half of its bits.
+pub(super) fn stored_error(error: f32) -> f32 {
+    f32::from_bits(error.to_bits() & 0xFFFF_0000)
 }

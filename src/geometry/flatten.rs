@@ -1,53 +1,56 @@
 //! Joins a mesh's primitives into one list of distinct vertices and one of triangles.
 
 use super::indexed_mesh::IndexedMesh;
-use super::material_sampler::MaterialSampler;
+use super::pieces::SourceMesh;
 use super::triangle::{Triangle, TriangleFlags};
-use super::vertex::{Vertex, pack_color, pack_direction, pack_tangent, position_adapter};
-use crate::scene::{Mesh, Primitive};
+use super::vertex::{Vertex, pack_color, pack_direction, pack_tangent, weld};
+use crate::scene::Primitive;
 use glam::Vec4;
+use rustc_hash::FxHashMap;
 
-/// Primitives of hidden materials are left out.
-pub(super) fn flatten(mesh: &Mesh, is_backdrop: bool, sampler: &MaterialSampler) -> IndexedMesh {
-    let mut flat = IndexedMesh { vertices: Vec::new(), triangles: Vec::with_capacity(mesh.triangle_count()) };
-    for primitive in &mesh.primitives {
-        if !primitive.indices.is_empty() && !sampler.material_of(primitive).hidden {
-            append(&mut flat, primitive, flags_of(primitive, is_backdrop, sampler));
+/// Takes the triangles with these numbers, which are in order.
+pub(super) fn flatten(mesh: &SourceMesh, mut numbers: &[u32]) -> IndexedMesh {
+    let mut flat = IndexedMesh { vertices: Vec::new(), triangles: Vec::with_capacity(numbers.len()) };
+    for source in &mesh.primitives {
+        let (own, later) = numbers.split_at(numbers.partition_point(|&number| number < source.numbers.end));
+        numbers = later;
+        let primitive = source.primitive;
+        if own.len() == source.numbers.len() {
+            let all: Vec<_> =
+                (0..primitive.positions.len()).map(|index| pack_vertex(primitive, index)).collect();
+            append(&mut flat, &all, &primitive.indices, source.flags);
+        } else if !own.is_empty() {
+            let (used, indices) =
+                used_vertices(primitive, own.iter().flat_map(|&number| source.indices(number)));
+            append(&mut flat, &used, &indices, source.flags);
         }
     }
-    if let Some(positions) = position_adapter(&flat.vertices) {
-        let welds = meshopt::generate_position_remap(&positions);
-        for (vertex, weld) in flat.vertices.iter_mut().zip(welds) {
-            vertex.weld = weld;
-        }
-    }
+    weld(&mut flat.vertices);
     flat
 }
 
-fn append(mesh: &mut IndexedMesh, primitive: &Primitive, flags: TriangleFlags) {
-    let packed: Vec<_> = (0..primitive.positions.len()).map(|index| pack_vertex(primitive, index)).collect();
-    let (distinct_count, remap) = meshopt::generate_vertex_remap(&packed, Some(&primitive.indices));
+/// The vertices that `indices` name, and indices into those.
+fn used_vertices(primitive: &Primitive, indices: impl Iterator<Item = u32>) -> (Vec<Vertex>, Vec<u32>) {
+    let mut used = Vec::new();
+    let mut new_index_of = FxHashMap::default();
+    let renumber = |index: u32| {
+        *new_index_of.entry(index).or_insert_with(|| {
+            used.push(pack_vertex(primitive, index as usize));
+            used.len() as u32 - 1
+        })
+    };
+    let indices = indices.map(renumber).collect();
+    (used, indices)
+}
+
+fn append(mesh: &mut IndexedMesh, vertices: &[Vertex], indices: &[u32], flags: TriangleFlags) {
+    let (distinct_count, remap) = meshopt::generate_vertex_remap(vertices, Some(indices));
     let first_vertex = mesh.vertices.len() as u32;
-    mesh.vertices.extend(meshopt::remap_vertex_buffer(&packed, distinct_count, &remap));
-    for corners in primitive.indices.as_chunks::<3>().0 {
+    mesh.vertices.extend(meshopt::remap_vertex_buffer(vertices, distinct_count, &remap));
+    for corners in indices.as_chunks::<3>().0 {
         let corners = corners.map(|index| first_vertex + remap[index as usize]);
         mesh.triangles.push(Triangle { corners, flags });
     }
-}
-
-fn flags_of(primitive: &Primitive, is_backdrop: bool, sampler: &MaterialSampler) -> TriangleFlags {
-    let material = sampler.material_of(primitive);
-    let has_normals = !primitive.normals.is_empty();
-    let flag_if = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-    TriangleFlags(
-        primitive.material
-            | flag_if(!has_normals, TriangleFlags::FLAT)
-            | flag_if(material.double_sided, TriangleFlags::DOUBLE_SIDED)
-            | flag_if(!primitive.uv1.is_empty(), TriangleFlags::HAS_UV1)
-            | flag_if(has_normals && !primitive.tangents.is_empty(), TriangleFlags::HAS_TANGENTS)
-            | flag_if(sampler.is_see_through(primitive), TriangleFlags::SEE_THROUGH)
-            | flag_if(material.backdrop.unwrap_or(is_backdrop), TriangleFlags::BACKDROP),
-    )
 }
 
 fn pack_vertex(primitive: &Primitive, index: usize) -> Vertex {

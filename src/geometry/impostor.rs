@@ -17,8 +17,10 @@
 //! The whole texel is 0 where the ray hits nothing.
 
 use super::canvas::Canvas;
+use super::indexed_mesh::IndexedMesh;
 use super::material_sampler::MaterialSampler;
 use super::mesh_geometry::MeshGeometry;
+use super::terrain::Terrain;
 use super::triangle::TriangleFlags;
 use crate::glsl;
 use crate::scene::Bounds;
@@ -66,7 +68,7 @@ pub(crate) fn bake(mesh: &MeshGeometry, sampler: &MaterialSampler) -> Option<Imp
     let cube_from_mesh = Affine3A::from_scale(half_size(&mesh.bounds).recip())
         * Affine3A::from_translation(-mesh.bounds.center());
     let has_backdrop = mesh.triangles.iter().any(|triangle| triangle.flags.has(TriangleFlags::BACKDROP));
-    if !cube_from_mesh.is_finite() || has_backdrop || needs_exact_edges(mesh) {
+    if !cube_from_mesh.is_finite() || has_backdrop || !mesh.may_be_impostor {
         return None;
     }
     let numbers = mesh.triangles_within(MAX_TRIANGLES);
@@ -90,13 +92,13 @@ pub(crate) fn bake(mesh: &MeshGeometry, sampler: &MaterialSampler) -> Option<Imp
 
 /// An impostor's outline and depth are right to a pixel only, which would crack tiles and bury roads.
 /// It is exact for a flat rectangle, and nothing abuts the edge of a cut-out card.
-fn needs_exact_edges(mesh: &MeshGeometry) -> bool {
-    let size = 2.0 * mesh.bounds.half_size();
+pub(super) fn needs_exact_edges(mesh: &IndexedMesh, bounds: &Bounds, terrain: &Terrain) -> bool {
+    let size = 2.0 * bounds.half_size();
     let is_flat = size.min_element() <= size.max_element() * MIN_THICKNESS;
     let largest_side_area = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
-    let is_rectangle = is_flat && mesh.relief.area >= largest_side_area * MIN_FILLED_SHARE;
+    let is_rectangle = is_flat && terrain.relief.area >= largest_side_area * MIN_FILLED_SHARE;
     let is_card = mesh.triangles.iter().all(|triangle| triangle.flags.has(TriangleFlags::SEE_THROUGH));
-    (mesh.relief.is_bare_sheet() || mesh.has_ground) && !is_rectangle && !is_card && !mesh.is_scattered
+    (terrain.relief.is_bare_sheet() || terrain.ground.is_some()) && !is_rectangle && !is_card
 }
 
 /// Parallel rays along an axis of the cube, sheared by a slope along each of the next two.

@@ -1,81 +1,96 @@
-//! A mesh as the GPU draws it.
+//! A piece of a mesh at every level of detail, in the form in which it is worked on.
 
-use super::cluster::{Cluster, Level};
-use super::flatten::flatten;
-use super::indexed_mesh::IndexedMesh;
+use super::bvh::sort_into_leaves;
+use super::cluster::Cluster;
+use super::decals;
+use super::impostor::needs_exact_edges;
 use super::lod::{Contacts, Hierarchy, Locks};
 use super::material_sampler::MaterialSampler;
-use super::terrain::{Relief, Terrain};
+use super::pieces::ScenePieces;
+use super::terrain::Terrain;
 use super::triangle::{Triangle, TriangleFlags};
 use super::vertex::Vertex;
-use super::{decals, welds::NormalLists};
-use crate::scene::{Bounds, Mesh};
+use crate::scene::Bounds;
 
-/// A mesh at every level of detail.
 #[derive(Default)]
 pub(crate) struct MeshGeometry {
-    pub bounds: Bounds,
+    pub(super) bounds: Bounds,
     /// Around what blocks sun and snow: all but backdrops.
-    pub solid_bounds: Bounds,
-    pub vertices: Vec<Vertex>,
+    pub(super) solid_bounds: Bounds,
+    pub(super) vertices: Vec<Vertex>,
     /// Cluster after cluster, the finest level first.
-    pub triangles: Vec<Triangle>,
-    pub clusters: Vec<Cluster>,
-    pub levels: Vec<Level>,
-    /// For each position, a count and that many distinct normals; [`Vertex::weld`] points here.
-    pub welds: Vec<u32>,
-    pub(super) relief: Relief,
-    pub(super) has_ground: bool,
-    pub(super) is_scattered: bool,
+    pub(super) triangles: Vec<Triangle>,
+    /// The neighbouring triangles of other pieces of its mesh.
+    pub(super) halo: Vec<Triangle>,
+    pub(super) clusters: Vec<Cluster>,
+    pub(super) may_be_impostor: bool,
 }
 
 impl MeshGeometry {
-    /// Builds one mesh, which must have passed [`check_mesh`](super::check_mesh). For all the meshes of a scene,
-    /// [`build_meshes`](super::build_meshes) also sees which are draped on which.
-    pub fn build(mesh: &Mesh, is_backdrop: bool, sampler: &MaterialSampler) -> Self {
-        let flat = flatten(mesh, is_backdrop, sampler);
-        let terrain = Terrain::of(&flat);
-        Self::from_flat(flat, &terrain, &Contacts::default(), sampler)
-    }
-
-    /// Triangles that lie on another mesh, or under one, stay as they are at every level.
-    pub(super) fn from_flat(
-        mut mesh: IndexedMesh,
-        terrain: &Terrain,
+    /// Triangles that lie on another mesh or under one, and vertices where the piece was cut, stay at every level.
+    pub(super) fn build(
+        pieces: &ScenePieces,
+        piece: usize,
         contacts: &Contacts,
         sampler: &MaterialSampler,
     ) -> Self {
-        let bounds = mesh.bounds();
+        let (mut mesh, numbers, is_own) = pieces.flatten_with_halo(piece);
+        let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
+        decals::layer_triangles(&mut mesh);
+
+        let draped = contacts.draped.iter().map(|&number| numbers.partition_point(|&other| other < number));
+        let of_halo = (0..is_own.len()).filter(|&index| !is_own[index]);
+        let kept: Vec<u32> = draped.chain(of_halo.clone()).map(|index| index as u32).collect();
+        let locks = Locks::find(&mesh, &terrain, &kept);
+        let halo = of_halo.map(|index| mesh.triangles[index]).collect();
+        let mut is_own = is_own.into_iter();
+        mesh.triangles.retain(|_| is_own.next() == Some(true));
+
+        let bounds = pieces.list[piece].bounds;
         let solid = mesh.triangles.iter().filter(|triangle| !triangle.flags.has(TriangleFlags::BACKDROP));
         let solid_bounds = Bounds::around(solid.flat_map(|triangle| triangle.positions(&mesh.vertices)));
-
-        decals::layer_triangles(&mut mesh);
-        let normal_lists = NormalLists::new(&mesh);
-        let locks = Locks::find(&mesh, terrain, &contacts.draped);
-        let Hierarchy { mut vertices, triangles, clusters } = Hierarchy::build(mesh, &locks, sampler);
-        for vertex in &mut vertices {
-            vertex.weld = normal_lists.start_of_weld[vertex.weld as usize];
-        }
-        Self {
-            bounds,
-            solid_bounds,
-            vertices,
-            triangles,
-            levels: Level::all_of(&clusters),
-            clusters,
-            welds: normal_lists.words,
-            relief: terrain.relief,
-            has_ground: terrain.ground.is_some(),
-            is_scattered: contacts.is_scattered,
-        }
+        let may_be_impostor = contacts.is_scattered || !needs_exact_edges(&mesh, &bounds, &terrain);
+        let Hierarchy { vertices, triangles, clusters } = Hierarchy::build(mesh, &locks, sampler);
+        Self { bounds, solid_bounds, vertices, triangles, halo, clusters, may_be_impostor }
     }
 
-    pub fn finest_clusters(&self) -> impl Iterator<Item = &Cluster> {
+    #[cfg(test)]
+    pub(super) fn of_whole_mesh(mesh: &crate::scene::Mesh, sampler: &MaterialSampler) -> Self {
+        let pieces = ScenePieces::new(std::slice::from_ref(mesh), &[], &[], sampler);
+        Self::build(&pieces, 0, &Contacts::default(), sampler)
+    }
+
+    /// Drops the clusters that are drawn only where a pixel is smaller than `pixel_size`. Those that are drawn at
+    /// that size become the finest.
+    pub(super) fn coarsen(&mut self, pixel_size: f32) {
+        self.clusters.retain(|cluster| pixel_size < cluster.parent_error);
+        for cluster in self.clusters.iter_mut().filter(|cluster| cluster.error <= pixel_size) {
+            sort_into_leaves(&mut self.triangles[cluster.triangles()], &self.vertices);
+            cluster.error = 0.0;
+            cluster.level = 0;
+        }
+        self.clusters.sort_by_key(|cluster| cluster.level);
+        let mut kept = Vec::new();
+        for cluster in &mut self.clusters {
+            let first_triangle = kept.len() as u32;
+            kept.extend_from_slice(&self.triangles[cluster.triangles()]);
+            cluster.first_triangle = first_triangle;
+        }
+        self.triangles = kept;
+    }
+
+    /// The halo's triangles are numbered after its own.
+    pub(super) fn triangle(&self, number: u32) -> &Triangle {
+        let number = number as usize;
+        self.triangles.get(number).unwrap_or_else(|| &self.halo[number - self.triangles.len()])
+    }
+
+    pub(super) fn finest_clusters(&self) -> impl Iterator<Item = &Cluster> {
         self.clusters.iter().take_while(|cluster| cluster.level == 0)
     }
 
     /// The triangles at full detail.
-    pub fn finest_triangles(&self) -> &[Triangle] {
+    pub(super) fn finest_triangles(&self) -> &[Triangle] {
         &self.triangles[..self.finest_clusters().last().map_or(0, |cluster| cluster.triangles().end)]
     }
 

@@ -7,6 +7,7 @@ use super::cluster::CLUSTER_TRIANGLES;
 use super::indexed_mesh::IndexedMesh;
 use super::topology::Parts;
 use super::triangle::{area_normal, centroid};
+use crate::scene::Bounds;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 /// Seen from one side, a sheet covers this share of its own area. A house without a floor covers a fifth.
@@ -29,6 +30,8 @@ const MAX_GROUND_WALLS: f32 = 0.25;
 const MIN_GROUND_SHARE: f32 = 0.6;
 /// Ground that carries other things covers this share of their box.
 const MIN_FOOTPRINT_SHARE: f32 = 0.45;
+/// A low thing is no higher than this share of its length.
+const MAX_LOW_HEIGHT: f32 = 0.1;
 /// Ground spans this share of its mesh.
 const MIN_GROUND_SPAN: f32 = 0.5;
 
@@ -121,37 +124,74 @@ impl Relief {
     }
 }
 
-/// What of a mesh is like terrain.
+/// What of a piece is like terrain.
 pub(super) struct Terrain {
-    /// Of the whole mesh.
+    /// Of the whole piece.
     pub relief: Relief,
     /// Its uneven ground, which simplification would move up and down.
     pub ground: Option<Ground>,
+    /// Its mesh is so low that it may be a street with all that stands in it.
+    pub is_low: bool,
+    /// For each triangle.
+    pub layings: Vec<Laying>,
+    /// Its connected parts, unless it is too small to have ground.
+    pub parts: Option<Parts>,
+}
+
+/// How a triangle bears on the ground.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Laying {
+    Ground,
+    /// It may be draped on the ground, as a road is.
+    Lies,
+    /// It is part of a house or the like, whose roof is no road, however near the ground it is.
+    Stands,
 }
 
 pub(super) struct Ground {
-    /// For each triangle of the mesh, whether it is part of the ground.
-    pub has_triangle: Vec<bool>,
     /// What lies within this distance is draped on it.
     pub drape_gap: f32,
-    pub parts: Parts,
 }
 
 impl Terrain {
-    pub fn of(mesh: &IndexedMesh) -> Self {
+    /// `mesh_bounds` are around all pieces of the mesh.
+    pub fn of(mesh: &IndexedMesh, mesh_bounds: &Bounds) -> Self {
         let relief = Relief::of(mesh.triangles.iter().map(|triangle| triangle.positions(&mesh.vertices)));
-        Self { relief, ground: Ground::find(mesh, &relief) }
+        let size = mesh_bounds.half_size();
+        let is_low = size.min_element() <= MAX_LOW_HEIGHT * size.max_element();
+        let mut layings = vec![Laying::Lies; mesh.triangles.len()];
+        if mesh.triangles.len() < MIN_GROUND_TRIANGLES {
+            return Self { relief, ground: None, is_low, layings, parts: None };
+        }
+        let parts = Parts::of(mesh);
+        for part in parts.iter().filter(|part| is_low && stands(mesh, part, size.min_position())) {
+            part.iter().for_each(|&triangle| layings[triangle as usize] = Laying::Stands);
+        }
+        let ground = Ground::find(mesh, &relief, &parts, &mut layings);
+        Self { relief, ground, is_low, layings, parts: Some(parts) }
     }
 }
 
+/// Whether a part is tall along the axis `up`, and has much wall.
+fn stands(mesh: &IndexedMesh, part: &[u32], up: usize) -> bool {
+    let size = mesh.bounds_of(part).half_size();
+    if size[up] <= MAX_LOW_HEIGHT * size.max_element() {
+        return false;
+    }
+    let mut area = 0.0;
+    let mut wall_area = 0.0;
+    for normal in part.iter().map(|&triangle| area_normal(mesh.positions(triangle))) {
+        let face_area = normal.length();
+        area += face_area;
+        wall_area += if normal[up].abs() < MAX_WALL_COSINE * face_area { face_area } else { 0.0 };
+    }
+    wall_area > MAX_GROUND_WALLS * area
+}
+
 impl Ground {
-    fn find(mesh: &IndexedMesh, whole: &Relief) -> Option<Self> {
-        if mesh.triangles.len() < MIN_GROUND_TRIANGLES {
-            return None;
-        }
-        let parts = Parts::of(mesh);
+    /// Marks its triangles in `layings`.
+    fn find(mesh: &IndexedMesh, whole: &Relief, parts: &Parts, layings: &mut [Laying]) -> Option<Self> {
         let size = 2.0 * mesh.bounds().half_size();
-        let mut has_triangle = vec![false; mesh.triangles.len()];
         let mut triangle_count = 0;
         let mut area = 0.0;
         for part in parts.iter().filter(|part| part.len() >= MIN_GROUND_TRIANGLES) {
@@ -162,16 +202,12 @@ impl Ground {
             }
             let relief = Relief::of(part.iter().map(|&triangle| mesh.positions(triangle)));
             if relief.is_ground_of(whole, size) {
-                part.iter().for_each(|&triangle| has_triangle[triangle as usize] = true);
+                part.iter().for_each(|&triangle| layings[triangle as usize] = Laying::Ground);
                 triangle_count += part.len();
                 area += relief.area;
             }
         }
-        (triangle_count > 0).then(|| Self {
-            has_triangle,
-            drape_gap: drape_gap(size.max_element(), area, triangle_count),
-            parts,
-        })
+        (triangle_count > 0).then(|| Self { drape_gap: drape_gap(size.max_element(), area, triangle_count) })
     }
 }
 

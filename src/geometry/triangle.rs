@@ -68,6 +68,10 @@ impl TriangleFlags {
     }
 }
 
+pub(super) fn flag_if(is_set: bool, flag: u32) -> u32 {
+    if is_set { flag } else { 0 }
+}
+
 /// Perpendicular to the triangle, and as long as twice its area.
 #[inline]
 pub(super) fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {

@@ -53,6 +53,20 @@ pub(super) fn position_adapter(vertices: &[Vertex]) -> Option<meshopt::VertexDat
     meshopt::VertexDataAdapter::new(bytemuck::cast_slice(vertices), size_of::<Vertex>(), 0).ok()
 }
 
+/// The same for equal positions, and only for those.
+pub(super) fn position_key(position: Vec3) -> [u32; 3] {
+    // Adding zero turns -0 into 0.
+    bytemuck::cast(position + 0.0)
+}
+
+/// Sets each vertex's weld to the index of the first at its position.
+pub(super) fn weld(vertices: &mut [Vertex]) {
+    let welds = position_adapter(vertices).map(|positions| meshopt::generate_position_remap(&positions));
+    for (vertex, weld) in vertices.iter_mut().zip(welds.unwrap_or_default()) {
+        vertex.weld = weld;
+    }
+}
+
 pub(super) fn pack_color(color: Vec4) -> [u16; 4] {
     (color * MAX_UNORM16 + 0.5).to_array().map(|channel| channel as u16)
 }
@@ -62,13 +76,19 @@ pub(super) fn pack_tangent(tangent: Vec4) -> u32 {
     (pack_direction(tangent.truncate()) & !1) | u32::from(is_left_handed)
 }
 
-/// Octahedral encoding in two signed 16-bit numbers (Cigolle et al. 2014).
 pub(crate) fn pack_direction(direction: Vec3) -> u32 {
+    pack_direction_in(direction, u16::BITS)
+}
+
+/// Octahedral encoding in two signed numbers of so many bits each (Cigolle et al. 2014).
+pub(super) fn pack_direction_in(direction: Vec3, bits: u32) -> u32 {
+    let mask = (1 << bits) - 1;
+    let steps = (mask / 2) as f32;
     let on_octahedron = direction / direction.abs().element_sum();
     let flat = on_octahedron.xy();
     let folded = if on_octahedron.z < 0.0 { (1.0 - flat.yx().abs()) * flat.signum() } else { flat };
-    let [x, y] = (folded * MAX_SNORM16).round().to_array().map(|side| u32::from(side as i16 as u16));
-    x | (y << 16)
+    let [x, y] = (folded * steps).round().to_array().map(|side| side as i32 as u32 & mask);
+    x | (y << bits)
 }
 
 pub(crate) fn unpack_direction(bits: u32) -> Vec3 {

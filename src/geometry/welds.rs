@@ -1,58 +1,52 @@
 //! The distinct normals at each position. The `slope` model moves all vertices there together.
 
-use super::indexed_mesh::IndexedMesh;
+use super::mesh_geometry::MeshGeometry;
 use super::triangle::{TriangleFlags, area_normal};
-use super::vertex::pack_direction;
+use super::vertex::{Vertex, pack_direction, position_key};
 use rayon::prelude::*;
 
 /// A shader loops over a list, so the apex of a very fine cone keeps only an even sample of its normals.
 const MAX_NORMALS: usize = 256;
 
-pub(super) struct NormalLists {
-    /// List after list, each a count and then that many packed normals.
-    pub words: Vec<u32>,
-    pub start_of_weld: Vec<u32>,
-}
-
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct WeldNormal {
-    weld: u32,
+struct NormalAt {
+    position: [u32; 3],
     normal: u32,
 }
 
-impl NormalLists {
-    pub fn new(mesh: &IndexedMesh) -> Self {
-        // The list at zero is empty, for positions that only degenerate triangles use.
-        let mut lists = Self { words: vec![0], start_of_weld: vec![0; mesh.vertices.len()] };
-        for at_weld in distinct_normals(mesh).chunk_by(|a, b| a.weld == b.weld) {
-            lists.start_of_weld[at_weld[0].weld as usize] = lists.words.len() as u32;
-            let sample = at_weld.iter().step_by(at_weld.len().div_ceil(MAX_NORMALS));
-            lists.words.push(sample.len() as u32);
-            lists.words.extend(sample.map(|pair| pair.normal));
-        }
-        lists
+/// For each of `vertices`, where among these words its list starts. Then the lists, each a count and that many normals.
+/// They are those of `mesh` at full detail, so that all its pieces and levels agree.
+pub(super) fn normal_lists(mesh: &MeshGeometry, vertices: &[Vertex]) -> Vec<u32> {
+    // The first list is empty, for positions that no whole triangle has.
+    let empty_list = vertices.len() as u32;
+    let mut words = vec![empty_list; vertices.len()];
+    words.push(0);
+
+    let mut starts = rustc_hash::FxHashMap::default();
+    for at_position in distinct_normals(mesh).chunk_by(|a, b| a.position == b.position) {
+        starts.insert(at_position[0].position, words.len() as u32);
+        let sample = at_position.iter().step_by(at_position.len().div_ceil(MAX_NORMALS));
+        words.push(sample.len() as u32);
+        words.extend(sample.map(|pair| pair.normal));
     }
+    for (word, vertex) in words.iter_mut().zip(vertices) {
+        *word = starts.get(&position_key(vertex.position)).copied().unwrap_or(empty_list);
+    }
+    words
 }
 
-/// Sorted by weld.
-fn distinct_normals(mesh: &IndexedMesh) -> Vec<WeldNormal> {
-    let mut pairs = Vec::with_capacity(mesh.vertices.len());
-    let mut is_listed = vec![false; mesh.vertices.len()];
-    for triangle in &mesh.triangles {
-        if triangle.flags.has(TriangleFlags::FLAT) {
-            let face_normal = area_normal(triangle.positions(&mesh.vertices));
-            if face_normal.length_squared() > 0.0 {
-                let normal = pack_direction(face_normal);
-                pairs.extend(triangle.welds(&mesh.vertices).map(|weld| WeldNormal { weld, normal }));
-            }
+/// Sorted by position.
+fn distinct_normals(mesh: &MeshGeometry) -> Vec<NormalAt> {
+    let mut pairs = Vec::new();
+    for triangle in mesh.finest_triangles().iter().chain(&mesh.halo) {
+        let is_flat = triangle.flags.has(TriangleFlags::FLAT);
+        let face_normal = area_normal(triangle.positions(&mesh.vertices));
+        if is_flat && face_normal.length_squared() == 0.0 {
             continue;
         }
-        for index in triangle.corners.map(|index| index as usize) {
-            if !is_listed[index] {
-                is_listed[index] = true;
-                let vertex = &mesh.vertices[index];
-                pairs.push(WeldNormal { weld: vertex.weld, normal: vertex.normal });
-            }
+        for vertex in triangle.vertices(&mesh.vertices) {
+            let normal = if is_flat { pack_direction(face_normal) } else { vertex.normal };
+            pairs.push(NormalAt { position: position_key(vertex.position), normal });
         }
     }
     pairs.par_sort_unstable();

@@ -14,10 +14,14 @@ use std::sync::{Arc, Mutex};
 
 /// A texel of a buffer is four words.
 pub(super) const TEXEL_BYTES: u64 = 16;
+const TRIPLE_BYTES: u64 = 12;
+
+type LazyView = Mutex<Option<Owned<vk::BufferView>>>;
 
 /// A `VkBuffer` with its memory. Shaders and commands may use it in any way.
 pub(super) struct RawBuffer {
-    texel_view: Mutex<Option<Owned<vk::BufferView>>>,
+    texel_view: LazyView,
+    triple_view: LazyView,
     pub handle: Owned<vk::Buffer>,
     /// Only `Staging` and `Readback` touch mapped memory, and only while the GPU does not.
     pub memory: Mutex<Memory>,
@@ -41,7 +45,8 @@ impl RawBuffer {
             (handle, memory)
         };
         gpu.name(handle.raw, name)?;
-        Ok(Arc::new(Self { texel_view: Mutex::new(None), handle, memory: Mutex::new(memory), bytes }))
+        let [texel_view, triple_view] = Default::default();
+        Ok(Arc::new(Self { texel_view, triple_view, handle, memory: Mutex::new(memory), bytes }))
     }
 
     /// In memory that the host has mapped and caches.
@@ -51,18 +56,30 @@ impl RawBuffer {
 
     /// All of it as `RGBA32_UINT` texels.
     pub fn texel_view(&self) -> Result<vk::BufferView> {
-        let mut view = lock(&self.texel_view);
+        self.view(&self.texel_view, vk::Format::R32G32B32A32_UINT, TEXEL_BYTES)
+    }
+
+    /// All of it as `RGB32_UINT` texels.
+    pub fn triple_view(&self) -> Result<vk::BufferView> {
+        self.view(&self.triple_view, vk::Format::R32G32B32_UINT, TRIPLE_BYTES)
+    }
+
+    fn view(&self, kept: &LazyView, format: vk::Format, texel_bytes: u64) -> Result<vk::BufferView> {
+        let mut view = lock(kept);
         if let Some(view) = &*view {
             return Ok(view.raw);
         }
         let gpu = &self.handle.gpu;
-        let max_bytes = u64::from(gpu.limits().max_texel_buffer_elements) * TEXEL_BYTES;
+        let max_bytes = u64::from(gpu.limits().max_texel_buffer_elements) * texel_bytes;
         require(self.bytes <= max_bytes, || format!("{} bytes of texels; it reads {max_bytes}", self.bytes))?;
-        let info = vk::BufferViewCreateInfo::default()
-            .buffer(self.handle.raw)
-            .format(vk::Format::R32G32B32A32_UINT)
-            .range(vk::WHOLE_SIZE);
-        // SAFETY: every device has this format, and the size is within its limit.
+        // SAFETY: the physical device belongs to the instance.
+        let properties =
+            unsafe { gpu.0.instance.raw.get_physical_device_format_properties(gpu.0.adapter.raw, format) };
+        let has_format = properties.buffer_features.contains(vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER);
+        require(has_format, || format!("a buffer of {format:?} texels"))?;
+        let info =
+            vk::BufferViewCreateInfo::default().buffer(self.handle.raw).format(format).range(vk::WHOLE_SIZE);
+        // SAFETY: the device has this format, and the size is within its limit.
         let raw = unsafe { gpu.raw().create_buffer_view(&info, None)? };
         *view = Some(gpu.own(raw));
         Ok(raw)

@@ -98,6 +98,9 @@ fn describe(gpu: &Gpu, slot: &Slot, resource: &Resource) -> Result<DescriptorInf
         Resource::Buffer(slice) if slot.kind == SlotKind::Texels => {
             DescriptorInfo::Texels([slice.buffer.texel_view()?])
         }
+        Resource::Buffer(slice) if slot.kind == SlotKind::Triples => {
+            DescriptorInfo::Texels([slice.buffer.triple_view()?])
+        }
         Resource::Buffer(slice) => DescriptorInfo::Buffer([vk::DescriptorBufferInfo {
             buffer: slice.raw(),
             offset: slice.offset,

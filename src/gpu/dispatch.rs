@@ -118,7 +118,7 @@ impl Encoder<'_> {
             SlotKind::Uniform { bytes } | SlotKind::Storage { bytes } => {
                 Buffer::<u8>::new(self.gpu(), NAME, bytes as usize)?.whole().into()
             }
-            SlotKind::Texels => Buffer::<u8>::new(self.gpu(), NAME, 0)?.whole().into(),
+            SlotKind::Texels | SlotKind::Triples => Buffer::<u8>::new(self.gpu(), NAME, 0)?.whole().into(),
         };
         self.in_flight.placeholders.insert(kind, placeholder.clone());
         Ok(placeholder)

@@ -19,6 +19,8 @@ pub(crate) enum SlotKind {
     },
     /// A buffer as `RGBA32_UINT` texels.
     Texels,
+    /// The same as `RGB32_UINT`, which not every device can read.
+    Triples,
     StorageImage {
         format: vk::Format,
         is_array: bool,
@@ -34,7 +36,7 @@ impl SlotKind {
         match self {
             Self::Uniform { .. } => DescriptorType::UNIFORM_BUFFER,
             Self::Storage { .. } => DescriptorType::STORAGE_BUFFER,
-            Self::Texels => DescriptorType::UNIFORM_TEXEL_BUFFER,
+            Self::Texels | Self::Triples => DescriptorType::UNIFORM_TEXEL_BUFFER,
             Self::StorageImage { .. } => DescriptorType::STORAGE_IMAGE,
             Self::Sampled { .. } => DescriptorType::COMBINED_IMAGE_SAMPLER,
         }
@@ -45,6 +47,8 @@ impl SlotKind {
         match (self, declared) {
             (Self::Uniform { bytes }, Self::Uniform { bytes: read }) => read <= bytes,
             (Self::Storage { bytes }, Self::Storage { bytes: read }) => read <= bytes,
+            // A shader does not say how many words its texels have.
+            (Self::Triples, Self::Texels) => true,
             _ => self == declared,
         }
     }
@@ -94,7 +98,7 @@ fn buffer_fault(slice: &BufferSlice, limits: &vk::PhysicalDeviceLimits, kind: Sl
             (bytes, limits.max_storage_buffer_range, limits.min_storage_buffer_offset_alignment)
         }
         // A texel view covers its whole buffer, and checks its own size.
-        SlotKind::Texels if slice.bytes == slice.buffer.bytes => return None,
+        SlotKind::Texels | SlotKind::Triples if slice.bytes == slice.buffer.bytes => return None,
         _ => return Some("a range of a buffer".into()),
     };
     let suits = (min_bytes.max(1)..=max_bytes.into()).contains(&slice.bytes)

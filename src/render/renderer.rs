@@ -32,7 +32,9 @@ impl Renderer {
     /// Builds the scene's levels of detail, impostors and snow caps, and uploads them.
     pub fn new(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
         let view = View::new(options)?;
-        Ok(Self { submitter: Submitter::new(gpu)?, world: World::new(gpu, scene)?, view, blind_view: None })
+        let extras = view.extras(&scene, true);
+        let world = World::with_extras(gpu, scene, extras)?;
+        Ok(Self { submitter: Submitter::new(gpu)?, world, view, blind_view: None })
     }
 
     /// What is drawn.
@@ -186,6 +188,7 @@ impl Renderer {
         let eye = beside + f64::from(self.world.size());
         let request =
             view.real_time_frame((&Camera::look_at(eye, eye + DVec3::Y)).into(), time, Output::Srgb);
+        self.submitter.wait_for_detail(&mut self.world, view, &request)?;
         loop {
             self.submitter.draw(&mut self.world, view, &request)?;
             self.submitter.finish()?;
@@ -213,8 +216,7 @@ impl Renderer {
         self.view.take_reports()
     }
 
-    /// Waits for the last frame, and draws it again for as long as it overflows a queue.
-    #[cfg(feature = "window")]
+    /// Waits for the last frame, and draws it again for as long as it lacks detail or overflows a queue.
     pub(crate) fn settle(&mut self) -> Result<()> {
         self.submitter.settle(&mut self.world, &mut self.view)
     }

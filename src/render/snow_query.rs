@@ -95,6 +95,12 @@ impl SharedQuery {
         state
     }
 
+    /// Up to `count` of its points, from all over its list.
+    pub fn some_points(&self, count: usize) -> Vec<DVec3> {
+        let points = &self.collected().points;
+        points.iter().copied().step_by(points.len().div_ceil(count).max(1)).collect()
+    }
+
     /// Whether a caller still waits for it.
     pub fn is_open(&self) -> bool {
         Arc::strong_count(&self.0) > 1 && !self.collected().is_answered()

@@ -104,6 +104,10 @@ impl Still<'_> {
                 output,
                 chunk: None,
             };
+            if index == 0 {
+                self.world.forget_lookouts();
+                self.submitter.wait_for_detail(self.world, self.view, &request)?;
+            }
             geometry = self.submitter.draw(self.world, self.view, &request)?.geometry.or(geometry);
             index += 1;
             // An overflow mostly shows at once, so the first sample is checked before the others are drawn.

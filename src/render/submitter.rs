@@ -36,6 +36,20 @@ impl Submitter {
         output.inspect(|_| view.reports.note_submission())
     }
 
+    /// In a world that streams, waits for all the detail that such a frame needs. Returns whether any has come.
+    pub fn wait_for_detail(
+        &mut self,
+        world: &mut World,
+        view: &View,
+        request: &FrameRequest,
+    ) -> Result<bool> {
+        if !world.streams() {
+            return Ok(false);
+        }
+        world.look_from(view.lookouts(world, request)?);
+        world.wait_for_detail(view.extras(world.scene(), request.chunk.is_none()), &mut self.commands[0])
+    }
+
     pub fn finish(&mut self) -> Result<()> {
         self.commands.iter_mut().try_for_each(CommandBuffer::wait)
     }
@@ -49,11 +63,12 @@ impl Submitter {
         self.commands.iter_mut().for_each(CommandBuffer::poll);
     }
 
-    /// Waits for the view's last frame, and draws it again for as long as it overflows a queue.
+    /// Waits for the view's last frame, and draws it again for as long as it lacks detail or overflows a queue.
     pub fn settle(&mut self, world: &mut World, view: &mut View) -> Result<()> {
         self.finish()?;
-        while view.reports.has_overflowed() {
-            let (request, _) = view.last_drawn()?.clone();
+        let Ok((request, _)) = view.last_drawn().cloned() else { return Ok(()) };
+        let mut lacks_detail = self.wait_for_detail(world, view, &request)?;
+        while std::mem::take(&mut lacks_detail) || view.reports.has_overflowed() {
             self.draw(world, view, &request)?;
             self.finish()?;
         }

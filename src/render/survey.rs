@@ -117,6 +117,8 @@ impl Survey<'_> {
             chunk: Some(chunk),
             ..view.real_time_frame((&camera).into(), self.time, Output::Srgb)
         };
+        self.world.forget_lookouts();
+        self.submitter.wait_for_detail(self.world, view, &request)?;
         let output = self.submitter.draw(self.world, view, &request)?;
         Ok(Submitted { place, readbacks, usage: output.raster_usage.queues })
     }

@@ -10,10 +10,10 @@ use super::recording::{Recorder, Uniforms};
 use super::report::{FrameReport, RecordedFrame, Reports};
 use super::snow_query::{PendingSnow, SharedQuery};
 use super::view_camera::ViewCamera;
-use super::world::{Revision, World};
+use super::world::{Extras, Lookout, Revision, World};
 use super::{snow, specialization};
 use crate::gpu::{Encoder, Image, RawImage};
-use crate::{Error, Result};
+use crate::{Error, Result, Scene, SnowModel};
 use glam::{DVec2, DVec3, UVec2};
 use std::sync::Arc;
 use std::time::Instant;
@@ -255,11 +255,40 @@ impl View {
         Ok(output)
     }
 
+    /// What frames need of the meshes, beside their triangles and caps.
+    pub(super) fn extras(&self, scene: &Scene, makes_picture: bool) -> Extras {
+        Extras {
+            trees: makes_picture && self.options.sends_rays(),
+            welds: scene.settings.snow.model == SnowModel::Slope,
+        }
+    }
+
+    /// Where a frame needs detail: at its camera, and where its snow is asked for.
+    pub(super) fn lookouts(&self, world: &World, request: &FrameRequest) -> Result<Vec<Lookout>> {
+        const MAX_QUERIED_PLACES: usize = 16;
+        let origin = world.scene().origin;
+        let (camera, _) = request.camera.resolve(origin, &world.bounds(), self.options.size.into())?;
+        let position = camera.eye.as_vec3();
+        let pixel_size = camera.pixel_size.min_element() as f32;
+        let of_camera = if request.chunk.is_some() {
+            Lookout::at(position)
+        } else if camera.is_orthographic() {
+            Lookout { position, pixel_size, pixel_growth: 0.0 }
+        } else {
+            Lookout { position, pixel_size: 0.0, pixel_growth: pixel_size }
+        };
+        let queried = self.snow_queries.iter().flat_map(|query| query.some_points(MAX_QUERIED_PLACES));
+        Ok(queried.map(|point| Lookout::at((point - origin).as_vec3())).chain([of_camera]).collect())
+    }
+
     /// Records the world's edits, and all else of it that the frame is the first to need.
     fn upload(&self, encoder: &mut Encoder, world: &mut World, request: &FrameRequest) -> Result<Daylight> {
         let (snow, light) = world.scene().settings.at(request.time);
         let makes_picture = request.chunk.is_none();
-        world.upload_changes(encoder, &snow, request.time, makes_picture && self.options.sends_rays())?;
+        if world.streams() {
+            world.look_from(self.lookouts(world, request)?);
+        }
+        world.upload_changes(encoder, &snow, request.time, self.extras(world.scene(), makes_picture))?;
         if !self.options.is_full() {
             return Ok(Daylight { direction: snow::unit(light.sun), ..Daylight::default() });
         }

@@ -3,7 +3,8 @@
 use glam::{Affine3, BVec3, Vec3};
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,

@@ -24,13 +24,13 @@ void main() {
     View view = view_at(item.view);
     Region region = batch.regions[item.view];
     Owner owner = load_owner(view, item.slot);
-    ClusterRow cluster = load_cluster(entry.y);
+    Run triangles = run_in(entry.y);
 
-    for (uint done = 0; done < cluster.triangle_count; done += GROUP_SIZE) {
+    for (uint done = 0; done < triangles.count; done += GROUP_SIZE) {
         uint index = done + THREAD_IN_GROUP;
-        uint number = cluster.first_triangle + min(index, cluster.triangle_count - 1);
+        uint number = triangles.first + min(index, triangles.count - 1);
         Primitive primitive = fetch_primitive(view, owner, number);
-        bool is_wanted = index < cluster.triangle_count && !primitive.is_skipped;
+        bool is_wanted = index < triangles.count && !primitive.is_skipped;
         TracedTriangle traced = prepare_for_tracing(region, primitive, pack_id(item.slot, number));
         trace_triangle(region, traced, uvec2(entry.x, number), is_wanted);
     }

@@ -15,29 +15,44 @@ bool is_fine_enough(View view, Instance instance, vec4 sphere, float error) {
 }
 
 bool is_right_level(View view, Instance instance, ClusterRow cluster) {
-    return is_fine_enough(view, instance, cluster.sphere, cluster.error)
-        && !is_fine_enough(view, instance, cluster.parent_sphere, cluster.parent_error);
+    return is_fine_enough(view, instance, cluster.sphere, error_of(cluster))
+        && !is_fine_enough(view, instance, cluster.parent_sphere, parent_error_of(cluster));
 }
 
-bool is_cap_high_enough(View view, Instance instance, ClusterRow cluster, Box box) {
-    float height = snow_natural_height(snow.depth, cluster.cap_width * level_scale(instance), 1.0);
+bool is_cap_high_enough(View view, Instance instance, CapClusterRow cluster, Box box) {
+    float height = snow_natural_height(snow.depth, cluster.width * level_scale(instance), 1.0);
     return body_fade(height, min_pixel_size_on(view, box)) > 0.0;
 }
 
-void cull_cluster(View view, Instance instance, uint work, uint index) {
-    ClusterRow cluster = load_cluster(index);
-    if (TARGET == TARGET_BLENDED_LAYERS && cluster.kind != CLUSTER_SEE_THROUGH) return;
-    bool is_cap = SNOW_MODEL == SNOW_NATURAL && cluster.kind == CLUSTER_SNOW_CAP;
-    Box box = place_box(instance, cluster.center, cluster.half_size);
-    if (SNOW_MODEL == SNOW_SLOPE || is_cap) box = with_snow(box);
-    bool is_wanted = is_cap ? is_cap_high_enough(view, instance, cluster, box)
-                            : is_right_level(view, instance, cluster);
-    if (!is_wanted) return;
+// A cluster of a mesh or of a cap.
+struct Candidate {
+    bool is_wanted;
+    Box box;
+    uint kind;
+    uint entry; // for the queue of its kind
+    uint triangle_count;
+};
 
-    CullResult result = cull(view, box, unpack_work(work).is_early);
+Candidate mesh_cluster(View view, Instance instance, ClusterRow cluster) {
+    Box box = place_box(instance, cluster.center, cluster.half_size);
+    if (SNOW_MODEL == SNOW_SLOPE) box = with_snow(box);
+    bool suits_target = TARGET != TARGET_BLENDED_LAYERS || kind_of(cluster) == CLUSTER_SEE_THROUGH;
+    bool is_wanted = suits_target && is_right_level(view, instance, cluster);
+    return Candidate(is_wanted, box, kind_of(cluster), run_of(cluster), run_in(run_of(cluster)).count);
+}
+
+Candidate cap_cluster(View view, Instance instance, CapClusterRow cluster) {
+    Box box = with_snow(place_box(instance, cluster.center, cluster.half_size));
+    bool is_wanted = is_cap_high_enough(view, instance, cluster, box);
+    return Candidate(is_wanted, box, CLUSTER_SNOW_CAP, cluster.faces, cap_triangle_count(cluster.faces));
+}
+
+void cull_cluster(View view, uint work, Candidate cluster) {
+    if (!cluster.is_wanted) return;
+    CullResult result = cull(view, cluster.box, unpack_work(work).is_early);
     bool is_drawn_already = this_round.phase == PHASE_LATE && result.is_early;
     if (!result.survives || is_drawn_already) return;
-    enqueue_mixed(FIRST_CLUSTER_QUEUE + cluster.kind, uvec2(work, index), 1);
+    enqueue_mixed(FIRST_CLUSTER_QUEUE + cluster.kind, uvec2(work, cluster.entry), 1);
     tally(FIRST_CLUSTER_QUEUE, cluster.triangle_count);
 }
 
@@ -45,11 +60,15 @@ void main() {
     if (group_index() >= queue_length(CHUNK_QUEUE)) return;
     uvec2 entry = queue_entry(CHUNK_QUEUE, group_index());
     WorkItem item = unpack_work(entry.x);
-    uint first_cluster = entry.y >> CHUNK_COUNT_BITS;
-    uint cluster_count = (entry.y & CHUNK_CLUSTERS - 1) + 1;
+    bool is_of_cap = SNOW_MODEL == SNOW_NATURAL && (entry.y & CHUNK_OF_CAP) != 0;
+    Run clusters = run_in(entry.y & ~CHUNK_OF_CAP);
     View view = view_at(item.view);
     Instance instance = load_instance(view, item.slot);
-    for (uint i = THREAD_IN_GROUP; i < cluster_count; i += GROUP_SIZE) {
-        cull_cluster(view, instance, entry.x, first_cluster + i);
+    ShapeRow shape = load_shape(instance.shape);
+    for (uint i = THREAD_IN_GROUP; i < clusters.count; i += GROUP_SIZE) {
+        uint index = clusters.first + i;
+        Candidate cluster = is_of_cap ? cap_cluster(view, instance, load_cap_cluster(shape, index))
+                                      : mesh_cluster(view, instance, load_cluster(shape, index));
+        cull_cluster(view, entry.x, cluster);
     }
 }

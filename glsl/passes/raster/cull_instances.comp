@@ -6,11 +6,11 @@
 #include "passes/raster/impostor_entry.glsl"
 #include "world/impostor.glsl"
 
-void enqueue_clusters(WorkItem item, uint first_cluster, uint cluster_count) {
+void enqueue_clusters(WorkItem item, uint first_cluster, uint cluster_count, bool is_of_cap) {
     uint entry = reserve(CHUNK_QUEUE, divide_rounding_up(cluster_count, CHUNK_CLUSTERS), 1);
     for (uint done = 0; done < cluster_count; done += CHUNK_CLUSTERS) {
         uint count = min(cluster_count - done, CHUNK_CLUSTERS);
-        uint chunk = (first_cluster + done) << CHUNK_COUNT_BITS | count - 1;
+        uint chunk = word_of(Run(first_cluster + done, count)) | (is_of_cap ? CHUNK_OF_CAP : 0);
         write_entry(CHUNK_QUEUE, entry, uvec2(pack_work(item), chunk));
         entry++;
     }
@@ -42,13 +42,13 @@ void enqueue_levels(View view, WorkItem item, Instance instance, ShapeRow shape,
     uint first = NONE;
     uint end = 0;
     for (uint i = 0; i < shape.level_count; i++) {
-        LevelRow level = load_level(shape.first_level + i);
+        LevelRow level = load_level(shape, i);
         if (level.min_error * scale <= max_allowed && level.max_parent_error * scale > min_allowed) {
             first = min(first, level.first_cluster);
             end = level.first_cluster + level.cluster_count;
         }
     }
-    enqueue_clusters(item, first, end > 0 ? end - first : 0);
+    enqueue_clusters(item, first, end > 0 ? end - first : 0, false);
 }
 
 void cull_instance(WorkItem cell, uint slot) {
@@ -74,7 +74,7 @@ void cull_instance(WorkItem cell, uint slot) {
     }
     // Snow caps hide nothing, so they too wait for the late phase.
     if (this_round.phase != PHASE_EARLY && shows_snow_body(view, box)) {
-        enqueue_clusters(WorkItem(slot, cell.view, false), shape.first_cap_cluster, shape.cap_cluster_count);
+        enqueue_clusters(WorkItem(slot, cell.view, false), 0, shape.cap_cluster_count, true);
     }
 }
 

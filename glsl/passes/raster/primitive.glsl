@@ -52,12 +52,13 @@ uint64_t primitive_id(uint slot, uint number) {
 
 // `cluster` is the second word of an entry in a queue of clusters.
 uint cluster_triangle_count(uint cluster) {
-    return IS_BLANKET ? triangle_count_of(unpack_run(cluster)) : load_cluster(cluster).triangle_count;
+    if (IS_BLANKET) return triangle_count_of(unpack_run(cluster));
+    return CLUSTER_KIND == CLUSTER_SNOW_CAP ? cap_triangle_count(cluster) : run_in(cluster).count;
 }
 
 uint cluster_triangle_number(Owner owner, uint cluster, uint index) {
     if (IS_BLANKET) return number_of(triangle_of_run(owner.summary, unpack_run(cluster), index));
-    return load_cluster(cluster).first_triangle + index;
+    return CLUSTER_KIND == CLUSTER_SNOW_CAP ? cap_triangle_number(cluster, index) : run_in(cluster).first + index;
 }
 
 // Snow casts its shadow with the faces that are turned from the sun. They are few, and cannot shade themselves.

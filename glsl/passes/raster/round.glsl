@@ -26,9 +26,6 @@ const uint PHASE_ONLY = 0;
 const uint PHASE_EARLY = 1;
 const uint PHASE_LATE = 2;
 
-// A chunk's entry has its first cluster above this many bits for their count, less one.
-const uint CHUNK_COUNT_BITS = 6;
-
 layout(push_constant) uniform RoundConstants {
     uint first_queue_head;
     uint view_count;
@@ -42,7 +39,9 @@ layout(push_constant) uniform RoundConstants {
 } this_round;
 // end of shared
 
-const uint CHUNK_CLUSTERS = 1 << CHUNK_COUNT_BITS;
+// A chunk's entry is a run of its shape's clusters, or with this bit of its cap's.
+const uint CHUNK_OF_CAP = 1u << 31;
+const uint CHUNK_CLUSTERS = 1 << RUN_COUNT_BITS;
 const uint THREADS_PER_TILE = 8;
 // A tile takes two entries of its queue: the triangle, and the tile's first pixel.
 const uint ENTRIES_PER_TILE = 2;

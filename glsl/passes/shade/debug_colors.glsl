@@ -17,8 +17,8 @@ vec3 depth_color(Hit hit) {
 uint level_of(Hit hit) {
     uint level = 0;
     for (uint i = 1; i < hit.shape.level_count; i++) {
-        uint first_triangle = load_cluster(load_level(hit.shape.first_level + i).first_cluster).first_triangle;
-        level += uint(first_triangle <= hit.id.number);
+        ClusterRow first_of_level = load_cluster(hit.shape, load_level(hit.shape, i).first_cluster);
+        level += uint(run_in(run_of(first_of_level)).first <= hit.id.number);
     }
     return level;
 }

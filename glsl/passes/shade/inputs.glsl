@@ -14,7 +14,7 @@ const float WORLD_UV_METRES = 32.0;
 vec3 flat_normal(Hit hit) {
     if (SNOW_MODEL != SNOW_SLOPE) return hit.face_normal;
     // The slope model moves vertices, but leaves their normals as they were.
-    VertexRow vertices[3] = hit.triangle.vertices;
+    Vertex vertices[3] = hit.triangle.vertices;
     mat3 unmoved = mat3(vertices[0].position, vertices[1].position, vertices[2].position);
     vec3 in_mesh = normalize_or(area_normal(unmoved), vec3(0));
     return normalize_or(normal_matrix(hit.instance) * in_mesh, hit.face_normal) * hit.side;
@@ -26,7 +26,7 @@ mat3 corner_normals(Hit hit) {
         vec3 normal = flat_normal(hit);
         return mat3(normal, normal, normal);
     }
-    VertexRow vertices[3] = hit.triangle.vertices;
+    Vertex vertices[3] = hit.triangle.vertices;
     return mat3(place_normal(hit.instance, vertices[0].normal), place_normal(hit.instance, vertices[1].normal),
                 place_normal(hit.instance, vertices[2].normal)) * hit.side;
 }
@@ -154,10 +154,10 @@ vec4 tangent_from_uvs(Hit hit, vec3 normal, TextureCoordinates uv) {
     return vec4(tangent, dot(cross(normal, tangent), bitangent) < 0.0 ? -1.0 : 1.0);
 }
 
-vec3 vertex_tangent(VertexRow vertex) { return normalize(unpack_direction(vertex.tangent)); }
+vec3 vertex_tangent(Vertex vertex) { return normalize(unpack_direction(vertex.tangent)); }
 
 vec4 tangent_from_vertices(Hit hit) {
-    VertexRow vertices[3] = hit.triangle.vertices;
+    Vertex vertices[3] = hit.triangle.vertices;
     mat3 tangents = mat3(vertex_tangent(vertices[0]), vertex_tangent(vertices[1]), vertex_tangent(vertices[2]));
     bool is_left_handed = ((vertices[0].tangent & 1u) != 0) != is_mirrored(hit.instance);
     return vec4(hit.instance.basis * (tangents * hit.at.weights), is_left_handed ? -1.0 : 1.0);

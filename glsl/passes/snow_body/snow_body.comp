@@ -36,7 +36,7 @@ bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t 
     if (onward * length(ray.direction.xz) > spacing) return false;
     TriangleId id = unpack_id(beneath);
     ShapeRow shape = load_shape(load_instance(frame.camera, id.slot).shape);
-    return snow_amount(load_triangle(shape.first_triangle + id.number).flags) == 0.0;
+    return snow_amount(load_triangle(mesh_of(shape), id.number).flags) == 0.0;
 }
 
 // Unlike a window, a path is about level.
@@ -133,7 +133,7 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
     SnowHit hit;
     hit.body.normal = normalize_or(INTERPOLATE(cap.vertices, normal, weights), UP);
     hit.body.supply = exposure.supply;
-    hit.body.amount = min(snow_amount(load_triangle(shape.first_triangle + cap.source).flags), 1.0);
+    hit.body.amount = min(snow_amount(load_triangle(mesh_of(shape), cap.source).flags), 1.0);
     float on_rim = dot(vec3(cap.vertices[0].is_on_rim, cap.vertices[1].is_on_rim, cap.vertices[2].is_on_rim), weights);
     hit.body.thinness = on_rim * thinness_of(INTERPOLATE(cap.vertices, height, weights));
     hit.body.is_ice = false;

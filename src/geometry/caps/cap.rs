@@ -1,128 +1,98 @@
-//! Makes the triangles of a cap from the patches of a mesh.
+//! Packs the patches of a mesh into the faces and clusters of a cap. `glsl/snow/cap_faces.glsl` unpacks them.
 
 use super::orientation::Orientation;
-use super::patches::{Face, Patches};
-use crate::geometry::cluster::{CLUSTER_TRIANGLES, Cluster, ClusterKind};
+use super::patches::{Face, Patches, Point};
+use crate::geometry::cluster::CLUSTER_TRIANGLES;
 use crate::geometry::material_sampler::MaterialSampler;
 use crate::geometry::mesh_geometry::MeshGeometry;
+use crate::geometry::packed::{Block, pack_run, to_blocks};
 use crate::geometry::spatial_sort::sort_into_runs;
-use crate::geometry::triangle::edge_opposite;
-use crate::geometry::vertex::pack_direction;
-use crate::glsl;
+use crate::geometry::triangle::{centroid, edge_opposite, flag_if};
+use crate::geometry::vertex::pack_direction_in;
+use crate::glsl::{self, CapClusterRow, CapFaceRow};
 use crate::scene::Bounds;
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, UVec3, Vec3};
 
-/// The rings of a rim run from the edge of the top down to the surface.
-const TOP_RING: u8 = 0;
-const SHOULDER_RING: u8 = 1;
-const FOOT_RING: u8 = 3;
-const BULGE_STEPS: f32 = glsl::RIM_BULGE_STEPS;
 /// In metres. The blanket has a wide patch until that is a few pixels across. By then the curve of its rim is
 /// too small to see, and on a still wider one so is all of the snow's body.
 const MAX_ROUNDED_WIDTH: f32 = 4.0;
 const MAX_CAPPED_WIDTH: f32 = 100.0;
+const MAX_SOURCE: u32 = u32::MAX >> glsl::CAP_WIDTH_BITS;
 
-/// It has no padding, since meshoptimizer compares vertices by their bytes.
+/// Its clusters come first, and then its faces.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub(crate) struct CapVertex {
-    pub position: Vec3,
-    /// The width of its patch: a narrow one holds less snow.
-    pub width: f32,
-    /// The mean normal at this position.
-    pub mean_normal: u32,
-    /// The direction in which the rim faces and bulges.
-    pub outward: u32,
-    pub ring: u8,
-    /// 1 where the snow thins out to nothing.
-    pub is_feathered: u8,
-    /// How far the rim bulges, in 256ths.
-    pub bulge: u16,
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(crate) struct CapLayout {
+    pub cluster_count: u32,
+    pub face_count: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CapTriangle {
-    pub corners: [u32; 3],
-    /// The mesh's triangle beneath it.
-    pub source: u32,
+impl CapLayout {
+    /// In quads.
+    pub fn first_face(&self) -> u32 {
+        self.cluster_count * (size_of::<CapClusterRow>() / size_of::<[u32; 4]>()) as u32
+    }
+
+    /// More than the number of any of its triangles.
+    pub fn triangle_numbers(&self) -> u32 {
+        self.face_count << glsl::CAP_PART_BITS
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Cap {
-    pub vertices: Vec<CapVertex>,
-    pub triangles: Vec<CapTriangle>,
-    pub clusters: Vec<Cluster>,
+    pub layout: CapLayout,
+    pub blocks: Vec<Block>,
+}
+
+/// A face on its way into a cluster.
+struct PackedFace {
+    row: CapFaceRow,
+    bounds: Bounds,
+    width: f32,
+    /// Of its top and rims.
+    triangle_count: usize,
 }
 
 impl Cap {
     pub fn build(mesh: &MeshGeometry, orientation: Orientation, sampler: &MaterialSampler) -> Self {
         let upright_from_mesh = orientation.upright_from_mesh();
         let patches = Patches::find(mesh, upright_from_mesh, sampler);
-        let mut builder = Builder {
-            cap: Self::default(),
-            patches: &patches,
+        let packer = Packer {
+            points: &patches.points,
             mesh_from_upright: upright_from_mesh.inverse(),
             mesh_normal_from_upright: upright_from_mesh.transpose(),
         };
-        for face in &patches.faces {
-            let known_width = if orientation.is_shrunk { 0.0 } else { patches.points[face.points[0]].width };
+        let mut placed = Vec::with_capacity(patches.faces.len());
+        for face in patches.faces.iter().filter(|face| face.source <= MAX_SOURCE) {
+            let known_width =
+                if orientation.is_shrunk() { 0.0 } else { patches.points[face.points[0]].width };
             if known_width <= MAX_CAPPED_WIDTH {
-                builder.add_top(face);
-                let borders = (0..3).filter(|&edge| face.is_border[edge]);
-                borders.for_each(|edge| builder.add_rim(face, edge, known_width <= MAX_ROUNDED_WIDTH));
+                let corners = mesh.triangle(face.source).positions(&mesh.vertices);
+                placed
+                    .push((centroid(corners), packer.pack(face, corners, known_width <= MAX_ROUNDED_WIDTH)));
             }
         }
-        let mut cap = builder.cap;
-        if cap.triangles.is_empty() {
-            return cap;
-        }
-        cap.merge_equal_vertices();
-        cap.sort_into_clusters(mesh.triangles.len());
-        cap
-    }
-
-    fn merge_equal_vertices(&mut self) {
-        let (distinct_count, remap) = meshopt::generate_vertex_remap(&self.vertices, None);
-        self.vertices = meshopt::remap_vertex_buffer(&self.vertices, distinct_count, &remap);
-        for triangle in &mut self.triangles {
-            triangle.corners = triangle.corners.map(|index| remap[index as usize]);
+        let faces = sort_for_clusters(placed);
+        let clusters = clusters_of(&faces);
+        let rows: Vec<CapFaceRow> = faces.iter().map(|face| face.row).collect();
+        Self {
+            layout: CapLayout { cluster_count: clusters.len() as u32, face_count: rows.len() as u32 },
+            blocks: to_blocks([bytemuck::cast_slice(&clusters), bytemuck::cast_slice(&rows)].concat()),
         }
     }
+}
 
-    fn vertices_of(&self, triangle: &CapTriangle) -> [&CapVertex; 3] {
-        triangle.corners.map(|index| &self.vertices[index as usize])
+/// Faces of like width go together, since they drop out of sight together. So do those with as many triangles.
+fn sort_for_clusters(mut placed: Vec<(Vec3, PackedFace)>) -> Vec<PackedFace> {
+    let class_of = |(_, face): &(Vec3, PackedFace)| (width_class(face.width), face.triangle_count);
+    placed.sort_by_cached_key(class_of);
+    for of_class in placed.chunk_by_mut(|a, b| class_of(a) == class_of(b)) {
+        let (_, triangle_count) = class_of(&of_class[0]);
+        sort_into_runs(of_class, CLUSTER_TRIANGLES / triangle_count);
     }
-
-    /// The cap's triangles are numbered from `first_number`.
-    fn sort_into_clusters(&mut self, first_number: usize) {
-        // Patches of like width go together, since they drop out of sight together.
-        let mut placed = Vec::with_capacity(self.triangles.len());
-        for triangle in &self.triangles {
-            let [a, b, c] = self.vertices_of(triangle);
-            placed.push((a.position + b.position + c.position, (width_class(a.width), *triangle)));
-        }
-        let class_of = |(_, (class, _)): &(Vec3, (i32, CapTriangle))| *class;
-        placed.sort_by_key(class_of);
-        for of_class in placed.chunk_by_mut(|a, b| class_of(a) == class_of(b)) {
-            sort_into_runs(of_class, CLUSTER_TRIANGLES);
-        }
-        self.triangles = placed.into_iter().map(|(_, (_, triangle))| triangle).collect();
-
-        let firsts = (first_number..).step_by(CLUSTER_TRIANGLES);
-        let runs = self.triangles.chunks(CLUSTER_TRIANGLES).zip(firsts);
-        self.clusters = runs.map(|(run, first)| self.cluster_of(run, first)).collect();
-    }
-
-    fn cluster_of(&self, run: &[CapTriangle], first_number: usize) -> Cluster {
-        let vertices = || run.iter().flat_map(|triangle| self.vertices_of(triangle));
-        let bounds = Bounds::around(vertices().map(|vertex| vertex.position));
-        let width = vertices().map(|vertex| vertex.width).fold(0.0, f32::max);
-        Cluster {
-            width,
-            ..Cluster::new(bounds, first_number..first_number + run.len(), ClusterKind::SnowCap)
-        }
-    }
+    placed.into_iter().map(|(_, face)| face).collect()
 }
 
 /// Widths in a class are within a factor of four.
@@ -130,60 +100,82 @@ fn width_class(width: f32) -> i32 {
     (width.log2() / 2.0).floor() as i32
 }
 
-struct Builder<'a> {
-    cap: Cap,
-    patches: &'a Patches,
+/// A cluster gives each of its faces as many threads as the one with the most triangles needs.
+fn clusters_of(faces: &[PackedFace]) -> Vec<CapClusterRow> {
+    let mut clusters = Vec::new();
+    let mut first = 0;
+    while first < faces.len() {
+        let mut count = 0;
+        let mut per_face = 0;
+        for face in &faces[first..] {
+            let most = face.triangle_count.max(per_face);
+            if most * (count + 1) > CLUSTER_TRIANGLES {
+                break;
+            }
+            per_face = most;
+            count += 1;
+        }
+        let members = &faces[first..first + count];
+        let bounds = members.iter().map(|face| face.bounds).fold(Bounds::EMPTY, Bounds::union);
+        clusters.push(CapClusterRow {
+            center: bounds.center(),
+            half_size: bounds.half_size(),
+            faces: pack_run(first..first + count) << glsl::CAP_PART_BITS | per_face as u32,
+            width: members.iter().map(|face| face.width).fold(0.0, f32::max),
+        });
+        first += count;
+    }
+    clusters
+}
+
+struct Packer<'a> {
+    points: &'a [Point],
     mesh_from_upright: Mat3,
     mesh_normal_from_upright: Mat3,
 }
 
-impl Builder<'_> {
-    fn add_top(&mut self, face: &Face) {
-        let corners = [0, 1, 2].map(|corner| self.add_vertex(self.top_vertex(face, corner)));
-        self.cap.triangles.push(CapTriangle { corners, source: face.source });
-    }
+impl Packer<'_> {
+    fn pack(&self, face: &Face, in_mesh: [Vec3; 3], may_be_round: bool) -> PackedFace {
+        let points = face.points.map(|point| &self.points[point]);
+        let borders = || (0..3).filter(|&edge| face.is_border[edge]);
+        let bulges = borders().flat_map(edge_opposite).any(|corner| points[corner].outward != Vec3::ZERO);
+        let is_round = may_be_round && bulges;
+        let per_border = if is_round { glsl::ROUND_RIM_TRIANGLES } else { glsl::PLAIN_RIM_TRIANGLES };
 
-    fn add_rim(&mut self, face: &Face, edge: usize, may_be_round: bool) {
-        let ends = edge_opposite(edge);
-        let bulges =
-            ends.iter().any(|&corner| self.patches.points[face.points[corner]].outward != Vec3::ZERO);
-        // A rim that does not bulge is a plain wall from its shoulder, which is then at the top.
-        let rings: &[u8] = if bulges && may_be_round {
-            &[TOP_RING, SHOULDER_RING, FOOT_RING - 1, FOOT_RING]
-        } else if bulges {
-            &[TOP_RING, FOOT_RING]
-        } else {
-            &[SHOULDER_RING, FOOT_RING]
+        let of_face = flag_if(is_round, glsl::CAP_ROUND) | flag_if(face.is_flipped, glsl::CAP_FLIPPED);
+        let corner_word = |corner: usize| {
+            self.pack_point(points[corner])
+                | flag_if(face.is_border[corner], glsl::CAP_FACES_BORDER)
+                | of_face
         };
-        let tops = ends.map(|corner| self.top_vertex(face, corner));
-        let source = face.source;
-        let mut above: Option<[u32; 2]> = None;
-        for &ring in rings {
-            let [start, end] = tops.map(|top| self.add_vertex(CapVertex { ring, ..top }));
-            if let Some([start_above, end_above]) = above {
-                self.cap.triangles.push(CapTriangle { corners: [start_above, start, end], source });
-                self.cap.triangles.push(CapTriangle { corners: [start_above, end, end_above], source });
-            }
-            above = Some([start, end]);
+        let width = points[0].width;
+        PackedFace {
+            row: CapFaceRow {
+                corners: UVec3::from([0, 1, 2].map(corner_word)),
+                source_and_width: face.source << glsl::CAP_WIDTH_BITS | pack_width(width),
+            },
+            bounds: Bounds::around(in_mesh),
+            width,
+            triangle_count: 1 + borders().count() * per_border as usize,
         }
     }
 
-    fn top_vertex(&self, face: &Face, corner: usize) -> CapVertex {
-        let point = &self.patches.points[face.points[corner]];
+    /// All faces at a point get the same bits, so they stay together when they are lifted.
+    fn pack_point(&self, point: &Point) -> u32 {
+        const MAX_BULGE_STEPS: f32 = 3.0;
+        let normal = pack_direction_in(self.mesh_normal_from_upright * point.normal, glsl::CAP_NORMAL_BITS);
         let outward = point.outward.normalize_or(point.across_border.normalize_or(Vec3::X));
-        CapVertex {
-            position: point.in_mesh,
-            width: point.width,
-            mean_normal: pack_direction(self.mesh_normal_from_upright * point.normal),
-            outward: pack_direction(self.mesh_from_upright * outward),
-            ring: TOP_RING,
-            is_feathered: point.is_feathered.into(),
-            bulge: (point.outward.length() * BULGE_STEPS) as u16,
-        }
+        let outward = pack_direction_in(self.mesh_from_upright * outward, glsl::CAP_OUTWARD_BITS);
+        let bulge =
+            (1.0 + (point.outward.length() - 1.0) / glsl::CAP_BULGE_STEP).round().clamp(0.0, MAX_BULGE_STEPS);
+        normal
+            | outward << (2 * glsl::CAP_NORMAL_BITS)
+            | (bulge as u32) << glsl::CAP_BULGE_SHIFT
+            | flag_if(point.is_feathered, glsl::CAP_FEATHERED)
     }
+}
 
-    fn add_vertex(&mut self, vertex: CapVertex) -> u32 {
-        self.cap.vertices.push(vertex);
-        self.cap.vertices.len() as u32 - 1
-    }
+fn pack_width(width: f32) -> u32 {
+    const CODES: f32 = (1 << glsl::CAP_WIDTH_BITS) as f32;
+    (width.log2() * glsl::CAP_WIDTH_STEPS + CODES / 2.0).round().clamp(0.0, CODES - 1.0) as u32
 }

@@ -1,5 +1,6 @@
 //! Sorts the transforms of instances into a few classes, each of which needs its own snow cap.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Quat, Vec3};
 
 /// The world's up is rounded to this many steps along each axis of the mesh.
@@ -13,7 +14,8 @@ const MAX_PLAIN_STRETCH: f32 = 2.0;
 const MIN_LIFE_SIZE: f32 = 0.7;
 
 /// How an instance stands. Instances that stand alike share a cap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 pub(crate) struct Orientation {
     /// How a tilted instance scales the mesh's axes, in powers of the root of two. This changes slopes.
     scales: [i8; 3],
@@ -21,17 +23,21 @@ pub(crate) struct Orientation {
     up: [i8; 3],
     /// How much it is then stretched upward, in powers of two.
     stretch: i8,
-    /// Whether a unit of the mesh is well under a metre, so that no patch is known to be wide.
-    pub(super) is_shrunk: bool,
+    /// 1 if a unit of the mesh is well under a metre, so that no patch is known to be wide.
+    shrunk: u8,
 }
 
 impl Orientation {
-    const PLAIN: Self = Self { scales: [0; 3], up: [0, UP_STEPS, 0], stretch: 0, is_shrunk: false };
+    pub const PLAIN: Self = Self { scales: [0; 3], up: [0, UP_STEPS, 0], stretch: 0, shrunk: 0 };
 
     pub fn of(world_from_mesh: &Mat3) -> Self {
         let level_scales = [0, 2].map(|axis| world_from_mesh.row(axis).length_squared());
         let is_shrunk = level_scales[0].min(level_scales[1]) < MIN_LIFE_SIZE * MIN_LIFE_SIZE;
-        Self { is_shrunk, ..Self::of_any_size(world_from_mesh) }
+        Self { shrunk: is_shrunk.into(), ..Self::of_any_size(world_from_mesh) }
+    }
+
+    pub(super) fn is_shrunk(self) -> bool {
+        self.shrunk != 0
     }
 
     fn of_any_size(world_from_mesh: &Mat3) -> Self {
@@ -62,12 +68,7 @@ impl Orientation {
         let stretch = (up.length_squared() / squared_level_scale).log2() / 2.0;
         let up_steps = (up.normalize_or_zero() * f32::from(UP_STEPS)).round();
         // Truncating keeps the mild stretches of a city in one class.
-        Self {
-            scales,
-            up: up_steps.to_array().map(|steps| steps as i8),
-            stretch: stretch as i8,
-            is_shrunk: false,
-        }
+        Self { scales, up: up_steps.to_array().map(|steps| steps as i8), stretch: stretch as i8, shrunk: 0 }
     }
 
     /// Stands the mesh up in this way, with up along +Y. Level areas keep their size.

@@ -39,8 +39,9 @@ pub(super) struct Face {
     pub points: [usize; 3],
     pub normal: Vec3,
     pub is_border: [bool; 3],
+    /// It lies on the back of its triangle, so its last two corners are swapped.
+    pub is_flipped: bool,
     corners: [Vec3; 3],
-    in_mesh: [Vec3; 3],
     keys: [CornerKey; 3],
 }
 
@@ -52,10 +53,11 @@ impl Face {
         mut corners: [Vec3; 3],
         sampler: &MaterialSampler,
     ) -> Option<Self> {
-        let triangle = mesh.triangles[source as usize];
+        let triangle = mesh.triangle(source);
         let mut normal = unit_normal(corners);
         let mut vertices = triangle.vertices(&mesh.vertices);
-        if normal.y < 0.0 && triangle.flags.has(TriangleFlags::DOUBLE_SIDED) {
+        let is_flipped = normal.y < 0.0 && triangle.flags.has(TriangleFlags::DOUBLE_SIDED);
+        if is_flipped {
             normal = -normal;
             corners.swap(1, 2);
             vertices.swap(1, 2);
@@ -70,7 +72,7 @@ impl Face {
             normal,
             is_border: [true; 3],
             corners,
-            in_mesh: vertices.map(|vertex| vertex.position),
+            is_flipped,
             keys: vertices
                 .map(|vertex| CornerKey { weld: vertex.weld, snow_bits: material.snow.amount.to_bits() }),
         })
@@ -89,7 +91,6 @@ impl Face {
 /// A position of a patch.
 #[derive(Clone, Default)]
 pub(super) struct Point {
-    pub in_mesh: Vec3,
     pub normal: Vec3,
     /// Where the rim bulges to: about one long at a free border, and zero against a wall.
     pub outward: Vec3,
@@ -126,9 +127,11 @@ impl Patches {
     /// Directions and widths are in the upright space.
     pub fn find(mesh: &MeshGeometry, upright_from_mesh: Mat3, sampler: &MaterialSampler) -> Self {
         let mut numbers = mesh.triangles_within(MAX_TRIANGLES);
-        numbers.retain(|&number| !mesh.triangles[number as usize].flags.has(TriangleFlags::BACKDROP));
+        let own_count = mesh.triangles.len() as u32;
+        numbers.extend((own_count..).take(mesh.halo.len()));
+        numbers.retain(|&number| !mesh.triangle(number).flags.has(TriangleFlags::BACKDROP));
         let upright = |number: u32| {
-            mesh.triangles[number as usize].positions(&mesh.vertices).map(|corner| upright_from_mesh * corner)
+            mesh.triangle(number).positions(&mesh.vertices).map(|corner| upright_from_mesh * corner)
         };
         let faces = numbers.iter().filter_map(|&number| Face::new(mesh, number, upright(number), sampler));
         let mut patches = Self { faces: faces.collect(), points: Vec::new() };
@@ -145,11 +148,11 @@ impl Patches {
             let normal = unit_normal(upright(number));
             if (MIN_FEATHER_COSINE..=MIN_CAP_COSINE).contains(&normal.y) {
                 steep_normal_at
-                    .extend(mesh.triangles[number as usize].welds(&mesh.vertices).map(|weld| (weld, normal)));
+                    .extend(mesh.triangle(number).welds(&mesh.vertices).map(|weld| (weld, normal)));
             }
         }
         patches.feather(&steep_normal_at);
-        patches.faces.retain(|face| patches.points[face.points[0]].width > 0.0);
+        patches.faces.retain(|face| face.source < own_count && patches.points[face.points[0]].width > 0.0);
         patches
     }
 
@@ -182,7 +185,6 @@ impl Patches {
             face.points = points.map(|point| point as usize);
             for corner in 0..3 {
                 let point = &mut self.points[face.points[corner]];
-                point.in_mesh = face.in_mesh[corner];
                 point.normal += face.normal * face.angle_at(corner);
             }
         }

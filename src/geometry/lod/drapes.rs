@@ -3,10 +3,11 @@
 //! The gap is a few centimetres, and from afar a pixel is a metre. Simplifying either of the two by a pixel would
 //! push the ground through the road, so both keep their triangles there. The rest of the ground is simplified.
 
+use crate::geometry::in_turn::map_in_turn;
 use crate::geometry::indexed_mesh::IndexedMesh;
-use crate::geometry::overlap::{FaceIndex, MeshFaces, Pair, Placed, Role, Search, TouchingInstances};
-use crate::geometry::terrain::{Ground, Terrain};
-use crate::scene::{Bounds, Instance};
+use crate::geometry::overlap::{FaceIndex, Indexed, Pair, Placed, Role, Search, TouchingInstances};
+use crate::geometry::pieces::ScenePieces;
+use crate::geometry::terrain::{Laying, Terrain};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
@@ -14,8 +15,6 @@ use std::ops::ControlFlow;
 /// The cosine of the widest angle between a face and the ground that it is draped on: 30 degrees.
 const MIN_COSINE: f32 = 0.866;
 const MAX_TESTS: usize = 8192;
-/// A mesh that is no higher than this share of its length may be a street with all that stands in it.
-const MAX_LOW_HEIGHT: f32 = 0.1;
 /// What lies on a mesh is looked for on this many of its copies, which stand for the others.
 const MAX_COPIES: usize = 256;
 
@@ -23,17 +22,25 @@ fn drape_search(max_gap: f32) -> Search {
     Search { max_gap, min_cosine: MIN_COSINE, max_tests: MAX_TESTS }
 }
 
+/// Whether two faces that lie on each other must both stay as they are.
+fn are_draped(layings: [Laying; 2]) -> bool {
+    layings.contains(&Laying::Ground) && !layings.contains(&Laying::Stands)
+}
+
 /// The triangles of the mesh that lie on its ground, and those of the ground beneath them.
-pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, ground: &Ground) -> Vec<u32> {
-    let is_ground = |triangle: u32| ground.has_triangle[triangle as usize];
+pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, terrain: &Terrain) -> Vec<u32> {
+    let (Some(ground), Some(parts)) = (&terrain.ground, &terrain.parts) else { return Vec::new() };
+    let is_ground = |triangle: u32| terrain.layings[triangle as usize] == Laying::Ground;
+    let may_lie = |triangle: u32| terrain.layings[triangle as usize] != Laying::Stands;
     let surface_of = |triangle: u32| {
-        (ground.parts.part_of[triangle as usize], mesh.triangles[triangle as usize].flags.material())
+        (parts.part_of[triangle as usize], mesh.triangles[triangle as usize].flags.material())
     };
     // Each pair is of two surfaces, so one surface need not search. The first of the ground is usually the largest.
     let triangles = 0..mesh.triangles.len() as u32;
     let first_surface = triangles.clone().find(|&triangle| is_ground(triangle)).map(surface_of);
-    let others: Vec<u32> =
-        triangles.filter(|&triangle| Some(surface_of(triangle)) != first_surface).collect();
+    let others: Vec<u32> = triangles
+        .filter(|&triangle| may_lie(triangle) && Some(surface_of(triangle)) != first_surface)
+        .collect();
     if others.is_empty() {
         return Vec::new();
     }
@@ -44,7 +51,8 @@ pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, ground: &Ground) -> Vec<u32
         let Some(face) = index.face(triangle, None) else { return draped };
         index.search(&face, None, drape_search(ground.drape_gap), |overlap| {
             let other = overlap.other.index;
-            if surface_of(other) != surface_of(triangle) && (is_ground(other) || is_ground(triangle)) {
+            let is_drape = are_draped([triangle, other].map(|index| terrain.layings[index as usize]));
+            if is_drape && surface_of(other) != surface_of(triangle) {
                 draped.push(other);
             }
             ControlFlow::Continue(())
@@ -57,61 +65,80 @@ pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, ground: &Ground) -> Vec<u32
     others.par_iter().flat_map_iter(draped_with).collect()
 }
 
-/// How the instances of one mesh meet others.
+/// How the instances of one piece meet others.
 #[derive(Clone, Default)]
 pub(in crate::geometry) struct Contacts {
-    /// Its triangles that lie on another instance's ground, or are ground under another instance.
+    /// The numbers of its triangles that lie on another instance's ground, or are ground under another instance.
     pub draped: Vec<u32>,
     /// It is ground that is scattered, as mounds are: no copy has a neighbour to crack from, or a road to bury.
     pub is_scattered: bool,
 }
 
-/// One for each mesh.
-pub(in crate::geometry) fn drapes_between_meshes(
-    instances: &[Instance],
-    meshes: &[IndexedMesh],
-    terrains: &[Terrain],
-) -> Vec<Contacts> {
-    let faces: Vec<_> = meshes
-        .par_iter()
-        .map(|mesh| MeshFaces { vertices: &mesh.vertices, triangles: &mesh.triangles, bounds: mesh.bounds() })
-        .collect();
-    let touching = TouchingInstances {
-        instances,
-        meshes: &faces,
-        roles: terrains.iter().zip(&faces).map(|(terrain, mesh)| role(terrain, &mesh.bounds)).collect(),
-        gaps: terrains
-            .iter()
-            .map(|terrain| terrain.ground.as_ref().map_or(0.0, |ground| ground.drape_gap))
-            .collect(),
-    };
-    let pairs = touching.pairs();
-    let mut contacts = vec![Contacts::default(); meshes.len()];
-    let mut is_placed = vec![false; meshes.len()];
-    for mesh in instances.iter().map(|instance| instance.mesh as usize) {
-        // A single copy says nothing of where later ones will go.
-        contacts[mesh].is_scattered = is_placed[mesh] && terrains[mesh].ground.is_some();
-        is_placed[mesh] = true;
-    }
-    for instance in pairs.iter().flat_map(|pair| [pair.larger, pair.smaller]) {
-        contacts[instances[instance as usize].mesh as usize].is_scattered = false;
+/// What the search needs to know of a piece.
+struct Survey {
+    role: Role,
+    drape_gap: f32,
+    /// Runs of its triangles: the number of the first of each, and what all in it are.
+    layings: Vec<(u32, Laying)>,
+}
+
+impl Survey {
+    fn of(pieces: &ScenePieces, piece: usize) -> Self {
+        let (mesh, numbers) = pieces.flatten(piece);
+        let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
+        let role = role(&terrain);
+        let mut layings: Vec<_> = numbers.into_iter().zip(terrain.layings).collect();
+        layings.dedup_by_key(|&mut (_, laying)| laying);
+        layings.shrink_to_fit();
+        Self { role, drape_gap: terrain.ground.map_or(0.0, |ground| ground.drape_gap), layings }
     }
 
-    let pairs = without_many_copies(pairs, instances);
-    for of_pair in touching.examine(&pairs, |larger, smaller| drapes_of_pair(larger, smaller, terrains)) {
-        for DrapedTriangles { mesh, triangles } in of_pair {
-            contacts[mesh].draped.extend(triangles);
+    fn laying_of(&self, number: u32) -> Laying {
+        let (_, laying) = self.layings[self.layings.partition_point(|&(first, _)| first <= number) - 1];
+        laying
+    }
+}
+
+/// One for each piece.
+pub(in crate::geometry) fn drapes_between_meshes(pieces: &ScenePieces) -> Vec<Contacts> {
+    let mut contacts = vec![Contacts::default(); pieces.list.len()];
+    if pieces.instances.len() < 2 {
+        return contacts;
+    }
+    let surveys = map_in_turn(pieces.list.len(), |piece| Survey::of(pieces, piece));
+    let touching = TouchingInstances {
+        pieces,
+        roles: surveys.iter().map(|survey| survey.role).collect(),
+        gaps: surveys.iter().map(|survey| survey.drape_gap).collect(),
+    };
+    let pairs = touching.pairs();
+    let mut is_placed = vec![false; pieces.list.len()];
+    for piece in (0..pieces.placement_count()).map(|number| pieces.placement(number).piece) {
+        // A single copy says nothing of where later ones will go.
+        contacts[piece].is_scattered = is_placed[piece] && surveys[piece].role == Role::Sought;
+        is_placed[piece] = true;
+    }
+    for number in pairs.iter().flat_map(|pair| [pair.larger, pair.smaller]) {
+        contacts[pieces.placement(number).piece].is_scattered = false;
+    }
+
+    let pairs = without_many_copies(pairs, pieces);
+    for of_pair in
+        touching.examine(pairs, |larger, smaller, faces| drapes_of_pair(larger, smaller, faces, &surveys))
+    {
+        for DrapedTriangles { piece, triangles } in of_pair {
+            contacts[piece].draped.extend(triangles);
         }
     }
     contacts
 }
 
 /// A tile and its road may be repeated all over a scene, and would give the same triangles each time.
-fn without_many_copies(mut pairs: Vec<Pair>, instances: &[Instance]) -> Vec<Pair> {
-    let mut copies_of_meshes: HashMap<[u32; 2], HashSet<u32>> = HashMap::new();
+fn without_many_copies(mut pairs: Vec<Pair>, pieces: &ScenePieces) -> Vec<Pair> {
+    let mut copies_of_pieces: HashMap<[usize; 2], HashSet<u32>> = HashMap::new();
     pairs.retain(|pair| {
-        let meshes = [pair.larger, pair.smaller].map(|number| instances[number as usize].mesh);
-        let copies = copies_of_meshes.entry(meshes).or_default();
+        let both = [pair.larger, pair.smaller].map(|number| pieces.placement(number).piece);
+        let copies = copies_of_pieces.entry(both).or_default();
         if copies.len() < MAX_COPIES {
             copies.insert(pair.larger);
         }
@@ -121,12 +148,10 @@ fn without_many_copies(mut pairs: Vec<Pair>, instances: &[Instance]) -> Vec<Pair
 }
 
 /// Houses and trees only stand on the ground, and there may be millions.
-fn role(terrain: &Terrain, bounds: &Bounds) -> Role {
-    let size = bounds.half_size();
-    let is_low = size.min_element() <= MAX_LOW_HEIGHT * size.max_element();
+fn role(terrain: &Terrain) -> Role {
     if terrain.ground.is_some() {
         Role::Sought
-    } else if terrain.relief.lies_flat() || is_low {
+    } else if (terrain.relief.lies_flat() || terrain.is_low) && terrain.layings.contains(&Laying::Lies) {
         Role::Partner
     } else {
         Role::Ignored
@@ -134,23 +159,29 @@ fn role(terrain: &Terrain, bounds: &Bounds) -> Role {
 }
 
 struct DrapedTriangles {
-    mesh: usize,
+    piece: usize,
     triangles: Vec<u32>,
 }
 
-fn drapes_of_pair(larger: &Placed, smaller: &Placed, terrains: &[Terrain]) -> Option<[DrapedTriangles; 2]> {
-    let is_ground = |placed: &Placed, triangle: u32| {
-        terrains[placed.mesh].ground.as_ref().is_some_and(|ground| ground.has_triangle[triangle as usize])
-    };
+fn drapes_of_pair(
+    larger: &Placed,
+    smaller: &Placed,
+    faces: &Indexed,
+    surveys: &[Survey],
+) -> Option<[DrapedTriangles; 2]> {
     let gap = larger.gap.max(smaller.gap);
     let mut draped =
-        [larger, smaller].map(|placed| DrapedTriangles { mesh: placed.mesh, triangles: Vec::new() });
+        [larger, smaller].map(|placed| DrapedTriangles { piece: placed.piece, triangles: Vec::new() });
     let [of_larger, of_smaller] = &mut draped;
     for face in larger.faces_near(smaller, gap) {
-        smaller.index.search(&face, Some(smaller.placement), drape_search(gap), |overlap| {
-            if is_ground(larger, face.index) || is_ground(smaller, overlap.other.index) {
+        faces.index.search(&face, Some(smaller.placement), drape_search(gap), |overlap| {
+            let other = faces.numbers[overlap.other.index as usize];
+            if are_draped([
+                surveys[larger.piece].laying_of(face.index),
+                surveys[smaller.piece].laying_of(other),
+            ]) {
                 of_larger.triangles.push(face.index);
-                of_smaller.triangles.push(overlap.other.index);
+                of_smaller.triangles.push(other);
             }
             ControlFlow::Continue(())
         });

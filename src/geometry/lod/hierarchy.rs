@@ -5,7 +5,8 @@
 
 use super::locks::Locks;
 use super::simplify::{Simplified, simplify};
-use crate::geometry::cluster::{CLUSTER_TRIANGLES, Cluster, ClusterKind};
+use crate::geometry::bvh::sort_into_leaves;
+use crate::geometry::cluster::{CLUSTER_TRIANGLES, Cluster, ClusterKind, stored_error};
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::material_sampler::MaterialSampler;
 use crate::geometry::spatial_sort::sort_into_runs;
@@ -42,6 +43,9 @@ struct Parents {
 impl Hierarchy {
     pub fn build(mut mesh: IndexedMesh, locks: &Locks, sampler: &MaterialSampler) -> Self {
         let clusters = sort_into_clusters(&mut mesh);
+        for cluster in &clusters {
+            sort_into_leaves(&mut mesh.triangles[cluster.triangles()], &mesh.vertices);
+        }
         let mut hierarchy = Self { vertices: mesh.vertices, triangles: mesh.triangles, clusters };
         let mut roots: Vec<usize> = (0..hierarchy.clusters.len()).collect();
         for level in 1..MAX_LEVELS {
@@ -138,7 +142,7 @@ impl Hierarchy {
         let sphere = enclosing_sphere(children.iter().map(|&child| Vec4::from(self.clusters[child].sphere)));
         let inherited_error = children.iter().map(|&child| self.clusters[child].error).fold(0.0, f32::max);
         let min_error = (sphere.w * MIN_RELATIVE_ERROR).max(f32::MIN_POSITIVE);
-        let error = inherited_error.hypot(parents.simplified.error).max(min_error);
+        let error = stored_error(inherited_error.hypot(parents.simplified.error).max(min_error));
         let sphere = sphere.to_array();
         for &child in children {
             self.clusters[child].parent_sphere = sphere;

@@ -20,8 +20,8 @@ pub(in crate::geometry) struct Locks {
 
 impl Locks {
     /// Locks the borders of a tile and of its materials, and the triangles where one surface lies on another.
-    /// `draped` are those that lie on or under other meshes.
-    pub fn find(mesh: &IndexedMesh, terrain: &Terrain, draped: &[u32]) -> Self {
+    /// `kept` are further triangles that must stay as they are.
+    pub fn find(mesh: &IndexedMesh, terrain: &Terrain, kept: &[u32]) -> Self {
         if mesh.triangles.len() <= CLUSTER_TRIANGLES {
             return Self { is_locked: vec![false; mesh.vertices.len()] };
         }
@@ -33,9 +33,7 @@ impl Locks {
             lock_between_materials(mesh, &mut is_locked);
         }
 
-        let within_mesh =
-            terrain.ground.as_ref().map(|ground| drapes_within_mesh(mesh, ground)).unwrap_or_default();
-        for &triangle in draped.iter().chain(&within_mesh) {
+        for &triangle in kept.iter().chain(&drapes_within_mesh(mesh, terrain)) {
             for weld in mesh.triangles[triangle as usize].welds(&mesh.vertices) {
                 is_locked[weld as usize] = true;
             }
@@ -102,8 +100,8 @@ mod tests {
         }
         let scene = Scene { materials: vec![Material::default(); 2], ..Scene::default() };
         let mesh = Mesh { name: "tile".into(), primitives };
-        let geometry = MeshGeometry::build(&mesh, false, &MaterialSampler::new(&scene));
-        assert!(geometry.levels.len() > 2);
+        let geometry = MeshGeometry::of_whole_mesh(&mesh, &MaterialSampler::new(&scene));
+        assert!(geometry.clusters.iter().any(|cluster| cluster.level == 2));
         for max_count in [3200, 1700, 900, 0] {
             let drawn =
                 geometry.triangles_within(max_count).into_iter().map(|it| geometry.triangles[it as usize]);

@@ -1,7 +1,6 @@
 //! A triangle in the space in which it is compared with others.
 
-use crate::geometry::triangle::{Triangle, TriangleFlags, area_normal};
-use crate::geometry::vertex::Vertex;
+use crate::geometry::triangle::{TriangleFlags, area_normal};
 use glam::{Affine3, Vec3};
 use std::ops::RangeInclusive;
 
@@ -26,11 +25,10 @@ impl Face {
     #[inline]
     pub fn new(
         index: u32,
-        triangle: &Triangle,
-        vertices: &[Vertex],
+        flags: TriangleFlags,
+        mut corners: [Vec3; 3],
         placement: Option<&Affine3>,
     ) -> Option<Self> {
-        let mut corners = triangle.positions(vertices);
         if let Some(placement) = placement {
             corners = corners.map(|corner| placement.transform_point3(corner));
             if placement.matrix3.determinant() < 0.0 {
@@ -39,7 +37,7 @@ impl Face {
         }
         let area_normal = area_normal(corners);
         let normal = area_normal.try_normalize()?;
-        Some(Self { index, flags: triangle.flags, corners, normal, area: area_normal.dot(normal) / 2.0 })
+        Some(Self { index, flags, corners, normal, area: area_normal.dot(normal) / 2.0 })
     }
 
     pub fn is_double_sided(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Finds the faces of a mesh that lie over or under a given one.
 
-use super::box_tree::BoxTree;
 use super::face::{Face, Overlap};
 use super::prism::Prism;
+use crate::geometry::box_tree::{BoxTree, SMALL_LEAF};
 use crate::geometry::triangle::{Triangle, TriangleFlags, area_normal, centroid};
 use crate::geometry::vertex::Vertex;
 use crate::scene::Bounds;
@@ -44,7 +44,7 @@ impl<'a> FaceIndex<'a> {
         Self {
             vertices,
             triangles,
-            trees: items.map(|items| BoxTree::new(items, bounds_of)),
+            trees: items.map(|mut items| BoxTree::new(&mut items, SMALL_LEAF, bounds_of)),
             has_double_sided: triangles
                 .iter()
                 .any(|triangle| triangle.flags.has(TriangleFlags::DOUBLE_SIDED)),
@@ -52,7 +52,8 @@ impl<'a> FaceIndex<'a> {
     }
 
     pub fn face(&self, index: u32, placement: Option<&Affine3>) -> Option<Face> {
-        Face::new(index, &self.triangles[index as usize], self.vertices, placement)
+        let triangle = &self.triangles[index as usize];
+        Face::new(index, triangle.flags, triangle.positions(self.vertices), placement)
     }
 
     /// Visits the faces that overlap `face` and can be seen from the same side, until `visit` breaks.
@@ -116,24 +117,6 @@ impl<'a> FaceIndex<'a> {
             let along = direction.dot(normal);
             (along >= min_along || (is_either_way && -along >= min_along)).then_some(tree)
         })
-    }
-
-    /// Visits the faces that may reach into `region` once they are placed.
-    pub(super) fn faces_in(&self, region: &Bounds, placement: &Affine3, mut visit: impl FnMut(Face)) {
-        let region = Prism::of_box(region).before(placement);
-        for tree in &self.trees {
-            let _ = tree.search(
-                |bounds| region.may_meet_box(bounds),
-                |index| {
-                    if region.may_meet_triangle(self.triangles[index as usize].positions(self.vertices))
-                        && let Some(face) = self.face(index, Some(placement))
-                    {
-                        visit(face);
-                    }
-                    ControlFlow::Continue(())
-                },
-            );
-        }
     }
 }
 

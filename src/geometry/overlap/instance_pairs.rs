@@ -1,27 +1,22 @@
-//! Finds the instances whose boxes touch.
+//! Finds the placed pieces whose boxes touch.
 
-use super::box_tree::{BoxTree, boxes_meet};
 use super::face::{Face, ROUNDING};
 use super::face_index::FaceIndex;
-use crate::geometry::triangle::Triangle;
-use crate::geometry::vertex::Vertex;
-use crate::scene::{Bounds, Instance};
+use super::prism::Prism;
+use crate::geometry::box_tree::{BoxTree, SMALL_LEAF, boxes_meet};
+use crate::geometry::in_turn::map_in_turn;
+use crate::geometry::pieces::{Piece, Placement, ScenePieces, SourceMesh};
+use crate::scene::Bounds;
 use glam::{Affine3, Mat3, Vec3};
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
 /// An instance in a heap is paired with this many others.
 const MAX_PAIRS_OF_INSTANCE: usize = 32;
+/// Fewer are not worth a second thread.
+const MIN_PARALLEL_PAIRS: usize = 16;
 
-/// A mesh at full detail.
-#[derive(Clone, Copy)]
-pub(in crate::geometry) struct MeshFaces<'a> {
-    pub vertices: &'a [Vertex],
-    pub triangles: &'a [Triangle],
-    pub bounds: Bounds,
-}
-
-/// What part the instances of a mesh take in a search. A pair needs at least one that is sought.
+/// What part the placements of a piece take in a search. A pair needs at least one that is sought.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::geometry) enum Role {
     Ignored,
@@ -30,64 +25,87 @@ pub(in crate::geometry) enum Role {
 }
 
 pub(in crate::geometry) struct TouchingInstances<'a> {
-    pub instances: &'a [Instance],
-    pub meshes: &'a [MeshFaces<'a>],
-    /// For each mesh.
+    pub pieces: &'a ScenePieces<'a>,
+    /// For each piece.
     pub roles: Vec<Role>,
-    /// For each mesh, how far off its faces another may be, in its own units.
+    /// For each piece, how far off its faces another may be, in its own units.
     pub gaps: Vec<f32>,
 }
 
-/// Two instances, by the size of their boxes.
+/// The numbers of two placements of different instances, by the size of their boxes.
 #[derive(Clone, Copy)]
 pub(in crate::geometry) struct Pair {
     pub larger: u32,
     pub smaller: u32,
 }
 
-/// One instance of a pair.
+/// One of a pair. Its faces have the numbers that their triangles have in their mesh.
 pub(in crate::geometry) struct Placed<'a> {
     pub instance: u32,
-    pub mesh: usize,
+    pub piece: usize,
     pub placement: &'a Affine3,
     pub bounds: Bounds,
-    /// Its mesh's gap, in the scene's units, and its rounding.
+    /// Its piece's gap, in the scene's units, and its rounding.
     pub gap: f32,
-    pub index: &'a FaceIndex<'a>,
+    pub source: &'a SourceMesh<'a>,
+    cut: &'a Piece,
+}
+
+/// The faces of the smaller of a pair, to search among.
+pub(in crate::geometry) struct Indexed<'a> {
+    pub index: FaceIndex<'a>,
+    /// For each of the index's faces, its number in its mesh.
+    pub numbers: &'a [u32],
 }
 
 impl Placed<'_> {
+    pub fn face(&self, number: u32) -> Option<Face> {
+        Face::new(number, self.source.flags(number), self.source.positions(number), Some(self.placement))
+    }
+
     /// Its faces that may come within `gap` of the other.
     pub fn faces_near(&self, other: &Self, gap: f32) -> Vec<Face> {
-        let region = other.bounds.grown(gap);
+        let region = Prism::of_box(&other.bounds.grown(gap)).before(self.placement);
         let mut faces = Vec::new();
-        self.index.faces_in(&region, self.placement, |face| faces.push(face));
+        let _ = self.cut.tree(self.source).search(
+            |bounds| region.may_meet_box(bounds),
+            |number| {
+                if region.may_meet_triangle(self.source.positions(number)) {
+                    faces.extend(self.face(number));
+                }
+                ControlFlow::Continue(())
+            },
+        );
         faces
     }
 }
 
 impl TouchingInstances<'_> {
-    /// What `examine` finds in each pair, which it gets as the larger and the smaller.
+    /// What `examine` finds in each pair, which it gets as the larger, the smaller and the smaller's faces.
     pub fn examine<T: Send>(
         &self,
-        pairs: &[Pair],
-        examine: impl Fn(&Placed, &Placed) -> Option<T> + Sync,
+        mut pairs: Vec<Pair>,
+        examine: impl Fn(&Placed, &Placed, &Indexed) -> Option<T> + Sync,
     ) -> Vec<T> {
-        let indices = self.index_meshes_of(pairs);
-        let placed = |number: u32| {
-            let instance = &self.instances[number as usize];
-            let mesh = instance.mesh as usize;
-            let Extent { bounds, gap, .. } = self.extent(number);
-            Some(Placed {
-                instance: number,
-                mesh,
-                placement: &instance.scene_from_mesh,
-                bounds,
-                gap,
-                index: indices[mesh].as_ref()?,
-            })
-        };
-        pairs.par_iter().filter_map(|pair| examine(&placed(pair.larger)?, &placed(pair.smaller)?)).collect()
+        let smaller_piece = |pair: &Pair| self.pieces.placement(pair.smaller).piece;
+        pairs.par_sort_by_key(smaller_piece);
+        let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| smaller_piece(a) == smaller_piece(b)).collect();
+        let found = map_in_turn(groups.len(), |group| {
+            let (mesh, numbers) = self.pieces.flatten(smaller_piece(&groups[group][0]));
+            let faces = Indexed { index: FaceIndex::new(&mesh.vertices, &mesh.triangles), numbers: &numbers };
+            let pairs = groups[group].par_iter().with_min_len(MIN_PARALLEL_PAIRS);
+            let found = pairs
+                .filter_map(|pair| examine(&self.placed(pair.larger), &self.placed(pair.smaller), &faces));
+            found.collect::<Vec<T>>()
+        });
+        found.into_iter().flatten().collect()
+    }
+
+    fn placed(&self, number: u32) -> Placed<'_> {
+        let Placement { instance, piece, scene_from_mesh: placement } = self.pieces.placement(number);
+        let Extent { bounds, gap, .. } = self.extent(number);
+        let source = self.pieces.source_of(piece);
+        Placed { instance, piece, placement, bounds, gap, source, cut: &self.pieces.list[piece] }
     }
 
     /// Only sought instances go into a tree, so a million houses on one ground cost a test each.
@@ -96,14 +114,14 @@ impl TouchingInstances<'_> {
             return Vec::new();
         }
         let numbers = || {
-            (0..self.instances.len() as u32)
+            (0..self.pieces.placement_count())
                 .into_par_iter()
                 .filter(|&number| self.role(number) != Role::Ignored)
         };
         let sought = numbers().filter(|&number| self.role(number) == Role::Sought);
         let sought: Vec<Extent> = sought.map(|number| self.extent(number)).collect();
-        let centers = sought.iter().map(|extent| extent.bounds.center()).zip(0..).collect();
-        let tree = BoxTree::new(centers, |index| sought[index as usize].reach());
+        let mut centers: Vec<_> = sought.iter().map(|extent| extent.bounds.center()).zip(0..).collect();
+        let tree = BoxTree::new(&mut centers, SMALL_LEAF, |index| sought[index as usize].reach());
         let add_pairs = |mut pairs, number| {
             self.add_pairs_of(number, &sought, &tree, &mut pairs);
             pairs
@@ -120,48 +138,39 @@ impl TouchingInstances<'_> {
             |node| boxes_meet(node, &reach),
             |index| {
                 let other = &sought[index as usize];
-                if !boxes_meet(&reach, &other.reach()) || !share_an_area(&own.bounds, &other.bounds) {
+                let touches = boxes_meet(&reach, &other.reach()) && share_an_area(&own.bounds, &other.bounds);
+                if !touches || other.instance == own.instance {
                     return ControlFlow::Continue(());
                 }
                 if other.is_larger_than(&own) {
-                    pairs.push(Pair { larger: other.instance, smaller: number });
+                    pairs.push(Pair { larger: other.number, smaller: number });
                 } else if !is_sought {
                     // Otherwise the smaller one finds this one too, and reports the pair.
-                    pairs.push(Pair { larger: number, smaller: other.instance });
+                    pairs.push(Pair { larger: number, smaller: other.number });
                 }
                 if pairs.len() < max_length { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         );
     }
 
-    fn index_meshes_of(&self, pairs: &[Pair]) -> Vec<Option<FaceIndex<'_>>> {
-        let mut is_needed = vec![false; self.meshes.len()];
-        for number in pairs.iter().flat_map(|pair| [pair.larger, pair.smaller]) {
-            is_needed[self.instances[number as usize].mesh as usize] = true;
-        }
-        let meshes = self.meshes.par_iter().zip(is_needed);
-        meshes
-            .map(|(mesh, is_needed)| is_needed.then(|| FaceIndex::new(mesh.vertices, mesh.triangles)))
-            .collect()
-    }
-
     fn role(&self, number: u32) -> Role {
-        let mesh = self.instances[number as usize].mesh as usize;
-        if self.meshes[mesh].triangles.is_empty() { Role::Ignored } else { self.roles[mesh] }
+        let piece = self.pieces.placement(number).piece;
+        if self.pieces.list[piece].triangle_count == 0 { Role::Ignored } else { self.roles[piece] }
     }
 
     fn extent(&self, number: u32) -> Extent {
-        let Instance { scene_from_mesh, mesh } = &self.instances[number as usize];
+        let Placement { instance, piece, scene_from_mesh } = self.pieces.placement(number);
         let Mat3 { x_axis, y_axis, z_axis } = scene_from_mesh.matrix3;
         let squared_scale = x_axis.length_squared().max(y_axis.length_squared()).max(z_axis.length_squared());
-        let bounds = self.meshes[*mesh as usize].bounds.transformed(scene_from_mesh);
-        let gap = self.gaps[*mesh as usize] * squared_scale.sqrt() + rounding(&bounds);
-        Extent { instance: number, bounds, gap }
+        let bounds = self.pieces.list[piece].bounds.transformed(scene_from_mesh);
+        let gap = self.gaps[piece] * squared_scale.sqrt() + rounding(&bounds);
+        Extent { number, instance, bounds, gap }
     }
 }
 
-/// Where an instance is.
+/// Where a placement is.
 struct Extent {
+    number: u32,
     instance: u32,
     bounds: Bounds,
     gap: f32,
@@ -174,7 +183,7 @@ impl Extent {
 
     fn is_larger_than(&self, other: &Self) -> bool {
         let size = |extent: &Self| (extent.bounds.max - extent.bounds.min).length_squared();
-        (size(self), self.instance) > (size(other), other.instance)
+        (size(self), self.number) > (size(other), other.number)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Finds faces that lie on one another, within a mesh and between instances, in about linear time.
 
-mod box_tree;
 mod face;
 mod face_index;
 mod instance_pairs;
@@ -8,4 +7,4 @@ mod prism;
 
 pub(super) use face::{Face, Overlap};
 pub(super) use face_index::{FaceIndex, Search};
-pub(super) use instance_pairs::{MeshFaces, Pair, Placed, Role, TouchingInstances};
+pub(super) use instance_pairs::{Indexed, Pair, Placed, Role, TouchingInstances};

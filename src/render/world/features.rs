@@ -1,7 +1,8 @@
 //! What a world uses. Shaders leave out the code for the rest.
 
-use crate::geometry::{MeshGeometry, TriangleFlags};
-use crate::scene::{AlphaMode, Material, Mesh};
+use super::meshes::GpuPiece;
+use crate::geometry::TriangleFlags;
+use crate::scene::{Material, Mesh};
 
 /// A feature stays on once it has been used, so that coming and going builds no pipelines.
 #[derive(Clone, Copy, Default)]
@@ -39,30 +40,16 @@ impl Features {
         self.unlit_materials |= material.unlit;
     }
 
-    /// Those of one mesh.
-    pub(super) fn of_mesh(mesh: &Mesh, geometry: &MeshGeometry, materials: &[Material]) -> Self {
-        let mut features = Self::default();
+    pub(super) fn add_mesh(&mut self, mesh: &Mesh, pieces: &[GpuPiece]) {
         for primitive in &mesh.primitives {
-            features.vertex_colors |= !primitive.colors.is_empty();
-            features.uv1 |= !primitive.uv1.is_empty();
+            self.vertex_colors |= !primitive.colors.is_empty();
+            self.uv1 |= !primitive.uv1.is_empty();
         }
-        for flags in geometry.triangles.iter().map(|triangle| triangle.flags) {
-            let is_see_through = flags.has(TriangleFlags::SEE_THROUGH);
-            features.see_through |= is_see_through;
-            features.blending |=
-                is_see_through && materials[flags.material() as usize].alpha == AlphaMode::Blend;
-            features.decals |= flags.decal_layer() > 0;
-            features.backdrops |= flags.has(TriangleFlags::BACKDROP);
+        for summary in pieces.iter().map(GpuPiece::summary) {
+            self.see_through |= summary.has_triangles_that_are(TriangleFlags::SEE_THROUGH);
+            self.blending |= summary.has_blending();
+            self.decals |= summary.top_decal_layer() > 0;
+            self.backdrops |= summary.has_triangles_that_are(TriangleFlags::BACKDROP);
         }
-        features
-    }
-
-    pub(super) fn add_mesh(&mut self, of_mesh: &Self) {
-        self.vertex_colors |= of_mesh.vertex_colors;
-        self.uv1 |= of_mesh.uv1;
-        self.see_through |= of_mesh.see_through;
-        self.blending |= of_mesh.blending;
-        self.decals |= of_mesh.decals;
-        self.backdrops |= of_mesh.backdrops;
     }
 }

@@ -3,6 +3,7 @@
 //! An edit only notes what has changed. The next frame does the work for all of them at once, on all
 //! cores, and uploads just the rows that they touch. Loading is the same with everything changed.
 
+mod backdrops;
 mod catalog;
 mod changes;
 mod features;
@@ -11,7 +12,6 @@ mod instances;
 mod lamps;
 mod materials;
 mod meshes;
-mod prepared;
 mod shaping;
 mod tables;
 mod textures;
@@ -23,5 +23,6 @@ pub use catalog::Model;
 pub(super) use changes::{Changed, Revision};
 pub use ids::{Id, InstanceId, MaterialId, MeshId, TextureId};
 pub(crate) use instances::Ceiling;
+pub(super) use meshes::{Extras, Lookout};
 pub use shaping::{TrackId, ZoneId};
 pub use world::World;

@@ -1,7 +1,9 @@
 //! The world's own state, and the calls that edit it.
 
 mod for_views;
+mod updates;
 
+use super::backdrops::backdrops_of;
 use super::catalog::{Catalog, Model};
 use super::changes::ChangeLog;
 use super::features::Features;
@@ -9,12 +11,11 @@ use super::ids::{Id, InstanceId, Kind, MaterialId, MeshId, TextureId, kind};
 use super::instances::Instances;
 use super::lamps::Lamps;
 use super::materials::Materials;
-use super::meshes::Meshes;
-use super::prepared::{PreparedMeshes, backdrops_of};
+use super::meshes::{Extras, Meshes, Streamer};
 use super::shaping::{Presses, Shaping, TrackId, ZoneId};
 use super::tables::Tables;
 use super::user_shaders::UserShaders;
-use crate::geometry::{MeshGeometry, check_instance, check_scene};
+use crate::geometry::{Cache, PreparedMeshes, Source, check_instance, check_scene};
 use crate::gpu::{CommandBuffer, DescriptorSet, Gpu, Uploader};
 use crate::render::light::environment::EnvironmentMap;
 use crate::render::snow::SnowSet;
@@ -40,6 +41,7 @@ pub struct World {
     user_shaders: UserShaders,
     materials: Materials,
     meshes: Meshes,
+    streamer: Streamer,
     instances: Instances,
     shaping: Shaping,
     presses: Presses,
@@ -63,13 +65,18 @@ impl World {
     /// Builds the scene's levels of detail, impostors and snow caps, and uploads them. Of all the calls
     /// of a world or a view, only this one submits to the queue and waits.
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        Self::with_extras(gpu, scene, Extras::default())
+    }
+
+    /// It uploads at once what the first frame would ask for.
+    pub(in crate::render) fn with_extras(gpu: &Gpu, scene: Scene, extras: Extras) -> Result<Self> {
         scene.settings.check()?;
         Lamps::check(&scene.lamps)?;
         let catalog = Catalog::new(scene)?;
         let scene = &catalog.scene;
         let mut user_shaders = UserShaders::default();
         user_shaders.add(gpu, scene.materials.iter().map(|material| &material.shader))?;
-        let prepared = PreparedMeshes::of(scene, &backdrops_of(scene), scene);
+        let prepared = prepare(gpu, scene, &backdrops_of(scene), scene);
 
         let mut commands = CommandBuffer::new(gpu)?;
         let mut uploader = Uploader::Immediate(&mut commands);
@@ -78,6 +85,7 @@ impl World {
             user_shaders,
             materials: Materials::new(&mut uploader)?,
             meshes: Meshes::default(),
+            streamer: Streamer::default(),
             instances: Instances::new(),
             shaping: Shaping::new(scene)?,
             presses: Presses::default(),
@@ -94,13 +102,13 @@ impl World {
             catalog,
         };
         (0..world.scene().materials.len()).for_each(|index| world.materials.note_added(index));
-        for (index, geometry) in prepared.geometries.into_iter().enumerate() {
-            world.meshes.note_added(index, Some(geometry));
+        for (index, pieces) in prepared.by_mesh().enumerate() {
+            world.meshes.add_prepared(index, pieces);
         }
         for (index, layer) in prepared.decal_layers {
             world.instances.set_decal_layer(index as usize, layer);
         }
-        world.update(&mut uploader)?;
+        world.update(extras, &mut uploader)?;
         world.shaping.update(&mut uploader)?;
         commands.wait()?;
         world.fix_origin_and_size();
@@ -172,12 +180,8 @@ impl World {
 
     /// Adds a mesh for instances to place.
     pub fn add_mesh(&mut self, mesh: Mesh) -> Result<MeshId> {
-        self.add_mesh_with(mesh, None)
-    }
-
-    fn add_mesh_with(&mut self, mesh: Mesh, geometry: Option<MeshGeometry>) -> Result<MeshId> {
         let (id, index) = self.catalog.add_mesh(mesh)?;
-        self.meshes.note_added(index, geometry);
+        self.meshes.note_added(index);
         Ok(id)
     }
 
@@ -247,9 +251,11 @@ impl World {
         for primitive in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
             primitive.material = self.index_of(model.materials[primitive.material as usize])?;
         }
-        let prepared = PreparedMeshes::of(&scene, &backdrops, self.scene());
-        for (mesh, geometry) in scene.meshes.into_iter().zip(prepared.geometries) {
-            model.meshes.push(self.add_mesh_with(mesh, Some(geometry))?);
+        let prepared = prepare(&self.gpu, &scene, &backdrops, self.scene());
+        for (mesh, pieces) in scene.meshes.into_iter().zip(prepared.by_mesh()) {
+            let (id, index) = self.catalog.add_mesh(mesh)?;
+            self.meshes.add_prepared(index, pieces);
+            model.meshes.push(id);
         }
         let shift = scene.origin - self.scene().origin;
         for mut instance in scene.instances {
@@ -343,33 +349,10 @@ impl World {
     pub fn reload_shaders(&mut self) -> Result<()> {
         self.user_shaders.reload(&self.gpu)
     }
+}
 
-    /// Does the work for all edits, and uploads it. After a failure the next call tries again.
-    fn update(&mut self, uploader: &mut Uploader) -> Result<()> {
-        let Self { catalog, user_shaders, materials, meshes, instances, features, tables, .. } = self;
-        let scene = &catalog.scene;
-        // This frees the rows of what has been removed, and sends any that a failure left waiting.
-        tables.flush(uploader)?;
-        materials.update(scene, user_shaders, features, tables, uploader)?;
-        meshes.update(
-            catalog,
-            instances.missing_shapes(&scene.instances, meshes),
-            features,
-            tables,
-            uploader,
-        )?;
-        self.changes.add(instances.update(&scene.instances, meshes, tables, uploader)?);
-        tables.flush(uploader)?;
-        features.user_shaders |= user_shaders.number_count() > 0;
-        features.decals |= instances.has_decals();
-        Ok(())
-    }
-
-    /// Only frames that send rays pay for them.
-    fn update_trees(&mut self, uploader: &mut Uploader) -> Result<()> {
-        let Self { catalog, meshes, instances, tables, .. } = self;
-        meshes.add_trees(tables, uploader)?;
-        instances.update_trees(&catalog.scene.instances, meshes, tables, uploader)?;
-        tables.flush(uploader)
-    }
+/// The primitives of `scene` name the materials of `materials_from`.
+fn prepare(gpu: &Gpu, scene: &Scene, backdrops: &[u32], materials_from: &Scene) -> PreparedMeshes {
+    let source = Source { meshes: &scene.meshes, instances: &scene.instances, backdrops, materials_from };
+    PreparedMeshes::of(&source, Cache::of_user().filter(|_| gpu.caches_geometry()).as_ref())
 }

@@ -1,14 +1,17 @@
 //! The instances that are new or have moved since the last frame.
 
+use super::slots::Member;
 use crate::Instance;
+use crate::render::world::meshes::Meshes;
 use glam::Affine3;
+use std::borrow::Cow;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
 /// It has its own copy, which is quicker to go through than places all over the scene's list.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
-    pub index: u32,
+    pub member: Member,
     pub instance: Instance,
     /// Its transform in the last frame, or when it was added.
     pub before: Affine3,
@@ -33,7 +36,7 @@ impl ChangeList {
         }
         if self.is_listed[word] & bit == 0 {
             self.is_listed[word] |= bit;
-            self.changes.push(Change { index: index as u32, instance, before });
+            self.changes.push(Change { member: Member { index: index as u32, piece: 0 }, instance, before });
         } else {
             self.has_stale_copies = true;
         }
@@ -51,7 +54,7 @@ impl ChangeList {
     pub fn refresh(&mut self, instances: &[Instance]) {
         if std::mem::take(&mut self.has_stale_copies) {
             for change in &mut self.changes {
-                change.instance = instances[change.index as usize];
+                change.instance = instances[change.member.index as usize];
             }
         }
     }
@@ -60,9 +63,24 @@ impl ChangeList {
         &self.changes
     }
 
+    /// One for each piece of each.
+    pub fn of_pieces(&self, meshes: &Meshes) -> Cow<'_, [Change]> {
+        let later_pieces = |change: &Change| {
+            let change = *change;
+            let count = meshes.pieces_of(change.instance.mesh).len() as u32;
+            (1..count).map(move |piece| Change { member: Member { piece, ..change.member }, ..change })
+        };
+        let later: Vec<Change> = self.changes.iter().flat_map(later_pieces).collect();
+        if later.is_empty() {
+            Cow::Borrowed(&self.changes)
+        } else {
+            [self.as_slice(), &later].concat().into()
+        }
+    }
+
     pub fn clear(&mut self) {
         for change in self.changes.drain(..) {
-            self.is_listed[change.index as usize / WORD_BITS] = 0;
+            self.is_listed[change.member.index as usize / WORD_BITS] = 0;
         }
     }
 }

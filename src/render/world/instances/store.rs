@@ -4,19 +4,20 @@ use super::ceiling::Ceiling;
 use super::cell::Cell;
 use super::change_list::{Change, ChangeList};
 use super::row::{empty_row, instance_row};
-use super::slots::{Slots, is_drawn};
+use super::slots::{Member, Slots, is_drawn};
 use super::trees::Trees;
 use crate::geometry::bvh::Leaf;
 use crate::geometry::caps::Orientation;
 use crate::glsl::{CELL_INSTANCES, CellRow, INSTANCE_PRESSES_SNOW, IdLayout, InstanceRow};
 use crate::gpu::{UPLOAD_PIECE_BYTES, Uploader};
 use crate::render::world::changes::Changed;
-use crate::render::world::meshes::{Extent, GpuMesh, Meshes};
+use crate::render::world::meshes::{Extent, GpuPiece, Meshes};
 use crate::render::world::tables::{IndexQuad, Tables};
 use crate::scene::Bounds;
 use crate::{Instance, Result};
 use glam::Affine3;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 const CELL: usize = CELL_INSTANCES as usize;
@@ -114,7 +115,8 @@ impl Instances {
         let has_changed =
             if presses { self.pressing.insert(index as u32) } else { self.pressing.remove(&(index as u32)) };
         if has_changed {
-            self.vacated_bounds.extend(meshes.get(instance.mesh).map(|mesh| mesh.extent(&instance).bounds));
+            self.vacated_bounds
+                .extend(meshes.pieces_of(instance.mesh).iter().map(|piece| piece.extent(&instance).bounds));
             self.note_changed(index, instance, instance.scene_from_mesh, false);
         }
     }
@@ -129,11 +131,11 @@ impl Instances {
     pub fn note_removed(&mut self, index: usize, instance: Instance, meshes: &Meshes) {
         let has_moved = self.changes.note_removed(index);
         self.pressing.remove(&(index as u32));
-        if let Some(slot) = self.slots.release(index as u32) {
+        for (part, piece) in meshes.pieces_of(instance.mesh).iter().zip(0..) {
+            let Some(slot) = self.slots.release(Member { index: index as u32, piece }) else { continue };
             // Wherever the last frame drew it, that was in its cell.
-            let own =
-                meshes.get(instance.mesh).filter(|_| !has_moved).map(|mesh| mesh.extent(&instance).bounds);
-            self.vacated_bounds.push(own.unwrap_or(self.cells[slot as usize / CELL].bounds));
+            let cell = &self.cells[slot as usize / CELL];
+            self.vacated_bounds.push(if has_moved { cell.bounds } else { part.extent(&instance).bounds });
             self.vacated_slots.push(slot);
         }
         if let Some(layer) = self.decal_layers.get_mut(index) {
@@ -142,30 +144,32 @@ impl Instances {
     }
 
     /// The meshes and orientations that changed instances have, but no shape yet.
-    pub fn missing_shapes(
-        &mut self,
-        instances: &[Instance],
-        meshes: &Meshes,
-    ) -> BTreeSet<(usize, Orientation)> {
-        let add_if_missing = |mut missing: BTreeSet<_>, instance: &Instance| {
+    pub fn missing_shapes(&mut self, instances: &[Instance], meshes: &Meshes) -> Vec<(u32, Orientation)> {
+        let add_if_missing = |mut missing: FxHashSet<_>, instance: &Instance| {
             let orientation = Orientation::of(&instance.scene_from_mesh.matrix3);
-            if is_drawn(instance)
-                && meshes.get(instance.mesh).and_then(|mesh| mesh.shape_for(orientation)).is_none()
-            {
-                missing.insert((instance.mesh as usize, orientation));
+            let lacks_it = |piece: &GpuPiece| piece.shape_for(orientation).is_none();
+            if is_drawn(instance) && meshes.pieces_of(instance.mesh).iter().any(lacks_it) {
+                missing.insert((instance.mesh, orientation));
             }
             missing
         };
-        if self.needs_packing {
+        let mut missing: Vec<_> = if self.needs_packing {
             let all = instances.par_iter().with_min_len(INSTANCES_PER_THREAD);
-            return all.fold(BTreeSet::new, add_if_missing).flatten_iter().collect();
-        }
-        if !self.may_lack_shapes {
-            return BTreeSet::new();
-        }
-        self.changes.refresh(instances);
-        let changed = self.changes.as_slice().par_iter().with_min_len(INSTANCES_PER_THREAD);
-        changed.map(|change| &change.instance).fold(BTreeSet::new, add_if_missing).flatten_iter().collect()
+            all.fold(FxHashSet::default, add_if_missing).flatten_iter().collect()
+        } else if self.may_lack_shapes {
+            self.changes.refresh(instances);
+            let changed = self.changes.as_slice().par_iter().with_min_len(INSTANCES_PER_THREAD);
+            changed
+                .map(|change| &change.instance)
+                .fold(FxHashSet::default, add_if_missing)
+                .flatten_iter()
+                .collect()
+        } else {
+            Vec::new()
+        };
+        missing.par_sort_unstable();
+        missing.dedup();
+        missing
     }
 
     /// Every instance's shape must be there. Returns a box around all that has changed.
@@ -203,12 +207,13 @@ impl Instances {
         tables: &mut Tables,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let leaf_of = |(slot, &index): (usize, &u32)| {
-            let instance = instances.get(index as usize).filter(|instance| is_drawn(instance))?;
-            let bounds = meshes.get(instance.mesh)?.extent(instance).bounds;
-            (!bounds.is_empty()).then_some(Leaf { bounds, word: slot as u32 })
+        let leaf_of = |slot: u32| {
+            let (instance, piece) = self.slots.placed_in(slot, instances, meshes)?;
+            let bounds = piece.extent(instance).bounds;
+            (!bounds.is_empty()).then_some(Leaf { bounds, word: slot })
         };
-        let all_leaves = || self.slots.index_in_slot.par_iter().enumerate().filter_map(leaf_of).collect();
+        let slot_count = self.slots.index_in_slot.len() as u32;
+        let all_leaves = || (0..slot_count).into_par_iter().filter_map(leaf_of).collect();
         self.trees.update(all_leaves, tables, uploader)
     }
 
@@ -220,22 +225,23 @@ impl Instances {
     fn place<'a>(
         &self,
         meshes: &'a Meshes,
-        index: u32,
+        member: Member,
         instance: &Instance,
-    ) -> Option<(Placed, &'a GpuMesh)> {
-        if !is_drawn(instance) {
-            return None;
-        }
-        let mesh = meshes.get(instance.mesh)?;
-        let shape = mesh.shape_for(Orientation::of(&instance.scene_from_mesh.matrix3))?;
-        let decal_layer = self.decal_layers.get(index as usize).copied().unwrap_or(0);
-        let extent = mesh.extent(instance);
-        let solid_bounds = match &mesh.geometry.solid_bounds {
-            all_solid if *all_solid == mesh.geometry.bounds => extent.bounds,
+    ) -> Option<(Placed, &'a GpuPiece)> {
+        let piece =
+            meshes.pieces_of(instance.mesh).get(member.piece as usize).filter(|_| is_drawn(instance))?;
+        let shape = piece.shape_for(Orientation::of(&instance.scene_from_mesh.matrix3))?;
+        let decal_layer = self.decal_layers.get(member.index as usize).copied().unwrap_or(0);
+        let extent = piece.extent(instance);
+        let solid_bounds = match &piece.summary().solid_bounds {
+            all_solid if *all_solid == piece.summary().bounds => extent.bounds,
             solid_part => solid_part.transformed(&instance.scene_from_mesh),
         };
-        let flags = if self.pressing.contains(&index) { INSTANCE_PRESSES_SNOW } else { 0 };
-        Some((Placed { row: instance_row(instance, shape | flags, decal_layer), extent, solid_bounds }, mesh))
+        let flags = if self.pressing.contains(&member.index) { INSTANCE_PRESSES_SNOW } else { 0 };
+        Some((
+            Placed { row: instance_row(instance, shape | flags, decal_layer), extent, solid_bounds },
+            piece,
+        ))
     }
 
     fn pack(
@@ -257,9 +263,10 @@ impl Instances {
 
         let mut cells = Vec::with_capacity(slots.cell_count());
         let mut solid_bounds = Bounds::EMPTY;
-        for piece in indices.chunks(CELLS_PER_PIECE * CELL) {
+        for first in (0..slots.cell_count()).step_by(CELLS_PER_PIECE) {
+            let some_cells = (first..slots.cell_count().min(first + CELLS_PER_PIECE)).into_par_iter();
             let filled: Vec<_> =
-                piece.par_chunks(CELL).map(|members| self.fill_cell(instances, meshes, members)).collect();
+                some_cells.map(|cell| self.fill_cell(instances, meshes, &slots, cell)).collect();
             for (cell, rows, solid_in_cell) in filled {
                 tables.write(uploader, (cells.len() * CELL) as u32, rows)?;
                 solid_bounds = solid_bounds.union(solid_in_cell);
@@ -276,49 +283,60 @@ impl Instances {
         self.slots = slots;
         self.trees.forget();
         if self.ceiling.reset(solid_bounds) {
-            self.fill_ceiling(instances, meshes);
+            self.fill_ceiling(instances, meshes)?;
         }
         Ok(touched)
     }
 
-    /// From the boxes of cells, or where those are too coarse of instances, or else of clusters.
-    fn fill_ceiling(&mut self, instances: &[Instance], meshes: &Meshes) {
-        for (cell, members) in self.cells.iter().zip(self.slots.index_in_slot.chunks(CELL)) {
-            if !self.ceiling.is_coarse(&cell.bounds) {
-                self.ceiling.hold(&cell.bounds);
-                continue;
-            }
-            for instance in members.iter().filter_map(|&index| instances.get(index as usize)) {
-                let Some(geometry) = meshes.get(instance.mesh).map(|mesh| &mesh.geometry) else { continue };
-                let placed = |bounds: Bounds| bounds.transformed(&instance.scene_from_mesh);
-                let whole = placed(geometry.solid_bounds);
-                if self.ceiling.is_coarse(&whole) {
-                    geometry
-                        .finest_clusters()
-                        .for_each(|cluster| self.ceiling.hold(&placed(cluster.bounds())));
-                } else if !geometry.solid_bounds.is_empty() {
-                    self.ceiling.hold(&whole);
-                }
-            }
+    fn fill_ceiling(&mut self, instances: &[Instance], meshes: &Meshes) -> Result<()> {
+        const CELLS_AT_ONCE: usize = 256;
+        for first in (0..self.cells.len()).step_by(CELLS_AT_ONCE) {
+            let cells = (first..self.cells.len().min(first + CELLS_AT_ONCE)).into_par_iter();
+            let boxes =
+                cells.map(|cell| self.boxes_in(cell, instances, meshes)).collect::<Result<Vec<_>>>()?;
+            boxes
+                .iter()
+                .flatten()
+                .filter(|bounds| !bounds.is_empty())
+                .for_each(|bounds| self.ceiling.hold(bounds));
         }
+        Ok(())
     }
 
-    /// The cell with the instances at these indices, its rows, and the box around its solid parts.
+    /// That of the cell, or where that is too coarse for the ceiling those of its pieces, or else of their parts.
+    fn boxes_in(&self, cell: usize, instances: &[Instance], meshes: &Meshes) -> Result<Vec<Bounds>> {
+        if !self.ceiling.is_coarse(&self.cells[cell].bounds) {
+            return Ok(vec![self.cells[cell].bounds]);
+        }
+        let mut boxes = Vec::new();
+        for (instance, piece) in
+            slots_of(cell).filter_map(|slot| self.slots.placed_in(slot, instances, meshes))
+        {
+            let placed = |bounds: Bounds| bounds.transformed(&instance.scene_from_mesh);
+            let whole = placed(piece.summary().solid_bounds);
+            if self.ceiling.is_coarse(&whole) {
+                boxes.extend(piece.packed.read_boxes()?.into_iter().map(placed));
+            } else {
+                boxes.push(whole);
+            }
+        }
+        Ok(boxes)
+    }
+
+    /// A cell, its rows, and the box around its solid parts.
     fn fill_cell(
         &self,
         instances: &[Instance],
         meshes: &Meshes,
-        members: &[u32],
+        slots: &Slots,
+        index: usize,
     ) -> (Cell, [InstanceRow; CELL], Bounds) {
         let mut cell = Cell::default();
         let mut rows = [empty_row(); CELL];
         let mut solid_bounds = Bounds::EMPTY;
-        for (row, &index) in rows.iter_mut().zip(members) {
-            let Some((placed, _)) =
-                instances.get(index as usize).and_then(|instance| self.place(meshes, index, instance))
-            else {
-                continue;
-            };
+        let place = |member: Member| self.place(meshes, member, &instances[member.index as usize]);
+        for (row, slot) in rows.iter_mut().zip(slots_of(index)) {
+            let Some((placed, _)) = slots.member_in(slot).and_then(place) else { continue };
             *row = placed.row;
             cell.grow_to_hold(&placed.extent);
             cell.instance_count += 1;
@@ -343,12 +361,12 @@ impl Instances {
             self.cells[slot as usize / CELL].remove_instance();
             swapped_slots.insert(slot);
         }
-        let changes = self.changes.as_slice();
+        let changes = self.changes.of_pieces(meshes);
         // In a loop of their own, the cache misses of these lookups overlap.
-        let mut slots: Vec<_> = changes.iter().map(|change| self.slots.slot_of(change.index)).collect();
+        let mut slots: Vec<_> = changes.iter().map(|change| self.slots.slot_of(change.member)).collect();
         for (change, slot) in changes.iter().zip(&mut slots) {
             if slot.is_none() && is_drawn(&change.instance) {
-                let Some(new_slot) = self.slots.assign(change.index) else { return Ok(None) };
+                let Some(new_slot) = self.slots.assign(change.member) else { return Ok(None) };
                 self.cells[new_slot as usize / CELL].instance_count += 1;
                 swapped_slots.insert(new_slot);
                 *slot = Some(new_slot);
@@ -394,25 +412,25 @@ impl Instances {
         // In a loop of their own, the cache misses of the cells overlap.
         let cells = slots.iter().flatten().map(|&slot| self.cells[slot as usize / CELL].bounds);
         let around_cells = cells.fold(Bounds::EMPTY, Bounds::union);
-        for (Change { index, instance, before }, &slot) in changes.iter().zip(slots) {
+        for (Change { member, instance, before }, &slot) in changes.iter().zip(slots) {
             let Some(slot) = slot else { continue };
             let cell = &self.cells[slot as usize / CELL];
             patch.slots.push(slot);
-            let Some((Placed { row, extent, solid_bounds }, mesh)) = self.place(meshes, *index, instance)
+            let Some((Placed { row, extent, solid_bounds }, piece)) = self.place(meshes, *member, instance)
             else {
                 patch.rows.push(empty_row());
                 patch.vanished.push(around_cells);
                 continue;
             };
-            if !self.slots.has_ids_for(slot, mesh) {
+            if !self.slots.has_ids_for(slot, piece) {
                 return None;
             }
             patch.rows.push(row);
             patch.placed.push((slot, solid_bounds));
-            let way = mesh.geometry.bounds.transformed(before).union(extent.bounds);
+            let way = piece.summary().bounds.transformed(before).union(extent.bounds);
             match row.shape_and_decal_layer & INSTANCE_PRESSES_SNOW {
                 0 if way.half_size().cmple(2.0 * extent.bounds.half_size()).all() => patch.moved.push(way),
-                0 => patch.moved.extend([mesh.geometry.bounds.transformed(before), extent.bounds]),
+                0 => patch.moved.extend([piece.summary().bounds.transformed(before), extent.bounds]),
                 _ => patch.pressing = patch.pressing.union(way),
             }
             patch.solid_bounds = patch.solid_bounds.union(solid_bounds);
@@ -441,4 +459,9 @@ impl Instances {
         }
         Ok(())
     }
+}
+
+fn slots_of(cell: usize) -> std::ops::Range<u32> {
+    let first = (cell * CELL) as u32;
+    first..first + CELL_INSTANCES
 }

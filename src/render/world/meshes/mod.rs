@@ -1,9 +1,15 @@
-//! Meshes on the GPU, with their impostors and their shapes. A shape is a mesh with the snow cap for one
-//! orientation, and is what an instance places.
+//! Meshes on the GPU, piece by piece, with their impostors and their shapes. A shape is a piece with the snow cap for
+//! one orientation, and is what an instance places.
 
-mod mesh;
-mod rows;
+mod order;
+mod piece;
+mod plan;
+mod room;
 mod store;
+mod streamer;
 
-pub(super) use mesh::{Extent, GpuMesh};
+pub(crate) use order::Extras;
+pub(super) use piece::{Extent, GpuPiece};
+pub(crate) use plan::Lookout;
 pub(super) use store::Meshes;
+pub(super) use streamer::{Stage, Streamer};

@@ -1,44 +1,77 @@
-//! Builds and uploads what new meshes and instances call for: geometry, snow caps and impostors.
+//! Uploads what new meshes and instances call for: geometry, snow caps, impostors and trees.
 
-use super::mesh::{GpuMesh, PlacedImpostor};
-use super::rows::{allocate_mesh, allocate_shape, write_cap, write_mesh};
-use crate::Result;
-use crate::geometry::caps::{Cap, Orientation};
-use crate::geometry::{MaterialSampler, MeshGeometry, bvh, impostor};
-use crate::glsl::NodeRow;
-use crate::gpu::Uploader;
+use super::order::{Delivery, Extras, Order, fulfil_all};
+use super::piece::{GpuPiece, Impostor, PieceId, Rows, Shape};
+use super::plan::FILLED_SHARE;
+use super::room::Room;
+use crate::geometry::caps::Orientation;
+use crate::geometry::packed::{Block, PackedPiece};
+use crate::geometry::{MIN_COMMON_INSTANCES, MaterialSampler, PreparedMeshes, impostor};
+use crate::glsl::{NodeRow, ShapeRow};
+use crate::gpu::{Gpu, Uploader};
 use crate::render::world::catalog::Catalog;
 use crate::render::world::features::Features;
 use crate::render::world::tables::{Tables, WordQuad};
-use glam::Mat3;
+use crate::scene::Bounds;
+use crate::{Error, Result};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// An impostor takes 2 MB and some milliseconds, so only the most used meshes get one.
-const MIN_IMPOSTOR_INSTANCES: u32 = 24;
 const MAX_IMPOSTORS: usize = 96;
-/// Further orientations get no cap once the meshes that have one for them add up to this many triangles.
+const IMPOSTOR_BYTES: u64 = (impostor::TEXELS * size_of::<u32>()) as u64;
+/// Of the budget, for them and their meshes.
+const MAX_IMPOSTOR_SHARE: f64 = 0.4;
+/// Further orientations get no cap once the pieces that have one for them add up to this many triangles.
 const MAX_TILTED_TRIANGLES: usize = 8_000_000;
+/// About so much is fetched at a time, on all cores.
+const BATCH_BYTES: u64 = 16 << 20;
+/// The tree over the instances has fewer nodes than this for each.
+const NODES_PER_INSTANCE: f64 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct Meshes {
-    /// By their index in the scene.
-    meshes: Vec<Option<GpuMesh>>,
-    /// With their geometry, where that has been built already.
-    added: BTreeMap<usize, Option<MeshGeometry>>,
+    /// The pieces of each, by its index in the scene.
+    meshes: Vec<Box<[GpuPiece]>>,
+    /// Those that have been added, but not yet prepared.
+    unprepared: BTreeSet<usize>,
+    /// Those that have been prepared, but not yet looked at.
+    new: Vec<u32>,
     /// Those that may have become common enough for an impostor.
-    impostor_candidates: BTreeSet<usize>,
-    /// Those whose shapes' rows must be written.
-    with_stale_shapes: BTreeSet<usize>,
-    without_tree: BTreeSet<usize>,
-    impostor_count: usize,
-    tilted_triangles: usize,
+    impostor_candidates: Vec<u32>,
+    /// The pieces that may lack something on the GPU.
+    incomplete: Vec<PieceId>,
+    extras: Extras,
+    /// Counts all changes but swaps.
+    revision: u64,
+    /// What all pieces would take at full detail, and what they may.
+    full: Room,
+    room: Room,
+    has_been_coarse: bool,
+    /// For each mesh that has any, what it takes from the budgets for impostors and tilted caps.
+    impostor_bytes: BTreeMap<u32, u64>,
+    tilted_triangles: BTreeMap<u32, usize>,
 }
 
 impl Meshes {
-    pub fn get(&self, index: u32) -> Option<&GpuMesh> {
-        self.meshes.get(index as usize)?.as_ref()
+    /// There are none for a mesh that has been removed.
+    #[inline]
+    pub fn pieces_of(&self, mesh: u32) -> &[GpuPiece] {
+        self.meshes.get(mesh as usize).map_or(&[], |pieces| pieces)
+    }
+
+    fn piece_mut(&mut self, (mesh, piece): PieceId) -> Option<&mut GpuPiece> {
+        self.meshes.get_mut(mesh as usize)?.get_mut(piece as usize)
+    }
+
+    fn ids_of(&self, mesh: u32) -> impl Iterator<Item = PieceId> + use<> {
+        (0..self.pieces_of(mesh).len() as u32).map(move |piece| (mesh, piece))
+    }
+
+    pub fn bounds_of(&self, mesh: u32) -> Bounds {
+        self.pieces_of(mesh).iter().map(|piece| piece.summary().bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// One more than the highest index.
@@ -46,241 +79,307 @@ impl Meshes {
         self.meshes.len() as u32
     }
 
-    pub fn note_added(&mut self, index: usize, geometry: Option<MeshGeometry>) {
-        self.added.insert(index, geometry);
+    pub fn full_bytes(&self) -> u64 {
+        self.full.bytes() + self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES
+    }
+
+    /// Whether every piece is on the GPU at full detail, or else a streamer must choose.
+    pub fn all_fit(&self) -> bool {
+        self.room.holds(self.full)
+    }
+
+    /// Whether a streamer has anything to do. It has when room has come free, too.
+    pub fn may_be_coarse(&self) -> bool {
+        self.has_been_coarse
+    }
+
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(super) fn room(&self) -> Room {
+        if self.all_fit() { self.full.times(2.0 / FILLED_SHARE) } else { self.room }
+    }
+
+    pub(super) fn extras(&self) -> Extras {
+        self.extras
+    }
+
+    /// Of each piece, mesh after mesh.
+    pub(super) fn details(&self) -> Vec<usize> {
+        self.meshes.iter().flatten().map(|piece| piece.detail().unwrap_or(0)).collect()
+    }
+
+    pub fn note_added(&mut self, index: usize) {
+        self.unprepared.insert(index);
+    }
+
+    pub fn add_prepared(&mut self, index: usize, pieces: &[Arc<PackedPiece>]) {
+        if self.meshes.len() <= index {
+            self.meshes.resize_with(index + 1, Box::default);
+        }
+        self.full = self.full + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
+        self.meshes[index] = pieces.iter().cloned().map(GpuPiece::new).collect();
+        self.new.push(index as u32);
+        self.revision += 1;
     }
 
     pub fn note_instance_count(&mut self, index: usize, count: u32) {
-        if count == MIN_IMPOSTOR_INSTANCES {
-            self.impostor_candidates.insert(index);
+        if count == MIN_COMMON_INSTANCES {
+            self.impostor_candidates.push(index as u32);
         }
     }
 
     pub fn remove(&mut self, index: usize, tables: &mut Tables) {
-        self.added.remove(&index);
-        self.without_tree.remove(&index);
-        if let Some(mesh) = self.meshes.get_mut(index).and_then(Option::take) {
-            self.impostor_count -= usize::from(mesh.impostor.is_some());
-            self.tilted_triangles -= mesh.tilted_triangles;
-            tables.free(mesh.into_allocations());
+        self.unprepared.remove(&index);
+        self.impostor_bytes.remove(&(index as u32));
+        self.tilted_triangles.remove(&(index as u32));
+        for piece in self.meshes.get_mut(index).map(std::mem::take).unwrap_or_default() {
+            self.full = self.full - Room::of(&piece.summary().details[0]);
+            tables.free(piece.into_allocations());
+        }
+        self.revision += 1;
+    }
+
+    /// All pieces get these from now on.
+    pub fn require(&mut self, wanted: Extras) {
+        let extras =
+            Extras { trees: self.extras.trees || wanted.trees, welds: self.extras.welds || wanted.welds };
+        if extras != self.extras {
+            self.extras = extras;
+            self.incomplete = (0..self.index_count()).flat_map(|mesh| self.ids_of(mesh)).collect();
         }
     }
 
-    /// `missing_shapes` are the meshes and orientations of instances that have no shape yet.
+    /// Cuts up and packs the meshes that have been added one by one.
+    pub fn prepare(&mut self, catalog: &Catalog) {
+        let scene = &catalog.scene;
+        let sampler = MaterialSampler::new(scene);
+        let prepare = |index: usize| (index, PreparedMeshes::of_mesh(&scene.meshes[index], scene, &sampler));
+        let prepared: Vec<_> = std::mem::take(&mut self.unprepared).into_par_iter().map(prepare).collect();
+        for (index, mesh) in prepared {
+            self.add_prepared(index, &mesh.pieces);
+        }
+    }
+
+    /// `missing_shapes` are the meshes and orientations of instances that have no shape yet. The meshes may take
+    /// `budget` bytes. After a failure, the next call does what is left.
     pub fn update(
         &mut self,
         catalog: &Catalog,
-        mut missing_shapes: BTreeSet<(usize, Orientation)>,
+        mut missing_shapes: Vec<(u32, Orientation)>,
+        (gpu, budget): (&Gpu, u64),
         features: &mut Features,
         tables: &mut Tables,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let sampler = MaterialSampler::new(&catalog.scene);
-        // A mesh without instances is there to get some later, most likely upright.
-        let unplaced = self.added.keys().filter(|&&index| catalog.instance_count_of(index) == 0);
-        missing_shapes.extend(unplaced.map(|&index| (index, Orientation::of(&Mat3::IDENTITY))));
-        self.impostor_candidates.extend(self.added.keys());
-
-        self.add_geometry(catalog, &sampler, features, tables, uploader)?;
-        self.add_shapes(missing_shapes, &sampler, tables, uploader)?;
-        self.add_impostors(catalog, &sampler, tables, uploader)?;
-        features.impostors |= self.impostor_count > 0;
-        self.write_stale_shapes(tables, uploader)
-    }
-
-    /// Gives every mesh its tree for rays. The tables must have been flushed since the last update.
-    pub fn add_trees(&mut self, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
-        if self.without_tree.is_empty() {
+        for mesh in std::mem::take(&mut self.new) {
+            features.add_mesh(&catalog.scene.meshes[mesh as usize], self.pieces_of(mesh));
+            self.incomplete.extend(self.ids_of(mesh));
+            self.impostor_candidates.push(mesh);
+            // Its cap is at hand, and it is there to get instances later.
+            missing_shapes
+                .extend(self.pieces_of(mesh).first().map(|piece| (mesh, piece.summary().orientation)));
+        }
+        self.add_shapes(missing_shapes, tables)?;
+        self.choose_impostors(catalog, budget);
+        if self.incomplete.is_empty() {
             return Ok(());
         }
-        let build = |&index: &usize| Some((index, bvh::build_for_mesh(&self.get(index as u32)?.geometry)));
-        let built = self.without_tree.par_iter().filter_map(build);
-        let trees: Vec<_> = built.filter(|(_, nodes)| !nodes.is_empty()).collect();
-        let placed = tables.all_or_nothing(|tables| {
-            let allocations = trees.iter().map(|(_, nodes)| tables.allocate::<NodeRow>(nodes.len()));
-            let allocations = allocations.collect::<Result<Vec<_>>>()?;
-            tables.grow(uploader)?;
-            let mut placed = Vec::new();
-            for ((index, nodes), allocation) in trees.into_iter().zip(allocations) {
-                tables.write(uploader, allocation.first(), nodes)?;
-                placed.push((index, allocation));
-            }
-            Ok(placed)
-        })?;
-        self.without_tree.clear();
-        for (index, tree) in placed {
-            let Some(mesh) = &mut self.meshes[index] else { continue };
-            mesh.tree = Some(tree);
-            self.with_stale_shapes.insert(index);
-        }
-        self.write_stale_shapes(tables, uploader)
-    }
-
-    fn write_stale_shapes(&mut self, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
-        for mesh in self.with_stale_shapes.iter().filter_map(|&index| self.get(index as u32)) {
-            for shape in &mesh.shapes {
-                tables.write(uploader, shape.row.first(), [mesh.shape_row(shape)])?;
-            }
-        }
-        self.with_stale_shapes.clear();
+        self.revision += 1;
+        self.share_out(budget, tables);
+        let orders = self.orders();
+        self.make_room(&orders, catalog.scene.instances.len(), gpu, tables, uploader)?;
+        self.upload(orders, &MaterialSampler::new(&catalog.scene), tables, uploader)?;
+        self.incomplete.clear();
+        features.impostors |= !self.impostor_bytes.is_empty();
         Ok(())
     }
 
-    fn add_geometry(
-        &mut self,
-        catalog: &Catalog,
-        sampler: &MaterialSampler,
-        features: &mut Features,
-        tables: &mut Tables,
-        uploader: &mut Uploader,
-    ) -> Result<()> {
-        if self.added.is_empty() {
-            return Ok(());
-        }
-        let scene = &catalog.scene;
-        let mut added: Vec<_> = self.added.iter_mut().collect();
-        let built: Vec<(&MeshGeometry, Features)> = added
-            .par_iter_mut()
-            .map(|(index, geometry)| {
-                let mesh = &scene.meshes[**index];
-                let geometry = geometry.get_or_insert_with(|| MeshGeometry::build(mesh, false, sampler));
-                (&*geometry, Features::of_mesh(mesh, geometry, &scene.materials))
-            })
-            .collect();
-        let rows = tables.all_or_nothing(|tables| {
-            let rows = built
-                .iter()
-                .map(|(geometry, _)| allocate_mesh(tables, geometry))
-                .collect::<Result<Vec<_>>>()?;
-            tables.grow(uploader)?;
-            for ((geometry, _), rows) in built.iter().zip(&rows) {
-                write_mesh(tables, uploader, geometry, rows)?;
-            }
-            Ok(rows)
-        })?;
-
-        let mesh_features: Vec<Features> = built.into_iter().map(|(_, features)| features).collect();
-        self.meshes.resize_with(scene.meshes.len(), || None);
-        for (((index, geometry), rows), of_mesh) in
-            std::mem::take(&mut self.added).into_iter().zip(rows).zip(mesh_features)
-        {
-            features.add_mesh(&of_mesh);
-            self.without_tree.insert(index);
-            self.meshes[index] = Some(GpuMesh {
-                geometry: geometry.unwrap_or_default(),
-                rows,
-                shapes: Vec::new(),
-                impostor: None,
-                tree: None,
-                has_blending: of_mesh.blending,
-                tilted_triangles: 0,
-            });
-        }
-        Ok(())
-    }
-
-    fn add_shapes(
-        &mut self,
-        missing: BTreeSet<(usize, Orientation)>,
-        sampler: &MaterialSampler,
-        tables: &mut Tables,
-        uploader: &mut Uploader,
-    ) -> Result<()> {
+    /// The stored cap is free. The others draw on the budget.
+    fn add_shapes(&mut self, missing: Vec<(u32, Orientation)>, tables: &mut Tables) -> Result<()> {
         if missing.is_empty() {
             return Ok(());
         }
-        let orders = self.order_caps(missing);
-        let build = |order: &CapOrder| match self.get(order.mesh as u32) {
-            Some(mesh) if order.gets_cap => Cap::build(&mesh.geometry, order.orientation, sampler),
-            _ => Cap::default(),
-        };
-        let caps: Vec<Cap> = orders.par_iter().map(build).collect();
-        let shapes = tables.all_or_nothing(|tables| {
-            let allocate = |(order, cap): (&CapOrder, &Cap)| allocate_shape(tables, order.orientation, cap);
-            let shapes = orders.iter().zip(&caps).map(allocate).collect::<Result<Vec<_>>>()?;
-            tables.grow(uploader)?;
-            for (cap, shape) in caps.into_iter().zip(&shapes) {
-                write_cap(tables, uploader, &cap, shape)?;
+        let mut budget = MAX_TILTED_TRIANGLES - self.tilted_triangles.values().sum::<usize>();
+        for (mesh, orientation) in missing {
+            for id in self.ids_of(mesh) {
+                let Some(piece) = self.piece_mut(id).filter(|piece| piece.shape_for(orientation).is_none())
+                else {
+                    continue;
+                };
+                let summary = piece.summary();
+                let cost = if orientation == summary.orientation {
+                    0
+                } else {
+                    summary.layout.triangle_count as usize
+                };
+                let gets_cap = cost <= budget;
+                let row = tables.all_or_nothing(|tables| tables.allocate::<ShapeRow>(1))?;
+                piece.shapes.reserve_exact(1);
+                piece.shapes.push(Shape { orientation, gets_cap, row, cap: None });
+                self.incomplete.push(id);
+                if gets_cap && cost > 0 {
+                    budget -= cost;
+                    *self.tilted_triangles.entry(mesh).or_default() += cost;
+                }
             }
-            Ok(shapes)
-        })?;
-
-        for (order, shape) in orders.into_iter().zip(shapes) {
-            let Some(mesh) = &mut self.meshes[order.mesh] else { continue };
-            mesh.shapes.push(shape);
-            mesh.tilted_triangles += order.tilted_triangles;
-            self.tilted_triangles += order.tilted_triangles;
-            self.with_stale_shapes.insert(order.mesh);
         }
         Ok(())
     }
 
-    /// A mesh's first shape always gets its cap. The others draw on the budget.
-    fn order_caps(&self, missing: BTreeSet<(usize, Orientation)>) -> Vec<CapOrder> {
-        let mut orders: Vec<CapOrder> = Vec::new();
-        let mut budget = MAX_TILTED_TRIANGLES - self.tilted_triangles;
-        for (index, orientation) in missing {
-            let Some(mesh) = self.get(index as u32) else { continue };
-            let is_first = mesh.shapes.is_empty() && orders.last().is_none_or(|last| last.mesh != index);
-            let cost = if is_first { 0 } else { mesh.geometry.triangles.len() };
-            let gets_cap = cost <= budget;
-            let tilted_triangles = if gets_cap { cost } else { 0 };
-            budget -= tilted_triangles;
-            orders.push(CapOrder { mesh: index, orientation, gets_cap, tilted_triangles });
+    fn choose_impostors(&mut self, catalog: &Catalog, budget: u64) {
+        let instance_count = |&mesh: &u32| catalog.instance_count_of(mesh as usize);
+        let mut candidates = std::mem::take(&mut self.impostor_candidates);
+        candidates.retain(|mesh| instance_count(mesh) >= MIN_COMMON_INSTANCES);
+        candidates.sort_by_key(|mesh| Reverse(instance_count(mesh)));
+        for mesh in candidates {
+            let [piece] = self.pieces_of(mesh) else { continue };
+            let bytes = IMPOSTOR_BYTES + Room::of(&piece.summary().details[0]).bytes();
+            let total = bytes + self.impostor_bytes.values().sum::<u64>();
+            let fits = self.impostor_bytes.len() < MAX_IMPOSTORS
+                && total as f64 <= MAX_IMPOSTOR_SHARE * budget as f64;
+            if fits && piece.summary().may_be_impostor() && !piece.needs_full_detail() {
+                self.meshes[mesh as usize][0].impostor = Impostor::Wanted;
+                self.impostor_bytes.insert(mesh, bytes);
+                self.incomplete.push((mesh, 0));
+            }
         }
-        orders
     }
 
-    fn add_impostors(
+    /// Divides the budget between the two tables as the meshes would fill them.
+    fn share_out(&mut self, budget: u64, tables: &Tables) {
+        let bytes = budget.saturating_sub(self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES);
+        let readable =
+            Room { blocks: tables.max_rows::<Block>() as u64, nodes: tables.max_rows::<NodeRow>() as u64 };
+        self.room = self.full.times(bytes as f64 / self.full.bytes().max(1) as f64).min(readable);
+        self.has_been_coarse |= !self.all_fit();
+    }
+
+    /// A new piece of a world that does not fit starts at its coarsest.
+    fn orders(&mut self) -> Vec<Order> {
+        self.incomplete.par_sort_unstable();
+        self.incomplete.dedup();
+        let order = |&id @ (mesh, index): &PieceId| {
+            let piece = self.pieces_of(mesh).get(index as usize)?;
+            let first_detail = if self.all_fit() { 0 } else { piece.summary().detail_within(f32::MAX) };
+            let detail = if piece.needs_full_detail() { 0 } else { piece.detail().unwrap_or(first_detail) };
+            Some(piece.order(id, detail, self.extras))
+        };
+        self.incomplete.par_iter().filter_map(order).collect()
+    }
+
+    /// Grows the tables once, and not for each batch. Those of a world that does not fit get their final size.
+    fn make_room(
+        &self,
+        orders: &[Order],
+        instance_count: usize,
+        gpu: &Gpu,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let added: Room = orders.iter().map(Order::room).sum();
+        let mut needed =
+            Room { blocks: tables.used_rows::<Block>() as u64, nodes: tables.used_rows::<NodeRow>() as u64 };
+        let has_first_trees = needed.nodes == 0;
+        needed = needed + added;
+        if !self.all_fit() {
+            if added.blocks > self.room.blocks {
+                return Err(gpu.does_not_fit("the scene's coarsest geometry", added.bytes()));
+            }
+            needed = self.room;
+        }
+        if has_first_trees {
+            needed.nodes += (NODES_PER_INSTANCE * instance_count as f64) as u64;
+        }
+        tables.all_or_nothing(|tables| {
+            tables.require_rows::<Block>(needed.blocks as usize)?;
+            let nodes = if self.extras.trees { needed.nodes as usize } else { 0 };
+            tables.require_rows::<NodeRow>(nodes.min(tables.max_rows::<NodeRow>()))?;
+            tables.grow(uploader)
+        })
+    }
+
+    /// Each batch is fetched while the one before is uploaded.
+    fn upload(
         &mut self,
-        catalog: &Catalog,
+        orders: Vec<Order>,
         sampler: &MaterialSampler,
         tables: &mut Tables,
         uploader: &mut Uploader,
     ) -> Result<()> {
-        let lacks_one = |&index: &usize| self.get(index as u32).is_some_and(|mesh| mesh.impostor.is_none());
-        let is_common = |&index: &usize| catalog.instance_count_of(index) >= MIN_IMPOSTOR_INSTANCES;
-        let mut chosen: Vec<usize> =
-            self.impostor_candidates.iter().copied().filter(is_common).filter(lacks_one).collect();
-        // An impostor only saves time, so one that fails is not tried again.
-        self.impostor_candidates.clear();
-        chosen.sort_by_key(|&index| Reverse(catalog.instance_count_of(index)));
-        chosen.truncate(MAX_IMPOSTORS - self.impostor_count);
-        if chosen.is_empty() {
-            return Ok(());
+        let mut orders = orders.into_iter().peekable();
+        let mut ready = Vec::new();
+        while orders.peek().is_some() || !ready.is_empty() {
+            let mut bytes = 0;
+            let batch: Vec<Order> = std::iter::from_fn(|| {
+                orders.next_if(|_| bytes < BATCH_BYTES).inspect(|order| bytes += order.room().bytes())
+            })
+            .collect();
+            let mut fetched = Ok(Vec::new());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| fetched = fulfil_all(batch, sampler));
+                self.install(&ready, true, tables, uploader)
+            })?;
+            ready = fetched?;
         }
+        Ok(())
+    }
 
-        let bake = |index: usize| Some((index, impostor::bake(&self.get(index as u32)?.geometry, sampler)?));
-        let baked: Vec<_> = chosen.into_par_iter().filter_map(bake).collect();
-        let placed = tables.all_or_nothing(|tables| {
-            let quads = baked.iter().map(|(_, impostor)| WordQuad::all_of(&impostor.texels).len());
-            let allocations =
-                quads.map(|quads| tables.allocate::<WordQuad>(quads)).collect::<Result<Vec<_>>>()?;
-            tables.grow(uploader)?;
-            let mut placed = Vec::new();
-            for ((index, impostor), texels) in baked.into_iter().zip(allocations) {
-                tables.write(uploader, texels.first(), WordQuad::all_of(&impostor.texels))?;
-                let impostor::Impostor { first_triangle, hides_back_faces, .. } = impostor;
-                placed.push((index, PlacedImpostor { texels, first_triangle, hides_back_faces }));
+    /// Puts another version of a piece in its place. Returns false if there is no room for both.
+    pub(super) fn swap(
+        &mut self,
+        delivery: &Delivery,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<bool> {
+        match self.install(std::slice::from_ref(delivery), self.all_fit(), tables, uploader) {
+            Err(Error::OutOfMemory) => Ok(false),
+            result => result.map(|()| true),
+        }
+    }
+
+    fn install(
+        &mut self,
+        deliveries: &[Delivery],
+        may_grow: bool,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<()> {
+        let all_rows = tables.all_or_nothing(|tables| {
+            let all_rows: Vec<Rows> =
+                deliveries.iter().map(|delivery| Rows::allocate(tables, delivery)).collect::<Result<_>>()?;
+            if !may_grow && (tables.must_grow::<Block>() || tables.must_grow::<NodeRow>()) {
+                return Err(Error::OutOfMemory);
             }
-            Ok(placed)
+            tables.grow(uploader)?;
+            deliveries
+                .iter()
+                .zip(&all_rows)
+                .try_for_each(|(delivery, rows)| write(delivery, rows, tables, uploader))?;
+            Ok(all_rows)
         })?;
-
-        for (index, impostor) in placed {
-            let Some(mesh) = &mut self.meshes[index] else { continue };
-            mesh.impostor = Some(impostor);
-            self.impostor_count += 1;
-            self.with_stale_shapes.insert(index);
+        for (delivery, rows) in deliveries.iter().zip(all_rows) {
+            let Some(piece) = self.piece_mut(delivery.order.id) else { continue };
+            tables.free(piece.accept(delivery, rows));
+            for shape in &piece.shapes {
+                tables.write(uploader, shape.row.first(), piece.shape_row(shape))?;
+            }
         }
         Ok(())
     }
 }
 
-/// A shape that is about to be made.
-struct CapOrder {
-    mesh: usize,
-    orientation: Orientation,
-    gets_cap: bool,
-    /// What it takes from the budget.
-    tilted_triangles: usize,
+fn write(delivery: &Delivery, rows: &Rows, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
+    let Delivery { body, caps, tree, welds, impostor, .. } = delivery;
+    if let Some(body) = body {
+        tables.write_slice(uploader, rows.body.first(), &body.blocks)?;
+    }
+    for ((_, cap), blocks) in caps.iter().zip(&rows.caps) {
+        tables.write_slice(uploader, blocks.first(), &cap.blocks)?;
+    }
+    tables.write_slice(uploader, rows.tree.first(), tree.as_deref().unwrap_or_default())?;
+    tables.write(uploader, rows.welds.first(), WordQuad::all_of(welds.as_deref().unwrap_or_default()))?;
+    let texels = impostor.as_ref().map(|baked| baked.texels.as_slice());
+    tables.write(uploader, rows.impostor.first(), WordQuad::all_of(texels.unwrap_or_default()))
 }

@@ -113,13 +113,13 @@ impl Presses {
         for (&index, last) in &mut self.movers {
             let Instance { scene_from_mesh: now, mesh } = instances[index];
             let before = last.replace(now);
-            let Some(geometry) = meshes.get(mesh).map(|mesh| &mesh.geometry).filter(|_| before != Some(now))
-            else {
+            let bounds = meshes.bounds_of(mesh);
+            if before == Some(now) || bounds.is_empty() {
                 continue;
-            };
+            }
             let before = before.unwrap_or(now);
             let way_of = |corner| before.transform_point3(corner).distance(now.transform_point3(corner));
-            let way = geometry.bounds.corners().map(way_of).into_iter().fold(0.0, f32::max);
+            let way = bounds.corners().map(way_of).into_iter().fold(0.0, f32::max);
             let steps = if way > MAX_SWEEP { 1 } else { (way / SWEEP_STEP) as u32 + 1 };
             let shares = (1..=steps).map(|step| step as f32 / steps as f32);
             self.waiting
@@ -170,9 +170,10 @@ impl Presses {
         let fallen = self.fallen();
         let mut stamps = Vec::new();
         let mut boxes: FxHashMap<IVec2, Bounds> = FxHashMap::default();
-        for Instance { scene_from_mesh, mesh } in self.waiting.drain(..) {
-            let Some(mesh) = meshes.get(mesh) else { continue };
-            let bounds = mesh.geometry.bounds.transformed(&scene_from_mesh).grown(glsl::PRESS_MARGIN);
+        let pieces_of =
+            |shape: Instance| meshes.pieces_of(shape.mesh).iter().map(move |piece| (shape, piece));
+        for (Instance { scene_from_mesh, .. }, piece) in self.waiting.drain(..).flat_map(pieces_of) {
+            let bounds = piece.summary().bounds.transformed(&scene_from_mesh).grown(glsl::PRESS_MARGIN);
             if bounds.is_empty() {
                 continue;
             }
@@ -180,7 +181,7 @@ impl Presses {
             let page_at =
                 |sign: f32| ((bounds.center().xz() + sign * half_size) / PAGE_SIDE).floor().as_ivec2();
             let [first, last] = [-1.0, 1.0].map(page_at);
-            let triangles = mesh.finest_triangle_rows();
+            let (mesh, triangle_count) = piece.mesh_words();
             for index in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
                 let Some(slot) = pages.slot_for(index) else { continue };
                 let corner = (index.as_vec2() * PAGE_SIDE).extend(fallen).xzy();
@@ -189,10 +190,10 @@ impl Presses {
                     x_from_mesh: page_from_mesh.row(0).into(),
                     y_from_mesh: page_from_mesh.row(1).into(),
                     z_from_mesh: page_from_mesh.row(2).into(),
-                    first_triangle: triangles.start,
-                    triangle_count: triangles.len() as u32,
+                    mesh,
+                    triangle_count,
                     slot,
-                    unused: 0,
+                    ..Default::default()
                 });
             }
             let around = boxes.entry((bounds.center().xz() / SQUARE_SIDE).floor().as_ivec2()).or_default();

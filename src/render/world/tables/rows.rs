@@ -1,5 +1,6 @@
 //! Which table holds which rows.
 
+use crate::geometry::packed::Block;
 use crate::glsl;
 use bytemuck::{Pod, Zeroable};
 
@@ -51,17 +52,9 @@ tables! {
     INSTANCE_TABLE "instances" holds glsl::InstanceRow,
     INSTANCE_INDEX_TABLE "instance indices" holds IndexQuad,
     SHAPE_TABLE "shapes" holds glsl::ShapeRow,
-    LEVEL_TABLE "levels of detail" holds glsl::LevelRow,
-    CLUSTER_TABLE "clusters" holds glsl::ClusterRow,
-    TRIANGLE_TABLE "triangles" holds glsl::TriangleRow,
-    VERTEX_TABLE "vertices" holds glsl::VertexRow,
-    CAP_VERTEX_TABLE "snow cap vertices" holds glsl::CapVertexRow,
+    GEOMETRY_TABLE "meshes" holds Block,
     WORD_TABLE "impostors and welds" holds WordQuad,
     MATERIAL_TABLE "materials" holds glsl::MaterialRow,
     TEXTURE_MAP_TABLE "texture maps" holds glsl::TextureMapRow,
     NODE_TABLE "trees for rays" holds glsl::NodeRow,
-}
-
-impl Row for glsl::CapTriangleRow {
-    const TABLE: u32 = glsl::TRIANGLE_TABLE;
 }

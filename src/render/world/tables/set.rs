@@ -24,6 +24,10 @@ impl Allocation {
     pub fn first(&self) -> u32 {
         self.rows.start
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
 }
 
 pub(crate) struct Tables {
@@ -47,6 +51,13 @@ impl Tables {
         let storage = (0..glsl::TABLE_COUNT).map(|table| (table, SlotKind::Storage { bytes: 0 }));
         let texels =
             (0..glsl::TABLE_COUNT).map(|table| (glsl::FIRST_TEXEL_BINDING + table, SlotKind::Texels));
+        let triples = [
+            (glsl::TRIPLE_STORAGE_BINDING, SlotKind::Storage { bytes: 0 }),
+            (
+                glsl::TRIPLE_TEXEL_BINDING,
+                if gpu.takes_software_paths() { SlotKind::Triples } else { SlotKind::Texels },
+            ),
+        ];
         let bank = SlotKind::Sampled { is_integer: false, is_array: true };
         let banks = (0..glsl::MAX_BANKS).map(|index| (glsl::FIRST_BANK_BINDING + index, bank));
         Ok(Self {
@@ -55,7 +66,7 @@ impl Tables {
             scatter: program!("world/scatter.comp"),
             freed: Vec::new(),
             allocated: Vec::new(),
-            layout: SetLayout::shared(gpu, storage.chain(texels).chain(banks))?,
+            layout: SetLayout::shared(gpu, storage.chain(texels).chain(triples).chain(banks))?,
             set: None,
         })
     }
@@ -82,7 +93,7 @@ impl Tables {
         self.all_or_nothing(|tables| {
             let allocation = tables.allocate::<R>(rows.len())?;
             tables.grow(uploader)?;
-            tables.write(uploader, allocation.first(), rows)?;
+            tables.write_slice(uploader, allocation.first(), &rows)?;
             Ok(allocation)
         })
     }
@@ -94,6 +105,18 @@ impl Tables {
     /// In place of `allocate`, for a table whose rows have numbers of their own.
     pub fn require_rows<R: Row>(&mut self, rows: usize) -> Result<()> {
         self.tables[R::TABLE as usize].require_rows(rows)
+    }
+
+    pub fn max_rows<R: Row>(&self) -> usize {
+        self.tables[R::TABLE as usize].max_rows
+    }
+
+    pub fn used_rows<R: Row>(&self) -> usize {
+        self.tables[R::TABLE as usize].used_rows
+    }
+
+    pub fn must_grow<R: Row>(&self) -> bool {
+        self.tables[R::TABLE as usize].must_grow()
     }
 
     /// Makes room for all that has been allocated.
@@ -116,6 +139,16 @@ impl Tables {
     ) -> Result<()> {
         for (row, index) in rows.into_iter().zip(first..) {
             self.tables[R::TABLE as usize].push(index, bytemuck::cast_slice(&[row]));
+            self.flush_if_full::<R>(uploader)?;
+        }
+        Ok(())
+    }
+
+    /// The same, but quicker for many rows.
+    pub fn write_slice<R: Row>(&mut self, uploader: &mut Uploader, first: u32, rows: &[R]) -> Result<()> {
+        let rows_per_piece = UPLOAD_PIECE_BYTES / size_of::<R>();
+        for (piece, first) in rows.chunks(rows_per_piece).zip((first..).step_by(rows_per_piece)) {
+            self.tables[R::TABLE as usize].push(first, bytemuck::cast_slice(piece));
             self.flush_if_full::<R>(uploader)?;
         }
         Ok(())
@@ -166,14 +199,14 @@ impl Tables {
         // Shaders read each table in one of two ways, and the other must not be held to its limit.
         let unused = Buffer::<u32>::new(&self.gpu, "unused table", 0)?;
         let reads_texels = self.gpu.takes_software_paths();
-        let table_if = |is_read: bool| {
-            let unused = unused.whole();
-            self.tables
-                .iter()
-                .map(move |table| Resource::from(if is_read { table.buffer.whole() } else { unused.clone() }))
+        let table_if = |is_read: bool, table: u32| {
+            Resource::from(if is_read { self.tables[table as usize].buffer.whole() } else { unused.whole() })
         };
+        let all_if = |is_read: bool| (0..glsl::TABLE_COUNT).map(move |table| table_if(is_read, table));
+        let triples = [!reads_texels, reads_texels].map(|is_read| table_if(is_read, glsl::GEOMETRY_TABLE));
         let banks = banks.map(|bank| Resource::Image(bank, Sampler::Atlas));
-        let resources = table_if(!reads_texels).chain(table_if(reads_texels)).chain(banks).collect();
+        let resources =
+            all_if(!reads_texels).chain(all_if(reads_texels)).chain(triples).chain(banks).collect();
         Ok(self.set.insert(DescriptorSet::new(&self.layout, resources)?).clone())
     }
 }

@@ -1,6 +1,7 @@
 //! One table: a buffer that grows, an arena of its rows, and the writes that wait to be sent.
 
 use super::rows::TableKind;
+use crate::geometry::packed::Block;
 use crate::glsl::{self, ScatterConstants};
 use crate::gpu::{
     Arguments, Buffer, BufferRegion, BufferSlice, Encoder, Gpu, Program, UPLOAD_PIECE_BYTES, WORKGROUP_SIZE,
@@ -15,9 +16,10 @@ const QUAD_BYTES: usize = size_of::<Quad>();
 
 /// A GPU copies each region of a buffer on its own. Past this many, a shader is quicker.
 const MAX_COPY_REGIONS: usize = 16;
-/// A table that has to grow gets this share more than it had, or at least so many quads.
+/// A table that has to grow gets this share more than it had, within so many quads.
 const GROWTH_DIVISOR: usize = 4;
 const MIN_GROWTH_QUADS: usize = 1 << 14;
+const MAX_GROWTH_QUADS: usize = 1 << 22;
 /// Shaders count words in 32 bits.
 const MAX_QUADS: usize = 1 << 30;
 
@@ -25,7 +27,9 @@ pub(super) struct Table {
     pub kind: &'static TableKind,
     pub buffer: Buffer<Quad>,
     arena: RangeAllocator<u32>,
-    max_rows: usize,
+    pub max_rows: usize,
+    /// How many have been allocated.
+    pub used_rows: usize,
     /// The buffer must hold this many before they are written.
     needed_rows: usize,
     /// The rows that wait, and where each run of them goes. No row is there twice.
@@ -41,14 +45,16 @@ impl Table {
             false => limits.max_storage_buffer_range as usize / QUAD_BYTES,
         };
         let mut max_rows = readable_quads.min(MAX_QUADS) * QUAD_BYTES / kind.row_bytes;
-        if kind.number == glsl::CLUSTER_TABLE {
-            max_rows = max_rows.min(1 << (u32::BITS - glsl::CHUNK_COUNT_BITS));
+        if kind.number == glsl::GEOMETRY_TABLE && gpu.takes_software_paths() {
+            // It is read in triples too, and has more of those than quads.
+            max_rows = max_rows * Block::QUADS as usize / Block::TRIPLES as usize;
         }
         Ok(Self {
             kind,
             buffer: Buffer::new(gpu, kind.name, 0)?,
             arena: RangeAllocator::new(0..max_rows as u32),
             max_rows,
+            used_rows: 0,
             needed_rows: 0,
             waiting_quads: Vec::new(),
             waiting_runs: Vec::new(),
@@ -72,11 +78,13 @@ impl Table {
             (rows <= self.max_rows).then(|| self.arena.allocate_range(rows as u32).ok()).flatten();
         let range = allocated.ok_or_else(|| self.too_large())?;
         self.require_rows(range.end as usize)?;
+        self.used_rows += rows;
         Ok(range)
     }
 
     pub fn free(&mut self, rows: Range<u32>) {
         if !rows.is_empty() {
+            self.used_rows -= rows.len();
             self.arena.free_range(rows);
         }
     }
@@ -109,7 +117,11 @@ impl Table {
     /// Moves to a larger buffer. With room to spare, growing costs a constant for each row in the long run.
     pub fn grow(&mut self, encoder: &mut Encoder, with_room_to_spare: bool) -> Result<()> {
         let old_quads = self.buffer.len();
-        let spare = if with_room_to_spare { (old_quads / GROWTH_DIVISOR).max(MIN_GROWTH_QUADS) } else { 0 };
+        let spare = if with_room_to_spare {
+            (old_quads / GROWTH_DIVISOR).clamp(MIN_GROWTH_QUADS, MAX_GROWTH_QUADS)
+        } else {
+            0
+        };
         let quads =
             (self.needed_rows * self.quads_per_row() + spare).min(self.max_rows * self.quads_per_row());
         let buffer = Buffer::new(encoder.gpu(), self.kind.name, quads)?;
@@ -118,11 +130,13 @@ impl Table {
         Ok(())
     }
 
-    pub fn push(&mut self, index: u32, row: &[Quad]) {
-        self.waiting_quads.extend_from_slice(row);
+    /// Whole rows, from index `first` on.
+    pub fn push(&mut self, first: u32, rows: &[Quad]) {
+        let end = first + (rows.len() / self.quads_per_row()) as u32;
+        self.waiting_quads.extend_from_slice(rows);
         match self.waiting_runs.last_mut() {
-            Some(run) if run.end == index => run.end += 1,
-            _ => self.waiting_runs.push(index..index + 1),
+            Some(run) if run.end == first => run.end = end,
+            _ => self.waiting_runs.push(first..end),
         }
     }
 

@@ -9,6 +9,7 @@ use crate::render::world::features::Features;
 use crate::render::world::ids::{Id, Kind};
 use crate::render::world::instances::Ceiling;
 use crate::render::world::lamps::Lamps;
+use crate::render::world::meshes::Extras;
 use crate::render::world::shaping::{Presses, Shaping};
 use crate::render::world::user_shaders::UserShaders;
 use crate::scene::Bounds;
@@ -23,13 +24,11 @@ impl World {
         encoder: &mut Encoder,
         snow: &Snow,
         time: f64,
-        sends_rays: bool,
+        extras: Extras,
     ) -> Result<()> {
         self.snow_set.update_textures(encoder, snow)?;
-        self.update(&mut Uploader::InFrame(encoder))?;
-        if sends_rays {
-            self.update_trees(&mut Uploader::InFrame(encoder))?;
-        }
+        self.update(extras, &mut Uploader::InFrame(encoder))?;
+        self.stream(false, &mut Uploader::InFrame(encoder))?;
         self.descriptor_sets =
             vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
 

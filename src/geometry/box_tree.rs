@@ -1,11 +1,12 @@
 //! A bounding volume hierarchy over numbered items.
 
-use crate::geometry::spatial_sort::{first_half_length, sort_into_runs};
+use super::spatial_sort::{first_half_length, sort_into_runs};
 use crate::scene::Bounds;
 use glam::Vec3;
 use std::ops::{ControlFlow, Range};
 
-const LEAF_ITEMS: usize = 4;
+/// What suits a tree that is searched often.
+pub(super) const SMALL_LEAF: usize = 4;
 
 struct Node {
     bounds: Bounds,
@@ -23,33 +24,46 @@ pub(super) struct BoxTree {
 
 impl BoxTree {
     /// `items` are centres and numbers.
-    pub fn new(mut items: Vec<(Vec3, u32)>, bounds_of: impl Fn(u32) -> Bounds) -> Self {
-        sort_into_runs(&mut items, LEAF_ITEMS);
+    pub fn new(items: &mut [(Vec3, u32)], leaf_items: usize, bounds_of: impl Fn(u32) -> Bounds) -> Self {
+        sort_into_runs(items, leaf_items);
         let mut tree = Self {
-            nodes: Vec::with_capacity(2 * items.len().div_ceil(LEAF_ITEMS)),
+            nodes: Vec::with_capacity(2 * items.len().div_ceil(leaf_items)),
             items: items.iter().map(|&(_, number)| number).collect(),
         };
         if !items.is_empty() {
-            tree.add_node(0..items.len(), &bounds_of);
+            tree.add_node(0..items.len(), leaf_items, &bounds_of);
         }
         tree
     }
 
-    fn add_node(&mut self, items: Range<usize>, bounds_of: &impl Fn(u32) -> Bounds) -> Bounds {
+    fn add_node(
+        &mut self,
+        items: Range<usize>,
+        leaf_items: usize,
+        bounds_of: &impl Fn(u32) -> Bounds,
+    ) -> Bounds {
         let index = self.nodes.len();
         self.nodes.push(Node { bounds: Bounds::EMPTY, skip_to: 0, items: 0..0 });
-        let bounds = if items.len() <= LEAF_ITEMS {
+        let bounds = if items.len() <= leaf_items {
             self.nodes[index].items = items.start as u32..items.end as u32;
             self.items[items].iter().map(|&item| bounds_of(item)).fold(Bounds::EMPTY, Bounds::union)
         } else {
-            let middle = items.start + first_half_length(items.len(), LEAF_ITEMS);
-            let low = self.add_node(items.start..middle, bounds_of);
-            let high = self.add_node(middle..items.end, bounds_of);
+            let middle = items.start + first_half_length(items.len(), leaf_items);
+            let low = self.add_node(items.start..middle, leaf_items, bounds_of);
+            let high = self.add_node(middle..items.end, leaf_items, bounds_of);
             low.union(high)
         };
         self.nodes[index].bounds = bounds;
         self.nodes[index].skip_to = self.nodes.len() as u32;
         bounds
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
+    }
+
+    pub fn items(&self) -> &[u32] {
+        &self.items
     }
 
     /// Visits the items of all leaves whose boxes pass `is_wanted`, until `visit` breaks.

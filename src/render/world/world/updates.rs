@@ -1,0 +1,85 @@
+//! Brings the GPU up to date with a world's edits, and with where it is seen from.
+
+use super::World;
+use crate::Result;
+use crate::glsl::{InstanceRow, NodeRow, ShapeRow};
+use crate::gpu::{CommandBuffer, Uploader};
+use crate::render::world::changes::Changed;
+use crate::render::world::meshes::{Extras, Lookout, Stage};
+
+/// Its row, its index, a spare slot for some, and its part of a tree.
+const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + size_of::<NodeRow>() / 2;
+
+impl World {
+    /// Does the work for all edits, and uploads it. After a failure the next call tries again.
+    pub(super) fn update(&mut self, extras: Extras, uploader: &mut Uploader) -> Result<()> {
+        self.meshes.prepare(&self.catalog);
+        self.meshes.require(extras);
+        let budget = self.geometry_budget();
+        let Self { gpu, catalog, user_shaders, materials, meshes, instances, features, tables, .. } = self;
+        let scene = &catalog.scene;
+        // This frees the rows of what has been removed, and sends any that a failure left waiting.
+        tables.flush(uploader)?;
+        materials.update(scene, user_shaders, features, tables, uploader)?;
+        let missing_shapes = instances.missing_shapes(&scene.instances, meshes);
+        meshes.update(catalog, missing_shapes, (gpu, budget), features, tables, uploader)?;
+        let changed = instances.update(&scene.instances, meshes, tables, uploader)?;
+        if !changed.bounds.is_empty() {
+            self.streamer.note_instances_changed();
+        }
+        self.changes.add(changed);
+        tables.flush(uploader)?;
+        if extras.trees {
+            instances.update_trees(&scene.instances, meshes, tables, uploader)?;
+            tables.flush(uploader)?;
+        }
+        features.user_shaders |= user_shaders.number_count() > 0;
+        features.decals |= instances.has_decals();
+        Ok(())
+    }
+
+    fn geometry_budget(&self) -> u64 {
+        let scene = self.scene();
+        let rows = scene.instances.len() * BYTES_PER_INSTANCE + scene.meshes.len() * size_of::<ShapeRow>();
+        self.gpu.world_budget().saturating_sub(rows as u64)
+    }
+
+    /// Whether the world is too large for its device, so that what is on the GPU depends on where it is seen from.
+    pub(in crate::render) fn streams(&self) -> bool {
+        self.meshes.may_be_coarse()
+    }
+
+    /// Says where the next frame looks from.
+    pub(in crate::render) fn look_from(&mut self, lookouts: Vec<Lookout>) {
+        self.streamer.look_from(lookouts);
+    }
+
+    pub(in crate::render) fn forget_lookouts(&mut self) {
+        self.streamer.forget_lookouts();
+    }
+
+    /// Uploads all the detail that the last lookouts call for, and waits. Returns whether anything has changed.
+    pub(in crate::render) fn wait_for_detail(
+        &mut self,
+        extras: Extras,
+        commands: &mut CommandBuffer,
+    ) -> Result<bool> {
+        let before = self.changes.revision;
+        let uploader = &mut Uploader::Immediate(commands);
+        self.update(extras, uploader)?;
+        self.stream(true, uploader)?;
+        Ok(self.changes.revision != before)
+    }
+
+    /// Unless it `waits`, this takes only what worker threads have ready.
+    pub(super) fn stream(&mut self, waits: bool, uploader: &mut Uploader) -> Result<()> {
+        let Self { gpu, catalog, meshes, tables, streamer, .. } = self;
+        if meshes.may_be_coarse() {
+            let stage = &mut Stage { gpu, scene: &catalog.scene, meshes, tables };
+            let swapped =
+                if waits { streamer.finish(stage, uploader) } else { streamer.step(stage, uploader) };
+            self.changes.add(Changed::new(Vec::new(), swapped?));
+        }
+        Ok(())
+    }
+}
