@@ -8,6 +8,7 @@ use crate::glsl::{LEAF_COUNT_BITS, NodeRow, TREE_LEAF};
 use crate::scene::Bounds;
 use glam::Vec3;
 use rayon::prelude::*;
+use std::ops::Range;
 
 const CHILDREN: usize = 4;
 /// A split is looked for between so many slices of a box.
@@ -18,7 +19,7 @@ const LARGE_LEAF_SHARE: f32 = 0.25;
 const MAX_UNEVEN_DEPTH: u32 = 14;
 /// Fewer leaves are not worth a second thread.
 const MIN_PARALLEL_LEAVES: usize = 4096;
-/// Triangles share a leaf if its box has at most this share of the area of theirs.
+/// Two triangles are quicker to test than their boxes, if one box around both has this share of the area.
 const MAX_SHARED_AREA: f32 = 0.8;
 
 #[derive(Clone, Copy)]
@@ -53,11 +54,33 @@ pub(super) fn sort_into_leaves(triangles: &mut [Triangle], vertices: &[Vertex]) 
     }
 }
 
-/// Over its finest triangles, but for backdrops. A compact tree has full leaves.
+/// Over its finest triangles, but for backdrops. A compact tree takes a third of the room, and is slower to walk.
 pub(super) fn build_for_mesh(geometry: &MeshGeometry, is_compact: bool) -> Vec<NodeRow> {
+    if !is_compact {
+        return build(&mut leaves_of(geometry, 0..geometry.finest_triangles().len(), MAX_SHARED_AREA));
+    }
+    // The triangles of a cluster are in such an order that any few in a row lie together.
+    let clusters =
+        geometry.finest_clusters().map(|cluster| leaves_of(geometry, cluster.triangles(), f32::INFINITY));
+    let mut clusters: Vec<_> = clusters.filter(|leaves| !leaves.is_empty()).collect();
+    let as_leaf = |(leaves, word): (&mut Vec<Leaf>, u32)| Leaf { bounds: Branch::of(leaves).bounds, word };
+    let mut nodes = build(&mut clusters.iter_mut().zip(0..).map(as_leaf).collect::<Vec<_>>());
+    for parent in 0..nodes.len() {
+        for place in 0..CHILDREN {
+            if let Some(cluster) = nodes[parent].children[place].checked_sub(TREE_LEAF) {
+                nodes[parent].children[place] = (nodes.len() - parent) as u32;
+                add_full_nodes(Branch::of(&mut clusters[cluster as usize]), &mut nodes);
+            }
+        }
+    }
+    nodes
+}
+
+/// Triangles in a row share a leaf if its box has at most `max_shared_area` times the area of theirs.
+fn leaves_of(geometry: &MeshGeometry, numbers: Range<usize>, max_shared_area: f32) -> Vec<Leaf> {
     const COUNT_MASK: u32 = (1 << LEAF_COUNT_BITS) - 1;
     let mut leaves: Vec<Leaf> = Vec::new();
-    for (triangle, number) in geometry.finest_triangles().iter().zip(0..) {
+    for (triangle, number) in geometry.triangles[numbers.clone()].iter().zip(numbers.start as u32..) {
         if triangle.flags.has(TriangleFlags::BACKDROP) {
             continue;
         }
@@ -65,15 +88,29 @@ pub(super) fn build_for_mesh(geometry: &MeshGeometry, is_compact: bool) -> Vec<N
         let can_share = |last: &&mut Leaf| {
             let others = last.word & COUNT_MASK;
             let has_room = others < COUNT_MASK && (last.word >> LEAF_COUNT_BITS) + others + 1 == number;
-            let shared_area = area(last.bounds.union(bounds));
-            has_room && (is_compact || shared_area <= MAX_SHARED_AREA * (area(last.bounds) + area(bounds)))
+            has_room && area(last.bounds.union(bounds)) / max_shared_area <= area(last.bounds) + area(bounds)
         };
         match leaves.last_mut().filter(can_share) {
             Some(last) => *last = Leaf { bounds: last.bounds.union(bounds), word: last.word + 1 },
             None => leaves.push(Leaf { bounds, word: number << LEAF_COUNT_BITS }),
         }
     }
-    build(&mut leaves)
+    leaves
+}
+
+/// Takes the leaves in their order, four to a node.
+fn add_full_nodes(Branch { leaves, bounds }: Branch, nodes: &mut Vec<NodeRow>) {
+    let mut leaves_per_child = 1;
+    while leaves_per_child * CHILDREN < leaves.len() {
+        leaves_per_child *= CHILDREN;
+    }
+    let children: Vec<Branch> = leaves.chunks_mut(leaves_per_child).map(Branch::of).collect();
+    let own = nodes.len();
+    nodes.push(node_around(bounds, &children));
+    for (place, child) in children.into_iter().enumerate().filter(|(_, child)| child.leaves.len() > 1) {
+        nodes[own].children[place] = (nodes.len() - own) as u32;
+        add_full_nodes(child, nodes);
+    }
 }
 
 /// Half of its surface. The chance that a ray enters a box goes with that.

@@ -4,7 +4,7 @@ use super::bvh::sort_into_leaves;
 use super::cluster::Cluster;
 use super::decals;
 use super::impostor::needs_exact_edges;
-use super::lod::{Contacts, Hierarchy, Locks};
+use super::lod::{Contacts, Hierarchy, Locks, Style};
 use super::material_sampler::MaterialSampler;
 use super::pieces::ScenePieces;
 use super::terrain::Terrain;
@@ -35,7 +35,8 @@ impl MeshGeometry {
         sampler: &MaterialSampler,
     ) -> Self {
         let (mut mesh, numbers, is_own) = pieces.flatten_with_halo(piece);
-        let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
+        let mesh_bounds = pieces.mesh_bounds(piece);
+        let terrain = Terrain::of(&mesh, &mesh_bounds);
         decals::layer_triangles(&mut mesh);
 
         let draped = contacts.draped.iter().map(|&number| numbers.partition_point(|&other| other < number));
@@ -50,7 +51,9 @@ impl MeshGeometry {
         let solid = mesh.triangles.iter().filter(|triangle| !triangle.flags.has(TriangleFlags::BACKDROP));
         let solid_bounds = Bounds::around(solid.flat_map(|triangle| triangle.positions(&mesh.vertices)));
         let may_be_impostor = contacts.is_scattered || !needs_exact_edges(&mesh, &bounds, &terrain);
-        let Hierarchy { vertices, triangles, clusters } = Hierarchy::build(mesh, &locks, sampler);
+        let up = mesh_bounds.half_size().min_position();
+        let style = if pieces.list[piece].is_compact { Style::Compact { up } } else { Style::Smooth };
+        let Hierarchy { vertices, triangles, clusters, .. } = Hierarchy::build(mesh, &locks, style, sampler);
         Self { bounds, solid_bounds, vertices, triangles, halo, clusters, may_be_impostor }
     }
 

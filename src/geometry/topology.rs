@@ -4,6 +4,7 @@ use super::indexed_mesh::IndexedMesh;
 use super::triangle::edge_opposite;
 use super::union_find::UnionFind;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 /// An edge as one of its faces has it. Two faces that share an edge run along it in opposite directions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,20 +50,19 @@ pub(super) struct Parts {
 impl Parts {
     pub fn of(mesh: &IndexedMesh) -> Self {
         let mut sets = UnionFind::new(mesh.vertices.len());
-        let weld_of = |&vertex: &u32| mesh.vertices[vertex as usize].weld;
-        let mut by_weld: Vec<u32> = (0..mesh.vertices.len() as u32).collect();
-        by_weld.par_sort_unstable_by_key(weld_of);
-        for at_weld in by_weld.chunk_by(|a, b| weld_of(a) == weld_of(b)) {
-            sets.join_all(at_weld);
+        let mut first_at_weld = FxHashMap::with_capacity_and_hasher(mesh.vertices.len(), Default::default());
+        for (vertex, index) in mesh.vertices.iter().zip(0..) {
+            sets.join(*first_at_weld.entry(vertex.weld).or_insert(index), index);
         }
         for triangle in &mesh.triangles {
             sets.join_all(&triangle.corners);
         }
         let part_of: Vec<u32> =
             mesh.triangles.iter().map(|triangle| sets.find(triangle.corners[0])).collect();
-        let mut sorted: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
-        sorted.par_sort_by_key(|&triangle| part_of[triangle as usize]);
-        Self { part_of, sorted }
+        let mut keyed: Vec<u64> =
+            part_of.iter().zip(0..).map(|(&part, index)| u64::from(part) << 32 | index).collect();
+        keyed.par_sort_unstable();
+        Self { part_of, sorted: keyed.into_iter().map(|key| key as u32).collect() }
     }
 
     /// The indices of each part's triangles.

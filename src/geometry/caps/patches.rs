@@ -8,7 +8,7 @@ use crate::geometry::triangle::{TriangleFlags, area, centroid, edge_opposite, un
 use crate::geometry::union_find::UnionFind;
 use crate::scene::{AlphaMode, Bounds};
 use glam::{Mat3, Vec3};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Denser meshes carry a cap built on a coarser level of themselves.
 const MAX_TRIANGLES: usize = 400_000;
@@ -143,7 +143,7 @@ impl Patches {
         let overhead = Overhead::new(numbers.iter().map(|&number| upright(number)));
         patches.measure(&patch_of, &overhead, nudge(&mesh.solid_bounds));
 
-        let mut steep_normal_at = HashMap::new();
+        let mut steep_normal_at = FxHashMap::default();
         for &number in &numbers {
             let normal = unit_normal(upright(number));
             if (MIN_FEATHER_COSINE..=MIN_CAP_COSINE).contains(&normal.y) {
@@ -194,7 +194,7 @@ impl Patches {
     }
 
     /// `steep_normal_at` holds, for a weld, the normal of a bare face that touches it.
-    fn feather(&mut self, steep_normal_at: &HashMap<u32, Vec3>) {
+    fn feather(&mut self, steep_normal_at: &FxHashMap<u32, Vec3>) {
         for face in &self.faces {
             for (point, key) in face.points.into_iter().zip(face.keys) {
                 let point = &mut self.points[point];

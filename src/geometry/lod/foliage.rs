@@ -9,7 +9,7 @@ use crate::geometry::triangle::{Triangle, area, centroid, unit_normal};
 use crate::geometry::vertex::Vertex;
 use crate::scene::Bounds;
 use glam::Vec3;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Fewer loose parts than this are the details of something else.
 const MIN_LEAVES: usize = 24;
@@ -40,15 +40,17 @@ pub(super) struct Foliage<'a> {
     piece: &'a IndexedMesh,
     leaves: Vec<Leaf>,
     /// Of all leaves.
-    welds: HashSet<u32>,
+    welds: FxHashSet<u32>,
     /// Its leaves face every way, so any of them will do for another. Otherwise they form a pattern.
     pub is_crown: bool,
+    /// One leaf stands for this many.
+    shrinkage: usize,
 }
 
 impl<'a> Foliage<'a> {
     /// `None` unless the piece has many leaves. `locks` is by vertex, and `lost_area` is what collapsing
     /// edges took away.
-    pub fn find(piece: &'a IndexedMesh, locks: &[bool], lost_area: f32) -> Option<Self> {
+    pub fn find(piece: &'a IndexedMesh, locks: &[bool], lost_area: f32, shrinkage: usize) -> Option<Self> {
         let corners = |&triangle: &u32| piece.triangles[triangle as usize].corners;
         let is_loose = |part: &&[u32]| !part.iter().flat_map(corners).any(|vertex| locks[vertex as usize]);
         let mut leaves: Vec<_> =
@@ -74,7 +76,7 @@ impl<'a> Foliage<'a> {
         let triangles = leaves.iter().flat_map(|leaf| &leaf.triangles);
         let welds =
             triangles.flat_map(|&index| piece.triangles[index as usize].welds(&piece.vertices)).collect();
-        Some(Self { piece, leaves, welds, is_crown })
+        Some(Self { piece, leaves, welds, is_crown, shrinkage })
     }
 
     /// The piece, or a simplified form of it, without the leaves.
@@ -84,7 +86,7 @@ impl<'a> Foliage<'a> {
         IndexedMesh { vertices: mesh.vertices.clone(), triangles }
     }
 
-    /// Adds half of the leaves to a mesh, at twice their area. Returns the width of the largest.
+    /// Adds one leaf of each few to a mesh, with the area of them all. Returns the width of the largest.
     pub fn add_thinned(&self, simplified: &mut IndexedMesh) -> f32 {
         let material = |(_, leaf): &(Vec3, &Leaf)| self.triangle(leaf.triangles[0]).flags.material();
         let mut placed: Vec<_> = self.leaves.iter().map(|leaf| (leaf.center, leaf)).collect();
@@ -92,8 +94,8 @@ impl<'a> Foliage<'a> {
         let bounds = self.piece.bounds();
         let mut max_area: f32 = 0.0;
         for of_material in placed.chunk_by_mut(|a, b| material(a) == material(b)) {
-            sort_into_runs(of_material, 2);
-            for (index, neighbours) in of_material.chunks(2).enumerate() {
+            sort_into_runs(of_material, self.shrinkage);
+            for (index, neighbours) in of_material.chunks(self.shrinkage).enumerate() {
                 let area = neighbours.iter().map(|(_, leaf)| leaf.area).sum();
                 // Taking turns keeps the crown from drifting to one side.
                 let (_, survivor) = neighbours[index % neighbours.len()];
@@ -120,7 +122,7 @@ impl<'a> Foliage<'a> {
             scale *= (target_area / grown_area.max(leaf.area)).sqrt();
         }
 
-        let mut new_index_of = HashMap::new();
+        let mut new_index_of = FxHashMap::default();
         for &Triangle { corners, flags } in leaf.triangles.iter().map(|&triangle| self.triangle(triangle)) {
             let corners = corners.map(|index| {
                 *new_index_of.entry(index).or_insert_with(|| {
@@ -142,7 +144,7 @@ fn are_scattered(piece: &IndexedMesh, leaves: &[Leaf]) -> bool {
         steps.sort_unstable();
         steps
     };
-    let directions: HashSet<_> = leaves.iter().map(direction).collect();
+    let directions: FxHashSet<_> = leaves.iter().map(direction).collect();
     directions.len() >= (leaves.len() / 2).min(MIN_CROWN_DIRECTIONS)
 }
 

@@ -1,8 +1,9 @@
 //! Levels of detail as a graph of clusters (Cignoni et al. 2005; Karis et al. 2021).
 //!
-//! Each round puts neighbouring clusters in groups, halves each group with its border locked, and cuts
+//! Each round puts neighbouring clusters in groups, simplifies each group with its border locked, and cuts
 //! the result into clusters again. A building is a single group; a terrain has thousands.
 
+use super::annexes::{Merged, merge_annexes};
 use super::locks::Locks;
 use super::simplify::{Simplified, simplify};
 use crate::geometry::bvh::sort_into_leaves;
@@ -26,12 +27,22 @@ const MIN_RELATIVE_ERROR: f32 = 1e-6;
 /// Indices of clusters.
 type Group = Vec<usize>;
 
+#[derive(Clone, Copy)]
+pub(in crate::geometry) enum Style {
+    /// Each level has half the triangles, so that few more are drawn than needed.
+    Smooth,
+    /// Each has a quarter, so that together they take a third of the memory. `up` is the mesh's thinnest axis.
+    Compact { up: usize },
+}
+
 pub(in crate::geometry) struct Hierarchy {
     pub vertices: Vec<Vertex>,
     /// Cluster after cluster.
     pub triangles: Vec<Triangle>,
     /// Level after level, the finest first.
     pub clusters: Vec<Cluster>,
+    /// A level has about so many times fewer triangles than the one before.
+    shrinkage: usize,
 }
 
 /// What is drawn in place of a group from farther away.
@@ -40,15 +51,32 @@ struct Parents {
     clusters: Vec<Cluster>,
 }
 
+impl Parents {
+    fn of(mut simplified: Simplified) -> Self {
+        Self { clusters: sort_into_clusters(&mut simplified.piece), simplified }
+    }
+}
+
 impl Hierarchy {
-    pub fn build(mut mesh: IndexedMesh, locks: &Locks, sampler: &MaterialSampler) -> Self {
+    pub fn build(mut mesh: IndexedMesh, locks: &Locks, style: Style, sampler: &MaterialSampler) -> Self {
+        let (shrinkage, merged) = match style {
+            Style::Smooth => (2, None),
+            Style::Compact { up } => (4, merge_annexes(&mesh, &locks.is_locked, up, sampler)),
+        };
         let clusters = sort_into_clusters(&mut mesh);
         for cluster in &clusters {
             sort_into_leaves(&mut mesh.triangles[cluster.triangles()], &mesh.vertices);
         }
-        let mut hierarchy = Self { vertices: mesh.vertices, triangles: mesh.triangles, clusters };
+        let mut hierarchy = Self { vertices: mesh.vertices, triangles: mesh.triangles, clusters, shrinkage };
         let mut roots: Vec<usize> = (0..hierarchy.clusters.len()).collect();
-        for level in 1..MAX_LEVELS {
+        if let Some(Merged { mesh, error }) = merged {
+            let first_parent = hierarchy.clusters.len();
+            let old_vertices = (0..hierarchy.vertices.len() as u32).collect();
+            hierarchy.add_parents(&roots, Parents::of(Simplified { piece: mesh, old_vertices, error }), 1);
+            roots = (first_parent..hierarchy.clusters.len()).collect();
+        }
+        let first_level = hierarchy.clusters.last().map_or(0, |last| last.level) + 1;
+        for level in first_level..MAX_LEVELS {
             let count_before = hierarchy.clusters.len();
             roots = hierarchy.add_level(&roots, level, locks, sampler);
             if hierarchy.clusters.len() == count_before {
@@ -68,7 +96,8 @@ impl Hierarchy {
     ) -> Vec<usize> {
         let groups = self.group(roots);
         let is_locked = self.lock_shared_welds(&groups, locks);
-        let results: Vec<_> = groups.par_iter().map(|group| self.halve(group, &is_locked, sampler)).collect();
+        let results: Vec<_> =
+            groups.par_iter().map(|group| self.simplify(group, &is_locked, sampler)).collect();
 
         let first_new = self.clusters.len();
         let mut new_roots = Vec::new();
@@ -130,11 +159,9 @@ impl Hierarchy {
         is_locked
     }
 
-    fn halve(&self, group: &[usize], is_locked: &[bool], sampler: &MaterialSampler) -> Option<Parents> {
+    fn simplify(&self, group: &[usize], is_locked: &[bool], sampler: &MaterialSampler) -> Option<Parents> {
         let triangles: Vec<_> = self.triangles_of(group).copied().collect();
-        let mut simplified = simplify(&self.vertices, triangles, is_locked, sampler)?;
-        let clusters = sort_into_clusters(&mut simplified.piece);
-        Some(Parents { simplified, clusters })
+        simplify(&self.vertices, triangles, is_locked, self.shrinkage, sampler).map(Parents::of)
     }
 
     fn add_parents(&mut self, children: &[usize], parents: Parents, level: u16) {

@@ -1,5 +1,6 @@
 //! Levels of detail. [`Hierarchy::build`] is the loop, and `simplify` one step of it.
 
+mod annexes;
 mod drapes;
 mod foliage;
 mod hierarchy;
@@ -9,5 +10,5 @@ mod repaint;
 mod simplify;
 
 pub(super) use drapes::{Contacts, drapes_between_meshes};
-pub(super) use hierarchy::Hierarchy;
+pub(super) use hierarchy::{Hierarchy, Style};
 pub(super) use locks::Locks;

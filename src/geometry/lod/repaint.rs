@@ -10,7 +10,7 @@ use crate::geometry::triangle::{
 };
 use crate::geometry::vertex::{Vertex, interpolate};
 use glam::{Vec2, Vec3};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// At the apex of a fine cone, only this many triangles are considered as models.
 const MAX_MODELS_AT_WELD: usize = 32;
@@ -81,7 +81,7 @@ struct Repainter<'a> {
     /// Of each island, in both sets of texture coordinates.
     uv_ranges: Vec<[UvRange; 2]>,
     /// The vertex that an island has at a weld.
-    vertex_at: HashMap<(u32, u32), u32>,
+    vertex_at: FxHashMap<(u32, u32), u32>,
 }
 
 impl<'a> Repainter<'a> {
@@ -93,7 +93,7 @@ impl<'a> Repainter<'a> {
         corners.sort_unstable();
 
         let mut uv_ranges = vec![[UvRange::EMPTY; 2]; old.vertices.len()];
-        let mut vertex_at = HashMap::with_capacity(old.vertices.len());
+        let mut vertex_at = FxHashMap::with_capacity_and_hasher(old.vertices.len(), Default::default());
         for ((vertex, &island), index) in old.vertices.iter().zip(island_of).zip(0..) {
             let [range0, range1] = &mut uv_ranges[island as usize];
             range0.include(vertex.uv0);

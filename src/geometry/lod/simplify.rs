@@ -1,4 +1,4 @@
-//! Halves one group of clusters.
+//! Simplifies one group of clusters.
 
 use super::foliage::Foliage;
 use super::picture_error::picture_error;
@@ -36,7 +36,7 @@ pub(super) struct Simplified {
     /// The group, with its own short list of vertices.
     pub piece: IndexedMesh,
     /// The mesh's index of each of the piece's first vertices. The rest are new.
-    old_vertices: Vec<u32>,
+    pub old_vertices: Vec<u32>,
     /// It looks like the group where a pixel is this large.
     pub error: f32,
 }
@@ -55,11 +55,12 @@ impl Simplified {
     }
 }
 
-/// `None` if the group will not get much smaller. `is_locked` is by weld.
+/// `None` if the group will not get much smaller. `is_locked` is by weld. It aims at `shrinkage` times fewer triangles.
 pub(super) fn simplify(
     vertices: &[Vertex],
     group: Vec<Triangle>,
     is_locked: &[bool],
+    shrinkage: usize,
     sampler: &MaterialSampler,
 ) -> Option<Simplified> {
     if group.len() <= CLUSTER_TRIANGLES {
@@ -69,7 +70,7 @@ pub(super) fn simplify(
     let locks: Vec<bool> = before.vertices.iter().map(|vertex| is_locked[vertex.weld as usize]).collect();
     let is_worthwhile = |count: usize| count > 0 && count * 100 <= before.triangles.len() * MAX_KEPT_PERCENT;
 
-    let (kept, mut error) = collapse_edges(&before, &locks, sampler)?;
+    let (kept, mut error) = collapse_edges(&before, &locks, shrinkage, sampler)?;
     if !is_worthwhile(kept.len() / 3) {
         return None;
     }
@@ -78,7 +79,7 @@ pub(super) fn simplify(
     let area = before.area();
     let lost_area = area - piece.area();
     if lost_area > MAX_LOST_AREA * area {
-        error = match Foliage::find(&before, &locks, lost_area) {
+        error = match Foliage::find(&before, &locks, lost_area, shrinkage) {
             Some(foliage) => regrow(&foliage, &before, &mut piece, error, sampler),
             None => picture_error(&before, &piece, error, sampler),
         };
@@ -105,10 +106,15 @@ fn regrow(
     }
 }
 
-/// The indices of about half the triangles, and meshoptimizer's estimate of their error.
-fn collapse_edges(piece: &IndexedMesh, locks: &[bool], sampler: &MaterialSampler) -> Option<(Vec<u32>, f32)> {
+/// The indices of the triangles that are left, and meshoptimizer's estimate of their error.
+fn collapse_edges(
+    piece: &IndexedMesh,
+    locks: &[bool],
+    shrinkage: usize,
+    sampler: &MaterialSampler,
+) -> Option<(Vec<u32>, f32)> {
     let indices: Vec<u32> = piece.triangles.iter().flat_map(|triangle| triangle.corners).collect();
-    let target_triangles = (piece.triangles.len() / 2).next_multiple_of(CLUSTER_TRIANGLES);
+    let target_triangles = (piece.triangles.len() / shrinkage).next_multiple_of(CLUSTER_TRIANGLES);
     let mut error = 0.0;
     // Flat shading puts a seam on every edge, and only the permissive mode collapses across seams.
     let kept = meshopt::simplify_with_attributes_and_locks(

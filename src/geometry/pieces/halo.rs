@@ -28,8 +28,8 @@ pub(super) fn halo_of(piece: &Piece, siblings: &[Piece], source: &SourceMesh) ->
     let core = Bounds::around(own_triangles().map(centroid));
     let core = core.grown(2.0 * MARGIN * core.half_size().max_element());
     let reach = piece.bounds.union(core);
-    let mut takers_at: FxHashMap<_, u8> =
-        own_triangles().flatten().map(|position| (position_key(position), 0)).collect();
+    let mut takers_at = FxHashMap::with_capacity_and_hasher(piece.triangle_count, Default::default());
+    takers_at.extend(own_triangles().flatten().map(|position| (position_key(position), 0_u8)));
 
     let mut halo = Vec::new();
     let mut others_left = piece.triangle_count;

@@ -21,7 +21,7 @@ pub(in crate::geometry) struct Piece {
     pub mesh: u32,
     pub bounds: Bounds,
     pub triangle_count: usize,
-    /// It is one of so many that their memory counts for more than the speed of rays.
+    /// It is one of so many that their memory counts for more than the last of their speed.
     pub is_compact: bool,
     /// Over the numbers of its triangles. For a whole mesh it is built when it is first searched.
     tree: OnceLock<Box<BoxTree>>,
