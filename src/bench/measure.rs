@@ -52,7 +52,7 @@ struct Warmup {
 fn warm_up(renderer: &mut Renderer, motion: &Motion, wanted: Option<u32>) -> Result<Warmup> {
     let mut last_batch = draw_completely(renderer, motion, 0..1)?;
     // A world that streams is timed with the detail that it is meant to have.
-    renderer.settle()?;
+    renderer.complete()?;
     renderer.take_reports();
     let first_finished = Instant::now();
     let mut frames = 1;

@@ -22,6 +22,8 @@ mod scene_geometry;
 mod spatial_sort;
 mod store;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod triangle;
 mod union_find;

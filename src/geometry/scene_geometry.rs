@@ -12,7 +12,9 @@ use super::pieces::ScenePieces;
 use super::store::{Cache, Key, Writer};
 use crate::scene::{Instance, Mesh};
 use crate::{Result, Scene};
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// Fewer are prepared in a moment, and kept in memory.
 const MIN_CACHED_TRIANGLES: usize = 50_000;
@@ -30,6 +32,15 @@ pub(crate) struct Source<'a> {
     pub materials_from: &'a Scene,
 }
 
+impl<'a> Source<'a> {
+    pub fn of(scene: &'a Scene, backdrops: &'a [u32]) -> Self {
+        Self { meshes: &scene.meshes, instances: &scene.instances, backdrops, materials_from: scene }
+    }
+}
+
+/// It gets the pieces of one mesh.
+type OnMesh<'a> = &'a (dyn Fn(Vec<Arc<PackedPiece>>) + Sync);
+
 pub(crate) struct PreparedMeshes {
     /// Mesh after mesh. Each has at least one.
     pub pieces: Vec<Arc<PackedPiece>>,
@@ -40,15 +51,22 @@ pub(crate) struct PreparedMeshes {
 
 impl PreparedMeshes {
     pub fn of(source: &Source, cache: Option<&Cache>) -> Self {
+        Self::mesh_by_mesh(source, cache, &|_| ())
+    }
+
+    /// Each mesh that has to be built is also shown to `on_mesh`, as soon as it is whole.
+    pub fn mesh_by_mesh(source: &Source, cache: Option<&Cache>, on_mesh: OnMesh) -> Self {
         let sampler = MaterialSampler::new(source.materials_from);
         let triangle_count: usize = source.meshes.iter().map(Mesh::triangle_count).sum();
         let cached = cache.filter(|_| triangle_count >= MIN_CACHED_TRIANGLES).and_then(|cache| {
             let key = Key::of(source);
-            cache.open(key).or_else(|| cache.fill(key, |writer| Self::build(source, &sampler, writer)))
+            cache
+                .open(key)
+                .or_else(|| cache.fill(key, |writer| Self::build(source, &sampler, writer, on_mesh)))
         });
         cached.unwrap_or_else(|| {
             let file = (triangle_count > MAX_TRIANGLES_IN_MEMORY).then(tempfile::tempfile);
-            Self::build(source, &sampler, &Writer::new(file.and_then(|file| file.ok())))
+            Self::build(source, &sampler, &Writer::new(file.and_then(|file| file.ok())), on_mesh)
         })
     }
 
@@ -56,21 +74,47 @@ impl PreparedMeshes {
     pub fn of_mesh(mesh: &Mesh, materials_from: &Scene, sampler: &MaterialSampler) -> Self {
         let source =
             Source { meshes: std::slice::from_ref(mesh), instances: &[], backdrops: &[], materials_from };
-        Self::build(&source, sampler, &Writer::default())
+        Self::build(&source, sampler, &Writer::default(), &|_| ())
     }
 
-    pub(super) fn build(source: &Source, sampler: &MaterialSampler, writer: &Writer) -> Self {
+    pub(super) fn build(
+        source: &Source,
+        sampler: &MaterialSampler,
+        writer: &Writer,
+        on_mesh: OnMesh,
+    ) -> Self {
         let all = ScenePieces::new(source.meshes, source.instances, source.backdrops, sampler);
         let contacts = drapes_between_meshes(&all);
         let first_instances = first_instances(source);
-        let pieces = map_in_turn(all.list.len(), |index| {
+        let build_piece = |index: usize| {
             let piece = &all.list[index];
             let geometry = MeshGeometry::build(&all, index, &contacts[index], sampler);
             // A mesh without instances is there to get some later, most likely upright.
             let orientation = first_instances[piece.mesh as usize]
                 .map_or(Orientation::PLAIN, |instance| Orientation::of(&instance.scene_from_mesh.matrix3));
             Arc::new(PackedPiece::new(piece.mesh, &geometry, orientation, piece.is_compact, sampler, writer))
+        };
+
+        // The largest first, so that the ground is there before what stands on it.
+        let mut order: Vec<usize> = (0..all.list.len()).collect();
+        order.sort_by_cached_key(|&index| Reverse(all.source_of(index).triangle_count()));
+        let built: Vec<OnceLock<Arc<PackedPiece>>> = vec![OnceLock::new(); order.len()];
+        let unbuilt: Vec<AtomicUsize> = all.of_meshes.iter().map(|pieces| pieces.len().into()).collect();
+        map_in_turn(order.len(), |turn| {
+            let index = order[turn];
+            built[index].get_or_init(|| build_piece(index));
+            let mesh = all.list[index].mesh as usize;
+            if unbuilt[mesh].fetch_sub(1, Ordering::AcqRel) == 1 {
+                on_mesh(
+                    all.of_meshes[mesh]
+                        .clone()
+                        .filter_map(|piece| built[piece as usize].get().cloned())
+                        .collect(),
+                );
+            }
         });
+
+        let pieces: Vec<_> = built.into_iter().filter_map(OnceLock::into_inner).collect();
         let top_layers: Vec<u8> = pieces.iter().map(|piece| piece.summary.top_decal_layer()).collect();
         Self { decal_layers: layer_instances(&all, &top_layers), pieces }
     }
@@ -94,9 +138,6 @@ fn first_instances<'a>(source: &Source<'a>) -> Vec<Option<&'a Instance>> {
 #[doc(hidden)]
 pub fn build_levels_of_detail(scene: &Scene) -> Result<usize> {
     check_scene(scene)?;
-    let backdrops = &scene.backdrops();
-    let source =
-        Source { meshes: &scene.meshes, instances: &scene.instances, backdrops, materials_from: scene };
-    let prepared = PreparedMeshes::of(&source, None);
+    let prepared = PreparedMeshes::of(&Source::of(scene, &scene.backdrops()), None);
     Ok(prepared.pieces.iter().map(|piece| piece.summary.layout.triangle_count as usize).sum())
 }

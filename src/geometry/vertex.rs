@@ -24,6 +24,11 @@ pub(crate) struct Vertex {
 }
 
 impl Vertex {
+    /// Other than white.
+    pub fn has_color(&self) -> bool {
+        self.color != [u16::MAX; 4]
+    }
+
     pub fn rgba(&self) -> Vec4 {
         Vec4::from(self.color.map(f32::from)) / MAX_UNORM16
     }

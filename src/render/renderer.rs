@@ -10,7 +10,7 @@ use super::submitter::Submitter;
 use super::survey::{Survey, blind_view};
 use super::view::View;
 use super::view_camera::ViewCamera;
-use super::world::{InstanceId, World};
+use super::world::{Extras, InstanceId, World};
 use crate::bake::Chunk;
 use crate::scene::Image;
 use crate::{Camera, Error, Gpu, Instance, LinearImage, Result, Scene, Settings};
@@ -31,9 +31,24 @@ pub struct Renderer {
 impl Renderer {
     /// Builds the scene's levels of detail, impostors and snow caps, and uploads them.
     pub fn new(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
+        Self::around(gpu, scene, options, World::with_extras)
+    }
+
+    /// For a window, which shows the scene as it arrives.
+    #[cfg(feature = "window")]
+    pub(crate) fn arriving(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
+        Self::around(gpu, scene, options, World::arriving)
+    }
+
+    fn around(
+        gpu: &Gpu,
+        scene: Scene,
+        options: RenderOptions,
+        make_world: fn(&Gpu, Scene, Extras) -> Result<World>,
+    ) -> Result<Self> {
         let view = View::new(options)?;
         let extras = view.extras(&scene, true);
-        let world = World::with_extras(gpu, scene, extras)?;
+        let world = make_world(gpu, scene, extras)?;
         Ok(Self { submitter: Submitter::new(gpu)?, world, view, blind_view: None })
     }
 
@@ -216,7 +231,13 @@ impl Renderer {
         self.view.take_reports()
     }
 
-    /// Waits for the last frame, and draws it again for as long as it lacks detail or overflows a queue.
+    /// Waits for the last frame, and draws it again if it lacks detail or overflows a queue.
+    pub(crate) fn complete(&mut self) -> Result<()> {
+        self.submitter.complete(&mut self.world, &mut self.view)
+    }
+
+    /// The same, without waiting for detail.
+    #[cfg(feature = "window")]
     pub(crate) fn settle(&mut self) -> Result<()> {
         self.submitter.settle(&mut self.world, &mut self.view)
     }
@@ -229,7 +250,7 @@ impl Renderer {
 }
 
 fn read_view(submitter: &mut Submitter, world: &mut World, view: &mut View) -> Result<Image> {
-    submitter.settle(world, view)?;
+    submitter.complete(world, view)?;
     let (request, picture) = view.last_drawn()?;
     if request.output != Output::Srgb {
         return Err(Error::Input(

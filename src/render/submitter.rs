@@ -63,12 +63,20 @@ impl Submitter {
         self.commands.iter_mut().for_each(CommandBuffer::poll);
     }
 
-    /// Waits for the view's last frame, and draws it again for as long as it lacks detail or overflows a queue.
+    /// As [`settle`](Self::settle), but the frame is also drawn again if it lacked detail.
+    pub fn complete(&mut self, world: &mut World, view: &mut View) -> Result<()> {
+        let (request, _) = view.last_drawn()?.clone();
+        if self.wait_for_detail(world, view, &request)? {
+            self.draw(world, view, &request)?;
+        }
+        self.settle(world, view)
+    }
+
+    /// Waits for the view's last frame, and draws it again for as long as it overflows a queue.
     pub fn settle(&mut self, world: &mut World, view: &mut View) -> Result<()> {
         self.finish()?;
-        let Ok((request, _)) = view.last_drawn().cloned() else { return Ok(()) };
-        let mut lacks_detail = self.wait_for_detail(world, view, &request)?;
-        while std::mem::take(&mut lacks_detail) || view.reports.has_overflowed() {
+        while view.reports.has_overflowed() {
+            let (request, _) = view.last_drawn()?.clone();
             self.draw(world, view, &request)?;
             self.finish()?;
         }

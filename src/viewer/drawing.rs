@@ -8,7 +8,7 @@ use super::placed::{Placed, Shown};
 use super::probe::Probe;
 use super::threads::Joined;
 use crate::output::Metadata;
-use crate::{Camera, RenderOptions, Renderer, Result, Settings};
+use crate::{Camera, RenderOptions, Renderer, Result, Settings, World};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -78,7 +78,7 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
         };
         match (job, &mut current) {
             (Job::Replace(new), _) => current = Some(Stage::new(*new)),
-            (Job::Bake(bake), Some(stage)) => match stage.show(&bake.shown) {
+            (Job::Bake(bake), Some(stage)) => match stage.show_whole(&bake.shown) {
                 // The last bake has ended, so joining its thread takes no time.
                 Ok(()) => drop(baker.replace(bake.spawn(stage.renderer.scene().clone(), mailbox.clone()))),
                 Err(error) => drop(mailbox.post(News::Baked(Err(error)))),
@@ -125,6 +125,20 @@ impl Stage {
         self.placed.update(self.renderer.world_mut(), shown)
     }
 
+    fn show_whole(&mut self, shown: &Shown) -> Result<()> {
+        self.take_in(World::wait_for_arrivals);
+        self.show(shown)
+    }
+
+    /// The picker needs the scene's meshes, which are there only once all have arrived.
+    fn take_in(&mut self, take: fn(&mut World)) {
+        let was_arriving = self.renderer.world().is_arriving();
+        take(self.renderer.world_mut());
+        if was_arriving && !self.renderer.world().is_arriving() {
+            self.picker = Picker::new(self.renderer.scene());
+        }
+    }
+
     fn prepare(&mut self, request: &Request) -> Result<()> {
         *self.renderer.settings_mut() = request.settings.clone();
         self.show(&request.shown)?;
@@ -133,12 +147,14 @@ impl Stage {
 
     /// The window may show the picture meanwhile. Each frame is one submission to one queue, so it sees a whole one.
     fn draw(&mut self, request: &Request) -> Result<Drawn> {
+        self.take_in(World::take_arrivals);
         self.prepare(request)?;
         self.renderer.draw(&request.camera, request.time)?;
         last_drawn(&mut self.renderer)
     }
 
     fn screenshot(&mut self, request: &Request) -> Result<PathBuf> {
+        self.take_in(World::wait_for_arrivals);
         self.prepare(request)?;
         let image = self.renderer.render(&request.camera, request.time)?;
         // A still's samples are not frames of the graph.
@@ -148,7 +164,12 @@ impl Stage {
 }
 
 fn last_drawn(renderer: &mut Renderer) -> Result<Drawn> {
-    Ok(Drawn { picture: renderer.picture()?, reports: renderer.take_reports() })
+    Ok(Drawn {
+        picture: renderer.picture()?,
+        reports: renderer.take_reports(),
+        is_arriving: renderer.world().is_arriving(),
+        expects_more: renderer.world().expects_more(),
+    })
 }
 
 fn recompile(renderer: &mut Renderer) -> Result<Vec<PathBuf>> {

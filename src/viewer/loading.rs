@@ -10,6 +10,8 @@ use crate::scene::Recipe;
 use crate::{Error, Gpu, Renderer, Result, Scene};
 use std::path::PathBuf;
 
+pub(super) const PREPARING: &str = "Building levels of detail and snow";
+
 pub(super) enum Source {
     Files(Recipe),
     Built(Box<Scene>),
@@ -40,16 +42,18 @@ impl Load {
             Source::Built(scene) => *scene,
         };
 
-        begin_stage(mailbox, "Building levels of detail and snow", &scene.sources)?;
+        begin_stage(mailbox, PREPARING, &scene.sources)?;
         let [width, height] = shown.options.size.map(f64::from);
         let aspect = width / height;
         let document = Document::of(&scene, aspect);
+        // A scene that is loaded again replaces the old one only once it is whole.
+        let open = if start.is_some() { Renderer::arriving } else { Renderer::new };
         let camera = match start {
             Some(Start::Named(name)) => Some(scene.camera_for(name.as_deref(), aspect)?),
             Some(Start::Free(camera)) => Some(camera),
             None => None,
         };
-        let mut renderer = Renderer::new(&gpu, scene, shown.options)?;
+        let mut renderer = open(&gpu, scene, shown.options)?;
 
         // The first frame builds the pipelines and grows the queues.
         begin_stage(mailbox, "Building pipelines", renderer.shader_files())?;
@@ -58,7 +62,7 @@ impl Load {
             None => shown.camera,
         };
         renderer.draw(&first_view, shown.time)?;
-        renderer.settle()?;
+        renderer.complete()?;
         renderer.take_reports();
         Ok(Loaded { renderer, document, camera })
     }

@@ -49,6 +49,10 @@ pub(super) struct Loaded {
 pub(super) struct Drawn {
     pub picture: Arc<Image>,
     pub reports: Vec<FrameReport>,
+    /// Meshes are still being prepared.
+    pub is_arriving: bool,
+    /// The same request would give a picture with more in it.
+    pub expects_more: bool,
 }
 
 /// Sends news to the main thread, and wakes it.

@@ -1,7 +1,7 @@
 //! Passes work to the other threads, and applies what they report.
 
 use super::drawing::{Drawing, Job, Request};
-use super::loading::{Load, Source};
+use super::loading::{Load, PREPARING, Source};
 use super::news::{Drawn, Loaded, Mailbox, News};
 use super::options::{Start, ViewerOptions};
 use super::state::{Action, Progress, State};
@@ -232,7 +232,13 @@ impl Session {
 
     fn show(&mut self, drawn: Result<Drawn>) -> Result<()> {
         match drawn {
-            Ok(Drawn { picture, reports }) => {
+            Ok(Drawn { picture, reports, is_arriving, expects_more }) => {
+                if expects_more {
+                    self.last_requested = None;
+                }
+                if !is_arriving && self.loader.is_none() {
+                    self.state.loading = None;
+                }
                 self.picture = Some(picture);
                 self.is_fresh = true;
                 reports.into_iter().for_each(|report| self.state.history.push(report));
@@ -245,7 +251,13 @@ impl Session {
 
     fn finish_loading(&mut self, loaded: Result<Box<Loaded>>) -> Result<()> {
         self.loader = None;
-        self.state.loading = None;
+        let is_arriving = loaded.as_ref().is_ok_and(|loaded| loaded.renderer.world().is_arriving());
+        self.state.loading = self
+            .state
+            .loading
+            .take()
+            .filter(|_| is_arriving)
+            .map(|progress| Progress { stage: PREPARING, ..progress });
         if let Some(source) = self.next_load.take() {
             self.load(source);
             return Ok(());

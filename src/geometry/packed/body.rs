@@ -14,8 +14,6 @@ use glam::UVec3;
 
 type Triple = [u32; 3];
 
-const WHITE: [u16; 4] = [u16::MAX; 4];
-
 #[derive(Default)]
 pub(crate) struct Body {
     pub layout: Layout,
@@ -135,7 +133,7 @@ fn triples_needed(vertex: &Vertex) -> u32 {
     let [_, normal_and_uv0, ..] = triples_of(vertex);
     if vertex.uv1 != vertex.uv0 {
         4
-    } else if vertex.color != WHITE || vertex.tangent != 0 {
+    } else if vertex.has_color() || vertex.tangent != 0 {
         3
     } else if normal_and_uv0 != [0; 3] {
         2

@@ -9,7 +9,7 @@ use crate::geometry::material_sampler::MaterialSampler;
 use crate::geometry::mesh_geometry::MeshGeometry;
 use crate::geometry::store::{Record, Store, Writer};
 use crate::geometry::triangle::{Triangle, TriangleFlags, flag_if};
-use crate::geometry::vertex::weld;
+use crate::geometry::vertex::{Vertex, weld};
 use crate::geometry::{bvh, welds};
 use crate::glsl::NodeRow;
 use crate::scene::{AlphaMode, Bounds};
@@ -23,6 +23,7 @@ const CLUSTERS_PER_BOX: usize = 4;
 const HAS_BLENDING: u32 = 1;
 const MAY_BE_IMPOSTOR: u32 = 2;
 const IS_COMPACT: u32 = 4;
+const HAS_COLORS: u32 = 8;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -64,6 +65,10 @@ impl Summary {
 
     pub fn may_be_impostor(&self) -> bool {
         self.traits & MAY_BE_IMPOSTOR != 0
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.traits & HAS_COLORS != 0
     }
 
     pub fn has_blending(&self) -> bool {
@@ -111,7 +116,8 @@ impl PackedPiece {
             top_decal_layer: flags().map(|flags| flags.decal_layer().into()).max().unwrap_or(0),
             traits: flag_if(flags().any(is_blended), HAS_BLENDING)
                 | flag_if(geometry.may_be_impostor, MAY_BE_IMPOSTOR)
-                | flag_if(is_compact, IS_COMPACT),
+                | flag_if(is_compact, IS_COMPACT)
+                | flag_if(geometry.vertices.iter().any(Vertex::has_color), HAS_COLORS),
         };
         let boxes = boxes_of(geometry);
         let (store, records) = writer.write([

@@ -2,7 +2,7 @@
 
 use super::meshes::GpuPiece;
 use crate::geometry::TriangleFlags;
-use crate::scene::{Material, Mesh};
+use crate::scene::Material;
 
 /// A feature stays on once it has been used, so that coming and going builds no pipelines.
 #[derive(Clone, Copy, Default)]
@@ -40,12 +40,10 @@ impl Features {
         self.unlit_materials |= material.unlit;
     }
 
-    pub(super) fn add_mesh(&mut self, mesh: &Mesh, pieces: &[GpuPiece]) {
-        for primitive in &mesh.primitives {
-            self.vertex_colors |= !primitive.colors.is_empty();
-            self.uv1 |= !primitive.uv1.is_empty();
-        }
+    pub(super) fn add_mesh(&mut self, pieces: &[GpuPiece]) {
         for summary in pieces.iter().map(GpuPiece::summary) {
+            self.vertex_colors |= summary.has_colors();
+            self.uv1 |= summary.has_triangles_that_are(TriangleFlags::HAS_UV1);
             self.see_through |= summary.has_triangles_that_are(TriangleFlags::SEE_THROUGH);
             self.blending |= summary.has_blending();
             self.decals |= summary.top_decal_layer() > 0;

@@ -1,5 +1,7 @@
 //! The world's own state, and the calls that edit it.
 
+#[cfg(feature = "window")]
+mod arrival;
 mod for_views;
 mod updates;
 
@@ -19,7 +21,7 @@ use crate::geometry::{Cache, PreparedMeshes, Source, check_instance, check_scene
 use crate::gpu::{CommandBuffer, DescriptorSet, Gpu, Uploader};
 use crate::render::light::environment::EnvironmentMap;
 use crate::render::snow::SnowSet;
-use crate::scene::{Image, Lamp, Material, Mesh, Track, Zone};
+use crate::scene::{Bounds, Image, Lamp, Material, Mesh, Track, Zone};
 use crate::{Instance, Result, Scene, Settings};
 use glam::{Affine3, DVec3};
 use std::path::PathBuf;
@@ -42,6 +44,9 @@ pub struct World {
     materials: Materials,
     meshes: Meshes,
     streamer: Streamer,
+    /// While another thread prepares the meshes.
+    #[cfg(feature = "window")]
+    arrival: Option<arrival::Arrival>,
     instances: Instances,
     shaping: Shaping,
     presses: Presses,
@@ -70,22 +75,30 @@ impl World {
 
     /// It uploads at once what the first frame would ask for.
     pub(in crate::render) fn with_extras(gpu: &Gpu, scene: Scene, extras: Extras) -> Result<Self> {
+        let mut commands = CommandBuffer::new(gpu)?;
+        let mut world = Self::without_meshes(gpu, scene, &mut Uploader::Immediate(&mut commands))?;
+        let scene = world.scene();
+        world.add_prepared(prepare(gpu, scene, &backdrops_of(scene), scene));
+        world.upload_all(extras, &mut commands)?;
+        world.fix_origin_and_size(world.solid_bounds());
+        Ok(world)
+    }
+
+    fn without_meshes(gpu: &Gpu, scene: Scene, uploader: &mut Uploader) -> Result<Self> {
         scene.settings.check()?;
         Lamps::check(&scene.lamps)?;
         let catalog = Catalog::new(scene)?;
         let scene = &catalog.scene;
         let mut user_shaders = UserShaders::default();
         user_shaders.add(gpu, scene.materials.iter().map(|material| &material.shader))?;
-        let prepared = prepare(gpu, scene, &backdrops_of(scene), scene);
-
-        let mut commands = CommandBuffer::new(gpu)?;
-        let mut uploader = Uploader::Immediate(&mut commands);
         let mut world = Self {
             gpu: gpu.clone(),
             user_shaders,
-            materials: Materials::new(&mut uploader)?,
+            materials: Materials::new(uploader)?,
             meshes: Meshes::default(),
             streamer: Streamer::default(),
+            #[cfg(feature = "window")]
+            arrival: None,
             instances: Instances::new(),
             shaping: Shaping::new(scene)?,
             presses: Presses::default(),
@@ -93,7 +106,7 @@ impl World {
             environment: None,
             features: Features::default(),
             tables: Tables::new(gpu)?,
-            snow_set: SnowSet::new(&mut uploader, &scene.settings.snow)?,
+            snow_set: SnowSet::new(uploader, &scene.settings.snow)?,
             descriptor_sets: Vec::new(),
             changes: ChangeLog::new(),
             reshapings: ChangeLog::new(),
@@ -102,21 +115,29 @@ impl World {
             catalog,
         };
         (0..world.scene().materials.len()).for_each(|index| world.materials.note_added(index));
-        for (index, pieces) in prepared.by_mesh().enumerate() {
-            world.meshes.add_prepared(index, pieces);
-        }
-        for (index, layer) in prepared.decal_layers {
-            world.instances.set_decal_layer(index as usize, layer);
-        }
-        world.update(extras, &mut uploader)?;
-        world.shaping.update(&mut uploader)?;
-        commands.wait()?;
-        world.fix_origin_and_size();
         Ok(world)
     }
 
-    fn fix_origin_and_size(&mut self) {
-        let bounds = self.solid_bounds();
+    /// `prepared` is of the world's own scene. Meshes that it has already are left as they are.
+    fn add_prepared(&mut self, prepared: PreparedMeshes) {
+        for (pieces, index) in prepared.by_mesh().zip(0..) {
+            if self.meshes.pieces_of(index).is_empty() {
+                self.meshes.add_prepared(index as usize, pieces);
+            }
+        }
+        for (index, layer) in prepared.decal_layers {
+            self.instances.set_decal_layer(index as usize, layer);
+        }
+    }
+
+    fn upload_all(&mut self, extras: Extras, commands: &mut CommandBuffer) -> Result<()> {
+        let uploader = &mut Uploader::Immediate(commands);
+        self.update(extras, uploader)?;
+        self.shaping.update(uploader)?;
+        commands.wait()
+    }
+
+    fn fix_origin_and_size(&mut self, bounds: Bounds) {
         let center = self.scene().origin + bounds.center().as_dvec3();
         if center.length() > NEAR_ZERO {
             self.shader_origin = center;
@@ -353,6 +374,10 @@ impl World {
 
 /// The primitives of `scene` name the materials of `materials_from`.
 fn prepare(gpu: &Gpu, scene: &Scene, backdrops: &[u32], materials_from: &Scene) -> PreparedMeshes {
-    let source = Source { meshes: &scene.meshes, instances: &scene.instances, backdrops, materials_from };
-    PreparedMeshes::of(&source, Cache::of_user().filter(|_| gpu.caches_geometry()).as_ref())
+    let source = Source { materials_from, ..Source::of(scene, backdrops) };
+    PreparedMeshes::of(&source, cache_of(gpu).as_ref())
+}
+
+fn cache_of(gpu: &Gpu) -> Option<Cache> {
+    Cache::of_user().filter(|_| gpu.caches_geometry())
 }

@@ -111,6 +111,12 @@ impl Instances {
         self.decal_layers[index] = layer;
     }
 
+    /// For when meshes have come that instances named before.
+    #[cfg(feature = "window")]
+    pub fn pack_again(&mut self) {
+        self.needs_packing = true;
+    }
+
     pub fn set_presses_snow(&mut self, index: usize, instance: Instance, presses: bool, meshes: &Meshes) {
         let has_changed =
             if presses { self.pressing.insert(index as u32) } else { self.pressing.remove(&(index as u32)) };

@@ -16,6 +16,11 @@ impl Room {
         Self { blocks: detail.blocks.into(), nodes: detail.nodes.into() }
     }
 
+    pub fn typical_of(triangle_count: usize) -> Self {
+        const OF_A_THOUSAND: Room = Room { blocks: 560, nodes: 90 };
+        OF_A_THOUSAND.times(triangle_count as f64 / 1000.0)
+    }
+
     pub fn bytes(self) -> u64 {
         self.blocks * size_of::<Block>() as u64 + self.nodes * size_of::<NodeRow>() as u64
     }
@@ -27,6 +32,10 @@ impl Room {
     pub fn times(self, factor: f64) -> Self {
         let scaled = |rows: u64| (rows as f64 * factor) as u64;
         Self { blocks: scaled(self.blocks), nodes: scaled(self.nodes) }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self { blocks: self.blocks.max(other.blocks), nodes: self.nodes.max(other.nodes) }
     }
 
     pub fn min(self, other: Self) -> Self {

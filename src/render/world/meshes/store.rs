@@ -49,6 +49,8 @@ pub(crate) struct Meshes {
     /// What all pieces would take at full detail, and what they may.
     full: Room,
     room: Room,
+    /// What they are likely to take once all have arrived.
+    expected: Room,
     has_been_coarse: bool,
     /// For each mesh that has any, what it takes from the budgets for impostors and tilted caps.
     impostor_bytes: BTreeMap<u32, u64>,
@@ -80,12 +82,12 @@ impl Meshes {
     }
 
     pub fn full_bytes(&self) -> u64 {
-        self.full.bytes() + self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES
+        self.full.max(self.expected).bytes() + self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES
     }
 
     /// Whether every piece is on the GPU at full detail, or else a streamer must choose.
     pub fn all_fit(&self) -> bool {
-        self.room.holds(self.full)
+        self.room.holds(self.full.max(self.expected))
     }
 
     /// Whether a streamer has anything to do. It has when room has come free, too.
@@ -108,6 +110,11 @@ impl Meshes {
     /// Of each piece, mesh after mesh.
     pub(super) fn details(&self) -> Vec<usize> {
         self.meshes.iter().flatten().map(|piece| piece.detail().unwrap_or(0)).collect()
+    }
+
+    /// Makes room at once for meshes of so many triangles in all, since a table is there twice while it grows.
+    pub fn expect(&mut self, triangle_count: usize) {
+        self.expected = Room::typical_of(triangle_count);
     }
 
     pub fn note_added(&mut self, index: usize) {
@@ -174,7 +181,7 @@ impl Meshes {
         uploader: &mut Uploader,
     ) -> Result<()> {
         for mesh in std::mem::take(&mut self.new) {
-            features.add_mesh(&catalog.scene.meshes[mesh as usize], self.pieces_of(mesh));
+            features.add_mesh(self.pieces_of(mesh));
             self.incomplete.extend(self.ids_of(mesh));
             self.impostor_candidates.push(mesh);
             // Its cap is at hand, and it is there to get instances later.
@@ -252,7 +259,8 @@ impl Meshes {
         let bytes = budget.saturating_sub(self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES);
         let readable =
             Room { blocks: tables.max_rows::<Block>() as u64, nodes: tables.max_rows::<NodeRow>() as u64 };
-        self.room = self.full.times(bytes as f64 / self.full.bytes().max(1) as f64).min(readable);
+        let full = self.full.max(self.expected);
+        self.room = full.times(bytes as f64 / full.bytes().max(1) as f64).min(readable);
         self.has_been_coarse |= !self.all_fit();
     }
 
@@ -282,7 +290,7 @@ impl Meshes {
         let mut needed =
             Room { blocks: tables.used_rows::<Block>() as u64, nodes: tables.used_rows::<NodeRow>() as u64 };
         let has_first_trees = needed.nodes == 0;
-        needed = needed + added;
+        needed = (needed + added).max(self.expected);
         if !self.all_fit() {
             if added.blocks > self.room.blocks {
                 return Err(gpu.does_not_fit("the scene's coarsest geometry", added.bytes()));

@@ -38,7 +38,6 @@ pub(in crate::render::world) struct Streamer {
     satisfied: Option<Vec<Lookout>>,
     /// The mutex only makes a world `Sync`.
     pending: Option<Mutex<Receiver<Result<Batch>>>>,
-    /// Its own, so that a frame's parallel work never waits behind it.
     threads: Option<ThreadPool>,
 }
 
@@ -83,6 +82,12 @@ impl Streamer {
     /// So that a still does not depend on the frames before it.
     pub fn forget_lookouts(&mut self) {
         self.recent.clear();
+    }
+
+    /// Whether nothing is left to swap.
+    #[cfg(feature = "window")]
+    pub fn is_at_rest(&self) -> bool {
+        self.pending.is_none()
     }
 
     fn lookouts(&self) -> Vec<Lookout> {
@@ -150,13 +155,7 @@ impl Streamer {
     fn threads(&mut self) -> Result<&ThreadPool> {
         let threads = match self.threads.take() {
             Some(threads) => threads,
-            None => {
-                let builder =
-                    rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2));
-                builder
-                    .build()
-                    .map_err(|error| Error::Device(format!("no thread can be started: {error}")))?
-            }
+            None => own_threads(rayon::current_num_threads().div_ceil(2))?,
         };
         Ok(self.threads.insert(threads))
     }
@@ -265,4 +264,10 @@ impl Survey {
         };
         due.into_iter().take_while(has_room).collect()
     }
+}
+
+/// For work between frames, so that a frame's own parallel work never waits behind it.
+pub(in crate::render::world) fn own_threads(count: usize) -> Result<ThreadPool> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+    threads.map_err(|error| Error::Device(format!("no thread can be started: {error}")))
 }
