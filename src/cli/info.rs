@@ -2,6 +2,7 @@
 
 use crate::args::SceneArgs;
 use crate::{tables, terminal};
+use rayon::prelude::*;
 use serde::Serialize;
 use snowcity::output::printable;
 use snowcity::scene::{Bounds, Mesh};
@@ -63,7 +64,7 @@ impl<'a> Info<'a> {
     fn of(scene: &'a Scene) -> Self {
         let surroundings = &scene.place.surroundings;
         let triangle_counts: Vec<usize> = scene.meshes.iter().map(Mesh::triangle_count).collect();
-        let mesh_bounds: Vec<Bounds> = scene.meshes.iter().map(Mesh::bounds).collect();
+        let mesh_bounds: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
         let mut instances = 0;
         let mut triangles = 0;
         let mut bounds = Bounds::EMPTY;

@@ -86,7 +86,7 @@ pub fn load_textures<'a>(
     let locations: Vec<Location> = locations.collect::<Checked<_>>()?;
 
     // Reading each file twice is cheaper than holding them all.
-    let sizes = locations.par_iter().filter_map(|location| image_size(&location.read(None).ok()?).ok());
+    let sizes = locations.par_iter().filter_map(|location| image_size(&location.read().ok()?).ok());
     let decoded_bytes = sizes.map(pixel_bytes).sum();
     limits::check_bytes(decoded_bytes, limits::MAX_IMAGE_BYTES, "its textures")?;
     let images: Vec<_> = locations.par_iter().map(|location| decode(location, cache)).collect();
@@ -107,7 +107,7 @@ pub fn load_textures<'a>(
 }
 
 fn decode(location: &Location, cache: &ImageCache) -> Checked<Arc<Image>> {
-    cache.decode(&location.read(None)?).map_err(|cause| match location {
+    cache.decode(&location.read()?).map_err(|cause| match location {
         Location::File(path) => format!("{}: {cause}", path.display()),
         Location::Inline(_) => cause,
     })

@@ -5,7 +5,8 @@ use super::report::Checked;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -49,12 +50,9 @@ impl<'a> Location<'a> {
         }
     }
 
-    /// The bytes; of a file, no more than `at_most`.
-    pub fn read(&self, at_most: Option<u64>) -> Checked<Vec<u8>> {
+    pub fn read(&self) -> Checked<Vec<u8>> {
         match self {
-            Self::File(path) => {
-                read_file(path, at_most).map_err(|cause| format!("{}: {cause}", path.display()))
-            }
+            Self::File(path) => read_file(path, None).map_err(|cause| format!("{}: {cause}", path.display())),
             Self::Inline(text) => {
                 let (kind, payload) = text.split_once(',').ok_or("its data URI has no comma")?;
                 let payload = std::borrow::Cow::from(percent_decode_str(payload));
@@ -68,22 +66,32 @@ impl<'a> Location<'a> {
     }
 }
 
-/// Reads a regular file: a pipe or a device could block for ever or never end.
+/// Reads a regular file, or no more of it than `at_most`.
 pub fn read_file(path: &Path, at_most: Option<u64>) -> Checked<Vec<u8>> {
-    const LFS_POINTER: &[u8] = b"version https://git-lfs.";
-    let unreadable = |error: std::io::Error| format!("cannot read the file: {error}");
-    let metadata = std::fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err("this is not a regular file".into());
-    }
-    let wanted = at_most.unwrap_or(u64::MAX).max(LFS_POINTER.len() as u64);
-    let length = metadata.len().min(wanted);
+    let (file, length) = open_file(path)?;
+    let length = length.min(at_most.unwrap_or(u64::MAX));
     limits::check_bytes(length, limits::MAX_FILE_BYTES, "the file")?;
     let mut bytes = Vec::with_capacity(length as usize);
-    let file = std::fs::File::open(path).map_err(unreadable)?;
     file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.starts_with(LFS_POINTER) {
+    Ok(bytes)
+}
+
+/// Opens a regular file, and gives its length. A pipe or a device could block for ever or never end.
+pub fn open_file(path: &Path) -> Checked<(File, u64)> {
+    const LFS_POINTER: &[u8] = b"version https://git-lfs.";
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err("this is not a regular file".into());
+    }
+    let mut file = File::open(path).map_err(unreadable)?;
+    let mut start = [0; LFS_POINTER.len()];
+    if file.read_exact(&mut start).is_ok() && start == LFS_POINTER {
         return Err("this is a Git LFS pointer, not the file itself; run `git lfs pull`".into());
     }
-    Ok(bytes)
+    file.rewind().map_err(unreadable)?;
+    let length = file.metadata().map_err(unreadable)?.len();
+    Ok((file, length))
+}
+
+fn unreadable(error: std::io::Error) -> String {
+    format!("cannot read the file: {error}")
 }

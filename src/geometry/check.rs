@@ -2,6 +2,7 @@
 //! may reach the GPU unchecked.
 
 use super::triangle::TriangleFlags;
+use crate::scene::batches;
 use crate::scene::{Instance, MAX_INSTANCES, Material, Mesh, Primitive, Scene};
 use crate::{Error, Result};
 use glam::{Affine3, Vec3};
@@ -56,7 +57,7 @@ pub(crate) fn check_material(scene: &Scene, material: &Material) -> Result<()> {
 }
 
 pub(crate) fn check_mesh(scene: &Scene, mesh: &Mesh) -> Result<()> {
-    match mesh.primitives.iter().find_map(|primitive| primitive_fault(scene, primitive)) {
+    match mesh.par_primitives().find_map_first(|primitive| primitive_fault(scene, primitive)) {
         Some(fault) => Err(Error::Input(format!("mesh {:?} {fault}", mesh.name))),
         None => Ok(()),
     }
@@ -85,17 +86,18 @@ fn primitive_fault(scene: &Scene, primitive: &Primitive) -> Option<&'static str>
     if !indices.len().is_multiple_of(3) {
         return Some("has indices that are not whole triangles");
     }
-    if indices.iter().any(|&index| index as usize >= positions.len()) {
+    let vertex_count = u32::try_from(positions.len()).unwrap_or(u32::MAX);
+    if !batches::all(indices, |&index| index < vertex_count) {
         return Some("has an index past its vertices");
     }
     let lengths = [normals.len(), tangents.len(), uv0.len(), uv1.len(), colors.len()];
     if lengths.iter().any(|&length| length != 0 && length != positions.len()) {
         return Some("has attributes of different lengths");
     }
-    if !positions.iter().all(|&position| is_in_range(position)) {
+    if batches::first_out_of_range(positions, MAX_COORDINATE).is_some() {
         return Some("has a NaN or huge position");
     }
-    if !uv0.iter().chain(uv1).all(|uv| uv.is_finite()) {
+    if ![uv0, uv1].iter().all(|uvs| batches::all(uvs, |uv| uv.is_finite())) {
         return Some("has NaN or infinite texture coordinates");
     }
     None

@@ -1,5 +1,6 @@
 //! Finds sky domes and sky boxes, which are drawn but must not keep out the sun and the snow.
 
+use super::batches::BATCH;
 use super::{AlphaMode, Bounds, Instance, Material, Mesh, Primitive, Scene};
 use glam::{Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
@@ -30,15 +31,34 @@ impl Scene {
     /// The meshes that are backdrops, in order: those over 100 m across that face inward and enclose all
     /// else, and those whose materials all say so. [`Material::backdrop`] overrules this for its own triangles.
     pub(crate) fn backdrops(&self) -> Vec<u32> {
-        let is_declared = |&index: &u32| self.is_declared_backdrop(&self.meshes[index as usize]);
-        let mut backdrops: Vec<u32> = (0..self.meshes.len() as u32).filter(is_declared).collect();
-        let mut outlines: Vec<Outline> = self.meshes.par_iter().map(|mesh| self.outline(mesh)).collect();
-        // Added ground reaches through any sky.
-        for (_, outline) in
-            outlines.iter_mut().enumerate().filter(|(mesh, _)| self.place.is_surroundings(*mesh))
-        {
-            *outline = Outline::NONE;
-        }
+        self.backdrops_among(&self.blocking_bounds())
+    }
+
+    /// For each mesh, a box around the parts that block light unless it is found to be a sky.
+    /// Added ground reaches through any sky, so its box is empty.
+    pub(super) fn blocking_bounds(&self) -> Vec<Bounds> {
+        let of_mesh = |(index, mesh): (usize, &Mesh)| {
+            if self.place.is_surroundings(index) { Bounds::EMPTY } else { self.solid_bounds(mesh, false) }
+        };
+        self.meshes.par_iter().enumerate().map(of_mesh).collect()
+    }
+
+    /// A box around the parts of a mesh that are neither hidden nor backdrops.
+    pub(super) fn solid_bounds(&self, mesh: &Mesh, is_backdrop: bool) -> Bounds {
+        mesh.union_over_primitives(|primitive| {
+            let material = self.materials.get(primitive.material as usize);
+            let is_solid = material.is_none_or(|it| !it.hidden && !it.backdrop.unwrap_or(is_backdrop));
+            if is_solid { primitive.bounds() } else { Bounds::EMPTY }
+        })
+    }
+
+    /// As [`backdrops`](Self::backdrops), for a caller that has the [boxes](Self::blocking_bounds) already.
+    pub(super) fn backdrops_among(&self, blocking_bounds: &[Bounds]) -> Vec<u32> {
+        let declared = self.meshes.par_iter().positions(|mesh| self.is_declared_backdrop(mesh));
+        let mut backdrops: Vec<u32> = declared.map(|index| index as u32).collect();
+        let with_bounds = self.meshes.par_iter().zip(blocking_bounds);
+        let mut outlines: Vec<Outline> =
+            with_bounds.map(|(mesh, &bounds)| self.outline(mesh, bounds)).collect();
         for depth in 0..MAX_NESTED_SKIES {
             let Some(sky) = self.outermost_sky(&outlines) else { break };
             // A hall under a sky dome encloses all else too, but it is solid and lit.
@@ -68,19 +88,23 @@ impl Scene {
         self.visible_parts(mesh).all(|(_, material)| material.unlit || material.alpha != AlphaMode::Opaque)
     }
 
-    fn outline(&self, mesh: &Mesh) -> Outline {
-        let blocking = self.visible_parts(mesh).filter(|(_, material)| material.backdrop != Some(true));
-        let bounds = Bounds::around(blocking.flat_map(|(primitive, _)| triangles(primitive)).flatten());
+    fn outline(&self, mesh: &Mesh, bounds: Bounds) -> Outline {
         let is_undecided = self.visible_parts(mesh).any(|(_, material)| material.backdrop.is_none());
-        Outline { bounds, may_be_sky: is_undecided && self.faces_point(mesh, bounds.center()) }
+        Outline {
+            bounds,
+            may_be_sky: is_undecided && !bounds.is_empty() && self.faces_point(mesh, bounds.center()),
+        }
     }
 
     /// Whether all of the mesh is seen from `point`. A double-sided one may be wound either way, but not both
     /// ways, as thick walls are.
     fn faces_point(&self, mesh: &Mesh, point: Vec3) -> bool {
         let all_face = |side: f32| {
-            let mut all = self.visible_parts(mesh).flat_map(|(primitive, _)| triangles(primitive));
-            all.all(|triangle| !is_seen_from_behind(triangle, point, side))
+            self.visible_parts(mesh).all(|(primitive, _)| {
+                primitive.indices.par_chunks(3 * BATCH).all(|indices| {
+                    triangles(primitive, indices).all(|triangle| !is_seen_from_behind(triangle, point, side))
+                })
+            })
         };
         all_face(1.0)
             || (self.visible_parts(mesh).all(|(_, material)| material.double_sided) && all_face(-1.0))
@@ -88,7 +112,7 @@ impl Scene {
 
     /// The mesh of the widest instance, if that is a sky around all the others.
     fn outermost_sky(&self, outlines: &[Outline]) -> Option<u32> {
-        if !outlines.iter().any(|outline| outline.may_be_sky) {
+        if !outlines.par_iter().any(|outline| outline.may_be_sky) {
             return None;
         }
         let placed = |instance: &Instance| {
@@ -125,7 +149,7 @@ impl Scene {
         let direction = direction.normalize();
         let beside = direction + direction.any_orthonormal_vector() * MAX_HOLE_ANGLE;
         let parts = self.visible_parts(&self.meshes[instance.mesh as usize]);
-        parts.flat_map(|(primitive, _)| triangles(primitive)).any(|triangle| {
+        parts.flat_map(|(primitive, _)| triangles(primitive, &primitive.indices)).any(|triangle| {
             let around_origin =
                 triangle.map(|corner| instance.scene_from_mesh.transform_point3(corner) - origin);
             is_in_direction(around_origin, direction) || is_in_direction(around_origin, beside)
@@ -133,10 +157,10 @@ impl Scene {
     }
 }
 
-/// The scene has not been checked yet, so triangles with a bad index are skipped.
-fn triangles(primitive: &Primitive) -> impl Iterator<Item = [Vec3; 3]> {
+/// The triangles of some of a primitive's `indices`. The scene has not been checked yet, so bad ones are skipped.
+fn triangles(primitive: &Primitive, indices: &[u32]) -> impl Iterator<Item = [Vec3; 3]> {
     let position = |index: u32| primitive.positions.get(index as usize).copied();
-    let indices = primitive.indices.as_chunks().0.iter();
+    let indices = indices.as_chunks().0.iter();
     indices.filter_map(move |&[a, b, c]| Some([position(a)?, position(b)?, position(c)?]))
 }
 

@@ -1,6 +1,8 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3, BVec3, Vec3};
+use super::batches::BATCH;
+use glam::{Affine3, BVec3, Vec3, Vec3A};
+use rayon::prelude::*;
 
 /// An axis-aligned box.
 #[repr(C)]
@@ -24,7 +26,17 @@ impl Bounds {
 
     /// The smallest box around `points`.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+        // A `Vec3A` takes one instruction where a `Vec3` takes three.
+        let grow = |(min, max): (Vec3A, Vec3A), point: Vec3A| (min.min(point), max.max(point));
+        let (min, max) =
+            points.into_iter().map(Vec3A::from).fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), grow);
+        Self { min: min.into(), max: max.into() }
+    }
+
+    /// The smallest box around the points that `point_of` gives for `items`, on all cores if there are many.
+    pub(crate) fn around_each<T: Sync>(items: &[T], point_of: impl Fn(&T) -> Option<Vec3> + Sync) -> Self {
+        let of_batch = |batch: &[T]| Self::around(batch.iter().filter_map(&point_of));
+        items.par_chunks(BATCH).map(of_batch).reduce(|| Self::EMPTY, Self::union)
     }
 
     /// The smallest box around both.

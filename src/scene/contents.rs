@@ -69,7 +69,7 @@ pub struct Scene {
 impl Scene {
     /// The triangles of the whole scene at full detail, every instance counted.
     pub fn triangle_count(&self) -> u64 {
-        let counts: Vec<u64> = self.meshes.iter().map(|mesh| mesh.triangle_count() as u64).collect();
+        let counts: Vec<u64> = self.meshes.par_iter().map(|mesh| mesh.triangle_count() as u64).collect();
         self.instances.par_iter().filter_map(|instance| counts.get(instance.mesh as usize)).sum()
     }
 

@@ -3,7 +3,6 @@
 use super::bounds::Bounds;
 use super::camera::{Camera, Projection};
 use super::contents::{Instance, Scene};
-use super::mesh::{Mesh, Primitive};
 use super::strays::bounds_without_strays;
 use glam::DVec3;
 use rayon::prelude::*;
@@ -23,10 +22,15 @@ impl Scene {
     /// A camera that frames the [subject](Self::subject_bounds) from above and +Z, in a picture `aspect`
     /// times as wide as high.
     pub fn overview(&self, aspect: f64) -> Camera {
-        self.framing("overview", &self.subject_bounds(), aspect)
+        self.overview_of(&self.subject_bounds(), aspect)
     }
 
-    /// Likewise for `bounds`, which are relative to [`Scene::origin`].
+    /// The same, for a caller that has the `subject` already.
+    pub(crate) fn overview_of(&self, subject: &Bounds, aspect: f64) -> Camera {
+        self.framing("overview", subject, aspect)
+    }
+
+    /// Likewise for any `bounds`, which are relative to [`Scene::origin`].
     pub(crate) fn framing(&self, name: &str, bounds: &Bounds, aspect: f64) -> Camera {
         let center = self.origin + bounds.center().as_dvec3();
         let distance = distance_to_fit(bounds.half_size().as_dvec3(), aspect);
@@ -41,19 +45,11 @@ impl Scene {
     /// A box around what there is to look at, relative to [`Scene::origin`]. It leaves out hidden materials,
     /// backdrops, added ground, and stray instances that lie very far from all the others.
     pub fn subject_bounds(&self) -> Bounds {
-        let backdrops = self.backdrops();
-        let subject_of = |(index, mesh): (usize, &Mesh)| {
-            if self.place.is_surroundings(index) {
-                return Bounds::EMPTY;
-            }
-            let is_backdrop = backdrops.binary_search(&(index as u32)).is_ok();
-            let is_subject = |primitive: &&Primitive| {
-                let material = self.materials.get(primitive.material as usize);
-                material.is_none_or(|material| !material.hidden && !material.backdrop.unwrap_or(is_backdrop))
-            };
-            Bounds::around(mesh.primitives.iter().filter(is_subject).flat_map(Primitive::corners))
-        };
-        let mesh_bounds: Vec<Bounds> = self.meshes.par_iter().enumerate().map(subject_of).collect();
+        let mut mesh_bounds = self.blocking_bounds();
+        for backdrop in self.backdrops_among(&mesh_bounds) {
+            let index = backdrop as usize;
+            mesh_bounds[index] = self.solid_bounds(&self.meshes[index], true);
+        }
         self.bounds_without_strays(&mesh_bounds)
     }
 

@@ -1,7 +1,9 @@
 //! Triangle meshes.
 
+use super::batches::BATCH;
 use super::bounds::Bounds;
 use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
 
 /// Indexed triangles of one material. Each optional attribute is empty, or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +40,11 @@ impl Primitive {
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.indices.iter().filter_map(|&index| self.positions.get(index as usize).copied())
     }
+
+    /// A box around the vertices that triangles use.
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::around_each(&self.indices, |&index| self.positions.get(index as usize).copied())
+    }
 }
 
 /// A shape that instances place.
@@ -57,6 +64,17 @@ impl Mesh {
 
     /// A box around the vertices that triangles use.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.primitives.iter().flat_map(Primitive::corners))
+        self.union_over_primitives(Primitive::bounds)
+    }
+
+    /// A box around those that `bounds_of` gives for the primitives.
+    pub(crate) fn union_over_primitives(&self, bounds_of: impl Fn(&Primitive) -> Bounds + Sync) -> Bounds {
+        self.par_primitives().map(&bounds_of).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The primitives, shared out among the threads if the mesh is large enough for that to pay.
+    pub(crate) fn par_primitives(&self) -> impl ParallelIterator<Item = &Primitive> {
+        let per_job = if self.triangle_count() < BATCH { self.primitives.len() } else { 1 };
+        self.primitives.par_iter().with_min_len(per_job)
     }
 }

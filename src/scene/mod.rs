@@ -1,6 +1,7 @@
 //! What is drawn: meshes, materials, instances, lamps and cameras. Nothing here knows Vulkan or a file format.
 
 mod backdrop;
+pub(crate) mod batches;
 mod bounds;
 mod camera;
 mod camera_path;

@@ -20,13 +20,18 @@ pub fn union(boxes: impl ParallelIterator<Item = WorldBounds>) -> WorldBounds {
 }
 
 /// The best origin for `boxes`, whose union is `all`. NaN if there are none.
-pub fn middle<I: ParallelIterator<Item = WorldBounds>>(all: WorldBounds, boxes: impl Fn() -> I) -> DVec3 {
+pub fn middle<I: ParallelIterator<Item = WorldBounds>>(
+    all: WorldBounds,
+    boxes: impl Fn() -> I + Sync,
+) -> DVec3 {
     let is_precise = all.size().max_element() <= MAX_PRECISE_SIZE;
     if is_precise { all.center() } else { bounds_without_strays(boxes).center() }
 }
 
 /// A box around those of `boxes` that are not strays.
-pub fn bounds_without_strays<I: ParallelIterator<Item = WorldBounds>>(boxes: impl Fn() -> I) -> WorldBounds {
+pub fn bounds_without_strays<I: ParallelIterator<Item = WorldBounds>>(
+    boxes: impl Fn() -> I + Sync,
+) -> WorldBounds {
     let all = union(boxes());
     if all.size().length() <= MIN_STRAY_DISTANCE {
         return all;
@@ -51,12 +56,13 @@ pub fn bounds_without_strays<I: ParallelIterator<Item = WorldBounds>>(boxes: imp
 }
 
 /// The median of the centres, axis by axis. There is at least one box.
-fn median_center<I: ParallelIterator<Item = WorldBounds>>(boxes: impl Fn() -> I) -> DVec3 {
+fn median_center<I: ParallelIterator<Item = WorldBounds>>(boxes: impl Fn() -> I + Sync) -> DVec3 {
     let median = |axis: usize| {
         let mut values: Vec<f32> = boxes().map(|bounds| bounds.center()[axis] as f32).collect();
         let half = values.len() / 2;
         let (_, median, _) = values.select_nth_unstable_by(half, f32::total_cmp);
         f64::from(*median)
     };
-    DVec3::new(median(0), median(1), median(2))
+    let medians: Vec<f64> = (0..3).into_par_iter().map(median).collect();
+    DVec3::from_slice(&medians)
 }

@@ -34,15 +34,16 @@ impl Document {
             recipe: scene.recipe.clone(),
             ..Scene::default()
         };
+        let bounds = scene.subject_bounds();
         Self {
             outline,
             shapes: Arc::new(scene.recipe.shapes.list(&scene.zones, &scene.tracks)),
             duration: scene.tracks.iter().filter_map(end_of_growth).fold(scene.duration(), f64::max),
-            overview: scene.overview(aspect),
+            overview: scene.overview_of(&bounds, aspect),
             instances: scene.instances.len(),
             triangles: scene.triangle_count(),
             metadata: Metadata::of(scene),
-            bounds: scene.subject_bounds(),
+            bounds,
         }
     }
 

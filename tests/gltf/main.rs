@@ -3,8 +3,10 @@
 mod builder;
 mod compression;
 mod export;
+mod flat;
 mod geometry;
 mod glass;
+mod large;
 mod lights;
 mod materials;
 mod mutation;

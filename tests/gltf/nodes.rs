@@ -146,6 +146,7 @@ fn each_large_shape_of_scene_loads_whole() {
         [1000, 1, 1000, 1, 0],
         [200, 200, 10_000, 1, 0],
         [1, 1, 50_000, 1, 0],
+        [1, 1, 20_000, 1, 0],
         [20, 20, 40, 20, 5],
     ];
     for (shape, expected) in crate::shapes::SHAPES.iter().zip(expected) {

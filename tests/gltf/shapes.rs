@@ -10,11 +10,12 @@ pub struct Shape {
     pub build: fn(usize) -> File,
 }
 
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 6] = [
     Shape { name: "instances", full_size: 1_000_000, build: instances },
     Shape { name: "nodes", full_size: 100_000, build: nodes },
     Shape { name: "meshes", full_size: 20_000, build: meshes },
     Shape { name: "triangles", full_size: 5_000_000, build: triangles },
+    Shape { name: "flat triangles", full_size: 2_000_000, build: flat_triangles },
     Shape { name: "materials", full_size: 2_000, build: materials },
 ];
 
@@ -71,6 +72,18 @@ fn triangles(count: usize) -> File {
     let mut file = File::new();
     let primitive = grid(&mut file, 1000, count as u32 / 2000);
     file.draw(primitive);
+    file
+}
+
+/// Three vertices with normals for each triangle, as converters write.
+fn flat_triangles(count: usize) -> File {
+    const SQUARE: [[f32; 2]; 6] = [[0., 0.], [0., 20.], [20., 0.], [20., 0.], [0., 20.], [20., 20.]];
+    let square = |[x, y, z]: [f32; 3]| SQUARE.map(|[right, down]| [x + right, y, z + down]);
+    let corners: Vec<_> = (0..count / 2).map(lot).flat_map(square).collect();
+    let mut file = File::new();
+    let normals = file.floats(&vec![[0.0, 1.0, 0.0]; corners.len()]);
+    let positions = file.floats(&corners);
+    file.draw(json!({ "attributes": { "POSITION": positions, "NORMAL": normals } }));
     file
 }
 

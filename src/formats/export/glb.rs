@@ -147,7 +147,7 @@ impl<'a> Glb<'a> {
         }
         let document = Document { root, lists: std::mem::take(&mut self.lists) };
         let mut text = serde_json::to_vec(&document).map_err(|error| error.to_string())?;
-        limits::check_json(&text)?;
+        limits::check_objects(limits::count_objects(&text))?;
         text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
         Ok(text)
     }

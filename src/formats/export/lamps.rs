@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 
 const EXTENSION: &str = "KHR_lights_punctual";
-/// Each takes up to five of the JSON objects and arrays that a file may have.
+/// Each takes up to five of the JSON objects that a file may have.
 const MAX_EXPORTED_LAMPS: usize = 3_000_000;
 /// glTF's widest cone, in degrees from the axis.
 const MAX_CONE_ANGLE: f32 = 90.0;

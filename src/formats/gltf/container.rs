@@ -1,7 +1,8 @@
 //! Finds and parses the JSON of a `.gltf` or `.glb`, and checks that we can draw what it requires.
 
+use super::bytes::Bytes;
 use super::codes::{BINARY_CHUNK, CHUNK_HEADER_BYTES, GLB_HEADER_BYTES, GLB_MAGIC, GLB_VERSION, JSON_CHUNK};
-use super::limits;
+use super::json;
 use super::schema::{Asset, Document};
 use crate::formats::report::Checked;
 
@@ -39,9 +40,10 @@ const HARMLESS: &[&str] = &[
 ];
 
 /// The document, and the binary chunk if the file has one. It may also require the `tolerated` extensions.
-pub fn parse<'a>(bytes: &'a [u8], tolerated: &[&str]) -> Checked<(Document, Option<&'a [u8]>)> {
-    let (json, binary) = if bytes.starts_with(&GLB_MAGIC) { split_glb(bytes)? } else { (bytes, None) };
-    let document = parse_json(json)?;
+pub fn parse<'a>(bytes: Bytes<'a>, tolerated: &[&str]) -> Checked<(Document, Option<Bytes<'a>>)> {
+    let is_glb = bytes.split_first_chunk()?.is_some_and(|(magic, _)| magic == GLB_MAGIC);
+    let (json, binary) = if is_glb { split_glb(bytes)? } else { (bytes, None) };
+    let document = json::parse(json)?;
     check_version(document.asset.as_ref().ok_or("this is not glTF: `asset` is missing")?)?;
     let known =
         |name: &&String| [SUPPORTED, HARMLESS, tolerated].iter().any(|list| list.contains(&name.as_str()));
@@ -68,46 +70,25 @@ fn major_and_minor(version: &str) -> Option<(u32, u32)> {
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
-fn parse_json(json: &[u8]) -> Checked<Document> {
-    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-    // Some exporters pad the JSON chunk with zeros.
-    let length = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    let json = &json[..length];
-    match json.trim_ascii_start() {
-        [] => return Err("the file is empty".into()),
-        [b'{', ..] => {}
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err("the text is UTF-16; glTF must be UTF-8".into()),
-        _ => return Err("this is not glTF: it starts with neither a GLB header nor a JSON object".into()),
-    }
-    limits::check_json(json)?;
-
-    let mut reader = serde_json::Deserializer::from_slice(json);
-    let document = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-        let problem = if error.inner().is_eof() { "the file is truncated" } else { "bad JSON" };
-        format!("{problem}: {error}")
-    })?;
-    reader.end().map_err(|error| format!("bad JSON: {error}"))?;
-    Ok(document)
-}
-
-fn split_glb(bytes: &[u8]) -> Checked<(&[u8], Option<&[u8]>)> {
+fn split_glb(bytes: Bytes) -> Checked<(Bytes, Option<Bytes>)> {
     let (header, _) =
-        bytes.split_first_chunk::<GLB_HEADER_BYTES>().ok_or("the file is truncated in its GLB header")?;
-    let [_, version, length] = bytemuck::cast::<_, [u32; 3]>(*header).map(u32::from_le);
+        bytes.split_first_chunk::<GLB_HEADER_BYTES>()?.ok_or("the file is truncated in its GLB header")?;
+    let [_, version, length] = bytemuck::cast::<_, [u32; 3]>(header).map(u32::from_le);
     if version != GLB_VERSION {
         return Err(format!("GLB version {version} is not supported; export it as glTF 2.0"));
     }
-    let mut rest = bytes.get(header.len()..length as usize).ok_or_else(|| {
+    let whole = bytes.slice(0, length as usize);
+    let mut rest = whole.and_then(|whole| whole.range(header.len()..whole.len())).map_err(|_| {
         format!("the file is truncated: its GLB header says {length} bytes, and it has {}", bytes.len())
     })?;
     let mut json = None;
     let mut binary = None;
-    while let Some((header, body)) = rest.split_first_chunk::<CHUNK_HEADER_BYTES>() {
-        let [length, kind] = bytemuck::cast::<_, [[u8; 4]; 2]>(*header);
-        let chunk;
-        (chunk, rest) = body
-            .split_at_checked(u32::from_le_bytes(length) as usize)
-            .ok_or("the file is truncated: a GLB chunk runs past its end")?;
+    while let Some((header, body)) = rest.split_first_chunk::<CHUNK_HEADER_BYTES>()? {
+        let [length, kind] = bytemuck::cast::<_, [[u8; 4]; 2]>(header);
+        let length = u32::from_le_bytes(length) as usize;
+        let chunk =
+            body.slice(0, length).map_err(|_| "the file is truncated: a GLB chunk runs past its end")?;
+        rest = body.range(length..body.len())?;
         match kind {
             JSON_CHUNK => json = json.or(Some(chunk)),
             BINARY_CHUNK => binary = binary.or(Some(chunk)),

@@ -2,11 +2,10 @@
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::schema::{self, Component};
+use super::schema::{self, Component, Semantic};
 use crate::formats::report::{Checked, Within, contain_panics};
 use draco_core::decode_limits::DecodeLimits;
 use draco_core::{DecoderBuffer, MeshDecoder};
-use std::collections::BTreeMap;
 
 /// Encoders add vertices at seams, so there may be this many for each that is declared, and some spare.
 const MAX_VERTEX_GROWTH: u64 = 4;
@@ -14,15 +13,15 @@ const SPARE_VERTICES: u64 = 64;
 const MAX_VERTEX_BYTES: u64 = 256;
 
 /// A decoded primitive.
-pub struct Decoded<'a> {
+pub struct Decoded {
     pub indices: Vec<u32>,
     /// The values of each attribute, and how many make an element.
-    attributes: BTreeMap<&'a str, (Vec<f32>, usize)>,
+    attributes: Vec<(Semantic, Vec<f32>, usize)>,
 }
 
-impl<'a> Decoded<'a> {
+impl Decoded {
     /// Decodes little more than the primitive's accessors declare.
-    pub fn new(data: &Data, primitive: &schema::Primitive, draco: &'a schema::Draco) -> Checked<Self> {
+    pub fn new(data: &Data, primitive: &schema::Primitive, draco: &schema::Draco) -> Checked<Self> {
         let indices = primitive.declared_indices(&data.document.accessors);
         let vertices = primitive.declared_vertices(&data.document.accessors).min(indices);
         let max_vertices = MAX_VERTEX_GROWTH * vertices + SPARE_VERTICES;
@@ -30,7 +29,8 @@ impl<'a> Decoded<'a> {
             .with_max_faces(indices)
             .with_max_points(max_vertices)
             .with_max_decoded_bytes(max_vertices * MAX_VERTEX_BYTES);
-        let mut input = DecoderBuffer::new(data.view(draco.buffer_view)?).with_limits(limits);
+        let encoded = data.view(draco.buffer_view)?.read()?;
+        let mut input = DecoderBuffer::new(&encoded).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         contain_panics(|| {
             let decoded = MeshDecoder::new().decode(&mut input, &mut mesh);
@@ -40,28 +40,26 @@ impl<'a> Decoded<'a> {
             return Err("its Draco data holds more vertices than its accessors declare".into());
         }
 
-        let read = |name: &String, id: schema::Int| {
+        let read = |name: Semantic, id: schema::Int| {
             let Some(declared) = primitive.attributes.get(name) else { return Ok(None) };
             let declared = declared.pick(&data.document.accessors, "accessor")?;
-            let attribute = mesh.attribute_by_unique_id(id.0 as u32).ok_or("the Draco data lacks it")?;
+            let attribute = mesh.attribute_by_unique_id(id.0).ok_or("the Draco data lacks it")?;
             let width = declared.shape.components();
             let mut values = attribute.read_f32s(mesh.num_points(), width);
-            if declared.normalized || name.starts_with("COLOR") || name.starts_with("WEIGHTS") {
+            if declared.normalized || matches!(name, Semantic::Color(_) | Semantic::Weights(_)) {
                 values.iter_mut().for_each(|value| *value /= declared.component_type.full_scale());
             }
-            Ok(Some((values, width)))
+            Ok(Some((name, values, width)))
         };
-        let mut attributes = BTreeMap::new();
-        for (name, &id) in draco.attributes.iter().filter(|(name, _)| !name.starts_with('_')) {
-            if let Some(values) = read(name, id).within(|| name)? {
-                attributes.insert(name.as_str(), values);
-            }
+        let mut attributes = Vec::new();
+        for (name, id) in draco.attributes.iter().filter(|&(name, _)| name != Semantic::Other) {
+            attributes.extend(read(name, id).within(|| name)?);
         }
         Ok(Self { indices: mesh.faces().iter().flatten().map(|point| point.0).collect(), attributes })
     }
 
-    pub fn attribute(&self, name: &str) -> Option<Accessor<'_>> {
-        let (values, width) = self.attributes.get(name)?;
+    pub fn attribute(&self, name: Semantic) -> Option<Accessor<'_>> {
+        let (_, values, width) = self.attributes.iter().find(|(other, ..)| *other == name)?;
         Some(Accessor::packed(bytemuck::cast_slice(values), Component::F32, *width))
     }
 }

@@ -6,7 +6,7 @@ const GIB: u64 = 1 << 30;
 
 /// One file, and the sum of a model's buffers.
 pub const MAX_FILE_BYTES: u64 = 4 * GIB;
-/// Objects and arrays in the JSON.
+/// Objects in the JSON. A building with a mesh of its own takes about 14.
 const MAX_JSON_OBJECTS: u64 = 16_000_000;
 /// Nodes reached from the scene; one with several parents counts once for each path to it.
 pub const MAX_NODE_VISITS: u64 = 8_000_000;
@@ -40,7 +40,18 @@ pub fn check_count(count: u64, limit: u64, things: &str) -> Checked<()> {
     Ok(())
 }
 
-/// Refuses JSON with too many parts: three bytes of text can stand for hundreds in memory.
+/// The objects in JSON text, at most: braces in strings count too.
+pub fn count_objects(json: &[u8]) -> u64 {
+    json.iter().filter(|&&byte| byte == b'{').count() as u64
+}
+
+/// Refuses glTF with too many objects: three bytes of text can stand for hundreds in memory.
+pub fn check_objects(count: u64) -> Checked<()> {
+    check_count(count, MAX_JSON_OBJECTS, "JSON objects")
+}
+
+/// The same for JSON whose arrays take as much memory as its objects.
+#[cfg(feature = "places")]
 pub fn check_json(json: &[u8]) -> Checked<()> {
     let objects = json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count();
     check_count(objects as u64, MAX_JSON_OBJECTS, "JSON objects and arrays")
@@ -48,13 +59,27 @@ pub fn check_json(json: &[u8]) -> Checked<()> {
 
 /// Refuses `bytes` if they are past `limit`, or more than this process can allocate.
 pub fn check_bytes(bytes: u64, limit: u64, what: &str) -> Checked<()> {
-    let size = || format!("{what} would take {:.1} GiB", bytes as f64 / GIB as f64);
+    check_size(bytes, limit, what)?;
+    check_available(bytes, what)
+}
+
+/// Refuses `bytes` if they are past `limit`.
+pub fn check_size(bytes: u64, limit: u64, what: &str) -> Checked<()> {
     if bytes > limit {
-        return Err(format!("{}, more than the limit of {} GiB", size(), limit / GIB));
+        return Err(format!("{}, more than the limit of {} GiB", would_take(bytes, what), limit / GIB));
     }
+    Ok(())
+}
+
+/// Refuses `bytes` if they are more than this process can allocate.
+pub fn check_available(bytes: u64, what: &str) -> Checked<()> {
     // A failed allocation aborts, so ask first. Pages that are never touched cost nothing.
     let mut probe = Vec::<u8>::new();
     let fits = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(probe);
-    if fits { Ok(()) } else { Err(format!("{}, more memory than is available", size())) }
+    if fits { Ok(()) } else { Err(format!("{}, more memory than is available", would_take(bytes, what))) }
+}
+
+fn would_take(bytes: u64, what: &str) -> String {
+    format!("{what} would take {:.1} GiB", bytes as f64 / GIB as f64)
 }

@@ -191,10 +191,10 @@ impl Reader<'_, '_> {
         Ok(Some(Texture {
             transform: uv_transform(moved).within(part)?,
             image: self.textures.file(self.document, image).within(part)?,
-            uv_set: moved.tex_coord.unwrap_or(usage.tex_coord).0 as u32,
-            wrap: [sampler.wrap_s, sampler.wrap_t].map(|code| codes::meaning(codes::WRAPS, code.0)),
-            nearest: sampler.mag_filter.0 == codes::NEAREST,
-            min_filter: codes::meaning(codes::MIN_FILTERS, sampler.min_filter.0),
+            uv_set: moved.tex_coord.unwrap_or(usage.tex_coord).0,
+            wrap: [sampler.wrap_s, sampler.wrap_t].map(|code| codes::meaning(codes::WRAPS, code.get())),
+            nearest: sampler.mag_filter.get() == codes::NEAREST,
+            min_filter: codes::meaning(codes::MIN_FILTERS, sampler.min_filter.get()),
         }))
     }
 }

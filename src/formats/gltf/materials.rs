@@ -10,8 +10,11 @@ use super::nodes::Shape;
 use super::schema::{self, Document, Int};
 use super::textures::{ImageFiles, Textures};
 use crate::formats::report::{Checked, Within, label};
+use crate::scene::batches::BATCH;
 use crate::scene::{Material, Mesh, Primitive, Texture, Wrap};
-use std::collections::{BTreeSet, HashMap};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// A chart that misreads a larger share of its triangles gets a warning.
 const MAX_MISREAD_SHARE: f32 = 0.02;
@@ -34,19 +37,22 @@ pub struct Materials<'a> {
     pub list: Vec<Material>,
     pub textures: Textures<'a>,
     /// By the file's index.
-    bindings: HashMap<Option<usize>, Binding>,
+    bindings: FxHashMap<Option<usize>, Binding>,
     /// The textures that are still to be made, each with its material's index in `list`.
     unaligned: Vec<(usize, Bake)>,
 }
 
 impl Materials<'_> {
     /// `None` is glTF's default material.
-    pub fn binding(&self, material: Option<Int>) -> Binding {
-        self.bindings[&material.map(|index| index.0)]
+    pub fn binding(&self, material: Option<Int>) -> &Binding {
+        &self.bindings[&material.map(Int::get)]
     }
 
     /// Gives materials the textures whose inputs lie differently on their triangles, which are in `meshes`.
     pub fn chart_unaligned(&mut self, data: &Data, meshes: &[Mesh], files: &ImageFiles) -> Checked<()> {
+        if self.unaligned.is_empty() {
+            return Ok(());
+        }
         let mut users: Vec<Vec<&Primitive>> = vec![Vec::new(); self.list.len()];
         for primitive in meshes.iter().flat_map(|mesh| &mesh.primitives) {
             users[primitive.material as usize].push(primitive);
@@ -109,10 +115,11 @@ pub fn convert<'a>(data: &Data<'a>, shapes: &[Shape]) -> Checked<Materials<'a>> 
 
 /// Their indices in the file; `None` is the default material.
 fn used_materials(document: &Document, shapes: &[Shape]) -> Checked<BTreeSet<Option<usize>>> {
-    let counts = shapes.iter().map(|shape| document.meshes[shape.mesh].primitives.len() as u64);
-    limits::check_count(limits::total(counts), limits::MAX_PRIMITIVES, "primitives")?;
-    let mut used = BTreeSet::new();
-    for shape in shapes {
+    let shapes = shapes.par_iter().with_min_len(BATCH);
+    let count = shapes.clone().map(|shape| document.meshes[shape.mesh].primitives.len() as u64).sum();
+    limits::check_count(count, limits::MAX_PRIMITIVES, "primitives")?;
+
+    let add_shape = |mut used: BTreeSet<Option<usize>>, shape: &Shape| {
         let mesh = &document.meshes[shape.mesh];
         for primitive in mesh.primitives.iter().filter(|primitive| primitive.is_drawn()) {
             if let Some(index) = primitive.material {
@@ -120,10 +127,11 @@ fn used_materials(document: &Document, shapes: &[Shape]) -> Checked<BTreeSet<Opt
                     .pick(&document.materials, "material")
                     .within(|| label("mesh", shape.mesh, &mesh.name))?;
             }
-            used.insert(primitive.material.map(|index| index.0));
+            used.insert(primitive.material.map(Int::get));
         }
-    }
-    Ok(used)
+        Ok(used)
+    };
+    shapes.try_fold(BTreeSet::new, add_shape).try_reduce(BTreeSet::new, |first, second| Ok(&first | &second))
 }
 
 /// Fits the file's UV sets into our two. Sets 0 and 1 keep their places. Also says whether all fitted.

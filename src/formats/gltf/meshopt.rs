@@ -9,8 +9,8 @@ const MAX_COMPRESSION: usize = 4096;
 
 /// The bytes that `encoded` stands for. The library asserts its preconditions, so they are checked here.
 pub fn decode(view: &Meshopt, encoded: &[u8]) -> Checked<Vec<u8>> {
-    let count = view.count.0;
-    let stride = view.byte_stride.0;
+    let count = view.count.get();
+    let stride = view.byte_stride.get();
     if count.saturating_mul(stride) / MAX_COMPRESSION > encoded.len() {
         return Err(format!("{} bytes of meshopt data cannot hold {count} elements", encoded.len()));
     }

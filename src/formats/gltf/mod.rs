@@ -2,15 +2,19 @@
 
 mod accessor;
 mod bake;
+mod bytes;
 mod cameras;
 mod chart;
 pub(super) mod codes;
+mod concat;
 mod container;
 mod data;
 mod draco;
+mod flat;
 mod image_cache;
 mod images;
 mod instances;
+mod json;
 mod lights;
 pub(super) mod limits;
 mod load;
@@ -19,11 +23,13 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod open_file;
 mod pose;
 mod primitive;
 mod remarks;
 mod repair;
 mod schema;
+mod selection;
 mod texel_rules;
 mod textures;
 #[cfg(feature = "places")]

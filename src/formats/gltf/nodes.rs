@@ -10,16 +10,24 @@ use std::collections::{BTreeMap, HashMap};
 pub struct Shape<'a> {
     pub mesh: usize,
     pub skin: Option<Int>,
+    /// Those that its node gives to the morph targets, in place of the mesh's.
+    own_weights: Option<&'a [f32]>,
+}
+
+impl<'a> Shape<'a> {
     /// The weights of its morph targets.
-    pub weights: &'a [f32],
+    pub fn weights(&self, document: &'a Document) -> &'a [f32] {
+        self.own_weights.unwrap_or(&document.meshes[self.mesh].weights)
+    }
 }
 
 /// A node that draws a shape: once, or once for each of its instances.
 pub struct Placement {
     pub node: usize,
     /// An index into [`Walk::shapes`].
-    pub shape: usize,
-    pub world_from_node: DAffine3,
+    pub shape: u32,
+    /// An index into [`Walk::parents`].
+    parent: u32,
 }
 
 /// What the default scene holds.
@@ -27,6 +35,8 @@ pub struct Placement {
 pub struct Walk<'a> {
     pub shapes: Vec<Shape<'a>>,
     pub placements: Vec<Placement>,
+    /// The transform of the scene, and of each node with children, once for each path to it.
+    parents: Vec<DAffine3>,
     /// The transform of each node that has a camera.
     pub cameras: BTreeMap<usize, DAffine3>,
     /// Each node that has a light, with its transform, once for each path to it.
@@ -35,15 +45,20 @@ pub struct Walk<'a> {
     pub joints: Vec<DAffine3>,
 }
 
-/// A node that the walk has still to visit.
-struct Visit {
-    node: usize,
-    world_from_parent: DAffine3,
-    is_parent_visible: bool,
+impl Walk<'_> {
+    /// The walk is serial, so it leaves this to whoever needs it. It may not be finite.
+    pub fn world_from_node(&self, document: &Document, placement: &Placement) -> DAffine3 {
+        self.parents[placement.parent as usize] * parent_from_node(&document.nodes[placement.node])
+    }
 }
 
-/// What makes two nodes draw the same shape: mesh, skin, and the bits of their own morph weights.
-type ShapeKey<'a> = (Int, Option<Int>, Option<&'a [u32]>);
+/// The children of one parent that the walk has still to visit.
+struct Siblings<'a> {
+    nodes: &'a [Int],
+    /// An index into [`Walk::parents`].
+    parent: u32,
+    is_parent_visible: bool,
+}
 
 pub fn walk(document: &Document) -> Checked<Walk<'_>> {
     let nodes = &document.nodes;
@@ -51,54 +66,87 @@ pub fn walk(document: &Document) -> Checked<Walk<'_>> {
     let first_scene = (!document.scenes.is_empty()).then_some(Int(0));
     let roots = match document.scene.or(first_scene) {
         Some(scene) => scene.pick(&document.scenes, "scene")?.nodes.clone(),
-        None => order[..parentless].iter().copied().map(Int).collect(),
+        None => order[..parentless].iter().map(|&index| Int(index as u32)).collect(),
     };
     check_visits(nodes, &roots, &order)?;
 
     let world_from_root = world_from_root(document);
-    let mut walk = Walk::default();
-    let mut known_shapes = HashMap::new();
-    // This spares hashing a node's weights on each path to it.
-    let mut shape_of_node = vec![None; nodes.len()];
-    let mut stack = Vec::new();
-    push_visits(&mut stack, &roots, world_from_root, true);
-    while let Some(Visit { node: index, world_from_parent, is_parent_visible }) = stack.pop() {
+    let mut walk = Walk { parents: vec![world_from_root], ..Walk::default() };
+    let mut shapes = Shapes::new(document);
+    let mut stack = vec![Siblings { nodes: &roots, parent: 0, is_parent_visible: true }];
+    while let Some(siblings) = stack.last_mut() {
+        let Some(index) = siblings.nodes.split_off_first().map(|index| index.get()) else {
+            stack.pop();
+            continue;
+        };
         let node = &nodes[index];
         let part = || label("node", index, &node.name);
-        let world_from_node = world_from_parent * parent_from_node(node);
-        if !world_from_node.is_finite() {
-            return Err("its transform is not finite".into()).within(part);
-        }
-        let is_visible = is_parent_visible && node.is_visible();
-        push_visits(&mut stack, &node.children, world_from_node, is_visible);
+        let parent = siblings.parent;
+        let is_visible = siblings.is_parent_visible && node.is_visible();
+        let world_from_node = |walk: &Walk| {
+            let transform = walk.parents[parent as usize] * parent_from_node(node);
+            if transform.is_finite() {
+                Ok(transform)
+            } else {
+                Err("its transform is not finite".into()).within(part)
+            }
+        };
         if node.camera.is_some() {
-            walk.cameras.entry(index).or_insert(world_from_node);
+            let transform = world_from_node(&walk)?;
+            walk.cameras.entry(index).or_insert(transform);
         }
         if node.extensions.punctual.light.is_some() && is_visible {
-            walk.lights.push((index, world_from_node));
+            walk.lights.push((index, world_from_node(&walk)?));
         }
         if let Some(mesh) = node.mesh.filter(|_| is_visible) {
-            let default_weights = &mesh.pick(&document.meshes, "mesh").within(part)?.weights;
-            let weights = node.weights.as_ref().unwrap_or(default_weights);
-            let key: ShapeKey = (mesh, node.skin, node.weights.as_deref().map(bytemuck::cast_slice));
-            let add_shape = || {
-                walk.shapes.push(Shape { mesh: mesh.0, skin: node.skin, weights });
-                walk.shapes.len() - 1
-            };
-            let shape = *shape_of_node[index]
-                .get_or_insert_with(|| *known_shapes.entry(key).or_insert_with(add_shape));
-            walk.placements.push(Placement { node: index, shape, world_from_node });
+            mesh.pick(&document.meshes, "mesh").within(part)?;
+            walk.placements.push(Placement { node: index, shape: shapes.of(index, node, mesh), parent });
+        }
+        if !node.children.is_empty() {
+            let parent = walk.parents.len() as u32;
+            walk.parents.push(world_from_node(&walk)?);
+            stack.push(Siblings { nodes: &node.children, parent, is_parent_visible: is_visible });
         }
     }
+    walk.shapes = shapes.list;
     if !document.skins.is_empty() {
         walk.joints = all_transforms(nodes, &order, world_from_root);
     }
     Ok(walk)
 }
 
-/// Pushes `nodes` so that the first is popped first.
-fn push_visits(stack: &mut Vec<Visit>, nodes: &[Int], world_from_parent: DAffine3, is_parent_visible: bool) {
-    stack.extend(nodes.iter().rev().map(|node| Visit { node: node.0, world_from_parent, is_parent_visible }));
+/// What makes two nodes draw the same shape: mesh, skin, and the bits of their own morph weights.
+type ShapeKey<'a> = (Int, Option<Int>, Option<&'a [u32]>);
+
+/// Numbers the shapes in the order in which they are met.
+struct Shapes<'a> {
+    list: Vec<Shape<'a>>,
+    /// For the many nodes that have no pose of their own.
+    by_mesh: Vec<Option<u32>>,
+    by_key: HashMap<ShapeKey<'a>, u32>,
+    /// This spares hashing a node's weights on each path to it.
+    by_node: HashMap<usize, u32>,
+}
+
+impl<'a> Shapes<'a> {
+    fn new(document: &Document) -> Self {
+        let by_mesh = vec![None; document.meshes.len()];
+        Self { list: Vec::new(), by_mesh, by_key: HashMap::new(), by_node: HashMap::new() }
+    }
+
+    /// The shape that `node` draws, whose number is `index`.
+    fn of(&mut self, index: usize, node: &'a Node, mesh: Int) -> u32 {
+        let own_weights = node.weights.as_deref();
+        let add = || {
+            self.list.push(Shape { mesh: mesh.get(), skin: node.skin, own_weights });
+            self.list.len() as u32 - 1
+        };
+        if node.skin.is_none() && own_weights.is_none() {
+            return *self.by_mesh[mesh.get()].get_or_insert_with(add);
+        }
+        let key = (mesh, node.skin, own_weights.map(bytemuck::cast_slice));
+        *self.by_node.entry(index).or_insert_with(|| *self.by_key.entry(key).or_insert_with(add))
+    }
 }
 
 /// `CESIUM_RTC` gives a centre with Z up, as on the globe, and the file has Y up.
@@ -113,7 +161,7 @@ fn all_transforms(nodes: &[Node], order: &[usize], world_from_root: DAffine3) ->
     for &index in order {
         transforms[index] *= parent_from_node(&nodes[index]);
         for child in &nodes[index].children {
-            transforms[child.0] = transforms[index];
+            transforms[child.get()] = transforms[index];
         }
     }
     transforms
@@ -125,7 +173,7 @@ fn parents_first(nodes: &[Node]) -> Checked<(Vec<usize>, usize)> {
     for (index, node) in nodes.iter().enumerate() {
         for child in &node.children {
             child.pick(nodes, "child node").within(|| label("node", index, &node.name))?;
-            parents[child.0] += 1;
+            parents[child.get()] += 1;
         }
     }
     let mut order: Vec<usize> = (0..nodes.len()).filter(|&index| parents[index] == 0).collect();
@@ -133,9 +181,9 @@ fn parents_first(nodes: &[Node]) -> Checked<(Vec<usize>, usize)> {
     let mut done = 0;
     while let Some(&index) = order.get(done) {
         for child in &nodes[index].children {
-            parents[child.0] -= 1;
-            if parents[child.0] == 0 {
-                order.push(child.0);
+            parents[child.get()] -= 1;
+            if parents[child.get()] == 0 {
+                order.push(child.get());
             }
         }
         done += 1;
@@ -153,11 +201,11 @@ fn check_visits(nodes: &[Node], roots: &[Int], order: &[usize]) -> Checked<()> {
     let mut paths = vec![0_u64; nodes.len()];
     for root in roots {
         root.pick(nodes, "node").within(|| "the scene")?;
-        paths[root.0] += 1;
+        paths[root.get()] += 1;
     }
     for &index in order {
         for child in &nodes[index].children {
-            paths[child.0] = paths[child.0].saturating_add(paths[index]);
+            paths[child.get()] = paths[child.get()].saturating_add(paths[index]);
         }
     }
     limits::check_count(limits::total(paths), limits::MAX_NODE_VISITS, "paths to nodes")

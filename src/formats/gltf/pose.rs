@@ -2,7 +2,8 @@
 
 use super::data::Data;
 use super::nodes::affine;
-use super::schema::{Attributes, Int};
+use super::schema::{Attributes, Int, Semantic};
+use super::selection::Selection;
 use super::vertices::Vertices;
 use crate::formats::report::{Checked, Within};
 use crate::scene::Primitive;
@@ -21,7 +22,8 @@ impl Skin {
         let skin = index.pick(&data.document.skins, "skin")?;
         let read = |index| {
             let matrices = data.accessor(index)?;
-            matrices.shaped(matrices.count.max(skin.joints.len()), &[16])
+            let matrices = matrices.shaped(matrices.count.max(skin.joints.len()), &[16])?;
+            matrices.floats::<[f32; 16], 16>(&Selection::Run(0..skin.joints.len()))
         };
         let inverse_binds =
             skin.inverse_bind_matrices.map(read).transpose().within(|| "inverse bind matrices")?;
@@ -29,7 +31,8 @@ impl Skin {
         let origin = first_joint.pick(world_from_nodes, "node")?.translation;
         let joint = |(number, node): (usize, &Int)| {
             let joint_from_mesh = inverse_binds
-                .map_or(DAffine3::IDENTITY, |matrices| affine(&matrices.get(number).map(f64::from)));
+                .as_ref()
+                .map_or(DAffine3::IDENTITY, |matrices| affine(&matrices[number].map(f64::from)));
             let mut posed_from_mesh = *node.pick(world_from_nodes, "node")? * joint_from_mesh;
             posed_from_mesh.translation -= origin;
             Ok(posed_from_mesh.as_affine3().into())
@@ -43,16 +46,15 @@ impl Skin {
     /// Each vertex's weighted mean of its joints' matrices.
     fn blend(&self, vertices: &Vertices) -> Checked<Vec<Mat4>> {
         let mut sums = vec![Mat4::ZERO; vertices.used.len()];
-        for set in 0.. {
-            let joints = vertices.attribute(&format!("JOINTS_{set}"), &[4])?;
-            let weights = vertices.attribute(&format!("WEIGHTS_{set}"), &[4])?;
+        for set in 0..=u16::MAX {
+            let joints = vertices.attribute(Semantic::Joints(set), &[4])?;
+            let weights = vertices.attribute(Semantic::Weights(set), &[4])?;
             let (Some(joints), Some(weights)) = (joints, weights) else { break };
-            let weights = weights.normalized();
-            for (sum, &vertex) in sums.iter_mut().zip(&vertices.used) {
-                let pairs =
-                    joints.get::<4>(vertex as usize).into_iter().zip(weights.get::<4>(vertex as usize));
-                for (joint, weight) in pairs.filter(|(_, weight)| *weight > 0.0) {
-                    *sum += *Int(joint as usize).pick(&self.posed_from_mesh, "joint")? * weight;
+            let joints: Vec<[f32; 4]> = joints.floats(&vertices.used)?;
+            let weights: Vec<[f32; 4]> = weights.normalized().floats(&vertices.used)?;
+            for ((sum, joints), weights) in sums.iter_mut().zip(joints).zip(weights) {
+                for (joint, weight) in joints.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0) {
+                    *sum += *Int(joint as u32).pick(&self.posed_from_mesh, "joint")? * weight;
                 }
             }
         }
@@ -102,17 +104,17 @@ impl Pose<'_> {
 
 /// Adds a morph target's offsets, times `weight`.
 fn morph(vertices: &Vertices, target: &Attributes, weight: f32, primitive: &mut Primitive) -> Checked<()> {
-    let offsets = |name: &str| -> Checked<Vec<Vec3>> {
-        let accessor = target.get(name).map(|&index| vertices.offsets(index)).transpose().within(|| name)?;
-        Ok(vertices.gather(accessor))
+    let offsets = |name: Semantic| -> Checked<Vec<Vec3>> {
+        let accessor = target.get(name).map(|index| vertices.offsets(index)).transpose().within(|| name)?;
+        vertices.gather(accessor)
     };
-    for (position, offset) in primitive.positions.iter_mut().zip(offsets("POSITION")?) {
+    for (position, offset) in primitive.positions.iter_mut().zip(offsets(Semantic::Position)?) {
         *position += offset * weight;
     }
-    for (normal, offset) in primitive.normals.iter_mut().zip(offsets("NORMAL")?) {
+    for (normal, offset) in primitive.normals.iter_mut().zip(offsets(Semantic::Normal)?) {
         *normal += offset * weight;
     }
-    for (tangent, offset) in primitive.tangents.iter_mut().zip(offsets("TANGENT")?) {
+    for (tangent, offset) in primitive.tangents.iter_mut().zip(offsets(Semantic::Tangent)?) {
         *tangent += (offset * weight).extend(0.0);
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Collects the images that materials need, then decodes each once, in parallel.
 
 use super::bake::Bake;
+use super::bytes::Bytes;
 use super::chart::Chart;
 use super::data::Data;
 use super::image_cache::ImageCache;
@@ -48,7 +49,7 @@ impl<'a> Textures<'a> {
         let image = index.pick(&document.images, "image")?;
         let file =
             *self.file_by_location.entry((image.uri.as_deref(), image.buffer_view)).or_insert_with(|| {
-                self.files.push(index.0);
+                self.files.push(index.get());
                 self.files.len() as u32 - 1
             });
         self.file_by_image.insert(index, file);
@@ -144,10 +145,10 @@ impl<'a> ImageFile<'a> {
         let image = &data.document.images[index];
         let mut label = format!("image {index}");
         let (bytes, path) = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => (data.view(view).within(|| &label)?.into(), None),
+            (Some(view), _) => (data.view(view).and_then(Bytes::read).within(|| &label)?, None),
             (None, Some(uri)) => {
                 let location = Location::of(uri, data.path).within(|| &label)?;
-                let bytes = location.read(None).within(|| &label)?;
+                let bytes = location.read().within(|| &label)?;
                 (Cow::from(bytes), location.into_path())
             }
             (None, None) => return Err(format!("{label} has no URI and no buffer view")),

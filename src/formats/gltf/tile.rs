@@ -1,5 +1,6 @@
 //! Loads the glTF of a 3D tile. It is one of many, so it survives a lost image, and leaves warning to its caller.
 
+use super::bytes::Bytes;
 use super::container;
 use super::data::Data;
 use super::image_cache::ImageCache;
@@ -27,7 +28,7 @@ const HARMLESS: &[&str] = &[
 
 pub struct TileDocument<'a> {
     document: Document,
-    binary: Option<&'a [u8]>,
+    binary: Option<Bytes<'a>>,
     path: &'a Path,
 }
 
@@ -45,7 +46,7 @@ pub struct TileModel {
 impl<'a> TileDocument<'a> {
     /// `path` is the file that holds `bytes`.
     pub fn parse(bytes: &'a [u8], path: &'a Path) -> Checked<Self> {
-        let (document, binary) = container::parse(bytes, HARMLESS)?;
+        let (document, binary) = container::parse(Bytes::Memory(bytes), HARMLESS)?;
         Ok(Self { document, binary, path })
     }
 

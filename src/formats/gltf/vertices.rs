@@ -1,50 +1,39 @@
 //! Reads attributes for the vertices that a primitive's triangles use.
-//!
-//! Exporters often give hundreds of primitives one shared accessor, so the other vertices must not be copied.
 
 use super::accessor::Accessor;
 use super::data::Data;
 use super::draco::Decoded;
-use super::schema::{self, Int};
+use super::schema::{self, Int, Semantic};
+use super::selection::Selection;
 use crate::formats::report::{Checked, Within};
-
-/// With more vertices than this for each index, a table of them all would cost more than the primitive itself.
-const MAX_TABLE_ENTRIES_PER_INDEX: usize = 8;
+use bytemuck::Zeroable;
 
 pub struct Vertices<'a> {
     data: &'a Data<'a>,
     pub source: &'a schema::Primitive,
-    draco: Option<&'a Decoded<'a>>,
+    draco: Option<&'a Decoded>,
     /// The elements of each accessor.
     pub count: usize,
-    /// Those of them that triangles use, in order.
-    pub used: Vec<u32>,
+    /// Those of them that triangles use.
+    pub used: Selection,
 }
 
 impl<'a> Vertices<'a> {
-    /// None is used until [`keep_used`](Self::keep_used) is called.
+    /// None is used yet.
     pub fn new(data: &'a Data, source: &'a schema::Primitive, draco: Option<&'a Decoded>) -> Checked<Self> {
-        let mut vertices = Self { data, source, draco, count: 0, used: Vec::new() };
-        let positions = vertices.find("POSITION").within(|| "POSITION")?;
+        let mut vertices = Self { data, source, draco, count: 0, used: Selection::Run(0..0) };
+        let positions = vertices.find(Semantic::Position).within(|| Semantic::Position)?;
         vertices.count = positions.map_or(0, |accessor| accessor.count);
         Ok(vertices)
     }
 
-    /// Notes the vertices that `indices` name, and renumbers `indices` to leave out the others.
-    pub fn keep_used(&mut self, indices: &mut [u32]) -> Checked<()> {
-        if let Some(last) = indices.iter().max().filter(|&&last| last as usize >= self.count) {
-            return Err(format!("index {last} is out of range; there are {} vertices", self.count));
-        }
-        self.used = if self.count > MAX_TABLE_ENTRIES_PER_INDEX * indices.len() {
-            compact_by_sorting(indices)
-        } else {
-            compact_by_table(indices, self.count)
-        };
-        Ok(())
+    /// The vertices that `indices` name. Renumbers `indices` to leave out the others.
+    pub fn used_by(&self, indices: &mut [u32]) -> Checked<Self> {
+        Ok(Self { used: Selection::of_used(indices, self.count)?, ..*self })
     }
 
     /// The attribute `name`, if the primitive has it, with one of the numbers of components in `widths`.
-    pub fn attribute(&self, name: &str, widths: &[usize]) -> Checked<Option<Accessor<'a>>> {
+    pub fn attribute(&self, name: Semantic, widths: &[usize]) -> Checked<Option<Accessor<'a>>> {
         let accessor = self.find(name).within(|| name)?;
         accessor.map(|accessor| accessor.shaped(self.count, widths)).transpose().within(|| name)
     }
@@ -55,49 +44,24 @@ impl<'a> Vertices<'a> {
     }
 
     /// The elements of the used vertices; none without an accessor.
-    pub fn gather<T: From<[f32; N]>, const N: usize>(&self, accessor: Option<Accessor>) -> Vec<T> {
-        let Some(accessor) = accessor else { return Vec::new() };
-        self.used.iter().map(|&index| accessor.get(index as usize).into()).collect()
+    pub fn gather<T, const N: usize>(&self, accessor: Option<Accessor>) -> Checked<Vec<T>>
+    where
+        T: From<[f32; N]> + Zeroable + Send,
+    {
+        accessor.map_or(Ok(Vec::new()), |accessor| accessor.floats(&self.used))
     }
 
-    pub fn read<T: From<[f32; N]>, const N: usize>(&self, name: &str) -> Checked<Vec<T>> {
-        Ok(self.gather(self.attribute(name, &[N])?))
+    pub fn read<T, const N: usize>(&self, name: Semantic) -> Checked<Vec<T>>
+    where
+        T: From<[f32; N]> + Zeroable + Send,
+    {
+        self.gather(self.attribute(name, &[N])?)
     }
 
-    fn find(&self, name: &str) -> Checked<Option<Accessor<'a>>> {
+    fn find(&self, name: Semantic) -> Checked<Option<Accessor<'a>>> {
         match self.draco.and_then(|decoded| decoded.attribute(name)) {
             Some(accessor) => Ok(Some(accessor)),
-            None => self.source.attributes.get(name).map(|&index| self.data.accessor(index)).transpose(),
+            None => self.source.attributes.get(name).map(|index| self.data.accessor(index)).transpose(),
         }
     }
-}
-
-/// Renumbers `indices`, and returns the old number of each vertex that is left.
-fn compact_by_sorting(indices: &mut [u32]) -> Vec<u32> {
-    let mut used = indices.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    for index in indices {
-        *index = used.partition_point(|other| other < index) as u32;
-    }
-    used
-}
-
-/// The same, in linear time.
-fn compact_by_table(indices: &mut [u32], vertex_count: usize) -> Vec<u32> {
-    let mut is_used = vec![false; vertex_count];
-    for &index in indices.iter() {
-        is_used[index as usize] = true;
-    }
-    let used: Vec<u32> = (0..vertex_count as u32).filter(|&index| is_used[index as usize]).collect();
-    if used.len() < vertex_count {
-        let mut new_from_old = vec![0; vertex_count];
-        for (new, &old) in (0..).zip(&used) {
-            new_from_old[old as usize] = new;
-        }
-        for index in indices {
-            *index = new_from_old[*index as usize];
-        }
-    }
-    used
 }

@@ -1,7 +1,8 @@
 //! The JSON of the whole file, its nodes and its cameras.
 
+use super::attributes::Attributes;
 use super::geometry::{Accessor, Buffer, Mesh, Skin, View};
-use super::int::{Attributes, Int};
+use super::int::Int;
 use super::light::{LightUse, Lights};
 use super::material::{Image, Material, Sampler, Texture};
 use serde::Deserialize;
@@ -61,7 +62,7 @@ pub struct Scene {
 #[serde(default)]
 pub struct Node {
     pub name: Option<String>,
-    pub children: Vec<Int>,
+    pub children: Box<[Int]>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
@@ -69,7 +70,7 @@ pub struct Node {
     pub mesh: Option<Int>,
     pub skin: Option<Int>,
     pub camera: Option<Int>,
-    pub weights: Option<Vec<f32>>,
+    pub weights: Option<Box<[f32]>>,
     pub extensions: NodeExtensions,
 }
 

@@ -1,16 +1,17 @@
-//! The JSON of meshes and of the bytes behind them.
+//! The JSON of meshes and of the bytes behind them. A city has millions of each, so what is rare is boxed.
 
-use super::int::{Attributes, Int};
+use super::attributes::{Attributes, Semantic};
+use super::int::Int;
 use crate::formats::gltf::codes;
 use serde::Deserialize;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Mesh {
     pub name: Option<String>,
     #[serde(default)]
-    pub primitives: Vec<Primitive>,
+    pub primitives: Box<[Primitive]>,
     #[serde(default)]
-    pub weights: Vec<f32>,
+    pub weights: Box<[f32]>,
 }
 
 #[derive(Deserialize)]
@@ -20,14 +21,14 @@ pub struct Primitive {
     pub material: Option<Int>,
     pub mode: Option<Int>,
     #[serde(default)]
-    pub targets: Vec<Attributes>,
+    pub targets: Box<[Attributes]>,
     #[serde(default)]
     pub extensions: PrimitiveExtensions,
 }
 
 impl Primitive {
     pub fn mode(&self) -> usize {
-        self.mode.map_or(codes::TRIANGLES, |mode| mode.0)
+        self.mode.map_or(codes::TRIANGLES, |mode| mode.get())
     }
 
     pub fn is_points_or_lines(&self) -> bool {
@@ -36,12 +37,12 @@ impl Primitive {
 
     /// Whether it has triangles and positions. glTF says to skip a primitive without positions.
     pub fn is_drawn(&self) -> bool {
-        !self.is_points_or_lines() && self.attributes.contains_key("POSITION")
+        !self.is_points_or_lines() && self.attributes.has(Semantic::Position)
     }
 
     /// How many vertices the JSON says that it has.
     pub fn declared_vertices(&self, accessors: &[Accessor]) -> u64 {
-        self.attributes.get("POSITION").map_or(0, |&index| declared_count(accessors, index))
+        self.attributes.get(Semantic::Position).map_or(0, |index| declared_count(accessors, index))
     }
 
     /// How many indices the JSON says that it has. Without any, each vertex is one.
@@ -51,13 +52,13 @@ impl Primitive {
 }
 
 fn declared_count(accessors: &[Accessor], index: Int) -> u64 {
-    accessors.get(index.0).map_or(0, |accessor| accessor.count.0 as u64)
+    accessors.get(index.get()).map_or(0, |accessor| accessor.count.0.into())
 }
 
 #[derive(Default, Deserialize)]
 pub struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
-    pub draco: Option<Draco>,
+    pub draco: Option<Box<Draco>>,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +75,7 @@ pub struct Skin {
     pub inverse_bind_matrices: Option<Int>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
     pub buffer_view: Option<Int>,
@@ -95,7 +96,7 @@ impl Accessor {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(try_from = "Int")]
 pub enum Component {
     I8,
@@ -103,6 +104,7 @@ pub enum Component {
     I16,
     U16,
     U32,
+    #[default]
     F32,
 }
 
@@ -110,7 +112,7 @@ impl TryFrom<Int> for Component {
     type Error = String;
 
     fn try_from(code: Int) -> Result<Self, String> {
-        Ok(match code.0 {
+        Ok(match code.get() {
             codes::BYTE => Self::I8,
             codes::UNSIGNED_BYTE => Self::U8,
             codes::SHORT => Self::I16,
@@ -144,9 +146,10 @@ impl Component {
     }
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Shape {
+    #[default]
     Scalar,
     Vec2,
     Vec3,
@@ -185,7 +188,7 @@ pub struct SparsePart {
     pub component_type: Option<Component>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct View {
     pub buffer: Int,

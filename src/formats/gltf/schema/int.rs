@@ -1,12 +1,11 @@
 //! Whole numbers in the JSON.
 
 use serde::Deserialize;
-use std::collections::BTreeMap;
 
 /// A count, offset or index. glTF lets files write these as `3.0` or `3e0` too.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(try_from = "f64")]
-pub struct Int(pub usize);
+pub struct Int(pub u32);
 
 impl TryFrom<f64> for Int {
     type Error = String;
@@ -14,7 +13,7 @@ impl TryFrom<f64> for Int {
     fn try_from(number: f64) -> Result<Self, String> {
         let whole = number as u32;
         if f64::from(whole) == number {
-            Ok(Self(whole as usize))
+            Ok(Self(whole))
         } else {
             Err(format!("{number:?} is not a whole number from 0 to {}", u32::MAX))
         }
@@ -22,11 +21,13 @@ impl TryFrom<f64> for Int {
 }
 
 impl Int {
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+
     /// The item of `list` that this index names; `kind` is what a message calls it.
     pub fn pick<'a, T>(self, list: &'a [T], kind: &str) -> Result<&'a T, String> {
-        list.get(self.0).ok_or_else(|| format!("{kind} {} does not exist; there are {}", self.0, list.len()))
+        let missing = || format!("{kind} {} does not exist; there are {}", self.0, list.len());
+        list.get(self.get()).ok_or_else(missing)
     }
 }
-
-/// Accessors by attribute name.
-pub type Attributes = BTreeMap<String, Int>;

@@ -3,12 +3,14 @@
 //! The `gltf` crate is not used here because it reads node transforms as `f32`, which moves a
 //! georeferenced building by decimetres.
 
+mod attributes;
 mod document;
 mod geometry;
 mod int;
 mod light;
 mod material;
 
+pub use attributes::*;
 pub use document::*;
 pub use geometry::*;
 pub use int::*;
