@@ -126,9 +126,19 @@ impl<'a> Accessor<'a> {
         let count = values.len().min(selection.count_before(first + elements_per_window) - position);
         let last = selection.get(position + count - 1);
         let window = self.bytes.slice(first * stride, (last - first) * stride + self.element_bytes())?;
+        let values = &mut values[..count];
+        let is_dense =
+            last - first + 1 == count && stride == size_of::<T>() && stride == self.element_bytes();
         window.with(|bytes| {
-            for (value, position) in values[..count].iter_mut().zip(position..) {
-                *value = decode(&bytes[(selection.get(position) - first) * stride..]);
+            if is_dense {
+                // With a stride that the compiler knows, this is as fast as a plain copy.
+                for (value, element) in values.iter_mut().zip(bytes.chunks_exact(size_of::<T>())) {
+                    *value = decode(element);
+                }
+            } else {
+                for (value, position) in values.iter_mut().zip(position..) {
+                    *value = decode(&bytes[(selection.get(position) - first) * stride..]);
+                }
             }
             count
         })

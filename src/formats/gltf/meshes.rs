@@ -2,6 +2,7 @@
 
 use super::concat::defaults;
 use super::data::Data;
+use super::heap::make_room;
 use super::materials::Materials;
 use super::nodes::{Shape, Walk};
 use super::pose::{Pose, Skin};
@@ -53,7 +54,7 @@ pub fn convert(data: &Data, walk: &Walk, materials: &Materials) -> Checked<Meshe
     let count = walk.shapes.len();
     let mut meshes = Meshes { list: defaults(count), anchors: defaults(count) };
     let jobs = (&walk.shapes, &mut meshes.list, &mut meshes.anchors).into_par_iter();
-    let convert = |(shape, mesh, anchor): (&Shape, &mut Mesh, &mut Option<Anchor>)| {
+    let convert = |_: &mut (), (shape, mesh, anchor): (&Shape, &mut Mesh, &mut Option<Anchor>)| {
         let mut warnings = Vec::new();
         (*mesh, *anchor) = converter.convert(shape, &mut warnings)?;
         Checked::Ok(warnings)
@@ -62,7 +63,11 @@ pub fn convert(data: &Data, walk: &Walk, materials: &Materials) -> Checked<Meshe
         first.extend(second);
         Ok(first)
     };
-    data.warn(jobs.with_max_len(count.div_ceil(MIN_JOBS)).map(convert).try_reduce(Vec::new, join)?);
+    data.warn(
+        jobs.with_max_len(count.div_ceil(MIN_JOBS))
+            .map_init(make_room, convert)
+            .try_reduce(Vec::new, join)?,
+    );
 
     meshes.list.retain(|mesh| !mesh.primitives.is_empty());
     for (anchor, index) in meshes.anchors.iter_mut().flatten().zip(0..) {

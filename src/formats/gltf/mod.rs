@@ -11,6 +11,7 @@ mod container;
 mod data;
 mod draco;
 mod flat;
+mod heap;
 mod image_cache;
 mod images;
 mod instances;

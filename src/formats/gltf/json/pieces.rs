@@ -4,6 +4,7 @@ use super::outline::LongValue;
 use super::parse_text;
 use crate::formats::gltf::bytes::Bytes;
 use crate::formats::gltf::concat::concat;
+use crate::formats::gltf::heap::make_room;
 use crate::formats::gltf::schema::Document;
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
@@ -13,6 +14,8 @@ use std::iter::once;
 const KEYS: [&str; 4] = ["nodes", "meshes", "accessors", "bufferViews"];
 /// A list's key is looked for in this many bytes before it.
 const MAX_KEY_DISTANCE: usize = 256;
+/// What so many pieces become fits into the room that is made for a job.
+const PIECES_PER_JOB: usize = 32;
 
 /// `None` if the document has no long list, or has a mistake.
 pub fn parse(json: Bytes, long_values: &[LongValue]) -> Option<Document> {
@@ -79,11 +82,12 @@ fn parse_rest(json: Bytes, lists: [Option<&LongValue>; KEYS.len()]) -> Option<Do
 fn parse_list<T: DeserializeOwned + Default + Send>(json: Bytes, list: Option<&LongValue>) -> Option<Vec<T>> {
     let Some(LongValue { inside, cuts }) = list else { return Some(Vec::new()) };
     let borders: Vec<usize> = once(inside.start).chain(cuts.iter().copied()).chain([inside.end]).collect();
-    let parse = |(number, ends): (usize, &[usize])| {
+    let parse = |_: &mut (), (number, ends): (usize, &[usize])| {
         let text = json.range(ends[0]..ends[1]).and_then(Bytes::read).ok()?;
         parse_piece(str::from_utf8(&text).ok()?, number == 0)
     };
-    let pieces = borders.par_windows(2).enumerate().map(parse).collect::<Option<_>>()?;
+    let jobs = borders.par_windows(2).enumerate().with_max_len(PIECES_PER_JOB);
+    let pieces = jobs.map_init(make_room, parse).collect::<Option<_>>()?;
     Some(concat(pieces))
 }
 
