@@ -11,9 +11,9 @@
 const uint MAX_BANKS = 8;
 const uint TEXTURE_TILE_SIZE = 512;
 const uint TEXTURE_TILE_BORDER = 4;
-const uint TEXTURE_TILE_ALIGNMENT = 2;
-const uint TILE_WORD_ORIGIN_BITS = 11;
-const uint TILE_WORD_PAGE_BITS = 6;
+const uint TEXTURE_TILE_ALIGNMENT = 4;
+const uint TILE_WORD_ORIGIN_BITS = 10;
+const uint TILE_WORD_PAGE_BITS = 8;
 const uint SAMPLER_CLAMP_U = 1;
 const uint SAMPLER_CLAMP_V = 2;
 const uint SAMPLER_MIRROR_U = 4;
@@ -36,7 +36,7 @@ struct TextureCoordinates {
 
 struct Texture {
     uint first_word;
-    vec2 size; // of the full image, in texels
+    vec2 size; // of the full image, in texels; if memory is short, a mip level takes its place
     uint sampler_bits;
 };
 

@@ -52,6 +52,8 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 #[derive(Clone, Copy)]
 pub(super) struct Capabilities {
     pub anisotropy: bool,
+    /// Textures can be BC7.
+    pub block_compression: bool,
     /// Users' shaders may use `double`.
     pub float64: bool,
     /// Bounds checks can be had for one pipeline, without slowing the others.
@@ -180,6 +182,7 @@ impl Adapter {
         let capabilities = Capabilities {
             // In software it is very slow.
             anisotropy: features.sampler_anisotropy == vk::TRUE && info.kind != DeviceKind::Software,
+            block_compression: features.texture_compression_bc == vk::TRUE,
             float64: features.shader_float64 == vk::TRUE,
             pipeline_robustness: newer.has_pipeline_robustness,
             is_old_lavapipe: info.kind == DeviceKind::Software && properties.api_version < LAVAPIPE_23_1,

@@ -157,6 +157,10 @@ impl Gpu {
         if self.0.adapter.capabilities.anisotropy { MAX_ANISOTROPY } else { 1 }
     }
 
+    pub(crate) fn has_block_compression(&self) -> bool {
+        self.0.adapter.capabilities.block_compression
+    }
+
     #[cfg(feature = "compiler")]
     pub(crate) fn has_float64(&self) -> bool {
         self.0.adapter.capabilities.float64

@@ -60,19 +60,31 @@ impl ImageDescription {
         matches!(self.usage, ImageUsage::Storage | ImageUsage::ColorAttachment)
     }
 
-    pub(super) fn texel_bytes(&self) -> Result<u64> {
+    /// Texels are stored in square blocks. Unless they are compressed, a block is one texel.
+    pub(super) fn block_side(&self) -> u32 {
+        if matches!(self.format, Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK) { 4 } else { 1 }
+    }
+
+    pub(super) fn block_bytes(&self) -> Result<u64> {
         match self.format {
             Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Ok(4),
             Format::R32_UINT | Format::R32_SFLOAT | Format::D32_SFLOAT => Ok(4),
             Format::R16G16B16A16_SFLOAT => Ok(8),
             Format::R32G32B32A32_SFLOAT | Format::R32G32B32A32_UINT => Ok(16),
+            Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Ok(16),
             other => Err(misuse(format!("an image of the unknown format {other:?}"))),
         }
     }
 
+    /// Of a rectangle of this size.
+    pub(super) fn bytes_of(&self, size: [u32; 2]) -> Result<u64> {
+        let [columns, rows] = size.map(|side| u64::from(side.div_ceil(self.block_side())));
+        Ok(columns * rows * self.block_bytes()?)
+    }
+
     /// Of the first level.
     pub fn layer_bytes(&self) -> Result<usize> {
-        Ok(self.size[0] as usize * self.size[1] as usize * self.texel_bytes()? as usize)
+        self.bytes_of(self.size).map(|bytes| bytes as usize)
     }
 
     pub(super) fn mip_levels(&self) -> u32 {
@@ -159,7 +171,7 @@ pub(crate) struct Image {
 impl Image {
     /// Its layout is still undefined.
     pub(super) fn new(gpu: &Gpu, name: &str, description: ImageDescription) -> Result<Self> {
-        description.texel_bytes()?;
+        description.block_bytes()?;
         let limits = gpu.limits();
         let (usage, needed_features) = description.flags();
         let device = gpu.raw();
@@ -171,7 +183,8 @@ impl Image {
         let is_possible =
             description.size.iter().all(|side| (1..=limits.max_image_dimension2_d).contains(side))
                 && (1..=limits.max_image_array_layers).contains(&description.layer_count())
-                && features.contains(needed_features);
+                && features.contains(needed_features)
+                && (description.block_side() == 1 || gpu.has_block_compression());
         require(is_possible, || format!("the {name}, which it cannot hold: {description:?}"))?;
 
         let info = vk::ImageCreateInfo::default()

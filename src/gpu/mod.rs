@@ -51,6 +51,7 @@ pub use validation::Validation;
 #[cfg(feature = "window")]
 pub use window::Window;
 
+pub(crate) use budget::MEBIBYTE;
 pub(crate) use buffer::{Buffer, BufferSlice};
 pub(crate) use command_buffer::CommandBuffer;
 pub(crate) use completion::Completion;

@@ -58,6 +58,7 @@ impl DeviceRequirements {
                 .fragment_stores_and_atomics(true)
                 .vertex_pipeline_stores_and_atomics(true)
                 .sampler_anisotropy(capabilities.anisotropy)
+                .texture_compression_bc(capabilities.block_compression)
                 .shader_float64(capabilities.float64)
                 .shader_uniform_buffer_array_dynamic_indexing(capabilities.is_old_lavapipe)
                 // Users' shaders need bounds checks. Without the extension, all shaders get them.

@@ -57,6 +57,13 @@ fn images_are_checked_for_size_and_format() {
         assert_refused(encoder.write_image(&enough, &image, &[ImageRegion { layer: 1, ..whole }]));
         assert_refused(encoder.read_image(&image, &*Readback::new(gpu, "too small", 16)?));
 
+        let compressed =
+            ImageDescription::storage(Format::BC7_UNORM_BLOCK, [8, 8]).with_usage(ImageUsage::Texture);
+        let compressed = encoder.create_image("compressed", compressed)?;
+        assert_refused(encoder.write_image(&enough, &compressed, &[whole]));
+        assert_refused(encoder.zero_image(&compressed));
+        encoder.write_image(&enough, &compressed, &[ImageRegion::first_layer(&compressed)])?;
+
         let set_of = |format, is_array| {
             let layout = SetLayout::shared(gpu, [(0, SlotKind::StorageImage { format, is_array })])?;
             DescriptorSet::new(&layout, vec![Resource::from(&image)])

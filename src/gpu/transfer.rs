@@ -143,6 +143,7 @@ impl Encoder<'_> {
         require(image.description().usage != ImageUsage::DepthAttachment, || {
             "a colour for a depth image".into()
         })?;
+        require(image.description().block_side() == 1, || "a colour for a compressed image".into())?;
         let whole = [image.description().whole()];
         self.in_layout(image, TARGET, |device, commands| {
             // SAFETY: the buffer is recording and keeps the image, which has a colour format.
@@ -191,7 +192,7 @@ pub(super) fn corners(extent: vk::Extent3D) -> [vk::Offset3D; 2] {
     [vk::Offset3D::default(), vk::Offset3D { x: extent.width as i32, y: extent.height as i32, z: 1 }]
 }
 
-/// Fails if the region is empty, or not inside the image.
+/// Fails if the region is empty, or not whole blocks inside the image.
 fn region_bytes(image: &Image, region: ImageRegion) -> Result<u64> {
     let description = image.description();
     let is_inside_along = |axis: usize| {
@@ -200,7 +201,10 @@ fn region_bytes(image: &Image, region: ImageRegion) -> Result<u64> {
     };
     let is_inside = region.layer < description.layer_count() && is_inside_along(0) && is_inside_along(1);
     require(is_inside, || format!("{region:?} of {description:?}"))?;
-    Ok(u64::from(region.size[0]) * u64::from(region.size[1]) * description.texel_bytes()?)
+    let mut edges = region.origin.into_iter().chain(region.size);
+    let is_whole_blocks = edges.all(|edge| edge.is_multiple_of(description.block_side()));
+    require(is_whole_blocks, || format!("{region:?}, which cuts blocks of {description:?}"))?;
+    description.bytes_of(region.size)
 }
 
 /// Fails unless `buffer` has room for the regions one after another.
@@ -210,7 +214,7 @@ fn image_copies(
     regions: &[ImageRegion],
 ) -> Result<Vec<vk::BufferImageCopy>> {
     let description = image.description();
-    require(buffer.offset.is_multiple_of(description.texel_bytes()?), || "texels at an odd offset".into())?;
+    require(buffer.offset.is_multiple_of(description.block_bytes()?), || "texels at an odd offset".into())?;
     let mut start = 0;
     let mut copies = Vec::with_capacity(regions.len());
     for &region in regions {

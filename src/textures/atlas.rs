@@ -1,18 +1,45 @@
-//! Finds room for textures, and opens banks when there is none. Nothing ever moves once it is placed.
+//! Finds room for mip levels, and opens banks when there is none. Nothing moves once it is placed.
 
-use super::bank::{Bank, BankAllocator, MAX_BANK_PAGES, MAX_PAGE_SIDE, Place};
-use super::encoding::Encoding;
-use super::texture::AtlasTexture;
+use super::bank::{Bank, BankAllocator, MAX_LONE_PAGE_SIDE, MAX_PAGE_SIDE, MIN_PAGE_SIDE, Place, max_pages};
+use super::format::{BLOCK_SIDE, TexelFormat};
+use super::level::{Level, PlacedLevel};
 use super::tile::{Region, regions};
 use crate::glsl::MAX_BANKS;
-use crate::{Error, Image, Result};
-use glam::UVec2;
 use std::cmp::Reverse;
 
-const MAX_TEXTURE_SIDE: u32 = u16::MAX as u32;
+/// A bank holds either colours or data, so each has room of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BytesByColorSpace {
+    pub srgb: u64,
+    pub linear: u64,
+}
 
-#[derive(Default)]
+impl BytesByColorSpace {
+    pub fn of_levels(levels: impl IntoIterator<Item = Level>, format: TexelFormat) -> Self {
+        let mut bytes = Self::default();
+        for level in levels {
+            *bytes.of_mut(level.is_srgb) += level.bytes(format);
+        }
+        bytes
+    }
+
+    pub fn of_mut(&mut self, is_srgb: bool) -> &mut u64 {
+        if is_srgb { &mut self.srgb } else { &mut self.linear }
+    }
+
+    pub fn total(self) -> u64 {
+        self.srgb + self.linear
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { srgb: (self.srgb as f64 * factor) as u64, linear: (self.linear as f64 * factor) as u64 }
+    }
+}
+
 pub(crate) struct Atlas {
+    pub format: TexelFormat,
+    /// No bank is opened that would make them all larger than this.
+    max_bytes: u64,
     banks: Vec<Bank>,
     /// One for each bank. During an insertion there may be more, whose size is not yet fixed.
     allocators: Vec<BankAllocator>,
@@ -21,104 +48,143 @@ pub(crate) struct Atlas {
 /// A tile that needs room.
 struct Request {
     /// An index into the batch.
-    texture: usize,
+    level: usize,
     is_srgb: bool,
     region: Region,
 }
 
 impl Atlas {
+    /// It starts without banks, and opens them as they are needed.
+    pub fn growing(format: TexelFormat, max_bytes: u64) -> Self {
+        Self { format, max_bytes, banks: Vec::new(), allocators: Vec::new() }
+    }
+
+    /// It has all its banks from the start, and they take at most `room`.
+    pub fn fixed(format: TexelFormat, room: BytesByColorSpace) -> Self {
+        let banks = [banks_within(room.srgb, format, true), banks_within(room.linear, format, false)];
+        Self::with_banks(format, banks.concat())
+    }
+
+    /// One with the same banks and nothing in them, which opens no more.
+    pub fn emptied(&self) -> Self {
+        Self::with_banks(self.format, self.banks.clone())
+    }
+
+    fn with_banks(format: TexelFormat, banks: Vec<Bank>) -> Self {
+        let allocators =
+            banks.iter().zip(0..).map(|(&bank, index)| BankAllocator::for_streaming(index, bank)).collect();
+        Self { format, max_bytes: 0, banks, allocators }
+    }
+
     /// Later insertions may append banks, but never change these.
     pub fn banks(&self) -> &[Bank] {
         &self.banks
     }
 
-    /// Reserves room for all of `images`, or for none. One large batch packs better than many small ones.
-    pub fn insert(&mut self, images: &[(&Image, Encoding)]) -> Result<Vec<AtlasTexture>> {
-        let requests = requests_for(images)?;
-        let mut placed = vec![Vec::new(); images.len()];
-        for (index, request) in requests.iter().enumerate() {
-            let Some(place) =
-                self.allocate(request).or_else(|| self.allocate_in_new_bank(&requests[index..]))
-            else {
-                self.free(placed.concat());
-                self.allocators.truncate(self.banks.len());
-                return Err(no_room_for(images));
-            };
-            placed[request.texture].push((request.region, place));
+    pub fn bytes(&self) -> BytesByColorSpace {
+        let mut bytes = BytesByColorSpace::default();
+        for bank in &self.banks {
+            *bytes.of_mut(bank.is_srgb) += bank.bytes();
         }
-        self.seal_new_banks();
+        bytes
+    }
 
-        let textures = images.iter().zip(placed);
-        Ok(textures
-            .map(|(&(image, encoding), placed)| {
-                AtlasTexture::new(image.dimensions().into(), encoding, placed)
-            })
-            .collect())
+    /// Reserves room for all of `levels`, or for none. One large batch packs better than many small ones.
+    pub fn insert(&mut self, levels: &[Level]) -> Option<Vec<PlacedLevel>> {
+        // Packing takes long, so what cannot possibly fit is turned away first.
+        let asked = BytesByColorSpace::of_levels(levels.iter().copied(), self.format);
+        if asked.total() > self.max_bytes.max(self.bytes().total()) {
+            return None;
+        }
+        let mut placed: Vec<_> =
+            levels.iter().map(|level| PlacedLevel { size: level.size, places: Vec::new() }).collect();
+        let requests = requests_for(levels);
+        let have_room = requests.iter().enumerate().all(|(index, request)| {
+            let place = self.allocate(request).or_else(|| self.allocate_in_new_bank(&requests[index..]));
+            placed[request.level].places.extend(place.map(|place| (request.region, place)));
+            place.is_some()
+        });
+        if !(have_room && self.seal_new_banks()) {
+            placed.into_iter().for_each(|level| self.remove(level));
+            self.allocators.truncate(self.banks.len());
+            return None;
+        }
+        for level in &mut placed {
+            level.places.sort_by_key(|(region, _)| (region.cell.y, region.cell.x));
+        }
+        Some(placed)
     }
 
     /// Later textures may take its room, so no frame in flight may still read it.
-    pub fn remove(&mut self, texture: AtlasTexture) {
-        self.free(texture.placed);
-    }
-
-    fn free(&mut self, placed: Vec<(Region, Place)>) {
-        for (_, place) in placed {
+    pub fn remove(&mut self, level: PlacedLevel) {
+        for (_, place) in level.places {
             self.allocators[place.bank as usize].free(place);
         }
     }
 
     fn allocate(&mut self, request: &Request) -> Option<Place> {
-        let mut suitable = self.allocators.iter_mut().filter(|bank| bank.is_srgb == request.is_srgb);
-        suitable.find_map(|bank| bank.allocate(request.region.size))
+        let mut suitable =
+            self.allocators.iter_mut().filter(|allocator| allocator.bank.is_srgb == request.is_srgb);
+        suitable.find_map(|allocator| allocator.allocate(request.region.size))
     }
 
     /// Opens a bank for the first of the `waiting` tiles, with pages that suit the others too.
     fn allocate_in_new_bank(&mut self, waiting: &[Request]) -> Option<Place> {
         let request = waiting.first()?;
         let index = self.allocators.len();
-        if index == MAX_BANKS as usize {
+        if index == MAX_BANKS as usize || self.bytes().total() >= self.max_bytes {
             return None;
         }
-        let page_side = if self.is_first_of_format(index, request.is_srgb) {
+        let page_side = if self.is_first_of_color_space(index, request.is_srgb) {
             page_side_for(waiting.iter().filter(|other| other.is_srgb == request.is_srgb))
         } else {
             MAX_PAGE_SIDE
         };
-        self.allocators.push(BankAllocator::new(index as u32, page_side, request.is_srgb));
+        let bank =
+            Bank { page_side, pages: max_pages(self.format), format: self.format, is_srgb: request.is_srgb };
+        self.allocators.push(BankAllocator::new(index as u32, bank));
         self.allocators[index].allocate(request.region.size)
     }
 
-    /// Most scenes never grow, so the first bank of a format has no spare pages. Later ones double in size,
+    /// Fixes the size of the banks that an insertion has opened. False if they are too large.
+    ///
+    /// Most scenes never grow, so the first bank of a colour space has no spare pages. Later ones double in size,
     /// so that the few banks last when textures come one by one.
-    fn seal_new_banks(&mut self) {
-        for index in self.banks.len()..self.allocators.len() {
-            let is_first = self.is_first_of_format(index, self.allocators[index].is_srgb);
-            let min_pages = if is_first { 1 } else { 1 << index };
-            self.banks.push(self.allocators[index].seal(min_pages));
+    fn seal_new_banks(&mut self) -> bool {
+        let new_banks = self.banks.len()..self.allocators.len();
+        if new_banks.is_empty() {
+            return true;
         }
+        self.allocators[new_banks.clone()].iter_mut().for_each(BankAllocator::shrink_to_fit);
+        let needed: u64 = self.allocators.iter().map(|allocator| allocator.bank.bytes()).sum();
+        let Some(mut spare_bytes) = self.max_bytes.checked_sub(needed) else { return false };
+        for index in new_banks {
+            let mut bank = self.allocators[index].bank;
+            if !self.is_first_of_color_space(index, bank.is_srgb) {
+                let wanted = (1 << index).min(max_pages(self.format)).saturating_sub(bank.pages);
+                let spare_pages = u64::from(wanted).min(spare_bytes / bank.page_bytes());
+                spare_bytes -= spare_pages * bank.page_bytes();
+                bank.pages += spare_pages as u32;
+            }
+            self.allocators[index].bank = bank;
+            self.banks.push(bank);
+        }
+        true
     }
 
-    fn is_first_of_format(&self, index: usize, is_srgb: bool) -> bool {
-        self.allocators[..index].iter().all(|earlier| earlier.is_srgb != is_srgb)
+    fn is_first_of_color_space(&self, index: usize, is_srgb: bool) -> bool {
+        self.allocators[..index].iter().all(|earlier| earlier.bank.is_srgb != is_srgb)
     }
 }
 
-/// The tiles of all images, the largest first, so that small ones fill the gaps.
-fn requests_for(images: &[(&Image, Encoding)]) -> Result<Vec<Request>> {
+/// The tiles of all levels, the largest first, so that small ones fill the gaps.
+fn requests_for(levels: &[Level]) -> Vec<Request> {
     let mut requests = Vec::new();
-    for (texture, (image, encoding)) in images.iter().enumerate() {
-        let size = UVec2::from(image.dimensions());
-        if size.min_element() == 0 || size.max_element() > MAX_TEXTURE_SIDE {
-            return Err(Error::Input(format!(
-                "a texture is {}x{} pixels, but each side must be from 1 to {MAX_TEXTURE_SIDE}",
-                size.x, size.y
-            )));
-        }
-        let is_srgb = encoding.is_srgb();
-        requests.extend(regions(size).into_iter().map(|region| Request { texture, is_srgb, region }));
+    for (level, &Level { size, is_srgb }) in levels.iter().enumerate() {
+        requests.extend(regions(size).map(|region| Request { level, is_srgb, region }));
     }
     requests.sort_by_key(|request| Reverse((request.region.size.y, request.region.size.x)));
-    Ok(requests)
+    requests
 }
 
 /// A few small textures get a small page.
@@ -126,7 +192,7 @@ fn page_side_for<'a>(requests: impl Iterator<Item = &'a Request>) -> u32 {
     let mut area = 0;
     let mut longest_side = 0;
     for Request { region, .. } in requests {
-        area += u64::from(region.size.element_product());
+        area += region.texel_count();
         longest_side = region.size.max_element().max(longest_side);
     }
     // Twice the area leaves room for gaps.
@@ -134,14 +200,24 @@ fn page_side_for<'a>(requests: impl Iterator<Item = &'a Request>) -> u32 {
     side.min(MAX_PAGE_SIDE).next_power_of_two().min(MAX_PAGE_SIDE)
 }
 
-fn no_room_for(images: &[(&Image, Encoding)]) -> Error {
-    const BYTES_PER_TEXEL: f64 = 4.0;
-    const MEBIBYTE: f64 = (1 << 20) as f64;
-    let asked = images.iter().map(|(image, _)| image.len() as f64).sum::<f64>() / MEBIBYTE;
-    let limit = f64::from(MAX_BANKS * MAX_BANK_PAGES * MAX_PAGE_SIDE.pow(2)) * BYTES_PER_TEXEL / MEBIBYTE;
-    Error::Input(format!(
-        "there is no room for {} more textures ({asked:.0} MiB decoded): all textures with their mipmaps \
-         may take {limit:.0} MiB at most, and less if they are added a few at a time",
-        images.len()
-    ))
+/// Banks of one colour space that fill as much of `bytes` as they can.
+fn banks_within(bytes: u64, format: TexelFormat, is_srgb: bool) -> Vec<Bank> {
+    let texels = bytes / format.bytes_per_texel();
+    // A few whole pages would leave much of it unused.
+    let page_side = if texels > u64::from(MAX_LONE_PAGE_SIDE).pow(2) {
+        MAX_PAGE_SIDE
+    } else {
+        texels.isqrt() as u32 / BLOCK_SIDE * BLOCK_SIDE
+    };
+    if page_side < MIN_PAGE_SIDE {
+        return Vec::new();
+    }
+    let max_bank_pages = max_pages(format);
+    // The other colour space may need half of the banks.
+    let max_pages = MAX_BANKS / 2 * max_bank_pages;
+    let all_pages = (texels / u64::from(page_side).pow(2)).min(max_pages.into()) as u32;
+    let first_pages = (0..all_pages).step_by(max_bank_pages as usize);
+    first_pages
+        .map(|first| Bank { page_side, pages: (all_pages - first).min(max_bank_pages), format, is_srgb })
+        .collect()
 }

@@ -39,7 +39,7 @@ impl Encoding {
         self != Self::Data
     }
 
-    pub(super) fn is_coverage(self) -> bool {
+    pub fn is_coverage(self) -> bool {
         matches!(self, Self::SrgbCoverage | Self::SrgbCutOut { .. })
     }
 

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 const MIN_ROWS_IN_TASK: usize = 32;
 
 pub(super) fn level_count(size: UVec2) -> u32 {
-    size.max_element().ilog2() + 1
+    size.max_element().max(1).ilog2() + 1
 }
 
 pub(super) fn level_size(size: UVec2, level: u32) -> UVec2 {

@@ -1,8 +1,10 @@
 //! The atlas packs without overlap, reuses room, and holds the right texels.
 
-use super::bank::{Bank, MAX_BANK_PAGES, MAX_PAGE_SIDE};
+use super::bank::{Bank, MAX_PAGE_SIDE, max_pages};
 use super::mipmaps::mip_levels;
-use super::{Atlas, AtlasTexture, Encoding};
+use super::{
+    Atlas, BytesByColorSpace, Demand, Encoding, PlacedLevel, Source, TexelFormat, choose_level_counts,
+};
 use crate::Image;
 use crate::glsl::{MAX_BANKS, TEXTURE_TILE_BORDER, TEXTURE_TILE_SIZE};
 use crate::scene::AlphaMode;
@@ -12,18 +14,34 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 const WHITE: [u8; 4] = [255; 4];
 const CLEAR_BLACK: [u8; 4] = [0; 4];
 
-/// Reserves room for blank images, which cost no memory since nothing touches them.
-fn insert(atlas: &mut Atlas, sizes: &[[u32; 2]], encoding: Encoding) -> crate::Result<Vec<AtlasTexture>> {
-    let images: Vec<Image> = sizes.iter().map(|&[width, height]| Image::new(width, height)).collect();
-    atlas.insert(&images.iter().map(|image| (image, encoding)).collect::<Vec<_>>())
+type Texture = Vec<PlacedLevel>;
+
+fn unlimited_atlas() -> Atlas {
+    Atlas::growing(TexelFormat::Rgba8, u64::MAX)
+}
+
+/// It costs no memory, since nothing touches its pixels.
+fn blank([width, height]: [u32; 2], encoding: Encoding) -> Source {
+    Source { image: Arc::new(Image::new(width, height)), encoding }
+}
+
+fn insert(atlas: &mut Atlas, sizes: &[[u32; 2]], encoding: Encoding) -> Option<Vec<Texture>> {
+    let textures: Vec<Vec<_>> = sizes.iter().map(|&size| blank(size, encoding).levels().collect()).collect();
+    let mut placed = atlas.insert(&textures.concat())?.into_iter();
+    Some(textures.iter().map(|levels| placed.by_ref().take(levels.len()).collect()).collect())
+}
+
+fn remove(atlas: &mut Atlas, texture: Texture) {
+    texture.into_iter().for_each(|level| atlas.remove(level));
 }
 
 fn texel_count(atlas: &Atlas) -> f64 {
-    atlas.banks().iter().map(|bank| f64::from(bank.size[0] * bank.size[1] * bank.pages)).sum()
+    atlas.banks().iter().map(|bank| f64::from(bank.page_side.pow(2) * bank.pages)).sum()
 }
 
 fn noise(seed: u32) -> u32 {
@@ -65,14 +83,14 @@ fn area_mean(image: &Image, half: &Image, [x, y]: [u32; 2], value: impl Fn([u8; 
     parts.sum()
 }
 
-fn assert_disjoint_and_inside(atlas: &Atlas, textures: &[(AtlasTexture, Encoding)]) {
+fn assert_disjoint_and_inside(atlas: &Atlas, textures: &[(Texture, Encoding)]) {
     let mut seen: Vec<((u32, u32), UVec2, UVec2)> = Vec::new();
     for (texture, encoding) in textures {
-        for (region, place) in &texture.placed {
+        for (region, place) in texture.iter().flat_map(|level| &level.places) {
             let bank = atlas.banks()[place.bank as usize];
             let end = place.origin + region.size;
             assert_eq!(bank.is_srgb, encoding.is_srgb());
-            assert!(place.page < bank.pages && end.cmple(bank.size.into()).all(), "{place:?} is outside");
+            assert!(place.page < bank.pages && end.max_element() <= bank.page_side, "{place:?} is outside");
             for &(page, other_origin, other_end) in &seen {
                 let overlaps = place.origin.cmplt(other_end).all() && other_origin.cmplt(end).all();
                 assert!(page != (place.bank, place.page) || !overlaps, "{place:?} overlaps another");
@@ -94,16 +112,16 @@ proptest! {
     fn tiles_never_overlap_as_textures_come_and_go(
         steps in vec((vec(any_size(), 0..6), any::<bool>(), vec(any::<Index>(), 0..4)), 1..12),
     ) {
-        let mut atlas = Atlas::default();
+        let mut atlas = unlimited_atlas();
         let mut live = Vec::new();
         for (sizes, is_srgb, removals) in steps {
             let encoding = if is_srgb { Encoding::Srgb } else { Encoding::Data };
             let banks_before = atlas.banks().to_vec();
-            live.extend(insert(&mut atlas, &sizes, encoding)?.into_iter().map(|texture| (texture, encoding)));
+            live.extend(insert(&mut atlas, &sizes, encoding).unwrap().into_iter().map(|texture| (texture, encoding)));
             prop_assert!(atlas.banks().starts_with(&banks_before));
             assert_disjoint_and_inside(&atlas, &live);
             for removal in removals.iter().take(live.len()) {
-                atlas.remove(live.swap_remove(removal.index(live.len())).0);
+                remove(&mut atlas, live.swap_remove(removal.index(live.len())).0);
             }
         }
     }
@@ -181,37 +199,81 @@ fn only_alpha_that_hides_something_is_coverage() {
 #[test]
 fn tiles_hold_their_part_of_a_level_and_a_border_that_repeats() {
     for [width, height] in [[1, 1], [3, 2], [512, 5], [513, 1030]] {
-        let image = noisy_image(width, height);
-        let texture = Atlas::default().insert(&[(&image, Encoding::Data)]).unwrap().remove(0);
-        let levels = levels(&image, Encoding::Data);
-        let mut inner_texels = 0;
-        for (tile, (region, _)) in texture.tiles(&image).into_iter().zip(&texture.placed) {
-            let level = &levels[region.level as usize];
-            let source = |cell: u32, offset: u32, side: u32| {
-                (cell * TEXTURE_TILE_SIZE + offset + TEXTURE_TILE_BORDER * (side - 1)) % side
-            };
-            let expected = Image::from_fn(tile.size[0], tile.size[1], |x, y| {
-                level[(source(region.cell.x, x, level.width()), source(region.cell.y, y, level.height()))]
-            });
-            assert!(tile.pixels == *expected, "{region:?} of {width}x{height}");
-            inner_texels += (region.size - 2 * TEXTURE_TILE_BORDER).element_product();
+        let source = Source { image: Arc::new(noisy_image(width, height)), encoding: Encoding::Data };
+        let placed = unlimited_atlas().insert(&source.levels().collect::<Vec<_>>()).unwrap();
+        let texels = source.texels(0..placed.len(), TexelFormat::Rgba8);
+        for (index, level) in levels(&source.image, Encoding::Data).iter().rev().enumerate() {
+            let mut far_corner = UVec2::ZERO;
+            for (tile, (region, _)) in placed[index].tiles(&texels[index]).zip(&placed[index].places) {
+                let source = |cell: u32, offset: u32, side: u32| {
+                    (cell * TEXTURE_TILE_SIZE + offset + TEXTURE_TILE_BORDER * (side - 1)) % side
+                };
+                let expected = Image::from_fn(tile.size[0], tile.size[1], |x, y| {
+                    level[(source(region.cell.x, x, level.width()), source(region.cell.y, y, level.height()))]
+                });
+                assert!(*tile.bytes == *expected, "{region:?} of {width}x{height}");
+                far_corner = region.cell * TEXTURE_TILE_SIZE + region.size - 2 * TEXTURE_TILE_BORDER;
+            }
+            assert_eq!(far_corner, UVec2::from(level.dimensions()).map(|side| side.next_multiple_of(4)));
         }
-        assert_eq!(inner_texels, levels.iter().map(|level| level.width() * level.height()).sum::<u32>());
+    }
+}
+
+#[test]
+fn neighbouring_tiles_compress_the_texels_that_they_share_alike() {
+    const BLOCK_BYTES: usize = 16;
+    // Noise in every channel, with and without alpha, also tries the encoder on its hardest blocks.
+    let mut image = noisy_image(2 * TEXTURE_TILE_SIZE, 64);
+    image.pixels_mut().take(32 * 2 * TEXTURE_TILE_SIZE as usize).for_each(|texel| texel[3] = 255);
+    let source = Source { image: Arc::new(image), encoding: Encoding::Data };
+    let tiles = source.texels(0..source.levels().len(), TexelFormat::Bc7).pop().unwrap();
+    let blocks_across = (TEXTURE_TILE_SIZE + 2 * TEXTURE_TILE_BORDER) as usize / 4;
+    let [left, right] = [0, 1].map(|tile| tiles[tile].chunks(blocks_across * BLOCK_BYTES));
+    assert_eq!(left.len(), (64 + 8) / 4);
+    assert!(left.zip(right).all(|(left, right)| left.ends_with(&right[..2 * BLOCK_BYTES])));
+}
+
+#[test]
+fn a_texture_that_is_seen_twice_as_large_gets_one_more_level() {
+    let source = blank([4096, 4096], Encoding::Srgb);
+    let demands = [1600.0, 800.0, 400.0, 0.0].map(|apparent_size| Demand {
+        source: &source,
+        apparent_size,
+        kept_levels: 0,
+    });
+    // All levels up to 2048, 1024 and 512 texels, with 4% for their borders.
+    let needed = (2048 * 2048 + 1024 * 1024 + 512 * 512) * 4 / 3 * 104 / 100;
+    let counts =
+        |srgb| choose_level_counts(&demands, TexelFormat::Bc7, BytesByColorSpace { srgb, linear: 0 });
+    assert_eq!(counts(needed)[..3], [12, 11, 10]);
+    assert_eq!(counts(0), [6; 4]);
+    assert_eq!(counts(u64::MAX), [13; 4]);
+}
+
+#[test]
+fn a_fixed_atlas_fills_most_of_its_room_and_no_more() {
+    for bytes in (10..33).flat_map(|power| [1 << power, 3 << (power - 2)]) {
+        for format in [TexelFormat::Rgba8, TexelFormat::Bc7] {
+            let room = BytesByColorSpace { srgb: bytes, linear: bytes };
+            let atlas = Atlas::fixed(format, room);
+            assert!(atlas.banks().len() <= MAX_BANKS as usize);
+            assert!((bytes / 2..=bytes).contains(&atlas.bytes().srgb), "{:?} of {bytes}", atlas.banks());
+        }
     }
 }
 
 #[test]
 fn a_tiny_texture_gets_a_tiny_bank() {
-    let mut atlas = Atlas::default();
+    let mut atlas = unlimited_atlas();
     insert(&mut atlas, &[[8, 8]], Encoding::Srgb).unwrap();
-    assert_eq!(atlas.banks(), [Bank { size: [64, 64], pages: 1, is_srgb: true }]);
+    assert_eq!(atlas.banks(), [Bank { page_side: 64, pages: 1, format: TexelFormat::Rgba8, is_srgb: true }]);
 }
 
 #[test]
 fn photos_of_mixed_sizes_cost_little_more_than_their_pixels_and_mipmaps() {
     for count in [1000, 2000] {
         let sizes = photo_sizes(count);
-        let mut atlas = Atlas::default();
+        let mut atlas = unlimited_atlas();
         insert(&mut atlas, &sizes, Encoding::Srgb).unwrap();
         let pixels: f64 = sizes.iter().map(|[width, height]| f64::from(width * height)).sum();
         let ratio = texel_count(&atlas) / (pixels * 4.0 / 3.0);
@@ -221,12 +283,12 @@ fn photos_of_mixed_sizes_cost_little_more_than_their_pixels_and_mipmaps() {
 
 #[test]
 fn freed_room_is_used_again() {
-    let mut atlas = Atlas::default();
+    let mut atlas = unlimited_atlas();
     let mut live = Vec::new();
     for (step, size) in (0..).zip(photo_sizes(5000)) {
         live.extend(insert(&mut atlas, &[size], Encoding::Srgb).unwrap());
         if live.len() > 50 {
-            atlas.remove(live.swap_remove(noise(step) as usize % live.len()));
+            remove(&mut atlas, live.swap_remove(noise(step) as usize % live.len()));
         }
     }
     // All 5,000 would fill 200 pages.
@@ -235,25 +297,44 @@ fn freed_room_is_used_again() {
 }
 
 #[test]
+fn a_fixed_atlas_keeps_room_for_large_levels_as_they_come_and_go() {
+    const BYTES: u64 = 60 << 20;
+    const SHARP_TEXTURES: usize = 26;
+    let mut atlas = Atlas::fixed(TexelFormat::Bc7, BytesByColorSpace { srgb: BYTES, linear: 0 });
+    let levels: Vec<_> = blank([1024, 1024], Encoding::Srgb).levels().collect();
+    // They fill two thirds of it. A texture that goes leaves its small levels for a long time.
+    let (mut large, mut small) = (Vec::new(), Vec::new());
+    for step in 0..2000 {
+        let (small_levels, large_levels) = levels.split_at(7);
+        small.push(atlas.insert(small_levels).unwrap());
+        large.push(atlas.insert(large_levels).unwrap_or_else(|| panic!("no room at step {step}")));
+        for (live, max_count) in [(&mut large, SHARP_TEXTURES), (&mut small, 300)] {
+            if live.len() > max_count {
+                remove(&mut atlas, live.swap_remove(noise(step) as usize % live.len()));
+            }
+        }
+    }
+}
+
+#[test]
 fn too_many_textures_are_refused_and_leave_the_atlas_as_it_was() {
-    let mut atlas = Atlas::default();
+    let mut atlas = unlimited_atlas();
     let first = insert(&mut atlas, &[[2048, 2048]], Encoding::Srgb).unwrap().remove(0);
     let banks = atlas.banks().to_vec();
-    atlas.remove(first);
+    remove(&mut atlas, first);
 
-    let page = Image::new(2048, 2048);
-    let too_many = vec![(&page, Encoding::Srgb); (MAX_BANKS * MAX_BANK_PAGES) as usize];
-    let message = atlas.insert(&too_many).unwrap_err().to_string();
-    assert!(message.contains("no room for 496 more textures (7936 MiB decoded)"), "{message}");
+    // Their first levels alone would fill all pages.
+    let too_many = vec![[2048, 2048]; (MAX_BANKS * max_pages(TexelFormat::Rgba8)) as usize];
+    assert!(insert(&mut atlas, &too_many, Encoding::Srgb).is_none());
 
-    atlas.insert(&too_many[..1]).unwrap();
+    insert(&mut atlas, &too_many[..1], Encoding::Srgb).unwrap();
     assert_eq!(atlas.banks(), banks);
 }
 
 #[test]
 fn impossible_sizes_are_refused() {
     for size in [[0, 4], [65_536, 1]] {
-        let message = insert(&mut Atlas::default(), &[size], Encoding::Data).unwrap_err().to_string();
+        let message = blank(size, Encoding::Data).check().unwrap_err().to_string();
         assert!(message.contains("from 1 to 65535"), "{message}");
     }
 }

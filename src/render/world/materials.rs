@@ -2,43 +2,46 @@
 
 use super::features::Features;
 use super::tables::Tables;
-use super::textures::{TextureKey, Textures};
+use super::textures::{Streamer, Textures};
 use super::user_shaders::UserShaders;
 use crate::glsl::{self, MAPS_PER_MATERIAL, MaterialRow, TextureMapRow};
 use crate::gpu::Uploader;
 use crate::scene::{AlphaMode, Material, Texture};
 use crate::settings::ImageFile;
-use crate::textures::{Encoding, sampler_bits};
+use crate::textures::{Encoding, Source, sampler_bits};
 use crate::{Result, Scene};
-use glam::UVec2;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// One of a material's maps.
 struct Map {
     texture: Texture,
-    key: TextureKey,
+    source: Source,
 }
 
 type Maps = [Option<Map>; MAPS_PER_MATERIAL as usize];
 
 pub(super) struct Materials {
     pub textures: Textures,
+    streamer: Streamer,
     /// The largest amount of snow that any has had.
     pub max_snow_amount: f32,
     added: BTreeSet<usize>,
-    /// By the materials on the GPU that have textures.
-    held: HashMap<usize, Vec<TextureKey>>,
-    /// By those that have been removed since the last update.
-    released: Vec<TextureKey>,
+    /// Those whose maps' rows are out of date.
+    stale_maps: BTreeSet<usize>,
+    /// The textures that each material has acquired.
+    held: HashMap<usize, Vec<Source>>,
+    /// The same for those that have been removed since the last update.
+    released: Vec<(usize, Vec<Source>)>,
 }
 
 impl Materials {
     pub fn new(uploader: &mut Uploader) -> Result<Self> {
-        let textures = Textures::new(uploader)?;
         Ok(Self {
-            textures,
+            textures: Textures::new(uploader)?,
+            streamer: Streamer::default(),
             max_snow_amount: 0.0,
             added: BTreeSet::new(),
+            stale_maps: BTreeSet::new(),
             held: HashMap::new(),
             released: Vec::new(),
         })
@@ -50,7 +53,30 @@ impl Materials {
 
     pub fn note_removed(&mut self, index: usize) {
         self.added.remove(&index);
-        self.released.extend(self.held.remove(&index).unwrap_or_default());
+        self.stale_maps.remove(&index);
+        self.released.extend(self.held.remove_entry(&index));
+    }
+
+    /// What the textures of all the scene's materials take with every level. It packs them to find out, so it is
+    /// not for every frame.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
+    pub fn texture_bytes(&self, scene: &Scene) -> u64 {
+        let sources: Vec<Source> =
+            scene.materials.iter().flat_map(|material| sources_of(scene, material)).collect();
+        let mut seen = HashSet::new();
+        let distinct: Vec<&Source> = sources.iter().filter(|&source| seen.insert(source)).collect();
+        self.textures.full_bytes(&distinct)
+    }
+
+    /// The most that textures may take, those that are added later included. Call it before the first update.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
+    pub fn set_texture_budget(&mut self, bytes: u64) {
+        self.textures.set_budget(bytes);
+    }
+
+    /// Whether the textures have outgrown their budget, so that they need [`stream`](Self::stream).
+    pub fn streams_textures(&self) -> bool {
+        self.textures.is_streamed()
     }
 
     pub fn update(
@@ -62,72 +88,112 @@ impl Materials {
         uploader: &mut Uploader,
     ) -> Result<()> {
         // First, so that the new ones find their room.
-        for key in self.released.drain(..) {
-            self.textures.release(&key, tables);
+        for (index, sources) in self.released.drain(..) {
+            sources.iter().for_each(|source| self.textures.release(source, index, tables));
         }
-        if self.added.is_empty() {
-            return Ok(());
+        for &index in &self.added {
+            let sources = sources_of(scene, &scene.materials[index]);
+            sources.iter().for_each(|source| self.textures.acquire(source, index));
+            self.held.insert(index, sources);
         }
-        let added: Vec<(usize, Maps)> =
-            self.added.iter().map(|&index| (index, maps_of(scene, &scene.materials[index]))).collect();
-        let keys_of = |maps: &Maps| maps.iter().flatten().map(|map| map.key.clone()).collect::<Vec<_>>();
-        let keys: Vec<&TextureKey> =
-            added.iter().flat_map(|(_, maps)| maps).flatten().map(|map| &map.key).collect();
-        self.textures.acquire(&keys, tables, uploader)?;
-        for (index, maps) in &added {
-            // An update that failed further on has acquired them once already.
-            self.released.extend(self.held.insert(*index, keys_of(maps)).unwrap_or_default());
-        }
+        self.textures.upload_waiting(tables, uploader)?;
         features.texture_banks = self.textures.bank_count();
 
-        tables.all_or_nothing(|tables| {
-            tables.require_rows::<MaterialRow>(scene.materials.len())?;
-            tables.require_rows::<TextureMapRow>(scene.materials.len() * MAPS_PER_MATERIAL as usize)?;
-            tables.grow(uploader)
-        })?;
-        for (index, maps) in &added {
-            let material = &scene.materials[*index];
-            let index = *index as u32;
-            tables.write(uploader, index, [material_row(material, shaders.number_of(&material.shader))])?;
+        if !self.added.is_empty() {
+            tables.all_or_nothing(|tables| {
+                tables.require_rows::<MaterialRow>(scene.materials.len())?;
+                tables.require_rows::<TextureMapRow>(scene.materials.len() * MAPS_PER_MATERIAL as usize)?;
+                tables.grow(uploader)
+            })?;
+        }
+        for &index in &self.added {
+            let material = &scene.materials[index];
             tables.write(
                 uploader,
-                index * MAPS_PER_MATERIAL,
-                maps.iter().map(|map| self.map_row(map.as_ref())),
+                index as u32,
+                [material_row(material, shaders.number_of(&material.shader))],
             )?;
             features.add_material(material);
             self.max_snow_amount = self.max_snow_amount.max(material.snow.amount);
         }
-        self.added.clear();
+        self.stale_maps.append(&mut self.added);
+        self.write_maps(scene, tables, uploader)
+    }
+
+    /// Gives the textures the levels that fit their budget best. Call it once a frame, after the update.
+    ///
+    /// `apparent_sizes` has for each material the largest diameter in pixels at which it is seen, or 0.
+    /// If it `waits`, the result depends on nothing else, and up to the whole budget is uploaded. It then returns
+    /// whether cut-outs have changed, and with them the snow and the shadows that earlier frames have made.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
+    pub fn stream(
+        &mut self,
+        scene: &Scene,
+        apparent_sizes: &[f32],
+        waits: bool,
+        tables: &mut Tables,
+        uploader: &mut Uploader,
+    ) -> Result<bool> {
+        if !self.streams_textures() {
+            return Ok(false);
+        }
+        // A row may be written only once between two flushes.
+        tables.flush(uploader)?;
+        let mut have_cut_outs_changed = false;
+        if waits {
+            have_cut_outs_changed = self.streamer.settle(&mut self.textures, apparent_sizes, uploader)?;
+        } else {
+            self.streamer.advance(&mut self.textures, apparent_sizes, uploader)?;
+        }
+        self.write_maps(scene, tables, uploader)?;
+        tables.flush(uploader)?;
+        Ok(have_cut_outs_changed)
+    }
+
+    /// Tells shaders of the levels that textures have gained or lost.
+    fn write_maps(&mut self, scene: &Scene, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
+        self.textures.write_tables(&mut self.stale_maps, tables, uploader)?;
+        for &index in &self.stale_maps {
+            let maps = maps_of(scene, &scene.materials[index]);
+            let rows = maps.iter().map(|map| self.map_row(map.as_ref()));
+            tables.write(uploader, index as u32 * MAPS_PER_MATERIAL, rows)?;
+        }
+        self.stale_maps.clear();
         Ok(())
     }
 
     fn map_row(&self, map: Option<&Map>) -> TextureMapRow {
-        let Some(Map { texture, key }) = map else {
+        let Some(Map { texture, source }) = map else {
             return TextureMapRow { first_word: glsl::NONE, ..Default::default() };
         };
+        let (first_word, size) = self.textures.find(source);
         TextureMapRow {
             uv_basis: texture.transform.matrix2.to_cols_array(),
             uv_offset: texture.transform.translation,
             uv_set: texture.uv_set,
-            first_word: self.textures.first_word(key),
-            size: UVec2::from(key.image.dimensions()).as_vec2(),
+            first_word,
+            size: size.as_vec2(),
             sampler_bits: sampler_bits(texture),
             ..Default::default()
         }
     }
 }
 
+fn sources_of(scene: &Scene, material: &Material) -> Vec<Source> {
+    maps_of(scene, material).into_iter().flatten().map(|map| map.source).collect()
+}
+
 fn maps_of(scene: &Scene, material: &Material) -> Maps {
     let of_gltf = |texture: Option<Texture>, encoding| {
         texture.map(|texture| Map {
             texture,
-            key: TextureKey { image: scene.images[texture.image as usize].clone(), encoding },
+            source: Source { image: scene.images[texture.image as usize].clone(), encoding },
         })
     };
     let of_snow = |file: &Option<ImageFile>, encoding| {
         file.as_ref().map(|file| Map {
             texture: Texture::default(),
-            key: TextureKey { image: file.pixels.clone(), encoding },
+            source: Source { image: file.pixels.clone(), encoding },
         })
     };
     let mut maps = Maps::default();
