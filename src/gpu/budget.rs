@@ -50,6 +50,15 @@ impl Gpu {
         budget.saturating_sub(kept_back).max(share(budget, MIN_WORLD_SHARE))
     }
 
+    /// What is left for a view beside a world of this size.
+    pub(crate) fn view_budget(&self, world_bytes: u64) -> u64 {
+        let budget = self.memory_budget();
+        // In steps, so that a world that grows seldom changes the view.
+        let step = share(budget, GROWTH_SHARE).max(1);
+        let with_growth = (world_bytes / step + 2).saturating_mul(step);
+        budget - with_growth.min(self.world_budget())
+    }
+
     /// Tells the user that something is drawn with less detail than it has. Only the first call does.
     pub(crate) fn note_lower_detail(&self) {
         let budget = self.memory_budget() / MEBIBYTE;
@@ -82,6 +91,11 @@ fn share(bytes: u64, part: f64) -> u64 {
 
 /// In the heap of the device's own memory that has most. If the driver does not tell, all of that heap.
 fn free_bytes(instance: &ash::Instance, adapter: &Adapter) -> u64 {
+    /// lavapipe before Mesa 23.1 claims 2 GiB on any computer, and can use all of its memory.
+    const OLD_LAVAPIPE_BYTES: u64 = 8192 * MEBIBYTE;
+    if adapter.capabilities.is_old_lavapipe {
+        return OLD_LAVAPIPE_BYTES;
+    }
     let tells_budget = offers(&adapter.extensions, ext::memory_budget::NAME);
     let mut told = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();
     let mut properties = vk::PhysicalDeviceMemoryProperties2::default();

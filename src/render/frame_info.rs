@@ -38,6 +38,7 @@ pub(super) struct PreviousFrame {
 }
 
 /// A pixel whose surface a caller wants to know. The pick pass says where the answer will be.
+#[derive(Clone)]
 pub(super) struct PickRequest {
     pub pixel: UVec2,
     pub answer: Arc<OnceLock<PickAnswer>>,

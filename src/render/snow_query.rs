@@ -54,12 +54,14 @@ struct State {
     samples: Vec<Option<SnowSample>>,
     /// The points that no frame has taken.
     waiting: Vec<usize>,
+    /// Those that a frame has taken, until it has recorded their part. It may fail before that.
+    taken: Vec<usize>,
     in_flight: Vec<Part>,
 }
 
 impl State {
     fn is_answered(&self) -> bool {
-        self.waiting.is_empty() && self.in_flight.is_empty()
+        self.waiting.is_empty() && self.taken.is_empty() && self.in_flight.is_empty()
     }
 
     /// False while its frame has not finished.
@@ -69,8 +71,9 @@ impl State {
                 self.samples[point] = part.sample(answer);
             }
         };
-        let has_finished = part.answers.read(copy).is_some();
-        if has_finished && part.usages.iter().any(|usage| usage.has_overflowed()) {
+        let has_finished = part.usages.iter().all(|usage| usage.has_finished());
+        let is_answered = has_finished && part.answers.read(copy).is_some();
+        if has_finished && (!is_answered || part.usages.iter().any(|usage| usage.has_overflowed())) {
             self.waiting.extend(&part.points);
         }
         has_finished
@@ -84,7 +87,13 @@ impl SharedQuery {
     pub fn new(points: Vec<DVec3>) -> Self {
         let samples = vec![None; points.len()];
         let waiting = (0..points.len()).collect();
-        Self(Arc::new(Mutex::new(State { points, samples, waiting, in_flight: Vec::new() })))
+        Self(Arc::new(Mutex::new(State {
+            points,
+            samples,
+            waiting,
+            taken: Vec::new(),
+            in_flight: Vec::new(),
+        })))
     }
 
     fn collected(&self) -> MutexGuard<'_, State> {
@@ -110,18 +119,20 @@ impl SharedQuery {
     /// point has no answer.
     pub fn take_points(&self, mut take: impl FnMut(DVec3) -> Option<bool>) -> Vec<usize> {
         let mut state = self.collected();
-        let mut taken = Vec::new();
-        for index in std::mem::take(&mut state.waiting) {
+        let offered = [std::mem::take(&mut state.taken), std::mem::take(&mut state.waiting)].concat();
+        for index in offered {
             match take(state.points[index]) {
-                Some(true) => taken.push(index),
+                Some(true) => state.taken.push(index),
                 Some(false) => state.waiting.push(index),
                 None => {}
             }
         }
-        taken
+        state.taken.clone()
     }
 
     pub fn add_part(&self, part: Part) {
-        self.collected().in_flight.push(part);
+        let mut state = self.collected();
+        state.taken.clear();
+        state.in_flight.push(part);
     }
 }

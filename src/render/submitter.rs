@@ -1,6 +1,6 @@
 //! Submits views' frames in command buffers of our own, and reads images back.
 
-use super::frame::FrameOutput;
+use super::frame::{FrameOutput, Passes};
 use super::view::{FrameRequest, View};
 use super::world::World;
 use crate::gpu::{CommandBuffer, Gpu, Image, Readback};
@@ -24,13 +24,30 @@ impl Submitter {
         Ok(Self { commands, readback: None })
     }
 
-    /// It waits only if all command buffers are in flight.
+    /// It waits only if all command buffers are in flight, or memory has run out.
     pub fn draw(
         &mut self,
         world: &mut World,
         view: &mut View,
         request: &FrameRequest,
     ) -> Result<FrameOutput> {
+        let mut output = self.submit(world, view, request);
+        if lacks_memory(&output) {
+            // Frames in flight hold on to the images and buffers that this one replaces.
+            self.finish()?;
+            output = self.submit(world, view, request);
+        }
+        if lacks_memory(&output) {
+            // The view may hold what other options needed, or what a smaller world left to it.
+            self.finish()?;
+            self.readback = None;
+            view.passes = Passes::default();
+            output = self.submit(world, view, request);
+        }
+        output
+    }
+
+    fn submit(&mut self, world: &mut World, view: &mut View, request: &FrameRequest) -> Result<FrameOutput> {
         let output = self.commands[0].submit(|encoder| view.record_frame(encoder, world, request));
         self.commands.rotate_left(1);
         output.inspect(|_| view.reports.note_submission())
@@ -98,4 +115,8 @@ impl Submitter {
         let values = self.readback.insert(readback?).read(<[T]>::to_vec);
         values.ok_or_else(|| Error::Device("the picture could not be read back".into()))
     }
+}
+
+fn lacks_memory<T>(result: &Result<T>) -> bool {
+    matches!(result, Err(Error::MemoryLimit(_) | Error::OutOfMemory))
 }

@@ -6,7 +6,7 @@ use super::frame_info::{FrameInfo, Output, PickRequest, PreviousFrame, Sample};
 use super::light::daylight::Daylight;
 use super::options::RenderOptions;
 use super::passes::pick::PendingPick;
-use super::recording::{Recorder, Uniforms};
+use super::recording::{Recorder, Scratch, Uniforms};
 use super::report::{FrameReport, RecordedFrame, Reports};
 use super::snow_query::{PendingSnow, SharedQuery};
 use super::view_camera::ViewCamera;
@@ -60,6 +60,7 @@ pub struct View {
     options: RenderOptions,
     encoding: ColorEncoding,
     pub(super) passes: Passes,
+    scratch: Scratch,
     uniforms: Uniforms,
     pub(super) reports: Reports,
     /// Of the world, as the last frame saw it.
@@ -83,6 +84,7 @@ impl View {
             options,
             encoding: ColorEncoding::default(),
             passes: Passes::default(),
+            scratch: Scratch::default(),
             uniforms: Uniforms::default(),
             reports: Reports::default(),
             revision: None,
@@ -224,8 +226,14 @@ impl View {
         world.snow_set().write_block(encoder, &frame.snow_block)?;
 
         let constants = specialization::constants_of(&frame);
-        let mut recorder =
-            Recorder::new(encoder, &mut self.uniforms, &frame.block(), frame.bindings(), constants)?;
+        let mut recorder = Recorder::new(
+            encoder,
+            &mut self.scratch,
+            &mut self.uniforms,
+            &frame.block(),
+            frame.bindings(),
+            constants,
+        )?;
         #[cfg(test)]
         recorder.leave_unguarded(self.unguarded_pass);
         let output = match &request.chunk {
@@ -236,6 +244,7 @@ impl View {
 
         let previous = PreviousFrame { viewpoint: frame.viewpoint, jitter: frame.jitter };
         self.previous = Some(previous);
+        self.picks.clear();
         self.revision = Some(world.revision());
         self.frame_count = self.frame_count.wrapping_add(1);
         if let Some(color) = &output.color {
@@ -342,7 +351,7 @@ impl View {
             trusts_earlier_frames: self.previous.is_some() && !has_holes,
             previous: self.previous.take().filter(can_build_on),
             changed: world.changed_since(self.revision),
-            picks: std::mem::take(&mut self.picks),
+            picks: self.picks.clone(),
             snow_queries: self.snow_queries.clone(),
         })
     }

@@ -28,6 +28,9 @@ fn bad_input_is_named_and_leaves_the_output_as_it_was() {
         ("--frames 5..5", "--frames"),
         ("--disable shadows", "--disable"),
         ("--validate=all", "--validate"),
+        ("--gpu-memory 0", "--gpu-memory"),
+        ("--gpu-memory -5", "--gpu-memory"),
+        ("--gpu-memory 1.5", "--gpu-memory"),
     ] {
         for command in ["render -o out.png", "bench --json out.png"] {
             folder.run_without_driver(&format!("{command} {arguments}"), 2).says(named);

@@ -29,6 +29,7 @@ mod light_lamps;
 mod light_skies;
 mod light_support;
 mod linear_light;
+mod memory;
 mod natural_body;
 mod natural_cover;
 mod natural_shelter;

@@ -14,7 +14,12 @@ const GPU_PATHS_VARIABLE: &str = "SNOWCITY_TEST_GPU_PATHS";
 
 /// Runs `test` under the validation layer, and fails on any message, those of teardown included.
 pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
+    with_limited_gpu(None, test)
+}
+
+pub fn with_limited_gpu<T>(memory_limit: Option<u64>, test: impl FnOnce(&Gpu) -> T) -> T {
     let options = GpuOptions {
+        memory_limit,
         validation: Some(Validation::default()),
         gpu_shader_paths: std::env::var_os(GPU_PATHS_VARIABLE).is_some(),
         ..Default::default()

@@ -64,6 +64,8 @@ impl AntiAliasPass {
         shaded: &Arc<Image>,
     ) -> Result<Color> {
         self.frames_in_history = 0;
+        self.history.release();
+        self.older_history.release();
         let description = ImageDescription { format: Format::R32G32B32A32_SFLOAT, ..*shaded.description() };
         let mean = self.mean.get(recorder.encoder, "mean of samples", description)?;
         let bindings = Bindings::default().with("shaded", shaded).with("mean", &mean);

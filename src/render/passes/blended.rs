@@ -41,8 +41,8 @@ impl BlendedPass {
         )?;
         let tail =
             self.tail.get(frame.gpu(), "blended tail", frame.pixel_count() * glsl::TAIL_WORDS as usize)?;
-        self.clear.record(recorder, &layers);
-        self.clear.record(recorder, &tail);
+        self.clear.record(recorder, layers.whole(), layers.len());
+        self.clear.record(recorder, tail.whole(), tail.len());
 
         let bindings =
             Bindings::default().with("blended_layers", layers.whole()).with("blended_tail", tail.whole());

@@ -1,6 +1,7 @@
 //! One module for each pass. It owns the pass's images and pipelines, and says what each dispatch reads
 //! and writes. Its shaders are in the folder of the same name under `glsl/passes`.
 
+mod allowance;
 pub(super) mod anti_alias;
 pub(super) mod blanket;
 pub(super) mod blended;

@@ -5,29 +5,28 @@ use crate::Result;
 use crate::glsl::ReflectionConstants;
 use crate::gpu::{BufferSlice, Program};
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{Bindings, CachedBuffer, Dispatch, Job, thread_per_pixel};
+use crate::render::recording::{Bindings, Dispatch, Job, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use std::sync::Arc;
 
 /// It runs in the middle of shading, since glass is laid over the mirror images.
 pub(crate) struct Reflections {
     program: Arc<Program>,
-    mirrors: CachedBuffer<[u32; 2]>,
 }
 
 impl Default for Reflections {
     fn default() -> Self {
-        Self { program: program!("passes/reflections/reflections.comp"), mirrors: CachedBuffer::default() }
+        Self { program: program!("passes/reflections/reflections.comp") }
     }
 }
 
 impl Reflections {
     /// Where shading leaves its requests.
-    pub fn mirrors(&mut self, frame: &FrameInfo) -> Result<Option<BufferSlice>> {
+    pub fn mirrors(frame: &FrameInfo, recorder: &mut Recorder) -> Result<Option<BufferSlice>> {
         if !frame.has_reflections() {
             return Ok(None);
         }
-        Ok(Some(self.mirrors.get(frame.gpu(), "mirrors", frame.pixel_count())?.whole()))
+        recorder.scratch.lists.get::<[u32; 2]>(frame.gpu(), "mirrors", frame.pixel_count()).map(Some)
     }
 
     /// `bindings` are those of shading.

@@ -109,7 +109,7 @@ impl ShadePass {
             .with("shade", recorder.uniform(&shade_block(frame))?)
             .and(&visibility.bindings)
             .and(&blended.bindings)
-            .with_optional("mirrors", self.reflections.mirrors(frame)?)
+            .with_optional("mirrors", Reflections::mirrors(frame, recorder)?)
             .and(lights);
 
         let opaque = None;

@@ -33,7 +33,9 @@ impl SnowBodyPass {
             return Ok(());
         }
         // It has room for every pixel, so it need not be watched.
-        let mut queue = self.queues.begin_frame(frame.gpu(), &[frame.pixel_count() as u64], 1)?;
+        let entries =
+            recorder.scratch.lists.get::<[u32; 2]>(frame.gpu(), "snow pixels", frame.pixel_count())?;
+        let mut queue = self.queues.begin_frame_in(frame.gpu(), entries, &[frame.pixel_count() as u64], 1)?;
         let head = queue.begin_round();
         let bindings =
             queue.bindings(recorder.uniform(&queue.block(0))?).and(&visibility.bindings).and(&maps.bindings);

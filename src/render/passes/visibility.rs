@@ -2,9 +2,9 @@
 
 use super::depth_maps::DepthMaps;
 use super::raster::{Phase, RasterFrame, Round, Target};
-use crate::gpu::{Buffer, ImageDescription, Program, Work};
+use crate::gpu::{BufferSlice, ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, groups_in_rows};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder, groups_in_rows};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use ash::vk::Format;
@@ -18,7 +18,6 @@ pub(crate) struct Visibility {
 pub(crate) struct VisibilityPass {
     clear: WordClearer,
     build_pyramid: Arc<Program>,
-    words: CachedBuffer<u64>,
     pyramid: CachedImage,
 }
 
@@ -27,7 +26,6 @@ impl Default for VisibilityPass {
         Self {
             clear: WordClearer::default(),
             build_pyramid: program!("passes/visibility/depth_pyramid.comp"),
-            words: CachedBuffer::default(),
             pyramid: CachedImage::default(),
         }
     }
@@ -42,14 +40,14 @@ impl VisibilityPass {
         maps: &DepthMaps,
     ) -> Result<Visibility> {
         let last_layer = if frame.has_natural_snow() { glsl::SNOW_LAYER } else { glsl::OPAQUE_LAYER };
-        let words =
-            self.words.get(frame.gpu(), "visibility", frame.pixel_count() * (last_layer as usize + 1))?;
+        let word_count = frame.pixel_count() * (last_layer as usize + 1);
+        let words = recorder.scratch.words.get::<u64>(frame.gpu(), "visibility buffer", word_count)?;
         let coarsest_squares = frame.size().map(|side| side.div_ceil(1 << glsl::PYRAMID_COARSEST));
         let pyramid =
             self.pyramid.get(recorder.encoder, "depth pyramid", pyramid_description(coarsest_squares))?;
         let bindings = Bindings::default()
-            .with("visibility", words.whole())
-            .with_optional("visibility_texels", frame.gpu().takes_software_paths().then(|| words.whole()))
+            .with("visibility", words.clone())
+            .with_optional("visibility_texels", frame.gpu().takes_software_paths().then(|| words.clone()))
             .with("pyramid", &pyramid);
         let round = |phase| Round {
             has_previous_pyramid: frame.previous.is_some(),
@@ -57,7 +55,7 @@ impl VisibilityPass {
             ..Round::of_camera(Target::Visibility, phase, frame.size(), bindings.clone().and(&maps.bindings))
         };
 
-        self.clear.record(recorder, &words);
+        self.clear.record(recorder, words, word_count);
         if frame.options.optimizations.occlusion_culling {
             raster.draw(frame, recorder, &round(Phase::Early))?;
             let [columns, rows] = coarsest_squares;
@@ -87,9 +85,9 @@ impl Default for WordClearer {
 }
 
 impl WordClearer {
-    pub fn record(&self, recorder: &mut Recorder, words: &Buffer<u64>) {
-        let word_count = words.len() as u32;
-        let dispatch = Dispatch::new(c"clear", &self.0, Bindings::default().with("words", words.whole()));
+    pub fn record(&self, recorder: &mut Recorder, words: BufferSlice, word_count: usize) {
+        let word_count = word_count as u32;
+        let dispatch = Dispatch::new(c"clear", &self.0, Bindings::default().with("words", words));
         let groups = word_count.div_ceil(glsl::CLEAR_THREADS * glsl::CLEAR_WORDS_PER_THREAD);
         recorder.run(
             dispatch.push(&glsl::ClearConstants { word_count, ..Default::default() }),

@@ -9,6 +9,7 @@ mod groups;
 mod pass_store;
 mod queues;
 mod recorder;
+mod scratch;
 mod uniforms;
 
 pub(super) use cached::{CachedBuffer, CachedImage};
@@ -17,4 +18,5 @@ pub(super) use groups::{groups_in_rows, thread_per_item, thread_per_pixel, workg
 pub(super) use pass_store::PassStore;
 pub(super) use queues::{QueueUsage, Queues, QueuesInFrame, grown_capacities};
 pub(super) use recorder::Recorder;
+pub(super) use scratch::Scratch;
 pub(super) use uniforms::Uniforms;

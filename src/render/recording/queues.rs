@@ -40,8 +40,19 @@ impl Queues {
 
     /// For a frame of up to `max_rounds`.
     pub fn begin_frame(&mut self, gpu: &Gpu, capacities: &[u64], max_rounds: u32) -> Result<QueuesInFrame> {
-        let heads = self.heads.get(gpu, "queue heads", max_rounds as usize * capacities.len())?;
         let entries = self.entries.get(gpu, "queue entries", capacities.iter().sum::<u64>() as usize)?;
+        self.begin_frame_in(gpu, entries.whole(), capacities, max_rounds)
+    }
+
+    /// The same, with the entries in a buffer of the caller's.
+    pub fn begin_frame_in(
+        &mut self,
+        gpu: &Gpu,
+        entries: BufferSlice,
+        capacities: &[u64],
+        max_rounds: u32,
+    ) -> Result<QueuesInFrame> {
+        let heads = self.heads.get(gpu, "queue heads", max_rounds as usize * capacities.len())?;
         Ok(QueuesInFrame { heads, entries, capacities: capacities.to_vec(), rounds_begun: 0 })
     }
 
@@ -77,7 +88,7 @@ pub(crate) fn grown_capacities(capacities: &[u64], demand: &[u64]) -> Vec<u64> {
 /// One frame's use of a group of queues.
 pub(crate) struct QueuesInFrame {
     heads: Buffer<QueueHead>,
-    entries: Buffer<Entry>,
+    entries: BufferSlice,
     capacities: Vec<u64>,
     rounds_begun: u32,
 }
@@ -110,7 +121,7 @@ impl QueuesInFrame {
         Bindings::default()
             .with("queue_layout", block)
             .with("queue_heads", self.heads.whole())
-            .with("queue_entries", self.entries.whole())
+            .with("queue_entries", self.entries.clone())
     }
 
     /// Returns the index of the round's first head.

@@ -3,6 +3,7 @@
 use super::dispatch::{Bindings, Dispatch, Job};
 use super::groups::{filter_workgroup_size, pixel_blocks};
 use super::queues::QueueUsage;
+use super::scratch::Scratch;
 use super::uniforms::Uniforms;
 use crate::gpu::{
     Arguments, BufferSlice, DescriptorSet, Encoder, Gpu, PassTimer, Pipeline, WORKGROUP_SIZE, Work,
@@ -30,6 +31,7 @@ struct Pass {
 pub(crate) struct Recorder<'a, 'encoder> {
     /// What is recorded here comes before all steps.
     pub encoder: &'a mut Encoder<'encoder>,
+    pub scratch: &'a mut Scratch,
     uniforms: &'a mut Uniforms,
     frame_bindings: Bindings,
     frame_constants: Vec<(&'static str, u32)>,
@@ -45,15 +47,18 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
     /// Every dispatch gets `frame_block`, `frame_bindings` and `frame_constants`.
     pub fn new(
         encoder: &'a mut Encoder<'encoder>,
+        scratch: &'a mut Scratch,
         uniforms: &'a mut Uniforms,
         frame_block: &glsl::FrameBlock,
         frame_bindings: Bindings,
         frame_constants: Vec<(&'static str, u32)>,
     ) -> Result<Self> {
+        scratch.begin_frame(frame_block.camera.size.element_product() as usize);
         uniforms.clear();
         Ok(Self {
             frame_bindings: frame_bindings.with("frame", uniforms.add(encoder.gpu(), frame_block)?),
             encoder,
+            scratch,
             uniforms,
             frame_constants,
             dispatches: Vec::new(),

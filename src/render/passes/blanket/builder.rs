@@ -6,7 +6,7 @@ use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS
 use crate::gpu::{Image, ImageDescription, Program};
 use crate::render::frame_info::FrameInfo;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
-use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use crate::render::snow::is_melting;
 use ash::vk::Format;
@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub(super) const LABEL: &CStr = c"snow blanket";
 const ATLAS_SIDE: usize = REGION_ATLAS_SIDE as usize;
+const WORDS_IN_ROW: usize = ATLAS_SIDE * CAPTURED_WORDS as usize;
 
 /// The work space of one view. It holds nothing from one batch to the next.
 pub(crate) struct Builder {
@@ -26,8 +27,6 @@ pub(crate) struct Builder {
     spread_weather: Arc<Program>,
     diffuse: Arc<Program>,
     settle: Arc<Program>,
-    captured: CachedBuffer<u64>,
-    crossings: CachedBuffer<[u32; 4]>,
     images: [CachedImage; 4],
     skylines: CachedImage,
 }
@@ -43,8 +42,6 @@ impl Default for Builder {
             spread_weather: program!("passes/blanket/spread_weather.comp"),
             diffuse: program!("passes/blanket/diffuse.comp"),
             settle: program!("passes/blanket/settle.comp"),
-            captured: CachedBuffer::default(),
-            crossings: CachedBuffer::default(),
             images: Default::default(),
             skylines: CachedImage::default(),
         }
@@ -66,19 +63,21 @@ impl Builder {
         let skylines = is_melting(&frame.snow)
             .then(|| self.draw_skylines(frame, recorder, raster, &batch))
             .transpose()?;
+        let word_count = ATLAS_SIDE * WORDS_IN_ROW;
+        let node_count = ATLAS_SIDE.pow(2) * BLANKET_LAYERS as usize;
         let captured =
-            self.captured.get(frame.gpu(), "captured", ATLAS_SIDE.pow(2) * CAPTURED_WORDS as usize)?;
+            recorder.scratch.words.get::<u64>(frame.gpu(), "surfaces under the snow", word_count)?;
         let crossings =
-            self.crossings.get(frame.gpu(), "crossings", ATLAS_SIDE.pow(2) * BLANKET_LAYERS as usize)?;
+            recorder.scratch.lists.get::<[u32; 4]>(frame.gpu(), "edges of the snow", node_count)?;
         let [found, bridged, linked, spare] = self.work_images(recorder)?;
         let bindings = Bindings::default()
             .with("batch", recorder.uniform(&batch.block)?)
             .with("cascade_views", recorder.uniform(&batch.views)?)
-            .with("captured_words", captured.whole())
-            .with("captured_texels", captured.whole())
-            .with("crossing_words", crossings.whole())
-            .with("crossing_quads", crossings.whole())
-            .with("crossing_texels", crossings.whole())
+            .with("captured_words", captured.clone())
+            .with("captured_texels", captured.clone())
+            .with("crossing_words", crossings.clone())
+            .with("crossing_quads", crossings.clone())
+            .with("crossing_texels", crossings.clone())
             .with("supports", &found)
             .with("linked_nodes", &linked)
             .with_optional("skyline_maps", skylines.as_ref());
@@ -91,7 +90,8 @@ impl Builder {
         };
         let regions = thread_per_pixel(frame.gpu(), [batch.side; 2], batch.count);
 
-        let used = captured.slice(0..batch.rows as usize * ATLAS_SIDE * CAPTURED_WORDS as usize)?;
+        let used_bytes = batch.rows as usize * WORDS_IN_ROW * size_of::<u64>();
+        let used = captured.narrow(0..used_bytes as u64)?;
         recorder.copy(LABEL, move |encoder| encoder.zero_buffer(&used));
         raster.draw(frame, recorder, &round(Target::BlanketLayers))?;
         recorder.run(dispatch(&self.find_layers, &[("found_supports", &found)]), regions.clone());
@@ -127,7 +127,7 @@ impl Builder {
         let description = ImageDescription::storage(Format::R32G32B32A32_UINT, [ATLAS_SIDE as u32; 2])
             .with_layers(BLANKET_LAYERS);
         let [a, b, c, d] =
-            self.images.each_mut().map(|image| image.get(recorder.encoder, "blanket work", description));
+            self.images.each_mut().map(|image| image.get(recorder.encoder, "snow's work space", description));
         Ok([a?, b?, c?, d?])
     }
 

@@ -50,16 +50,13 @@ impl BlanketPass {
             Some(selection) => selection,
             None => {
                 self.selection_age = 0;
-                let max_tiles = frame.gpu().limits().max_image_array_layers as usize;
-                Selection::new(
-                    Scope::of(frame),
-                    frame.unjittered_viewpoint(),
-                    frame.world.ceiling(),
-                    max_tiles,
-                )
+                Selection::new(Scope::of(frame), frame.unjittered_viewpoint(), frame.world.ceiling())
             }
         };
         let selection = self.selection.insert(selection);
+        if selection.lacks_memory() {
+            frame.gpu().note_lower_detail();
+        }
         let order = Order {
             tiles: &selection.tiles,
             thin_snow: THIN_SNOW_SINKS,

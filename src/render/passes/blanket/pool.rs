@@ -10,6 +10,7 @@ use crate::Result;
 use crate::glsl::{self, BLANKET_LAYER_BLOCKS, BLANKET_LAYERS, BLANKET_NODES, BlanketTileRow};
 use crate::gpu::{ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
+use crate::render::passes::allowance::Allowance;
 use crate::render::passes::raster::RasterFrame;
 use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
@@ -21,7 +22,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A frame can want this many. Their table then fits the 64 KiB that one command can write.
-pub(super) const MAX_TILES: usize = 640;
+const MAX_TILES: usize = 640;
+/// However short memory is, it gets this many.
+const MIN_TILES: usize = 32;
+/// Of a slot in all five images: three with a texel for each node, one for each column, and the summaries.
+const TILE_BYTES: u64 = {
+    const TEXEL_BYTES: u64 = 16;
+    let columns = BLANKET_NODES.pow(2) as u32;
+    let summaries = 2 * BLANKET_LAYER_BLOCKS * BLANKET_LAYERS;
+    (3 * BLANKET_LAYERS * columns + columns + summaries) as u64 * TEXEL_BYTES
+};
 const TABLE_ROWS: usize = 4096;
 /// The pool grows in steps of so many slots.
 const SLOT_STEP: usize = 16;
@@ -30,6 +40,17 @@ const SLOT_STEP: usize = 16;
 const MAX_RAISING_ERROR: f32 = 1.0 / 32.0;
 const MAX_UNNOTICED_ERROR: f32 = 1.0 / 8.0;
 const MAX_ERROR: f32 = 2.0;
+
+/// The most that a pool can hold on this device.
+pub(super) fn possible_tiles(frame: &FrameInfo) -> usize {
+    MAX_TILES.min(frame.gpu().limits().max_image_array_layers as usize)
+}
+
+/// The most that the view has memory for.
+pub(super) fn affordable_tiles(frame: &FrameInfo) -> usize {
+    let tiles = (Allowance::of(frame).tile_bytes / TILE_BYTES) as usize;
+    tiles.clamp(MIN_TILES, MAX_TILES)
+}
 
 /// What shaders that read the blanket bind.
 #[derive(Clone)]
@@ -269,10 +290,10 @@ impl TilePool {
 
     /// A moving camera wants more tiles at times, and growing loses them all. So it grows by more than it must.
     fn reserve(&mut self, frame: &FrameInfo, tile_count: usize) {
-        if tile_count > self.capacity {
-            let max_layers = frame.gpu().limits().max_image_array_layers as usize;
-            self.capacity =
-                (tile_count + tile_count / 3).next_multiple_of(SLOT_STEP).min(MAX_TILES).min(max_layers);
+        let max_capacity = affordable_tiles(frame).min(possible_tiles(frame)).max(tile_count);
+        // A pool also shrinks, to make room for a world that has grown.
+        if !(tile_count..=max_capacity).contains(&self.capacity) {
+            self.capacity = (tile_count + tile_count / 3).next_multiple_of(SLOT_STEP).min(max_capacity);
             self.residents.clear();
         }
     }
@@ -310,8 +331,11 @@ impl TilePool {
                 "made_summaries",
             ),
         ] {
-            let image =
-                image.get(recorder.encoder, read_as, description.with_layers(self.capacity as u32))?;
+            let image = image.get(
+                recorder.encoder,
+                "tiles of snow",
+                description.with_layers(self.capacity as u32),
+            )?;
             bindings = bindings.with(read_as, &image).with(written_as, &image);
         }
         Ok(bindings)

@@ -1,7 +1,7 @@
 //! Chooses the tiles that a camera needs, by splitting a quadtree until its cells are a few pixels wide.
 
 use super::grid::{CORNERS, Grid, MAX_LEVEL, Tile};
-use super::pool::MAX_TILES;
+use super::pool::{affordable_tiles, possible_tiles};
 use super::recipe::Recipe;
 use crate::glsl::{MAX_EXACT_PIXEL_SIZE, MIN_BODY_PIXELS};
 use crate::render::frame_info::FrameInfo;
@@ -38,6 +38,9 @@ pub(super) struct Scope {
     has_shadows: bool,
     pub min_level: u32,
     pub max_pixel_size: f32,
+    max_tiles: usize,
+    /// Whether that is less than the device could hold.
+    is_short_of_memory: bool,
 }
 
 impl Scope {
@@ -54,6 +57,8 @@ impl Scope {
             min_level: Recipe::of(&frame.snow).min_level(grid),
             max_pixel_size: rounded_up(frame.snow.depth / MIN_BODY_PIXELS)
                 .max(MAX_EXACT_PIXEL_SIZE * grid.scale),
+            max_tiles: affordable_tiles(frame).min(possible_tiles(frame)),
+            is_short_of_memory: affordable_tiles(frame) < possible_tiles(frame),
         }
     }
 }
@@ -68,7 +73,7 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn new(scope: Scope, camera: Viewpoint, ceiling: &Ceiling, max_tiles: usize) -> Self {
+    pub fn new(scope: Scope, camera: Viewpoint, ceiling: &Ceiling) -> Self {
         let frustum = Frustum::of(&camera, TURNING_MARGIN);
         let mut selection = Self {
             scope,
@@ -88,7 +93,7 @@ impl Selection {
             .unwrap_or(MAX_LEVEL);
         let first = scope.grid.tile_at(bounds.min.xz().as_dvec2(), root_level);
         let roots = CORNERS.map(|corner| Tile { index: first.index.saturating_add(corner), ..first });
-        while !roots.iter().all(|&root| selection.visit(root, ceiling, max_tiles.min(MAX_TILES))) {
+        while !roots.iter().all(|&root| selection.visit(root, ceiling)) {
             selection.tiles.clear();
             if camera.is_orthographic() && !selection.coarsens_with_distance {
                 selection.coarsens_with_distance = true;
@@ -97,6 +102,12 @@ impl Selection {
             }
         }
         selection
+    }
+
+    /// Whether more memory would give it finer tiles.
+    pub fn lacks_memory(&self) -> bool {
+        let is_coarsened = self.coarsens_with_distance || self.pixels_per_cell > PIXELS_PER_CELL;
+        is_coarsened && self.scope.is_short_of_memory
     }
 
     /// Whether its tiles cover all that another camera sees.
@@ -112,9 +123,9 @@ impl Selection {
             && corners.iter().all(|&pixel| self.frustum.contains(turned.point_at(pixel, 1.0)))
     }
 
-    /// Adds the tile or its parts. False once there are more than `max_tiles`.
-    fn visit(&mut self, tile: Tile, ceiling: &Ceiling, max_tiles: usize) -> bool {
-        let Scope { grid, min_level, max_pixel_size, has_shadows, .. } = self.scope;
+    /// Adds the tile or its parts. False once there are too many.
+    fn visit(&mut self, tile: Tile, ceiling: &Ceiling) -> bool {
+        let Scope { grid, min_level, max_pixel_size, has_shadows, max_tiles, .. } = self.scope;
         let Some(bounds) = self.bounds_of(tile, ceiling) else { return true };
         let pixel_size = self.camera.pixel_size_near(&bounds);
         let is_seen_within = |margin: f32| self.frustum.may_hold(&bounds.grown(margin * grid.scale));
@@ -129,7 +140,7 @@ impl Selection {
         if grid.spacing(tile.level)
             > (cell_pixels * pixel_size).max(min_spacing) * self.distance_factor(&bounds)
         {
-            return tile.children().into_iter().all(|child| self.visit(child, ceiling, max_tiles));
+            return tile.children().into_iter().all(|child| self.visit(child, ceiling));
         }
         self.tiles.push(tile);
         self.tiles.len() <= max_tiles

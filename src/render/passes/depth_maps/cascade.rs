@@ -26,6 +26,8 @@ pub(super) struct MapRequest<'a> {
     pub shadow_length: f64,
     /// Of a layer, in texels.
     pub side: u32,
+    /// The furthest slices share a cascade, if there would be more than this.
+    pub max_cascades: u32,
     /// With one, texels are this size times a power of two, so a fringe looks the same from any distance.
     pub base_texel_size: Option<f64>,
     /// Whether it is this map's turn to redraw a cascade that is only a little out of date.

@@ -51,7 +51,7 @@ impl Map {
         }
     }
 
-    /// Returns the cascades that must be drawn, with their layers.
+    /// Returns the cascades that must be drawn, with their layers. It takes the lowest layers that are free.
     pub fn update(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
         if self.bounds != request.bounds {
             self.bounds = request.bounds;
@@ -134,6 +134,11 @@ impl Map {
     }
 }
 
+/// How many layers a map needs for it.
+pub(super) fn cascade_count(request: &MapRequest) -> u32 {
+    slice_runs(request).len() as u32
+}
+
 fn slice_runs(request: &MapRequest) -> Vec<SliceRun> {
     let axes = request.axes();
     let mut runs: Vec<SliceRun> = Vec::new();
@@ -143,8 +148,9 @@ fn slice_runs(request: &MapRequest) -> Vec<SliceRun> {
             request.texel_size_for(&run.area.union(area))
                 <= request.texel_size_for(&run.area) * MAX_SHARING_GROWTH
         };
+        let is_last_run = runs.len() == request.max_cascades as usize;
         match runs.last_mut() {
-            Some(run) if can_share(run) => {
+            Some(run) if is_last_run || can_share(run) => {
                 run.slices.end = index + 1;
                 run.area = run.area.union(area);
             }

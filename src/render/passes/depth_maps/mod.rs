@@ -7,6 +7,7 @@ mod area;
 mod cascade;
 mod map;
 mod pass;
+mod size;
 mod slices;
 
 pub(crate) use pass::{DepthMapPass, DepthMaps};

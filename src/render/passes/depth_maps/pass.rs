@@ -1,11 +1,13 @@
 //! Decides which maps a frame needs and what has put them out of date, and draws their new cascades.
 
 use super::cascade::MapRequest;
-use super::map::Map;
+use super::map::{Map, cascade_count};
+use super::size::MapSize;
 use super::slices::Slices;
 use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SKY_MAP, SUN_MAP, WIND_MAP};
 use crate::gpu::{Image, ImageDescription};
 use crate::render::frame_info::FrameInfo;
+use crate::render::passes::allowance::Allowance;
 use crate::render::passes::blanket::Blanket;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
 use crate::render::recording::{Bindings, CachedImage, Recorder};
@@ -43,11 +45,17 @@ pub(crate) struct DepthMapPass {
     maps: [Map; glsl::MAP_COUNT as usize],
     /// Those whose cascades are the shelter image's layers, in that order.
     shelter_numbers: Vec<u32>,
+    /// The layers of each map: the most that it has needed so far.
+    shelter_cascades: u32,
+    sun_cascades: u32,
     /// Of the snow in the sun's map.
     snow_model: Option<SnowModel>,
     /// Since the blanket last changed; `None` once the sun's map knows of that.
     quiet_frames: Option<u32>,
 }
+
+/// For each map that a frame needs, with its number.
+type Requests<'a> = Vec<(u32, MapRequest<'a>)>;
 
 /// The cascades to draw anew into each image.
 #[derive(Default)]
@@ -65,13 +73,22 @@ impl DepthMapPass {
         blanket: &Blanket,
     ) -> Result<DepthMaps> {
         self.note_changes(frame, blanket);
-        let side = map_side(frame.options.size);
+        let size = self.size(frame);
+        let side = size.side;
+        let bounds = rounded_out(frame.world.solid_bounds().grown(frame.snow_block.reach.max_element()));
+        let has_shadows = frame.daylight.sun_light != Vec3::ZERO;
+        let has_maps = !frame.world.solid_bounds().is_empty() && (frame.has_natural_snow() || has_shadows);
+        let slices = has_maps.then(|| Slices::new(&frame.camera, &bounds));
+        let requests = slices
+            .as_ref()
+            .map_or_else(Vec::new, |slices| requests(frame, slices, bounds, size, has_shadows));
         let shelter_image =
-            frame.has_natural_snow().then(|| self.shelter_image(frame, recorder, side)).transpose()?;
-        let sun_image = frame.options.is_full().then(|| self.sun_image(recorder, side)).transpose()?;
+            frame.has_natural_snow().then(|| self.shelter_image(recorder, size, &requests)).transpose()?;
+        let sun_image =
+            frame.options.is_full().then(|| self.sun_image(recorder, size, &requests)).transpose()?;
 
         let mut block = glsl::DepthMapBlock { per_side: 1.0 / side as f32, ..Default::default() };
-        let stale = self.place_cascades(frame, side, &mut block);
+        let stale = self.place_cascades(frame, requests, &mut block);
         let bindings = blanket
             .bindings
             .clone()
@@ -129,22 +146,54 @@ impl DepthMapPass {
         };
     }
 
-    fn shelter_image(&mut self, frame: &FrameInfo, recorder: &mut Recorder, side: u32) -> Result<Arc<Image>> {
-        // Once there, a map's layers stay, so that weather which comes and goes costs no new image.
+    /// Once there, a map's layers stay, so that weather which comes and goes costs no new image.
+    fn size(&mut self, frame: &FrameInfo) -> MapSize {
         for (number, _) in shelter_directions(frame) {
             if !self.shelter_numbers.contains(&number) {
                 self.shelter_numbers.push(number);
             }
         }
-        let description = map_description(side, self.shelter_numbers.len() as u32);
-        if !self.shelter_image.fits(description) {
+        let full = MapSize::full(frame.options.size);
+        let shelter_maps = shelter_directions(frame).count() as u32;
+        let size = full.within(Allowance::of(frame).map_bytes, shelter_maps, frame.options.is_full());
+        if size.side < full.side && (frame.has_natural_snow() || frame.options.is_full()) {
+            frame.gpu().note_lower_detail();
+        }
+        // But maps that are short of memory keep none that they do not need.
+        if size != full && self.shelter_numbers.len() as u32 > shelter_maps {
+            self.shelter_numbers = shelter_directions(frame).map(|(number, _)| number).collect();
+            self.shelter_image.release();
+        }
+        size
+    }
+
+    fn shelter_image(
+        &mut self,
+        recorder: &mut Recorder,
+        size: MapSize,
+        requests: &Requests,
+    ) -> Result<Arc<Image>> {
+        let shelters = requests.iter().filter(|(number, _)| *number != SUN_MAP);
+        let needed = shelters.map(|(_, request)| cascade_count(request)).max().unwrap_or(0);
+        let cascades = self.shelter_cascades.max(needed).clamp(1, size.shelter_cascades);
+        let has_moved_layers = std::mem::replace(&mut self.shelter_cascades, cascades) != cascades;
+        let description = map_description(size, self.shelter_numbers.len() as u32 * cascades);
+        if has_moved_layers || !self.shelter_image.fits(description) {
             self.shelter_numbers.iter().for_each(|&number| self.maps[number as usize].forget());
         }
         self.shelter_image.get(recorder.encoder, "shelter maps", description)
     }
 
-    fn sun_image(&mut self, recorder: &mut Recorder, side: u32) -> Result<Arc<Image>> {
-        let description = map_description(side, 1);
+    fn sun_image(
+        &mut self,
+        recorder: &mut Recorder,
+        size: MapSize,
+        requests: &Requests,
+    ) -> Result<Arc<Image>> {
+        let sun = requests.iter().find(|(number, _)| *number == SUN_MAP);
+        let needed = sun.map_or(0, |(_, request)| cascade_count(request));
+        self.sun_cascades = self.sun_cascades.max(needed).max(1);
+        let description = map_description(size, self.sun_cascades);
         if !self.sun_image.fits(description) {
             self.maps[SUN_MAP as usize].forget();
         }
@@ -155,21 +204,15 @@ impl DepthMapPass {
     fn place_cascades(
         &mut self,
         frame: &FrameInfo,
-        side: u32,
+        requests: Requests,
         block: &mut glsl::DepthMapBlock,
     ) -> StaleViews {
         let mut stale = StaleViews::default();
-        let has_shadows = frame.daylight.sun_light != Vec3::ZERO;
-        if frame.world.solid_bounds().is_empty() || !(frame.has_natural_snow() || has_shadows) {
-            return stale;
-        }
-        let bounds = rounded_out(frame.world.solid_bounds().grown(frame.snow_block.reach.max_element()));
-        let slices = Slices::new(&frame.camera, &bounds);
-
-        for (number, request) in requests(frame, &slices, bounds, side, has_shadows) {
+        for (number, request) in requests {
+            let bounds = request.bounds;
             let map = &mut self.maps[number as usize];
-            let first_layer =
-                MAX_CASCADES * self.shelter_numbers.iter().position(|&own| own == number).unwrap_or(0) as u32;
+            let place = self.shelter_numbers.iter().position(|&own| own == number).unwrap_or(0);
+            let first_layer = place as u32 * self.shelter_cascades;
             let views = if number == SUN_MAP { &mut stale.sun } else { &mut stale.shelter };
             for (layer, cascade) in map.update(&request) {
                 views.push(
@@ -198,14 +241,13 @@ fn shelter_directions(frame: &FrameInfo) -> impl Iterator<Item = (u32, Vec3)> + 
     [sky, wind, melt].into_iter().flatten()
 }
 
-/// For each map that the frame needs, with its number.
 fn requests<'a>(
     frame: &FrameInfo,
     slices: &'a Slices,
     bounds: Bounds,
-    side: u32,
+    size: MapSize,
     has_shadows: bool,
-) -> Vec<(u32, MapRequest<'a>)> {
+) -> Requests<'a> {
     // A lower light counts as this high, or its shadows would be endless.
     const MIN_LIGHT_Y: f32 = 0.2;
     let has_shelter = frame.has_natural_snow();
@@ -218,7 +260,8 @@ fn requests<'a>(
         direction: direction.as_dvec3().normalize(),
         snow_height: 0.0,
         shadow_length: f64::from(height / direction.y.max(MIN_LIGHT_Y)),
-        side,
+        side: size.side,
+        max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
     };
@@ -228,6 +271,7 @@ fn requests<'a>(
     if has_shadows {
         let shadows = MapRequest {
             snow_height: snow_height(frame),
+            max_cascades: MAX_CASCADES,
             base_texel_size: None,
             may_catch_up: !(is_shelters_turn && has_shelter),
             ..shelter_along(frame.sun())
@@ -243,17 +287,8 @@ fn snow_height(frame: &FrameInfo) -> f64 {
     f64::from(if frame.has_natural_snow() { natural } else { frame.snow_block.reach.x })
 }
 
-/// The side of a cascade for a picture of this size: a little more than the picture's own.
-fn map_side([width, height]: [u32; 2]) -> u32 {
-    const STEP: u32 = 256;
-    const MIN_SIDE: u32 = 768;
-    const MAX_SIDE: u32 = 2048;
-    let longest = width.max(height);
-    (longest + longest / 16).next_multiple_of(STEP).clamp(MIN_SIDE, MAX_SIDE)
-}
-
-fn map_description(side: u32, map_count: u32) -> ImageDescription {
-    ImageDescription::storage(Format::R32_UINT, [side; 2]).with_layers(map_count * MAX_CASCADES)
+fn map_description(size: MapSize, layers: u32) -> ImageDescription {
+    ImageDescription::storage(Format::R32_UINT, [size.side; 2]).with_layers(layers)
 }
 
 /// The box on a coarse grid, so that deepening snow and moving instances seldom change it.

@@ -1,6 +1,7 @@
 //! How large the rasteriser's queues are, and how they grow.
 
-use crate::glsl::{CHUNK_QUEUE, FIRST_CLUSTER_QUEUE, FIRST_TILE_QUEUE, IMPOSTOR_QUEUE, RASTER_QUEUES};
+use crate::glsl::{self, CHUNK_QUEUE, FIRST_CLUSTER_QUEUE, FIRST_TILE_QUEUE, IMPOSTOR_QUEUE, RASTER_QUEUES};
+use crate::render::frame_info::FrameInfo;
 use crate::render::recording::grown_capacities;
 use crate::{Error, Result};
 
@@ -14,6 +15,10 @@ const IMPOSTOR_ENTRIES_PER_CELL: u64 = 1 << 13;
 const MAX_IMPOSTOR_ENTRIES: u64 = 1 << 22;
 const CLUSTER_ENTRIES: u64 = 1 << 18;
 const TILE_ENTRIES: u64 = 1 << 21;
+/// Few of the snow's triangles are large.
+const SNOW_TILE_ENTRIES: u64 = 1 << 19;
+/// For a kind of thing that the frame does not draw.
+const UNUSED_ENTRIES: u64 = 64;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Capacities {
@@ -24,16 +29,49 @@ pub(crate) struct Capacities {
 }
 
 impl Capacities {
-    pub(super) fn for_cells(cell_count: u32) -> Self {
-        let cells = u64::from(cell_count);
+    /// What the queues start with for such a frame. That leaves a part of `max_total` entries to grow into.
+    pub(super) fn at_start(frame: &FrameInfo, max_total: u64) -> Self {
+        let cells = u64::from(frame.world.cell_count());
+        let features = frame.world.features();
+        let of_kind = |kind, of_meshes, of_snow| match kind {
+            glsl::CLUSTER_SOLID => of_meshes,
+            glsl::CLUSTER_SEE_THROUGH if features.see_through => of_meshes,
+            glsl::CLUSTER_BLANKET | glsl::CLUSTER_SNOW_CAP if frame.has_natural_snow() => of_snow,
+            _ => UNUSED_ENTRIES,
+        };
         let capacity = |queue| match queue {
             ..CHUNK_QUEUE => cells * CELL_ENTRIES_PER_CELL + SPARE_CELL_ENTRIES,
             CHUNK_QUEUE => CHUNK_ENTRIES,
-            IMPOSTOR_QUEUE => (cells * IMPOSTOR_ENTRIES_PER_CELL).min(MAX_IMPOSTOR_ENTRIES),
-            FIRST_CLUSTER_QUEUE..FIRST_TILE_QUEUE => CLUSTER_ENTRIES,
-            FIRST_TILE_QUEUE.. => TILE_ENTRIES,
+            IMPOSTOR_QUEUE if features.impostors => {
+                (cells * IMPOSTOR_ENTRIES_PER_CELL).min(MAX_IMPOSTOR_ENTRIES)
+            }
+            IMPOSTOR_QUEUE => UNUSED_ENTRIES,
+            FIRST_CLUSTER_QUEUE..FIRST_TILE_QUEUE => {
+                of_kind(queue - FIRST_CLUSTER_QUEUE, CLUSTER_ENTRIES, CLUSTER_ENTRIES)
+            }
+            FIRST_TILE_QUEUE.. => of_kind(queue - FIRST_TILE_QUEUE, TILE_ENTRIES, SNOW_TILE_ENTRIES),
         };
-        Self { entries: (0..RASTER_QUEUES).map(capacity).collect(), batches: 1 }
+        let mut start = Self { entries: (0..RASTER_QUEUES).map(capacity).collect(), batches: 1 };
+        while start.entries[CHUNK_QUEUE as usize..].iter().sum::<u64>() > max_total - max_total / 4 {
+            start.halve();
+        }
+        start
+    }
+
+    /// Gives their start to the queues that were unused in frames that started as `before`.
+    pub(super) fn start_new_queues(&mut self, before: &Self, now: &Self) {
+        for (queue, capacity) in self.entries.iter_mut().enumerate() {
+            if before.entries[queue] <= UNUSED_ENTRIES && now.entries[queue] > UNUSED_ENTRIES {
+                *capacity = now.entries[queue].max(*capacity);
+            }
+        }
+    }
+
+    /// Every batch takes all the cells. A tile's two entries stay together.
+    fn halve(&mut self) {
+        for capacity in &mut self.entries[CHUNK_QUEUE as usize..] {
+            *capacity = capacity.div_ceil(2).next_multiple_of(2);
+        }
     }
 
     /// Room for `demand`. What `max_total` entries cannot hold is split into more batches.
@@ -44,10 +82,7 @@ impl Capacities {
                 return Err(Error::Device("the view holds more geometry than this device can queue".into()));
             }
             grown.batches *= 2;
-            // Every batch takes all the cells. A tile's two entries stay together.
-            for capacity in &mut grown.entries[CHUNK_QUEUE as usize..] {
-                *capacity = capacity.div_ceil(2).next_multiple_of(2);
-            }
+            grown.halve();
         }
         Ok(grown)
     }

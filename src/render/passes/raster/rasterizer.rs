@@ -3,9 +3,10 @@
 use super::capacities::Capacities;
 use super::round::{Phase, Round, Target};
 use super::usage::RasterUsage;
-use crate::gpu::{Program, Work};
+use crate::gpu::{MEBIBYTE, Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::options::Raster;
+use crate::render::passes::allowance::Allowance;
 use crate::render::recording::{
     Bindings, Dispatch, Job, Queues, QueuesInFrame, Recorder, thread_per_item, workgroup_size,
 };
@@ -17,7 +18,8 @@ use std::sync::Arc;
 
 /// Five for the picture and its maps, and three for each batch of the blanket, of which a frame can have 200.
 const MAX_ROUNDS_PER_BATCH: u32 = 640;
-const MAX_QUEUE_BYTES: u64 = 1 << 30;
+const MIN_QUEUE_BYTES: u64 = 16 * MEBIBYTE;
+const MAX_QUEUE_BYTES: u64 = 1024 * MEBIBYTE;
 
 /// What the shaders declare for some targets only.
 const TARGET_BINDINGS: [&str; 17] = [
@@ -78,16 +80,24 @@ pub(crate) struct Rasterizer {
     queues: Queues,
     /// `None` before the first frame.
     pub capacities: Option<Capacities>,
+    /// What the last frame would have started with.
+    last_start: Option<Capacities>,
 }
 
 impl Rasterizer {
     /// Grows the queues to what finished frames asked of them.
     pub fn begin_frame(&mut self, frame: &FrameInfo, recorder: &mut Recorder) -> Result<RasterFrame<'_>> {
-        let old = self.capacities.get_or_insert_with(|| Capacities::for_cells(frame.world.cell_count()));
-        let max_bytes = u64::from(frame.gpu().limits().max_storage_buffer_range).min(MAX_QUEUE_BYTES);
+        let allowed_bytes = Allowance::of(frame).queue_bytes.clamp(MIN_QUEUE_BYTES, MAX_QUEUE_BYTES);
+        let max_bytes = allowed_bytes.min(frame.gpu().limits().max_storage_buffer_range.into());
         // A buffer is padded by less than two entries.
         let max_entries = max_bytes / Queues::ENTRY_BYTES - 2;
-        let grown = old.grown(&self.queues.take_demand(&old.entries), max_entries)?;
+        let start = Capacities::at_start(frame, max_entries);
+        let old = self.capacities.get_or_insert_with(|| start.clone());
+        let demand = self.queues.take_demand(&old.entries);
+        if let Some(last_start) = self.last_start.replace(start.clone()) {
+            old.start_new_queues(&last_start, &start);
+        }
+        let grown = old.grown(&demand, max_entries)?;
         let Capacities { entries, batches } = self.capacities.insert(grown);
 
         let queues = self.queues.begin_frame(frame.gpu(), entries, MAX_ROUNDS_PER_BATCH * *batches)?;

@@ -3,7 +3,7 @@
 //! To add rows: [`allocate`](Tables::allocate) them, [`grow`](Tables::grow), then [`write`](Tables::write).
 
 use super::rows::{Row, TABLE_KINDS};
-use super::table::Table;
+use super::table::{Quad, Table};
 use crate::gpu::{
     Buffer, DescriptorSet, Gpu, Image, Program, Resource, Sampler, SetLayout, SlotKind, UPLOAD_PIECE_BYTES,
     Uploader,
@@ -185,6 +185,10 @@ impl Tables {
             self.tables[table as usize].free(rows);
         }
         Ok(())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.tables.iter().map(|table| (table.buffer.len() * size_of::<Quad>()) as u64).sum()
     }
 
     pub fn note_new_bank(&mut self) {

@@ -26,6 +26,8 @@ impl World {
         time: f64,
         extras: Extras,
     ) -> Result<()> {
+        // These would keep tables and banks alive after they are replaced.
+        self.descriptor_sets.clear();
         self.snow_set.update_textures(encoder, snow)?;
         self.update(extras, &mut Uploader::InFrame(encoder))?;
         self.stream(false, &mut Uploader::InFrame(encoder))?;
@@ -102,6 +104,11 @@ impl World {
 
     pub(in crate::render) fn features(&self) -> &Features {
         &self.features
+    }
+
+    /// What its geometry and textures take on the device. Views make do with the rest of the budget.
+    pub(in crate::render) fn memory_bytes(&self) -> u64 {
+        self.tables.bytes() + self.materials.textures.bytes()
     }
 
     pub(in crate::render) fn max_snow_amount(&self) -> f32 {
