@@ -56,7 +56,8 @@ impl Gpu {
         // In steps, so that a world that grows seldom changes the view.
         let step = share(budget, GROWTH_SHARE).max(1);
         let with_growth = (world_bytes / step + 2).saturating_mul(step);
-        budget - with_growth.min(self.world_budget())
+        let of_world = with_growth.min(self.world_budget()).max(world_bytes);
+        budget.saturating_sub(of_world)
     }
 
     /// Tells the user that something is drawn with less detail than it has. Only the first call does.

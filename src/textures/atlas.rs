@@ -189,6 +189,8 @@ fn requests_for(levels: &[Level]) -> Vec<Request> {
 
 /// A few small textures get a small page.
 fn page_side_for<'a>(requests: impl Iterator<Item = &'a Request>) -> u32 {
+    /// It costs next to nothing, and spares a second bank when a few more tiny ones come.
+    const MIN_SIDE: u32 = 64;
     let mut area = 0;
     let mut longest_side = 0;
     for Request { region, .. } in requests {
@@ -197,7 +199,7 @@ fn page_side_for<'a>(requests: impl Iterator<Item = &'a Request>) -> u32 {
     }
     // Twice the area leaves room for gaps.
     let side = longest_side.max((2 * area).isqrt() as u32);
-    side.min(MAX_PAGE_SIDE).next_power_of_two().min(MAX_PAGE_SIDE)
+    side.clamp(MIN_SIDE, MAX_PAGE_SIDE).next_power_of_two().min(MAX_PAGE_SIDE)
 }
 
 /// Banks of one colour space that fill as much of `bytes` as they can.
