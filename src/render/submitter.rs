@@ -53,15 +53,10 @@ impl Submitter {
         output.inspect(|_| view.reports.note_submission())
     }
 
-    /// In a world that streams, waits for all the detail that such a frame needs. Returns whether any has come.
-    pub fn wait_for_detail(
-        &mut self,
-        world: &mut World,
-        view: &View,
-        request: &FrameRequest,
-    ) -> Result<bool> {
+    /// In a world that streams, waits for all the detail that such a frame needs.
+    pub fn wait_for_detail(&mut self, world: &mut World, view: &View, request: &FrameRequest) -> Result<()> {
         if !world.streams() {
-            return Ok(false);
+            return Ok(());
         }
         world.look_from(view.lookouts(world, request)?);
         world.wait_for_detail(view.extras(world.scene(), request.chunk.is_none()), &mut self.commands[0])
@@ -80,10 +75,11 @@ impl Submitter {
         self.commands.iter_mut().for_each(CommandBuffer::poll);
     }
 
-    /// As [`settle`](Self::settle), but the frame is also drawn again if it lacked detail.
+    /// As [`settle`](Self::settle), but the frame is drawn again if it may have lacked detail.
     pub fn complete(&mut self, world: &mut World, view: &mut View) -> Result<()> {
         let (request, _) = view.last_drawn()?.clone();
-        if self.wait_for_detail(world, view, &request)? {
+        if world.streams() {
+            self.wait_for_detail(world, view, &request)?;
             self.draw(world, view, &request)?;
         }
         self.settle(world, view)

@@ -294,10 +294,12 @@ impl View {
     fn upload(&self, encoder: &mut Encoder, world: &mut World, request: &FrameRequest) -> Result<Daylight> {
         let (snow, light) = world.scene().settings.at(request.time);
         let makes_picture = request.chunk.is_none();
+        let extras = self.extras(world.scene(), makes_picture);
+        let has_waited = !makes_picture || matches!(request.sample, Sample::OfStill { .. });
         if world.streams() {
             world.look_from(self.lookouts(world, request)?);
         }
-        world.upload_changes(encoder, &snow, request.time, self.extras(world.scene(), makes_picture))?;
+        world.upload_changes(encoder, &snow, request.time, extras, has_waited)?;
         if !self.options.is_full() {
             return Ok(Daylight { direction: snow::unit(light.sun), ..Daylight::default() });
         }

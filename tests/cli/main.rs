@@ -4,6 +4,7 @@
 
 mod bake;
 mod bench;
+mod cache;
 mod compare;
 mod headers;
 mod info;

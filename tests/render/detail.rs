@@ -27,7 +27,7 @@ fn picture_with(renderer: &mut Renderer, camera: &Camera, optimizations: Optimiz
 
 /// Returns what was drawn in full, with meshes alone, and with impostors too.
 #[track_caller]
-fn assert_keeps_the_picture(renderer: &mut Renderer, camera: &Camera, side: u32) -> [Counts; 3] {
+pub fn assert_keeps_the_picture(renderer: &mut Renderer, camera: &Camera, side: u32) -> [Counts; 3] {
     let (reference, all) = picture_with(renderer, camera, Optimizations::EXACT);
     let [impostors, meshes] = [true, false].map(|impostors| {
         let (image, counts) =
@@ -47,7 +47,7 @@ fn assert_keeps_the_picture(renderer: &mut Renderer, camera: &Camera, side: u32)
     [all, meshes, impostors]
 }
 
-fn lambert(size: [u32; 2]) -> RenderOptions {
+pub fn lambert(size: [u32; 2]) -> RenderOptions {
     RenderOptions { size, ..shaded(Shading::Lambert) }
 }
 

@@ -24,6 +24,7 @@ mod foliage;
 mod frames;
 mod full_shading;
 mod instances;
+mod large_meshes;
 mod light_bounce;
 mod light_lamps;
 mod light_skies;

@@ -20,6 +20,7 @@ pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
 pub fn with_limited_gpu<T>(memory_limit: Option<u64>, test: impl FnOnce(&Gpu) -> T) -> T {
     let options = GpuOptions {
         memory_limit,
+        no_cache: true,
         validation: Some(Validation::default()),
         gpu_shader_paths: std::env::var_os(GPU_PATHS_VARIABLE).is_some(),
         ..Default::default()

@@ -59,7 +59,6 @@ impl Materials {
 
     /// What the textures of all the scene's materials take with every level. It packs them to find out, so it is
     /// not for every frame.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
     pub fn texture_bytes(&self, scene: &Scene) -> u64 {
         let sources: Vec<Source> =
             scene.materials.iter().flat_map(|material| sources_of(scene, material)).collect();
@@ -69,7 +68,6 @@ impl Materials {
     }
 
     /// The most that textures may take, those that are added later included. Call it before the first update.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
     pub fn set_texture_budget(&mut self, bytes: u64) {
         self.textures.set_budget(bytes);
     }
@@ -125,7 +123,6 @@ impl Materials {
     /// `apparent_sizes` has for each material the largest diameter in pixels at which it is seen, or 0.
     /// If it `waits`, the result depends on nothing else, and up to the whole budget is uploaded. It then returns
     /// whether cut-outs have changed, and with them the snow and the shadows that earlier frames have made.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the world does not call it yet"))]
     pub fn stream(
         &mut self,
         scene: &Scene,

@@ -47,6 +47,8 @@ pub struct World {
     /// While another thread prepares the meshes.
     #[cfg(feature = "window")]
     arrival: Option<arrival::Arrival>,
+    /// Their part of the world's. The rest is for geometry.
+    texture_budget: u64,
     instances: Instances,
     shaping: Shaping,
     presses: Presses,
@@ -99,6 +101,7 @@ impl World {
             streamer: Streamer::default(),
             #[cfg(feature = "window")]
             arrival: None,
+            texture_budget: 0,
             instances: Instances::new(),
             shaping: Shaping::new(scene)?,
             presses: Presses::default(),
@@ -128,13 +131,6 @@ impl World {
         for (index, layer) in prepared.decal_layers {
             self.instances.set_decal_layer(index as usize, layer);
         }
-    }
-
-    fn upload_all(&mut self, extras: Extras, commands: &mut CommandBuffer) -> Result<()> {
-        let uploader = &mut Uploader::Immediate(commands);
-        self.update(extras, uploader)?;
-        self.shaping.update(uploader)?;
-        commands.wait()
     }
 
     fn fix_origin_and_size(&mut self, bounds: Bounds) {

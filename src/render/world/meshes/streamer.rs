@@ -75,6 +75,7 @@ impl Streamer {
 
     /// For one frame.
     pub fn look_from(&mut self, lookouts: Vec<Lookout>) {
+        self.stale_frames = self.stale_frames.map(|frames| frames + 1);
         self.recent.truncate(REMEMBERED_FRAMES - 1);
         self.recent.push_front(lookouts);
     }
@@ -98,7 +99,6 @@ impl Streamer {
 
     /// Uploads a batch if one is ready, and has the next prepared. Returns boxes around what it has swapped.
     pub fn step(&mut self, stage: &mut Stage, uploader: &mut Uploader) -> Result<Vec<Bounds>> {
-        self.stale_frames = self.stale_frames.map(|frames| frames + 1);
         let received = self
             .pending
             .as_mut()

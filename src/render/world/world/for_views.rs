@@ -18,19 +18,22 @@ use glam::DVec3;
 use std::sync::Arc;
 
 impl World {
-    /// Records the uploads for all edits since the last frame.
+    /// Records the uploads for all edits since the last frame. A frame that `has_waited` for its detail keeps it.
     pub(in crate::render) fn upload_changes(
         &mut self,
         encoder: &mut Encoder,
         snow: &Snow,
         time: f64,
         extras: Extras,
+        has_waited: bool,
     ) -> Result<()> {
         // These would keep tables and banks alive after they are replaced.
         self.descriptor_sets.clear();
         self.snow_set.update_textures(encoder, snow)?;
         self.update(extras, &mut Uploader::InFrame(encoder))?;
-        self.stream(false, &mut Uploader::InFrame(encoder))?;
+        if !has_waited {
+            self.stream(false, &mut Uploader::InFrame(encoder))?;
+        }
         self.descriptor_sets =
             vec![self.snow_set.set.clone(), self.tables.descriptor_set(self.materials.textures.banks())?];
 

@@ -10,7 +10,19 @@ use crate::render::world::meshes::{Extras, Lookout, Stage};
 /// Its row, its index, a spare slot for some, and its part of a tree.
 const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + size_of::<NodeRow>() / 2;
 
+/// In a world that does not fit, textures get at least this part of the budget if they need it.
+const MIN_TEXTURE_DIVISOR: u64 = 8;
+
 impl World {
+    /// The first update.
+    pub(super) fn upload_all(&mut self, extras: Extras, commands: &mut CommandBuffer) -> Result<()> {
+        self.share_out_budget();
+        let uploader = &mut Uploader::Immediate(commands);
+        self.update(extras, uploader)?;
+        self.shaping.update(uploader)?;
+        commands.wait()
+    }
+
     /// Does the work for all edits, and uploads it. After a failure the next call tries again.
     pub(super) fn update(&mut self, extras: Extras, uploader: &mut Uploader) -> Result<()> {
         self.meshes.prepare(&self.catalog);
@@ -38,15 +50,32 @@ impl World {
         Ok(())
     }
 
-    fn geometry_budget(&self) -> u64 {
+    /// Textures and geometry each get what they need and half of the rest, or else the same share of what they need.
+    fn share_out_budget(&mut self) {
+        let budget = self.gpu.world_budget();
+        let textures = self.materials.texture_bytes(self.scene());
+        let needed = textures + self.meshes.full_bytes() + self.instance_bytes();
+        self.texture_budget = match budget.checked_sub(needed) {
+            Some(spare) => textures + spare / 2,
+            None => textures
+                .min(budget / MIN_TEXTURE_DIVISOR)
+                .max((budget as f64 * textures as f64 / needed as f64) as u64),
+        };
+        self.materials.set_texture_budget(self.texture_budget);
+    }
+
+    fn instance_bytes(&self) -> u64 {
         let scene = self.scene();
-        let rows = scene.instances.len() * BYTES_PER_INSTANCE + scene.meshes.len() * size_of::<ShapeRow>();
-        self.gpu.world_budget().saturating_sub(rows as u64)
+        (scene.instances.len() * BYTES_PER_INSTANCE + scene.meshes.len() * size_of::<ShapeRow>()) as u64
+    }
+
+    fn geometry_budget(&self) -> u64 {
+        self.gpu.world_budget().saturating_sub(self.texture_budget + self.instance_bytes())
     }
 
     /// Whether the world is too large for its device, so that what is on the GPU depends on where it is seen from.
     pub(in crate::render) fn streams(&self) -> bool {
-        self.meshes.may_be_coarse()
+        self.meshes.may_be_coarse() || self.materials.streams_textures()
     }
 
     /// Says where the next frame looks from.
@@ -58,27 +87,33 @@ impl World {
         self.streamer.forget_lookouts();
     }
 
-    /// Uploads all the detail that the last lookouts call for, and waits. Returns whether anything has changed.
+    /// Uploads all the detail that the last lookouts call for, and waits.
     pub(in crate::render) fn wait_for_detail(
         &mut self,
         extras: Extras,
         commands: &mut CommandBuffer,
-    ) -> Result<bool> {
-        let before = self.changes.revision;
+    ) -> Result<()> {
         let uploader = &mut Uploader::Immediate(commands);
         self.update(extras, uploader)?;
-        self.stream(true, uploader)?;
-        Ok(self.changes.revision != before)
+        self.stream(true, uploader)
     }
 
     /// Unless it `waits`, this takes only what worker threads have ready.
     pub(super) fn stream(&mut self, waits: bool, uploader: &mut Uploader) -> Result<()> {
-        let Self { gpu, catalog, meshes, tables, streamer, .. } = self;
-        if meshes.may_be_coarse() {
-            let stage = &mut Stage { gpu, scene: &catalog.scene, meshes, tables };
+        let Self { gpu, catalog, meshes, materials, tables, streamer, instances, changes, .. } = self;
+        let stage = &mut Stage { gpu, scene: &catalog.scene, meshes, tables };
+        if stage.meshes.may_be_coarse() {
             let swapped =
                 if waits { streamer.finish(stage, uploader) } else { streamer.step(stage, uploader) };
-            self.changes.add(Changed::new(Vec::new(), swapped?));
+            changes.add(Changed::new(Vec::new(), swapped?));
+        }
+        if materials.streams_textures() {
+            let sizes = streamer.apparent_sizes(stage, waits);
+            let have_cut_outs_changed =
+                materials.stream(stage.scene, &sizes, waits, stage.tables, uploader)?;
+            if have_cut_outs_changed {
+                changes.add(Changed::all_of(instances.bounds));
+            }
         }
         Ok(())
     }
