@@ -101,10 +101,10 @@ def add_buildings(city: Writer, buildings: Floats, tiles: Integers, has_normals:
         city.root({"mesh": city.add("meshes", {"primitives": primitives}), "translation": centre.tolist()})
 
 
-def add_ground(city: Writer, reach: float, has_normals: bool) -> None:
+def add_ground(city: Writer, reach: float, has_normals: bool, middle: tuple[float, float] = (0, 0)) -> None:
     cells = int(2 * reach / GROUND_STEP)
     steps = np.linspace(-reach, reach, cells + 1)
-    x, z = np.meshgrid(steps, steps, indexing="ij")
+    x, z = np.meshgrid(steps + middle[0], steps + middle[1], indexing="ij")
     points = np.stack([x, ground_height(x, z), z], -1).reshape(-1, 3)
     row = cells + 1
     first = (np.arange(cells)[:, None] * row + np.arange(cells)).ravel()

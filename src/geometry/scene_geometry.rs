@@ -102,7 +102,8 @@ impl PreparedMeshes {
         let unbuilt: Vec<AtomicUsize> = all.of_meshes.iter().map(|pieces| pieces.len().into()).collect();
         map_in_turn(order.len(), |turn| {
             let index = order[turn];
-            built[index].get_or_init(|| build_piece(index));
+            let piece = build_piece(index);
+            built[index].get_or_init(|| piece);
             let mesh = all.list[index].mesh as usize;
             if unbuilt[mesh].fetch_sub(1, Ordering::AcqRel) == 1 {
                 on_mesh(

@@ -108,7 +108,7 @@ fn all_pieces_of_a_mesh_move_and_go_with_their_instance() {
         assert_same(&still(renderer, &there), &sky, "where it was removed");
         assert_no_hole(&still(renderer, &here));
         for pixel in [[3, 3], [150, 110]] {
-            assert_eq!(renderer.pick(pixel).unwrap().unwrap().instance, Some(second));
+            assert_eq!(renderer.pick(pixel).unwrap().unwrap().instance, second);
         }
     });
 }
@@ -130,7 +130,7 @@ fn a_scene_larger_than_its_budget_is_whole_in_every_frame_and_exact_near_the_cam
         for step in -6..=6 {
             let camera = looking_down_at(100.0 * f64::from(step), 90.0 * f64::from(step));
             let frame = renderer.draw_linear(&camera, 0.0).unwrap();
-            assert!(frame.pixels.iter().all(|pixel| pixel.depth.is_finite()), "a hole at step {step}");
+            assert!(frame.pixels.iter().all(|pixel| pixel.z.is_finite()), "a hole at step {step}");
             assert_no_hole(&next_frame(&mut renderer, &camera));
             assert!(gpu.memory_bytes() <= LIMIT);
         }
