@@ -35,3 +35,11 @@ pub(crate) fn suggestion<'a>(given: &str, choices: impl IntoIterator<Item = &'a 
         format!("did you mean `{nearest}`?")
     }
 }
+
+/// Says how far a long load has come. A program shows the latest such event, if it likes.
+macro_rules! progress {
+    ($($message:tt)*) => {
+        tracing::info!(target: "snowcity::progress", $($message)*)
+    };
+}
+pub(crate) use progress;

@@ -10,6 +10,7 @@ use super::mesh_geometry::MeshGeometry;
 use super::packed::PackedPiece;
 use super::pieces::ScenePieces;
 use super::store::{Cache, Key, Writer};
+use crate::messages::progress;
 use crate::scene::{Instance, Mesh};
 use crate::{Result, Scene};
 use std::cmp::Reverse;
@@ -20,6 +21,7 @@ use std::sync::{Arc, OnceLock};
 const MIN_CACHED_TRIANGLES: usize = 50_000;
 /// Without a cache, more than this many go to a temporary file.
 const MAX_TRIANGLES_IN_MEMORY: usize = 500_000;
+const PROGRESS_STEPS: usize = 100;
 
 /// Meshes that have passed [`check_mesh`](super::check_mesh), and all else that their geometry depends on.
 pub(crate) struct Source<'a> {
@@ -101,6 +103,9 @@ impl PreparedMeshes {
         let built: Vec<OnceLock<Arc<PackedPiece>>> = vec![OnceLock::new(); order.len()];
         let unbuilt: Vec<AtomicUsize> = all.of_meshes.iter().map(|pieces| pieces.len().into()).collect();
         map_in_turn(order.len(), |turn| {
+            if turn > 0 && turn % order.len().div_ceil(PROGRESS_STEPS) == 0 {
+                progress!("Preparing geometry: {}%", 100 * turn / order.len());
+            }
             let index = order[turn];
             let piece = build_piece(index);
             built[index].get_or_init(|| piece);

@@ -238,8 +238,9 @@ fn the_entries_that_were_used_longest_ago_make_room() {
     }
     let [abandoned, of_other_run] =
         ["a.unfinished", "b.unfinished"].map(|name| trial.folder.path().join(name));
-    age(&abandoned, 2);
-    age(&of_other_run, 0);
+    fs::write(&abandoned, "").unwrap();
+    let other_run = fs::File::create(&of_other_run).unwrap();
+    other_run.lock().unwrap();
     trial.scene.instances[0].scene_from_mesh.translation.x = 5.0;
     trial.open().unwrap();
 

@@ -7,6 +7,7 @@ use super::roads::Roads;
 use super::{cameras, town};
 use crate::city::models::{Substance, materials};
 use crate::formats::report::Checked;
+use crate::messages::progress;
 use crate::scene::{Instance, Merger, Scene};
 use glam::{DVec2, Vec3Swizzles};
 
@@ -46,7 +47,7 @@ impl Land {
             let mut land = Scene { origin: scene.origin, materials: materials(), ..Scene::default() };
             let has_town = self.map.is_some();
             let map = self.map.unwrap_or_default();
-            tracing::info!(target: "snowcity::progress", "Laying the ground");
+            progress!("Laying the ground");
             let roads = Roads::new(&map.roads, relief);
             let ground = ground.insert(Ground::new(&map, &roads, relief, core)?);
             ground.add_to(&mut land, is_subject);

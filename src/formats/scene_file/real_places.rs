@@ -7,6 +7,7 @@ use crate::formats::kind::Kind;
 use crate::formats::report::{Checked, about};
 use crate::formats::terrain::{self, TerrainFile};
 use crate::formats::{cityjson, geojson, obj, osm, tiles};
+use crate::messages::progress;
 use crate::place::{Land, MapFrame, PlaceFile, Placed, Site};
 use crate::scene::{LatLon, Scene};
 use crate::{Error, Result};
@@ -61,7 +62,7 @@ pub fn load(files: &[&Path], place: &PlaceTable, terrain: Option<&Terrain>) -> R
 }
 
 fn read(path: &Path, images: &ImageCache) -> Result<Read> {
-    tracing::info!(target: "snowcity::progress", "Reading {}", path.display());
+    progress!("Reading {}", path.display());
     let file = match Kind::of(path) {
         Kind::Gltf => return Ok(Read::Model(gltf::load_file(path, images)?.into())),
         Kind::Obj => obj::read(path, images).map(|model| Read::Model(model.into())),

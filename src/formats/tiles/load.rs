@@ -8,6 +8,7 @@ use super::volume::is_on_earth;
 use super::walk::{Index, walk};
 use crate::formats::outside::outside_files;
 use crate::formats::report::{Checked, warn_once};
+use crate::messages::progress;
 use crate::place::{PlaceFile, Placed, Site, geodetic, middle_of};
 use crate::scene::{Instance, LatLon, Material, Merger, Scene, WorldBounds, strays};
 use glam::{DAffine3, Vec4};
@@ -67,7 +68,7 @@ impl PlaceFile for Tiles {
             credits::add(&mut scene.place, &model.copyright);
         }
 
-        tracing::info!(target: "snowcity::progress", "Setting the tiles upright");
+        progress!("Setting the tiles upright");
         let site = are_earth_centred(&models).then_some(site);
         let uprights: Vec<Upright> = models.into_par_iter().map(|model| set_upright(model, site)).collect();
         losses.out_of_range = uprights.iter().map(|upright| upright.out_of_range).sum();

@@ -6,6 +6,7 @@ use super::limits::{self, check_amount};
 use super::payload::{self, Payload, Source};
 use super::tree::{Selected, UpAxis};
 use crate::formats::gltf::{ImageCache, TileDocument, TileModel};
+use crate::messages::progress;
 use crate::scene::{MAX_INSTANCES, Primitive, Scene, WorldBounds};
 use glam::DAffine3;
 use rayon::prelude::*;
@@ -63,7 +64,7 @@ fn read_tiles<'a>(
 ) -> Outcome<Vec<((Source, UpAxis), Usage<'a>)>> {
     let tiles = group(selected.iter().map(|tile| ((&tile.identity, tile.content.context.up), tile.content)));
     let paths: Vec<&Path> = tiles.iter().map(|(_, contents)| contents[0].path.as_path()).collect();
-    tracing::info!(target: "snowcity::progress", "Reading {} tiles", paths.len());
+    progress!("Reading {} tiles", paths.len());
     let payloads = try_each(paths, |path| Payload::read(path).map_err(|failure| failure.in_file(path)))?;
 
     let mut usages = Vec::new();
@@ -165,7 +166,7 @@ impl Loader {
         let Model { scene, copies, .. } = model;
         let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
         totals.models += 1;
-        tracing::info!(target: "snowcity::progress", "Decoding tile {} of {}", totals.models, self.count);
+        progress!("Decoding tile {} of {}", totals.models, self.count);
         totals.instances += copies.len() as u64 * scene.instances.len() as u64;
         totals.bytes += scene.meshes.iter().flat_map(|mesh| &mesh.primitives).map(bytes_of).sum::<u64>();
         for image in &scene.images {

@@ -7,16 +7,14 @@ use super::index;
 use super::key::Key;
 use super::records::Writer;
 use crate::geometry::scene_geometry::PreparedMeshes;
-use std::fs::{self, File};
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use tempfile::NamedTempFile;
 
 const MAX_BYTES: u64 = 8 << 30;
 const ENTRY_SUFFIX: &str = ".geometry";
 const UNFINISHED_SUFFIX: &str = ".unfinished";
-/// An unfinished entry that has not been written to for this long was left by a run that was killed.
-const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
 
 pub(crate) struct Cache {
     pub(in crate::geometry) folder: PathBuf,
@@ -51,6 +49,10 @@ impl Cache {
         fs::create_dir_all(&self.folder).ok()?;
         let unfinished = NamedTempFile::with_suffix_in(UNFINISHED_SUFFIX, &self.folder).ok()?;
         let (file, path) = unfinished.into_parts();
+        let lock = file.try_clone().ok()?;
+        // Not every file system has locks.
+        let _ = lock.try_lock();
+        self.evict();
         let writer = Writer::new(Some(file));
         let prepared = prepare(&writer);
         index::write(&writer, key, &prepared);
@@ -58,6 +60,7 @@ impl Cache {
             // If that fails the file is removed, but can still be read.
             let _ = path.persist(self.path_of(key));
         }
+        let _ = lock.unlock();
         self.evict();
         Some(prepared)
     }
@@ -73,9 +76,7 @@ impl Cache {
             let name = file.file_name().to_string_lossy().into_owned();
             if name.ends_with(ENTRY_SUFFIX) {
                 entries.push((used, bytes, file.path()));
-            } else if name.ends_with(UNFINISHED_SUFFIX)
-                && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
-            {
+            } else if name.ends_with(UNFINISHED_SUFFIX) && is_abandoned(&file.path()) {
                 let _ = fs::remove_file(file.path());
             }
         }
@@ -89,4 +90,9 @@ impl Cache {
         }
         Some(())
     }
+}
+
+/// Its writer holds a lock on it, which ends with the process.
+fn is_abandoned(unfinished: &Path) -> bool {
+    File::open(unfinished).is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }

@@ -12,12 +12,13 @@ use super::ground::Ground;
 use super::map::Map;
 use super::roads::Roads;
 use crate::city::models::Substance;
+use crate::messages::progress;
 use crate::scene::Scene;
 use footprints::Footprints;
 
 /// `scene` has the materials of the built-in city, and no others.
 pub fn build(map: Map, roads: &Roads, ground: &Ground, scene: &mut Scene) {
-    tracing::info!(target: "snowcity::progress", "Raising {} buildings", map.buildings.len());
+    progress!("Raising {} buildings", map.buildings.len());
     // Eaves have no thickness, and are seen from below too.
     scene.materials[Substance::Roof as usize].double_sided = true;
     let footprints = Footprints::new(&map.buildings);

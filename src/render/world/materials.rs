@@ -77,6 +77,11 @@ impl Materials {
         self.textures.is_streamed()
     }
 
+    #[cfg(feature = "window")]
+    pub fn expects_more(&self) -> bool {
+        self.streamer.expects_more()
+    }
+
     pub fn update(
         &mut self,
         scene: &Scene,

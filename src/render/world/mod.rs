@@ -15,6 +15,7 @@ mod meshes;
 mod shaping;
 mod tables;
 mod textures;
+mod threads;
 mod user_shaders;
 #[expect(clippy::module_inception, reason = "the folder's other files are its parts")]
 mod world;

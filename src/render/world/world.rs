@@ -66,6 +66,8 @@ pub struct World {
     /// These two are fixed at load, so that patterns and shelter do not change as the world grows.
     shader_origin: DVec3,
     size: f32,
+    /// They are to be fixed by the next update.
+    is_unmeasured: bool,
 }
 
 impl World {
@@ -82,7 +84,6 @@ impl World {
         let scene = world.scene();
         world.add_prepared(prepare(gpu, scene, &backdrops_of(scene), scene));
         world.upload_all(extras, &mut commands)?;
-        world.fix_origin_and_size(world.solid_bounds());
         Ok(world)
     }
 
@@ -115,6 +116,7 @@ impl World {
             reshapings: ChangeLog::new(),
             shader_origin: DVec3::ZERO,
             size: SIZE_OF_EMPTY_WORLD,
+            is_unmeasured: false,
             catalog,
         };
         (0..world.scene().materials.len()).for_each(|index| world.materials.note_added(index));
@@ -131,6 +133,7 @@ impl World {
         for (index, layer) in prepared.decal_layers {
             self.instances.set_decal_layer(index as usize, layer);
         }
+        self.is_unmeasured = true;
     }
 
     fn fix_origin_and_size(&mut self, bounds: Bounds) {

@@ -12,6 +12,4 @@ pub(crate) use order::Extras;
 pub(super) use piece::{Extent, GpuPiece};
 pub(crate) use plan::Lookout;
 pub(super) use store::Meshes;
-#[cfg(feature = "window")]
-pub(super) use streamer::own_threads;
 pub(super) use streamer::{Stage, Streamer};

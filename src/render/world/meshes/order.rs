@@ -53,9 +53,13 @@ impl Order {
         Self { id, packed, detail, body: true, caps, extras, impostor: false }
     }
 
+    pub fn whole_room(&self) -> Room {
+        Room::of(&self.packed.summary.details[self.detail])
+    }
+
     /// About what it adds to the tables.
     pub fn room(&self) -> Room {
-        let whole = Room::of(&self.packed.summary.details[self.detail]);
+        let whole = self.whole_room();
         Room {
             blocks: if self.body { whole.blocks } else { 0 },
             nodes: if self.extras.trees { whole.nodes } else { 0 },

@@ -52,8 +52,11 @@ pub(crate) struct Meshes {
     /// What they are likely to take once all have arrived.
     expected: Room,
     has_been_coarse: bool,
-    /// For each mesh that has any, what it takes from the budgets for impostors and tilted caps.
-    impostor_bytes: BTreeMap<u32, u64>,
+    /// The table of shapes must hold this many.
+    shape_rows: usize,
+    /// For each piece with an impostor, what both take.
+    impostor_bytes: BTreeMap<PieceId, u64>,
+    /// For each mesh with tilted caps, what it takes from their budget.
     tilted_triangles: BTreeMap<u32, usize>,
 }
 
@@ -139,7 +142,7 @@ impl Meshes {
 
     pub fn remove(&mut self, index: usize, tables: &mut Tables) {
         self.unprepared.remove(&index);
-        self.impostor_bytes.remove(&(index as u32));
+        self.impostor_bytes.retain(|&(mesh, _), _| mesh != index as u32);
         self.tilted_triangles.remove(&(index as u32));
         for piece in self.meshes.get_mut(index).map(std::mem::take).unwrap_or_default() {
             self.full = self.full - Room::of(&piece.summary().details[0]);
@@ -223,8 +226,10 @@ impl Meshes {
                 };
                 let gets_cap = cost <= budget;
                 let row = tables.all_or_nothing(|tables| tables.allocate::<ShapeRow>(1))?;
+                let shape_rows = row.first() as usize + 1;
                 piece.shapes.reserve_exact(1);
                 piece.shapes.push(Shape { orientation, gets_cap, row, cap: None });
+                self.shape_rows = self.shape_rows.max(shape_rows);
                 self.incomplete.push(id);
                 if gets_cap && cost > 0 {
                     budget -= cost;
@@ -240,16 +245,17 @@ impl Meshes {
         let mut candidates = std::mem::take(&mut self.impostor_candidates);
         candidates.retain(|mesh| instance_count(mesh) >= MIN_COMMON_INSTANCES);
         candidates.sort_by_key(|mesh| Reverse(instance_count(mesh)));
-        for mesh in candidates {
-            let [piece] = self.pieces_of(mesh) else { continue };
+        let ids: Vec<PieceId> = candidates.into_iter().flat_map(|mesh| self.ids_of(mesh)).collect();
+        for id @ (mesh, index) in ids {
+            let piece = &mut self.meshes[mesh as usize][index as usize];
             let bytes = IMPOSTOR_BYTES + Room::of(&piece.summary().details[0]).bytes();
             let total = bytes + self.impostor_bytes.values().sum::<u64>();
             let fits = self.impostor_bytes.len() < MAX_IMPOSTORS
                 && total as f64 <= MAX_IMPOSTOR_SHARE * budget as f64;
             if fits && piece.summary().may_be_impostor() && !piece.needs_full_detail() {
-                self.meshes[mesh as usize][0].impostor = Impostor::Wanted;
-                self.impostor_bytes.insert(mesh, bytes);
-                self.incomplete.push((mesh, 0));
+                piece.impostor = Impostor::Wanted;
+                self.impostor_bytes.insert(id, bytes);
+                self.incomplete.push(id);
             }
         }
     }
@@ -301,6 +307,7 @@ impl Meshes {
             needed.nodes += (NODES_PER_INSTANCE * instance_count as f64) as u64;
         }
         tables.all_or_nothing(|tables| {
+            tables.require_rows::<ShapeRow>(self.shape_rows)?;
             tables.require_rows::<Block>(needed.blocks as usize)?;
             let nodes = if self.extras.trees { needed.nodes as usize } else { 0 };
             tables.require_rows::<NodeRow>(nodes.min(tables.max_rows::<NodeRow>()))?;
@@ -321,7 +328,7 @@ impl Meshes {
         while orders.peek().is_some() || !ready.is_empty() {
             let mut bytes = 0;
             let batch: Vec<Order> = std::iter::from_fn(|| {
-                orders.next_if(|_| bytes < BATCH_BYTES).inspect(|order| bytes += order.room().bytes())
+                orders.next_if(|_| bytes < BATCH_BYTES).inspect(|order| bytes += order.whole_room().bytes())
             })
             .collect();
             let mut fetched = Ok(Vec::new());

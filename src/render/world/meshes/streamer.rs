@@ -7,8 +7,9 @@ use super::store::Meshes;
 use crate::geometry::MaterialSampler;
 use crate::gpu::{Gpu, Uploader};
 use crate::render::world::tables::Tables;
+use crate::render::world::threads::streaming_threads;
 use crate::scene::Bounds;
-use crate::{Error, Result, Scene};
+use crate::{Result, Scene};
 use rayon::ThreadPool;
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -155,7 +156,7 @@ impl Streamer {
     fn threads(&mut self) -> Result<&ThreadPool> {
         let threads = match self.threads.take() {
             Some(threads) => threads,
-            None => own_threads(rayon::current_num_threads().div_ceil(2))?,
+            None => streaming_threads()?,
         };
         Ok(self.threads.insert(threads))
     }
@@ -264,10 +265,4 @@ impl Survey {
         };
         due.into_iter().take_while(has_room).collect()
     }
-}
-
-/// For work between frames, so that a frame's own parallel work never waits behind it.
-pub(in crate::render::world) fn own_threads(count: usize) -> Result<ThreadPool> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
-    threads.map_err(|error| Error::Device(format!("no thread can be started: {error}")))
 }

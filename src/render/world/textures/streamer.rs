@@ -31,6 +31,9 @@ pub(crate) struct Streamer {
     settled_for: Option<(u64, Vec<f32>)>,
     /// Since the last still.
     have_cut_outs_changed: bool,
+    /// Whether the last choice was for the last frame's apparent sizes, and those sizes.
+    is_current: bool,
+    chosen_for: Vec<f32>,
 }
 
 impl Default for Streamer {
@@ -43,6 +46,8 @@ impl Default for Streamer {
             workers: None,
             settled_for: None,
             have_cut_outs_changed: false,
+            is_current: true,
+            chosen_for: Vec::new(),
         }
     }
 }
@@ -89,6 +94,12 @@ impl Streamer {
         Ok(std::mem::take(&mut self.have_cut_outs_changed))
     }
 
+    /// Whether later frames would have other levels, even if nothing moved.
+    #[cfg(feature = "window")]
+    pub fn expects_more(&self) -> bool {
+        !self.is_current || !self.lacking.is_empty()
+    }
+
     /// Takes one frame's step toward the levels that are wanted. It never waits.
     pub fn advance(
         &mut self,
@@ -100,7 +111,9 @@ impl Streamer {
         if self.frames_until_choice == 0 {
             self.frames_until_choice = FRAMES_PER_CHOICE;
             self.choose(textures, apparent_sizes);
+            self.chosen_for = apparent_sizes.to_vec();
         }
+        self.is_current = self.chosen_for == apparent_sizes;
         self.frames_until_choice -= 1;
         self.exchange_with_workers(textures)?;
 

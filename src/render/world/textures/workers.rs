@@ -1,9 +1,10 @@
 //! Makes mip levels on other threads, so that no frame waits for them.
 
 use super::entry::Serial;
+use crate::Result;
+use crate::render::world::threads::streaming_threads;
 use crate::textures::{LevelTexels, Source, TexelFormat};
-use crate::{Error, Result};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -24,19 +25,13 @@ pub(super) struct Made {
 }
 
 pub(super) struct Workers {
-    /// In rayon's global pool, a frame's own work would queue behind these long jobs.
     pool: ThreadPool,
     jobs: Vec<Job>,
 }
 
 impl Workers {
     pub fn new() -> Result<Self> {
-        // The other half of the cores is for drawing, and for geometry.
-        let threads = rayon::current_num_threads().div_ceil(2);
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "textures".into());
-        let pool =
-            builder.build().map_err(|error| Error::Device(format!("cannot start a thread: {error}")))?;
-        Ok(Self { pool, jobs: Vec::new() })
+        Ok(Self { pool: streaming_threads()?, jobs: Vec::new() })
     }
 
     /// Does nothing if they are busy enough, or at work on that texture.

@@ -7,7 +7,8 @@ use crate::geometry::packed::PackedPiece;
 use crate::geometry::{PreparedMeshes, Source};
 use crate::gpu::{CommandBuffer, Gpu, Uploader};
 use crate::render::world::backdrops::backdrops_of;
-use crate::render::world::meshes::{Extras, own_threads};
+use crate::render::world::meshes::Extras;
+use crate::render::world::threads::own_threads;
 use crate::scene::{Mesh, Primitive};
 use crate::{Result, Scene};
 use std::sync::mpsc::{self, Receiver};
@@ -42,14 +43,13 @@ impl World {
     pub(in crate::render) fn arriving(gpu: &Gpu, scene: Scene, extras: Extras) -> Result<Self> {
         let mut commands = CommandBuffer::new(gpu)?;
         let mut world = Self::without_meshes(gpu, scene, &mut Uploader::Immediate(&mut commands))?;
-        let bounds = world.scene().bounds();
+        world.fix_origin_and_size(world.scene().bounds());
         world.meshes.expect(world.scene().meshes.iter().map(Mesh::triangle_count).sum());
         world.start_preparing()?;
 
         let started = Instant::now();
         while world.take_next_arrival() && started.elapsed() < PATIENCE {}
         world.upload_all(extras, &mut commands)?;
-        world.fix_origin_and_size(if world.is_arriving() { bounds } else { world.solid_bounds() });
         Ok(world)
     }
 
@@ -85,7 +85,7 @@ impl World {
 
     /// Whether later frames will show more than the last one did.
     pub(crate) fn expects_more(&self) -> bool {
-        self.is_arriving() || !self.streamer.is_at_rest()
+        self.is_arriving() || !self.streamer.is_at_rest() || self.materials.expects_more()
     }
 
     /// Takes in the meshes that are ready. It does not wait.

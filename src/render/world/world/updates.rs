@@ -47,6 +47,9 @@ impl World {
         }
         features.user_shaders |= user_shaders.number_count() > 0;
         features.decals |= instances.has_decals();
+        if std::mem::take(&mut self.is_unmeasured) {
+            self.fix_origin_and_size(self.solid_bounds());
+        }
         Ok(())
     }
 
