@@ -1,6 +1,7 @@
 //! A piece of a mesh at every level of detail, in the form in which it is worked on.
 
 use super::bvh::sort_into_leaves;
+use super::caps::Orientation;
 use super::cluster::Cluster;
 use super::decals;
 use super::impostor::needs_exact_edges;
@@ -32,11 +33,11 @@ impl MeshGeometry {
         pieces: &ScenePieces,
         piece: usize,
         contacts: &Contacts,
+        orientation: Orientation,
         sampler: &MaterialSampler,
     ) -> Self {
         let (mut mesh, numbers, is_own) = pieces.flatten_with_halo(piece);
-        let mesh_bounds = pieces.mesh_bounds(piece);
-        let terrain = Terrain::of(&mesh, &mesh_bounds);
+        let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
         decals::layer_triangles(&mut mesh);
 
         let draped = contacts.draped.iter().map(|&number| numbers.partition_point(|&other| other < number));
@@ -51,7 +52,7 @@ impl MeshGeometry {
         let solid = mesh.triangles.iter().filter(|triangle| !triangle.flags.has(TriangleFlags::BACKDROP));
         let solid_bounds = Bounds::around(solid.flat_map(|triangle| triangle.positions(&mesh.vertices)));
         let may_be_impostor = contacts.is_scattered || !needs_exact_edges(&mesh, &bounds, &terrain);
-        let up = mesh_bounds.half_size().min_position();
+        let up = orientation.up_axis();
         let style = if pieces.list[piece].is_compact { Style::Compact { up } } else { Style::Smooth };
         let Hierarchy { vertices, triangles, clusters, .. } = Hierarchy::build(mesh, &locks, style, sampler);
         Self { bounds, solid_bounds, vertices, triangles, halo, clusters, may_be_impostor }
@@ -60,7 +61,7 @@ impl MeshGeometry {
     #[cfg(test)]
     pub(super) fn of_whole_mesh(mesh: &crate::scene::Mesh, sampler: &MaterialSampler) -> Self {
         let pieces = ScenePieces::new(std::slice::from_ref(mesh), &[], &[], sampler);
-        Self::build(&pieces, 0, &Contacts::default(), sampler)
+        Self::build(&pieces, 0, &Contacts::default(), Orientation::PLAIN, sampler)
     }
 
     /// Drops the clusters that are drawn only where a pixel is smaller than `pixel_size`. Those that are drawn at

@@ -90,10 +90,10 @@ impl PreparedMeshes {
         let first_instances = first_instances(source);
         let build_piece = |index: usize| {
             let piece = &all.list[index];
-            let geometry = MeshGeometry::build(&all, index, &contacts[index], sampler);
             // A mesh without instances is there to get some later, most likely upright.
             let orientation = first_instances[piece.mesh as usize]
                 .map_or(Orientation::PLAIN, |instance| Orientation::of(&instance.scene_from_mesh.matrix3));
+            let geometry = MeshGeometry::build(&all, index, &contacts[index], orientation, sampler);
             Arc::new(PackedPiece::new(piece.mesh, &geometry, orientation, piece.is_compact, sampler, writer))
         };
 

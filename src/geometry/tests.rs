@@ -1,11 +1,13 @@
 //! Packing loses nothing, pieces fit together at every detail, and the cache gives back what it was given.
 
-use super::packed::{Body, PackedPiece};
+use super::caps::Orientation;
+use super::packed::{Body, Detail, PackedPiece};
+use super::pieces::ScenePieces;
 use super::store::{Key, Writer};
 use super::triangle::{Triangle, TriangleFlags};
 use super::vertex::{Vertex, position_key};
-use super::{Cache, MaterialSampler, PreparedMeshes, Source};
-use crate::scene::{Material, Mesh, Primitive};
+use super::{Cache, MaterialSampler, MeshGeometry, PreparedMeshes, Source};
+use crate::scene::{Bounds, Material, Mesh, Primitive};
 use crate::{Instance, Scene};
 use glam::{Affine3, Vec3, vec3};
 use proptest::prelude::*;
@@ -105,11 +107,14 @@ fn finest_corners(piece: &PackedPiece, detail: usize) -> Vec<[Vec3; 3]> {
 }
 
 #[test]
-fn the_pieces_of_a_mesh_leave_no_crack_whichever_detail_each_has() {
+fn the_pieces_of_a_mesh_are_compact_and_leave_no_crack_whichever_detail_each_has() {
     const SIDE: u32 = 360;
     let scene = hills(SIDE);
     let pieces = PreparedMeshes::of(&Source::of(&scene, &[]), None).pieces;
     assert!(pieces.len() >= 9);
+    let bytes_of = |full: Detail| 48 * full.blocks + 64 * full.nodes;
+    let bytes: u32 = pieces.iter().map(|piece| bytes_of(piece.summary.details[0])).sum();
+    assert!(bytes <= 24 * 2 * SIDE * SIDE, "{bytes} bytes");
     for details in [[0, 0, 0], [0, 2, 7], [7, 1, 3]] {
         let of_piece = |(piece, detail): (&std::sync::Arc<PackedPiece>, usize)| finest_corners(piece, detail);
         let triangles: Vec<_> = pieces.iter().zip(details.into_iter().cycle()).flat_map(of_piece).collect();
@@ -187,7 +192,8 @@ fn the_cache_gives_what_was_built_or_nothing() {
     let trial = Trial::new();
     assert!(trial.open().is_none());
     trial.fill(u64::MAX);
-    assert_eq!(contents(&trial.open().unwrap()), contents(&trial.build(&Writer::default())));
+    let built = contents(&trial.build(&Writer::default()));
+    assert_eq!(contents(&trial.open().unwrap()), built);
 
     let whole = fs::read(trial.entry()).unwrap();
     let near_the_end = whole.len() - 500..whole.len();
@@ -196,7 +202,9 @@ fn the_cache_gives_what_was_built_or_nothing() {
         damaged[at] ^= 0x10;
         for bytes in [&damaged, &whole[..at]] {
             fs::write(trial.entry(), bytes).unwrap();
-            assert!(trial.open().is_none(), "damage at byte {at} of {}", whole.len());
+            // Where an empty list lies does not matter.
+            let is_harmless = |prepared| bytes.len() == whole.len() && contents(&prepared) == built;
+            assert!(trial.open().is_none_or(is_harmless), "damage at byte {at} of {}", whole.len());
         }
     }
 }
@@ -257,4 +265,40 @@ fn what_cannot_be_written_is_kept_in_memory() {
     fs::write(trial.entry(), "").unwrap();
     let refuses_writes = Writer::new(Some(fs::File::open(trial.entry()).unwrap()));
     assert_eq!(contents(&trial.build(&refuses_writes)), contents(&trial.build(&Writer::default())));
+}
+
+#[test]
+fn a_house_takes_in_its_wing_and_grows_sideways_to_cover_its_land() {
+    let add_box = |primitive: &mut Primitive, bounds: Bounds| {
+        const FACES: [[u32; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let first = primitive.positions.len() as u32;
+        primitive.positions.extend(bounds.corners());
+        primitive
+            .indices
+            .extend(FACES.iter().flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| first + face[corner])));
+    };
+    let mut mesh = Mesh { primitives: vec![Primitive::default()], ..Mesh::default() };
+    // The wing adds 3 by 4 metres to the house's 8 by 6.
+    add_box(&mut mesh.primitives[0], Bounds { min: vec3(0.0, 0.0, 0.0), max: vec3(8.0, 20.0, 6.0) });
+    add_box(&mut mesh.primitives[0], Bounds { min: vec3(5.0, 0.5, 1.0), max: vec3(11.0, 15.0, 5.0) });
+    // The house may grow only within the mesh's box, which this one widens.
+    add_box(&mut mesh.primitives[0], Bounds { min: vec3(-30.0, 0.0, -30.0), max: vec3(-29.0, 1.0, 30.0) });
+    add_box(&mut mesh.primitives[0], Bounds { min: vec3(3.0, 2.0, 2.0), max: vec3(4.0, 21.0, 3.0) });
+    let scene = hills(1);
+    let sampler = MaterialSampler::new(&scene);
+    let meshes = [mesh];
+    let mut pieces = ScenePieces::new(&meshes, &[], &[], &sampler);
+    pieces.list[0].is_compact = true;
+    let geometry = MeshGeometry::build(&pieces, 0, &Default::default(), Orientation::PLAIN, &sampler);
+
+    let coarsest = geometry.triangles_within(0);
+    assert_eq!(coarsest.len(), 24);
+    let corners =
+        coarsest.into_iter().flat_map(|number| geometry.triangle(number).positions(&geometry.vertices));
+    let house = Bounds::around(corners.filter(|corner| corner.x > -20.0));
+    let size = house.max - house.min;
+    assert_eq!(size.y, 20.0);
+    assert!((size.x * size.z - 60.0).abs() < 1e-3, "{size}");
+    assert!((house.center().x - (4.0 + 4.0 * 12.0 / 60.0)).abs() < 1e-3, "{house:?}");
 }

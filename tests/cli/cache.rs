@@ -2,28 +2,49 @@
 #![cfg(target_os = "linux")]
 
 use crate::support::{Folder, expect};
-use snowcity::Scene;
+use snowcity::glam::{Affine3, Vec4, vec3};
+use snowcity::scene::{Material, Mesh, Primitive};
+use snowcity::{Instance, Scene};
 use std::fs;
 use std::process::Command;
 
 const CACHE: &str = "cache/snowcity/geometry";
 
 fn render(folder: &Folder, arguments: &str) -> Command {
-    let mut command = folder
-        .command(&format!("render city.glb --size 64x48 --shading unlit --set snow.model=noise {arguments}"));
+    let mut command = folder.command(&format!(
+        "render ground.glb --size 64x48 --shading unlit --set snow.model=noise {arguments}"
+    ));
     command.env("XDG_CACHE_HOME", folder.path("cache"));
     command
+}
+
+/// It has enough triangles to be worth keeping.
+fn rolling_ground() -> Scene {
+    const SIDE: u32 = 170;
+    let point = |index: u32| {
+        let [x, z] = [index % SIDE, index / SIDE].map(|step| step as f32);
+        vec3(x, 9.0 * (x / 13.0).sin() * (z / 7.0).sin(), z)
+    };
+    let corners = (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE < SIDE - 1);
+    let ground = Primitive {
+        positions: (0..SIDE * SIDE).map(point).collect(),
+        indices: corners
+            .flat_map(|corner| [0, SIDE, 1, 1, SIDE, SIDE + 1].map(|step| corner + step))
+            .collect(),
+        ..Primitive::default()
+    };
+    Scene {
+        meshes: vec![Mesh { name: "ground".into(), primitives: vec![ground] }],
+        materials: vec![Material { base_color: Vec4::new(0.1, 0.3, 0.1, 1.0), ..Material::default() }],
+        instances: vec![Instance { scene_from_mesh: Affine3::IDENTITY, mesh: 0 }],
+        ..Scene::default()
+    }
 }
 
 #[test]
 fn no_state_of_the_cache_changes_a_picture() {
     let folder = Folder::new();
-    let mut city = Scene::city(40, 3).unwrap();
-    // Enough to be worth keeping.
-    while city.meshes.iter().map(|mesh| mesh.triangle_count()).sum::<usize>() < 50_000 {
-        city.meshes.extend_from_within(..);
-    }
-    city.export(folder.path("city.glb")).unwrap();
+    rolling_ground().export(folder.path("ground.glb")).unwrap();
     expect(&mut render(&folder, "--no-cache -o plain.png"), 0);
     assert!(!folder.path(CACHE).exists());
     let plain = folder.image("plain.png");

@@ -48,26 +48,20 @@ fn town_in_one_mesh(in_row: u32) -> Scene {
 }
 
 #[test]
-fn a_town_of_different_houses_is_compact_and_keeps_its_picture() {
+fn a_town_of_different_houses_keeps_its_picture() {
     let scene = town_in_one_mesh(72);
-    let triangle_count = scene.triangle_count();
-    assert!(triangle_count > 250_000);
-    with_gpu(|gpu| {
-        let options = snowcity::RenderOptions { shading: Shading::Full, ..lambert([240, 140]) };
-        let before = gpu.memory_bytes();
-        let mut renderer = Renderer::new(gpu, scene, options).unwrap();
-        println!("{} bytes for {triangle_count} triangles", gpu.memory_bytes() - before);
-        renderer.set_options(lambert([240, 140])).unwrap();
-        assert_keeps_the_picture(&mut renderer, &Camera::look_at([20.0, 40.0, 300.0], [0.0; 3]), 10);
+    assert!(scene.triangle_count() > 250_000);
+    with_renderer(scene, lambert([240, 140]), |renderer| {
+        assert_keeps_the_picture(renderer, &Camera::look_at([20.0, 40.0, 300.0], [0.0; 3]), 10);
         let from_afar = with_lens(Camera::look_at([500.0, 900.0, 900.0], [0.0; 3]), 60.0);
-        let [all, drawn, _] = assert_keeps_the_picture(&mut renderer, &from_afar, 10);
+        let [all, drawn, _] = assert_keeps_the_picture(renderer, &from_afar, 10);
         assert!(drawn.triangles * 2 < all.triangles, "{drawn:?} of {all:?}");
     });
 }
 
-/// Red ground of 500,000 triangles. Its vertices have all attributes, so that it takes 20 MiB.
-fn heavy_ground(model: SnowModel) -> Scene {
-    let mut ground = hills(500, 4.0);
+/// Red ground, 2 km wide. Its vertices have all attributes, so that a cell takes 70 bytes.
+fn heavy_ground(model: SnowModel, side: u32) -> Scene {
+    let mut ground = hills(side, 2000.0 / side as f32);
     let count = ground.positions.len();
     ground.colors = vec![Vec4::new(1.0, 0.0, 0.0, 1.0); count];
     ground.uv1 = vec![Vec2::ONE; count];
@@ -88,7 +82,7 @@ fn looking_down_at(x: f64, z: f64) -> Camera {
 
 #[test]
 fn all_pieces_of_a_mesh_move_and_go_with_their_instance() {
-    let mut scene = heavy_ground(SnowModel::Slope);
+    let mut scene = heavy_ground(SnowModel::Slope, 400);
     scene.settings.snow.thickness = 0.3;
     scene.materials[0].snow.color = Some(Vec3::X);
     with_renderer(scene, shaded(Shading::Unlit), |renderer| {
@@ -115,8 +109,8 @@ fn all_pieces_of_a_mesh_move_and_go_with_their_instance() {
 
 #[test]
 fn a_scene_larger_than_its_budget_is_whole_in_every_frame_and_exact_near_the_camera() {
-    const LIMIT: u64 = 40 * MEBIBYTE;
-    let mut scene = heavy_ground(SnowModel::Noise);
+    const LIMIT: u64 = 64 * MEBIBYTE;
+    let mut scene = heavy_ground(SnowModel::Noise, 800);
     scene.materials[0].snow.amount = 0.0;
     with_limited_gpu(Some(LIMIT), |gpu| {
         let mut renderer = Renderer::new(gpu, scene, shaded(Shading::Unlit)).unwrap();
@@ -138,10 +132,13 @@ fn a_scene_larger_than_its_budget_is_whole_in_every_frame_and_exact_near_the_cam
 
         let all = Camera::look_at([0.0, 2500.0, 1.0], [0.0; 3]);
         still(&mut renderer, &all);
-        assert!(renderer.take_reports().last().unwrap().counts.triangles < 500_000, "nothing was left out");
+        assert!(
+            renderer.take_reports().last().unwrap().counts.triangles < 2 * 800 * 800,
+            "nothing was left out"
+        );
 
         // At a vertex, the full detail has the formula's height.
-        let [x, z] = [412.0, -788.0];
+        let [x, z] = [412.5, -787.5];
         let ground = DVec3::new(x.into(), height(x, z).into(), z.into());
         let from_near = orthographic(Camera::look_at(ground + DVec3::Y * 10.0, ground), 0.01);
         still(&mut renderer, &from_near);

@@ -62,6 +62,11 @@ impl Orientation {
         self.up == Self::PLAIN.up && self.scales == Self::PLAIN.scales
     }
 
+    /// The mesh's axis that is nearest to vertical.
+    pub(in crate::geometry) fn up_axis(self) -> usize {
+        Vec3::from(self.up.map(f32::from)).abs().max_position()
+    }
+
     fn with_scales(world_from_scaled: &Mat3, scales: [i8; 3]) -> Self {
         let [east, up, south] = [0, 1, 2].map(|axis| world_from_scaled.row(axis));
         let squared_level_scale = (east.length_squared() + south.length_squared()) / 2.0;

@@ -31,7 +31,7 @@ type Group = Vec<usize>;
 pub(in crate::geometry) enum Style {
     /// Each level has half the triangles, so that few more are drawn than needed.
     Smooth,
-    /// Each has a quarter, so that together they take a third of the memory. `up` is the mesh's thinnest axis.
+    /// Each has a quarter, so that together they take a third of the memory. `up` is the mesh's vertical axis.
     Compact { up: usize },
 }
 

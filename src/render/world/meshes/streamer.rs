@@ -185,8 +185,9 @@ impl Streamer {
             if stage.meshes.swap(&delivery, stage.tables, uploader)? {
                 swapped.push(bounds);
             }
+            // That frees the old version's rows for the next.
+            stage.tables.flush(uploader)?;
         }
-        stage.tables.flush(uploader)?;
         // A piece that found no room would find none the next time either.
         self.satisfied = swapped.is_empty().then_some(batch.lookouts);
         Ok(swapped)
