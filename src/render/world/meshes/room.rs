@@ -16,6 +16,7 @@ impl Room {
         Self { blocks: detail.blocks.into(), nodes: detail.nodes.into() }
     }
 
+    #[cfg(feature = "window")]
     pub fn typical_of(triangle_count: usize) -> Self {
         const OF_A_THOUSAND: Room = Room { blocks: 560, nodes: 90 };
         OF_A_THOUSAND.times(triangle_count as f64 / 1000.0)

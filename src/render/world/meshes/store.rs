@@ -116,6 +116,7 @@ impl Meshes {
     }
 
     /// Makes room at once for meshes of so many triangles in all, since a table is there twice while it grows.
+    #[cfg(feature = "window")]
     pub fn expect(&mut self, triangle_count: usize) {
         self.expected = Room::typical_of(triangle_count);
     }
