@@ -13,7 +13,14 @@ from pathlib import Path
 
 import numpy as np
 from gltf_io import Json, Writer
-from make_unique_city import LOT, add_buildings, add_ground, positive, random_buildings, set_on_lots
+from make_unique_city import (
+    LOT,
+    add_buildings,
+    add_ground,
+    positive,
+    random_buildings,
+    set_on_lots,
+)
 
 LOTS_ACROSS = 50
 TILE_SIZE = LOTS_ACROSS * LOT

@@ -164,10 +164,12 @@ impl Terrain {
             return Self { relief, ground: None, is_low, layings, parts: None };
         }
         let parts = Parts::of(mesh);
-        for part in parts.iter().filter(|part| is_low && stands(mesh, part, size.min_position())) {
-            part.iter().for_each(|&triangle| layings[triangle as usize] = Laying::Stands);
-        }
         let ground = Ground::find(mesh, &relief, &parts, &mut layings);
+        for part in parts.iter().filter(|_| is_low || ground.is_some()) {
+            if layings[part[0] as usize] != Laying::Ground && stands(mesh, part, size.min_position()) {
+                part.iter().for_each(|&triangle| layings[triangle as usize] = Laying::Stands);
+            }
+        }
         Self { relief, ground, is_low, layings, parts: Some(parts) }
     }
 }

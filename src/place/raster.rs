@@ -2,8 +2,9 @@
 
 use super::map::Rectangle;
 use super::polygon::edges_of;
-use crate::scene::{Bounds, Material, Mesh, Scene};
+use crate::scene::{Bounds, Instance, Material, Mesh, Scene};
 use glam::{DVec2, DVec3, I64Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 /// The cosine to the vertical under which a face is a wall.
 const MAX_WALL_COSINE: f64 = 0.25;
@@ -16,7 +17,7 @@ pub struct Face<'a> {
 }
 
 /// The triangles of the meshes that are wanted. A mesh that is repeated, such as a tree, is only two crossed walls across its box.
-pub fn faces(scene: &Scene, is_wanted: impl Fn(&Mesh) -> bool) -> impl Iterator<Item = Face<'_>> {
+pub fn faces(scene: &Scene, is_wanted: impl Fn(&Instance) -> bool) -> impl Iterator<Item = Face<'_>> {
     let mut uses = vec![0usize; scene.meshes.len()];
     scene.instances.iter().for_each(|instance| uses[instance.mesh as usize] += 1);
     let stand_in = |(mesh, uses): (&Mesh, usize)| {
@@ -24,8 +25,7 @@ pub fn faces(scene: &Scene, is_wanted: impl Fn(&Mesh) -> bool) -> impl Iterator<
         (uses > 1).then(|| (crossed_walls(&mesh.bounds()), largest.material))
     };
     let stand_ins: Vec<_> = scene.meshes.iter().zip(uses).map(stand_in).collect();
-    let wanted =
-        scene.instances.iter().filter(move |instance| is_wanted(&scene.meshes[instance.mesh as usize]));
+    let wanted = scene.instances.iter().filter(move |instance| is_wanted(instance));
     wanted.flat_map(move |instance| {
         let stand_in = stand_ins[instance.mesh as usize];
         let parts =
@@ -40,6 +40,16 @@ pub fn faces(scene: &Scene, is_wanted: impl Fn(&Mesh) -> bool) -> impl Iterator<
             corners: corners.map(place),
             material: &scene.materials[material as usize],
         })
+    })
+}
+
+/// Those of the instances whose boxes reach into `window`.
+pub fn faces_near(scene: &Scene, window: Rectangle) -> impl Iterator<Item = Face<'_>> {
+    let boxes: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
+    faces(scene, move |instance| {
+        let Bounds { min, max } = boxes[instance.mesh as usize].transformed(&instance.scene_from_mesh);
+        let plan = Rectangle::around([min, max].map(|corner| (scene.origin + corner.as_dvec3()).xz()));
+        !plan.intersection(window).is_empty()
     })
 }
 

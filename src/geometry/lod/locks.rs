@@ -3,8 +3,8 @@
 use super::drapes::drapes_within_mesh;
 use crate::geometry::cluster::CLUSTER_TRIANGLES;
 use crate::geometry::indexed_mesh::IndexedMesh;
-use crate::geometry::terrain::Terrain;
-use crate::geometry::topology::border_welds;
+use crate::geometry::terrain::{Laying, Terrain};
+use crate::geometry::topology::{Parts, border_welds};
 use crate::geometry::union_find::UnionFind;
 use crate::scene::Bounds;
 
@@ -31,6 +31,7 @@ impl Locks {
 
         if is_tile {
             lock_between_materials(mesh, &mut is_locked);
+            unlock_what_stands(mesh, terrain, &mut is_locked);
         }
 
         for &triangle in kept.iter().chain(&drapes_within_mesh(mesh, terrain)) {
@@ -39,6 +40,21 @@ impl Locks {
             }
         }
         Self { is_locked }
+    }
+}
+
+/// The foot of a house is a border and its eaves lie between materials, but no other tile meets them.
+fn unlock_what_stands(mesh: &IndexedMesh, terrain: &Terrain, is_locked: &mut [bool]) {
+    // A part that spans much of the tile is more than a house, and may well reach its edge.
+    const MAX_SPAN: f32 = 0.25;
+    let max_span = MAX_SPAN * mesh.bounds().half_size().max_element();
+    let is_house = |part: &&[u32]| {
+        terrain.layings[part[0] as usize] == Laying::Stands
+            && mesh.bounds_of(part).half_size().max_element() <= max_span
+    };
+    let houses = terrain.parts.iter().flat_map(Parts::iter).filter(is_house);
+    for weld in houses.flatten().flat_map(|&index| mesh.triangles[index as usize].welds(&mesh.vertices)) {
+        is_locked[weld as usize] = false;
     }
 }
 

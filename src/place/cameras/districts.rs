@@ -44,7 +44,7 @@ impl Districts {
         const MIN_WALL_HEIGHT: f32 = 2.0;
         const MIN_WALL_AREA: f64 = 2.5;
         let mut squares = FxHashMap::default();
-        for wall in faces(scene, |mesh| mesh.name != GROUND_MESH_NAME)
+        for wall in faces(scene, |instance| scene.meshes[instance.mesh as usize].name != GROUND_MESH_NAME)
             .filter(|face| face.is_of_building() && face.is_wall())
         {
             let bounds = Bounds::around(wall.corners.map(|corner| (corner - scene.origin).as_vec3()));

@@ -1,7 +1,7 @@
 //! Finds a spot on the ground with a long view between buildings.
 
 use crate::place::map::Rectangle;
-use crate::place::raster::{faces, lifted, square_of, squares_around};
+use crate::place::raster::{faces_near, lifted, square_of, squares_around};
 use crate::scene::{Camera, Scene};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -107,7 +107,7 @@ impl Plan {
         let squares = vec![nothing; (2 * reach + 1).pow(2) as usize];
         let mut plan = Self { squares, middle: square_of(point, SQUARE_SIZE), reach };
         let window = Rectangle::around([point]).grown(reach as f64 * SQUARE_SIZE);
-        for face in faces(scene, |_| true).filter(|face| !face.bounds().intersection(window).is_empty()) {
+        for face in faces_near(scene, window).filter(|face| !face.bounds().intersection(window).is_empty()) {
             let is_of_building = face.is_of_building();
             let [is_street, is_water] = ["Street", "Water"].map(|name| face.material.name == name);
             face.sample(window, SQUARE_SIZE, |key, point| {

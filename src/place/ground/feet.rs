@@ -2,7 +2,7 @@
 
 use super::{from_spade, to_spade};
 use crate::place::map::Rectangle;
-use crate::place::raster::{faces, squares_around};
+use crate::place::raster::{faces_near, squares_around};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -23,6 +23,8 @@ const MAX_STEP: f64 = 1.0;
 const MAX_SLOPE: f64 = 0.7;
 /// A square with nothing higher than this over the land is a road or a field of the model's own.
 const MAX_OPEN_HEIGHT: f64 = 2.0;
+/// Walls may reach this far down into a model's own ground.
+const MAX_SUNK_DEPTH: f64 = 3.0;
 /// The added ground stays this far under those.
 const DEPTH_UNDER_OPEN: f64 = 0.4;
 /// A model has ground of its own if it covers this share of its box, and this share of that is open.
@@ -68,15 +70,31 @@ impl Feet {
 
         let planes = by_walls.surface.barycentric();
         let land_at = |point: DVec3| planes.interpolate(|foot| foot.data().0.y, to_spade(point.xz()));
-        let is_open =
-            |square: &&Square| land_at(square.lowest).is_some_and(|y| square.top < y + MAX_OPEN_HEIGHT);
+        let is_within =
+            |square: &Square, height: f64| land_at(square.lowest).is_some_and(|y| square.top < y + height);
+        let is_open = |square: &&Square| is_within(square, MAX_OPEN_HEIGHT);
+        let is_field =
+            |square: &&Square| square.lowest_of_walls.is_none() && is_within(square, MAX_SUNK_DEPTH);
         let open: Vec<DVec3> = squares.values().filter(is_open).map(|square| square.lowest).collect();
         let covered = Rectangle::around(squares.values().map(|square| square.lowest.xz())).grown(size / 2.0);
         let cover = squares.len() as f64 * size * size / covered.size().element_product();
-        let has_own_ground =
-            cover >= MIN_OWN_COVER && open.len() as f64 >= MIN_OWN_OPEN * squares.len() as f64;
+        let has_own_ground = cover >= MIN_OWN_COVER
+            && open.len().max(squares.values().filter(is_field).count()) as f64
+                >= MIN_OWN_OPEN * squares.len() as f64;
         points.extend(open.iter().map(|point| point - DVec3::Y * DEPTH_UNDER_OPEN));
         Some(Self { has_own_ground, ..Self::through(points, core)? })
+    }
+
+    /// Whether a large model has ground of its own at each of a few places, which is far quicker to find than all its feet.
+    pub fn are_needless(scene: &Scene, core: Rectangle) -> bool {
+        const SAMPLE_REACH: f64 = 250.0;
+        let middles = core.corners().map(|corner| corner.midpoint(core.center()));
+        let has_own_ground = |&middle: &DVec2| {
+            Self::find(scene, Rectangle::around([middle]).grown(SAMPLE_REACH))
+                .is_some_and(|feet| feet.has_own_ground)
+        };
+        core.size().min_element() > 8.0 * SAMPLE_REACH
+            && [core.center()].iter().chain(&middles).all(has_own_ground)
     }
 
     fn through(mut points: Vec<DVec3>, core: Rectangle) -> Option<Self> {
@@ -103,7 +121,7 @@ fn square_size(scene: &Scene, core: Rectangle) -> f64 {
     let mut visits = BASE_VISITS;
     let mut area = 0.0;
     let mut length = 0.0;
-    for face in faces(scene, |_| true) {
+    for face in faces_near(scene, core) {
         let size = face.bounds().intersection(core).size().max(DVec2::ZERO);
         visits += VISITS_PER_FACE;
         length += size.element_sum();
@@ -115,7 +133,7 @@ fn square_size(scene: &Scene, core: Rectangle) -> f64 {
 fn survey(scene: &Scene, core: Rectangle, size: f64) -> FxHashMap<I64Vec2, Square> {
     let lower = |a: DVec3, b: DVec3| if b.y < a.y { b } else { a };
     let mut squares = FxHashMap::default();
-    for face in faces(scene, |_| true) {
+    for face in faces_near(scene, core) {
         let is_wall = face.is_wall();
         face.sample(core, size, |key, point| {
             let square =

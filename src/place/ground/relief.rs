@@ -32,6 +32,9 @@ impl From<Elevation> for Box<Terrain> {
 impl Relief {
     /// What the models of `scene` stand on. It is `None` if they have ground of their own, unless `is_needed`.
     pub fn under(scene: &Scene, core: Rectangle, is_needed: bool) -> Option<Self> {
+        if !is_needed && Feet::are_needless(scene, core) {
+            return None;
+        }
         let Some(feet) = Feet::find(scene, core) else { return Some(Self::Level(0.0)) };
         (is_needed || !feet.has_own_ground).then(|| Self::Feet(feet.into()))
     }
