@@ -74,6 +74,10 @@ impl Face<'_> {
         self.area_normal().y.abs() < MAX_WALL_COSINE * self.area()
     }
 
+    pub fn faces_up(&self) -> bool {
+        self.area_normal().y > 0.0
+    }
+
     pub fn center(&self) -> DVec3 {
         self.corners.iter().sum::<DVec3>() / 3.0
     }

@@ -282,9 +282,11 @@ impl View {
         let of_camera = if request.chunk.is_some() {
             Lookout::at(position)
         } else if camera.is_orthographic() {
-            Lookout { position, pixel_size, pixel_growth: 0.0 }
+            let radius = pixel_size
+                * camera.center.length().max((camera.size.as_dvec2() - camera.center).length()) as f32;
+            Lookout::Beam { position, direction: camera.forward().as_vec3(), radius, pixel_size }
         } else {
-            Lookout { position, pixel_size: 0.0, pixel_growth: pixel_size }
+            Lookout::Point { position, pixel_growth: pixel_size }
         };
         let queried = self.snow_queries.iter().flat_map(|query| query.some_points(MAX_QUERIED_PLACES));
         Ok(queried.map(|point| Lookout::at((point - origin).as_vec3())).chain([of_camera]).collect())

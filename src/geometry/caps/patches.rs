@@ -18,6 +18,8 @@ const MIN_CAP_COSINE: f32 = 0.53;
 const MIN_FEATHER_COSINE: f32 = 0.2;
 /// The cosine of the sharpest bend between faces that is still a curve: 20 degrees.
 const MIN_SMOOTH_COSINE: f32 = 0.94;
+/// What a piece has of a patch may be a small part of it. Wider than this, it is taken for land, which needs no cap.
+const MAX_CUT_WIDTH: f32 = 16.0;
 /// Even the sharpest corner of a face adds this much to its point's normal.
 const MIN_CORNER_ANGLE: f32 = 1e-6;
 /// Where along a border it is probed for walls, and how many nudges to its side.
@@ -107,6 +109,8 @@ struct PatchSize {
     perimeter: f32,
     /// False while all of it seems to be inside a solid.
     is_reached: bool,
+    /// It goes on in another piece of its mesh.
+    is_cut: bool,
 }
 
 impl PatchSize {
@@ -141,7 +145,7 @@ impl Patches {
 
         let patch_of = patches.connect();
         let overhead = Overhead::new(numbers.iter().map(|&number| upright(number)));
-        patches.measure(&patch_of, &overhead, nudge(&mesh.solid_bounds));
+        patches.measure(&patch_of, &overhead, nudge(&mesh.solid_bounds), own_count);
 
         let mut steep_normal_at = FxHashMap::default();
         for &number in &numbers {
@@ -205,13 +209,15 @@ impl Patches {
         }
     }
 
-    /// Sets each point's width and outward direction. A patch wholly inside a solid gets no width.
-    fn measure(&mut self, patch_of: &[u32], overhead: &Overhead, nudge: f32) {
+    /// Sets each point's width and outward direction. A patch wholly inside a solid gets no width, and nor
+    /// does open land that goes on in the halo, whose triangles are numbered from `own_count`.
+    fn measure(&mut self, patch_of: &[u32], overhead: &Overhead, nudge: f32, own_count: u32) {
         let mut sizes = vec![PatchSize::default(); self.faces.len()];
         let is_buried = |point: Vec3| overhead.buries(point + Vec3::Y * nudge);
         for (face, &patch) in self.faces.iter().zip(patch_of) {
             let size = &mut sizes[patch as usize];
             size.area += area(face.corners);
+            size.is_cut |= face.source >= own_count;
             size.is_reached = size.is_reached || !is_buried(centroid(face.corners));
             for edge in (0..3).filter(|&edge| face.is_border[edge]) {
                 let [from, to] = face.edge(edge);
@@ -234,7 +240,8 @@ impl Patches {
         }
         for (face, &patch) in self.faces.iter().zip(patch_of) {
             let size = &sizes[patch as usize];
-            let width = if size.is_reached { size.width() } else { 0.0 };
+            let is_open_land = size.is_cut && size.width() > MAX_CUT_WIDTH;
+            let width = if size.is_reached && !is_open_land { size.width() } else { 0.0 };
             face.points.iter().for_each(|&point| self.points[point].width = width);
         }
         for point in &mut self.points {

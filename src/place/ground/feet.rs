@@ -30,6 +30,8 @@ const DEPTH_UNDER_OPEN: f64 = 0.4;
 /// A model has ground of its own if it covers this share of its box, and this share of that is open.
 const MIN_OWN_COVER: f64 = 0.45;
 const MIN_OWN_OPEN: f64 = 0.25;
+/// In a dense town little is open, but this share has something to walk on at the feet of its walls.
+const MIN_OWN_FLOOR: f64 = 0.8;
 /// The land returns to its usual height this many sizes of the model away.
 const RIM_DISTANCE: f64 = 2.0;
 
@@ -54,6 +56,8 @@ impl HasPosition for Foot {
 struct Square {
     lowest: DVec3,
     lowest_of_walls: Option<DVec3>,
+    /// Of what faces up.
+    lowest_floor: f64,
     top: f64,
 }
 
@@ -70,17 +74,18 @@ impl Feet {
 
         let planes = by_walls.surface.barycentric();
         let land_at = |point: DVec3| planes.interpolate(|foot| foot.data().0.y, to_spade(point.xz()));
-        let is_within =
-            |square: &Square, height: f64| land_at(square.lowest).is_some_and(|y| square.top < y + height);
-        let is_open = |square: &&Square| is_within(square, MAX_OPEN_HEIGHT);
-        let is_field =
-            |square: &&Square| square.lowest_of_walls.is_none() && is_within(square, MAX_SUNK_DEPTH);
+        let is_open =
+            |square: &&Square| land_at(square.lowest).is_some_and(|y| square.top < y + MAX_OPEN_HEIGHT);
+        let has_floor = |square: &&Square| {
+            land_at(square.lowest).is_some_and(|y| square.lowest_floor < y + MAX_SUNK_DEPTH)
+        };
         let open: Vec<DVec3> = squares.values().filter(is_open).map(|square| square.lowest).collect();
         let covered = Rectangle::around(squares.values().map(|square| square.lowest.xz())).grown(size / 2.0);
         let cover = squares.len() as f64 * size * size / covered.size().element_product();
-        let has_own_ground = cover >= MIN_OWN_COVER
-            && open.len().max(squares.values().filter(is_field).count()) as f64
-                >= MIN_OWN_OPEN * squares.len() as f64;
+        let share = |count: usize| count as f64 / squares.len() as f64;
+        let has_open_land = share(open.len()) >= MIN_OWN_OPEN;
+        let has_floor_throughout = share(squares.values().filter(has_floor).count()) >= MIN_OWN_FLOOR;
+        let has_own_ground = cover >= MIN_OWN_COVER && (has_open_land || has_floor_throughout);
         points.extend(open.iter().map(|point| point - DVec3::Y * DEPTH_UNDER_OPEN));
         Some(Self { has_own_ground, ..Self::through(points, core)? })
     }
@@ -135,11 +140,19 @@ fn survey(scene: &Scene, core: Rectangle, size: f64) -> FxHashMap<I64Vec2, Squar
     let mut squares = FxHashMap::default();
     for face in faces_near(scene, core) {
         let is_wall = face.is_wall();
+        let is_floor = !is_wall && face.faces_up();
         face.sample(core, size, |key, point| {
-            let square =
-                squares.entry(key).or_insert(Square { lowest: point, lowest_of_walls: None, top: point.y });
+            let square = squares.entry(key).or_insert(Square {
+                lowest: point,
+                lowest_of_walls: None,
+                lowest_floor: f64::MAX,
+                top: point.y,
+            });
             square.lowest = lower(square.lowest, point);
             square.top = square.top.max(point.y);
+            if is_floor {
+                square.lowest_floor = square.lowest_floor.min(point.y);
+            }
             if is_wall {
                 square.lowest_of_walls = Some(lower(square.lowest_of_walls.unwrap_or(point), point));
             }

@@ -22,25 +22,36 @@ const ERROR_STEP: f32 = 1.189;
 /// Of the room. The rest is for pieces that are there twice while they are swapped, and for gaps.
 pub(super) const FILLED_SHARE: f64 = 0.85;
 
-/// A place that the world is seen from, or near which its snow is asked for.
+/// How much a pixel grows with each metre, where no camera says so: about as at 1080p.
+const USUAL_PIXEL_GROWTH: f32 = 1e-3;
+
+/// Where the world is seen from, or its snow is asked for. Positions are relative to the scene's origin.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Lookout {
-    /// Relative to the scene's origin.
-    pub position: Vec3,
-    /// The size of a pixel there, and how much it grows with each metre from there.
-    pub pixel_size: f32,
-    pub pixel_growth: f32,
+pub(crate) enum Lookout {
+    /// A pixel grows by so much with each metre from there.
+    Point { position: Vec3, pixel_growth: f32 },
+    /// Of an orthographic camera. Pixels have one size within `radius` of its axis, and count as larger beyond.
+    Beam { position: Vec3, direction: Vec3, radius: f32, pixel_size: f32 },
 }
 
 impl Lookout {
     /// For work that has no pixels, and needs all that is near.
     pub fn at(position: Vec3) -> Self {
-        Self { position, pixel_size: 0.0, pixel_growth: 1e-3 }
+        Self::Point { position, pixel_growth: USUAL_PIXEL_GROWTH }
     }
 
     fn pixel_size_on(&self, bounds: &Bounds) -> f32 {
-        let distance = (bounds.min - self.position).max(self.position - bounds.max).max(Vec3::ZERO).length();
-        self.pixel_size + self.pixel_growth * distance
+        match *self {
+            Self::Point { position, pixel_growth } => {
+                let outside = (bounds.min - position).max(position - bounds.max).max(Vec3::ZERO);
+                pixel_growth * outside.length()
+            }
+            Self::Beam { position, direction, radius, pixel_size } => {
+                let from_axis = (bounds.center() - position).reject_from_normalized(direction).length();
+                let outside = (from_axis - radius - bounds.half_size().length()).max(0.0);
+                pixel_size + USUAL_PIXEL_GROWTH * outside
+            }
+        }
     }
 }
 

@@ -10,8 +10,8 @@ use crate::render::world::meshes::{Extras, Lookout, Stage};
 /// Its row, its index, a spare slot for some, and its part of a tree.
 const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + size_of::<NodeRow>() / 2;
 
-/// In a world that does not fit, textures get at least this part of the budget if they need it.
-const MIN_TEXTURE_DIVISOR: u64 = 8;
+/// In a world that does not fit, textures and geometry can each have at least this part of the budget.
+const MIN_SHARE_DIVISOR: u64 = 8;
 
 impl World {
     /// The first update.
@@ -60,9 +60,11 @@ impl World {
         let needed = textures + self.meshes.full_bytes() + self.instance_bytes();
         self.texture_budget = match budget.checked_sub(needed) {
             Some(spare) => textures + spare / 2,
-            None => textures
-                .min(budget / MIN_TEXTURE_DIVISOR)
-                .max((budget as f64 * textures as f64 / needed as f64) as u64),
+            None => {
+                let in_proportion = (budget as f64 * textures as f64 / needed as f64) as u64;
+                let least = budget / MIN_SHARE_DIVISOR;
+                in_proportion.clamp(least.min(textures), budget - least)
+            }
         };
         self.materials.set_texture_budget(self.texture_budget);
     }
