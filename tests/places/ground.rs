@@ -182,6 +182,23 @@ fn ground_is_laid_through_the_feet_of_buildings_on_a_hill() {
 }
 
 #[test]
+fn a_dense_town_that_is_sunk_into_its_own_ground_gets_no_other() {
+    let lots = (0..144).map(|lot| [lot % 12, lot / 12].map(|step| 16.0 * f64::from(step) - 88.0));
+    let mut boxes: Vec<_> = lots.map(|middle| (middle, 13.0, -2.5)).collect();
+    let gets_ground = |city: serde_json::Value| {
+        let scene = Folder::new().load("town.city.json", city.to_string(), &[]).unwrap();
+        !scene.place.surroundings.is_empty()
+    };
+    assert!(gets_ground(city_of(&boxes)));
+
+    // Of the first box only the top is kept, which lies at zero.
+    boxes.insert(0, ([0.0, 0.0], 196.0, -10.0));
+    let mut city = city_of(&boxes);
+    city["CityObjects"]["0"]["geometry"][0]["boundaries"].as_array_mut().unwrap().truncate(1);
+    assert!(!gets_ground(city));
+}
+
+#[test]
 fn the_cameras_see_the_town_and_the_street_camera_stands_in_its_street() {
     let mut osm = Osm::default();
     osm.line([[-150.0, 0.0], [150.0, 0.0]], "highway=residential");
