@@ -70,7 +70,7 @@ struct LevelRow {
 // A child with this bit is a leaf: the slot of an instance, or the number of a triangle above so many bits for how many
 // more follow it. Any other is the count of rows from its parent on, or 0 if it is missing.
 const uint TREE_LEAF = 1u << 31;
-const uint LEAF_COUNT_BITS = 2;
+const uint LEAF_COUNT_BITS = 3;
 
 // A node of a bounding volume hierarchy. Its four children's boxes have a byte for each side: a share of its own.
 struct NodeRow {

@@ -87,6 +87,7 @@ impl BoxTree {
     }
 }
 
+#[inline]
 pub(super) fn boxes_meet(a: &Bounds, b: &Bounds) -> bool {
     a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
 }

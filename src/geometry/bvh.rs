@@ -19,8 +19,18 @@ const LARGE_LEAF_SHARE: f32 = 0.25;
 const MAX_UNEVEN_DEPTH: u32 = 14;
 /// Fewer leaves are not worth a second thread.
 const MIN_PARALLEL_LEAVES: usize = 4096;
-/// Two triangles are quicker to test than their boxes, if one box around both has this share of the area.
-const MAX_SHARED_AREA: f32 = 0.8;
+
+/// When triangles in a row share a leaf.
+#[derive(Clone, Copy)]
+struct Sharing {
+    max_triangles: u32,
+    /// Of the box around them, as a share of the area of their own boxes.
+    max_area: f32,
+}
+
+/// Where they are quicker to test than their boxes.
+const QUICK_LEAVES: Sharing = Sharing { max_triangles: 4, max_area: 0.8 };
+const COMPACT_LEAVES: Sharing = Sharing { max_triangles: 1 << LEAF_COUNT_BITS, max_area: f32::INFINITY };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Leaf {
@@ -48,36 +58,39 @@ pub(crate) fn build(leaves: &mut [Leaf]) -> Vec<NodeRow> {
 pub(super) fn sort_into_leaves(triangles: &mut [Triangle], vertices: &[Vertex]) {
     let mut placed: Vec<_> =
         triangles.iter().map(|&triangle| (centroid(triangle.positions(vertices)), triangle)).collect();
-    sort_into_runs(&mut placed, 1 << LEAF_COUNT_BITS);
+    sort_into_runs(&mut placed, QUICK_LEAVES.max_triangles as usize);
     for (triangle, (_, sorted)) in triangles.iter_mut().zip(placed) {
         *triangle = sorted;
     }
 }
 
-/// Over its finest triangles, but for backdrops. A compact tree takes a third of the room, and is slower to walk.
+/// Over its finest triangles, but for backdrops. A compact tree takes a sixth of the room, and is slower to walk.
 pub(super) fn build_for_mesh(geometry: &MeshGeometry, is_compact: bool) -> Vec<NodeRow> {
     if !is_compact {
-        return build(&mut leaves_of(geometry, 0..geometry.finest_triangles().len(), MAX_SHARED_AREA));
+        return build(&mut leaves_of(geometry, 0..geometry.finest_triangles().len(), QUICK_LEAVES));
     }
     // The triangles of a cluster are in such an order that any few in a row lie together.
-    let clusters =
-        geometry.finest_clusters().map(|cluster| leaves_of(geometry, cluster.triangles(), f32::INFINITY));
-    let mut clusters: Vec<_> = clusters.filter(|leaves| !leaves.is_empty()).collect();
-    let as_leaf = |(leaves, word): (&mut Vec<Leaf>, u32)| Leaf { bounds: Branch::of(leaves).bounds, word };
-    let mut nodes = build(&mut clusters.iter_mut().zip(0..).map(as_leaf).collect::<Vec<_>>());
+    let leaves = geometry.finest_clusters().map(|cluster| leaves_of(geometry, cluster.triangles(), COMPACT_LEAVES));
+    // Each twig becomes a full node.
+    let mut twigs: Vec<Vec<Leaf>> = Vec::new();
+    for of_cluster in leaves {
+        twigs.extend(of_cluster.chunks(CHILDREN).map(<[Leaf]>::to_vec));
+    }
+    let as_leaf = |(twig, word): (&mut Vec<Leaf>, u32)| Leaf { bounds: Branch::of(twig).bounds, word };
+    let mut nodes = build(&mut twigs.iter_mut().zip(0..).map(as_leaf).collect::<Vec<_>>());
     for parent in 0..nodes.len() {
         for place in 0..CHILDREN {
-            if let Some(cluster) = nodes[parent].children[place].checked_sub(TREE_LEAF) {
+            if let Some(twig) = nodes[parent].children[place].checked_sub(TREE_LEAF) {
                 nodes[parent].children[place] = (nodes.len() - parent) as u32;
-                add_full_nodes(Branch::of(&mut clusters[cluster as usize]), &mut nodes);
+                let twig = Branch::of(&mut twigs[twig as usize]);
+                nodes.push(node_around(twig.bounds, &twig.split_into_children(false)));
             }
         }
     }
     nodes
 }
 
-/// Triangles in a row share a leaf if its box has at most `max_shared_area` times the area of theirs.
-fn leaves_of(geometry: &MeshGeometry, numbers: Range<usize>, max_shared_area: f32) -> Vec<Leaf> {
+fn leaves_of(geometry: &MeshGeometry, numbers: Range<usize>, sharing: Sharing) -> Vec<Leaf> {
     const COUNT_MASK: u32 = (1 << LEAF_COUNT_BITS) - 1;
     let mut leaves: Vec<Leaf> = Vec::new();
     for (triangle, number) in geometry.triangles[numbers.clone()].iter().zip(numbers.start as u32..) {
@@ -86,9 +99,9 @@ fn leaves_of(geometry: &MeshGeometry, numbers: Range<usize>, max_shared_area: f3
         }
         let bounds = Bounds::around(triangle.positions(&geometry.vertices));
         let can_share = |last: &&mut Leaf| {
-            let others = last.word & COUNT_MASK;
-            let has_room = others < COUNT_MASK && (last.word >> LEAF_COUNT_BITS) + others + 1 == number;
-            has_room && area(last.bounds.union(bounds)) / max_shared_area <= area(last.bounds) + area(bounds)
+            let count = (last.word & COUNT_MASK) + 1;
+            let has_room = count < sharing.max_triangles && (last.word >> LEAF_COUNT_BITS) + count == number;
+            has_room && area(last.bounds.union(bounds)) / sharing.max_area <= area(last.bounds) + area(bounds)
         };
         match leaves.last_mut().filter(can_share) {
             Some(last) => *last = Leaf { bounds: last.bounds.union(bounds), word: last.word + 1 },
@@ -96,21 +109,6 @@ fn leaves_of(geometry: &MeshGeometry, numbers: Range<usize>, max_shared_area: f3
         }
     }
     leaves
-}
-
-/// Takes the leaves in their order, four to a node.
-fn add_full_nodes(Branch { leaves, bounds }: Branch, nodes: &mut Vec<NodeRow>) {
-    let mut leaves_per_child = 1;
-    while leaves_per_child * CHILDREN < leaves.len() {
-        leaves_per_child *= CHILDREN;
-    }
-    let children: Vec<Branch> = leaves.chunks_mut(leaves_per_child).map(Branch::of).collect();
-    let own = nodes.len();
-    nodes.push(node_around(bounds, &children));
-    for (place, child) in children.into_iter().enumerate().filter(|(_, child)| child.leaves.len() > 1) {
-        nodes[own].children[place] = (nodes.len() - own) as u32;
-        add_full_nodes(child, nodes);
-    }
 }
 
 /// Half of its surface. The chance that a ray enters a box goes with that.

@@ -38,7 +38,7 @@ impl MeshGeometry {
     ) -> Self {
         let (mut mesh, numbers, is_own) = pieces.flatten_with_halo(piece);
         let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
-        decals::layer_triangles(&mut mesh);
+        decals::layer_triangles(&mut mesh, &terrain.parts);
 
         let draped = contacts.draped.iter().map(|&number| numbers.partition_point(|&other| other < number));
         let of_halo = (0..is_own.len()).filter(|&index| !is_own[index]);

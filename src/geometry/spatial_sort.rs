@@ -14,7 +14,12 @@ pub(crate) fn sort_into_runs<T: Send>(items: &mut [(Vec3, T)], run: usize) {
     let is_parallel = items.len() >= MIN_PARALLEL_ITEMS;
     let axis = Bounds::around(items.iter().map(|(position, _)| *position)).half_size().max_position();
     let middle = first_half_length(items.len(), run);
-    items.select_nth_unstable_by(middle, |(a, _), (b, _)| a[axis].total_cmp(&b[axis]));
+    // Choosing the axis in each comparison would take as long as comparing.
+    match axis {
+        0 => items.select_nth_unstable_by(middle, |(a, _), (b, _)| a.x.total_cmp(&b.x)),
+        1 => items.select_nth_unstable_by(middle, |(a, _), (b, _)| a.y.total_cmp(&b.y)),
+        _ => items.select_nth_unstable_by(middle, |(a, _), (b, _)| a.z.total_cmp(&b.z)),
+    };
     let (low, high) = items.split_at_mut(middle);
     if is_parallel {
         rayon::join(|| sort_into_runs(low, run), || sort_into_runs(high, run));

@@ -134,8 +134,7 @@ pub(super) struct Terrain {
     pub is_low: bool,
     /// For each triangle.
     pub layings: Vec<Laying>,
-    /// Its connected parts, unless it is too small to have ground.
-    pub parts: Option<Parts>,
+    pub parts: Parts,
 }
 
 /// How a triangle bears on the ground.
@@ -160,17 +159,17 @@ impl Terrain {
         let size = mesh_bounds.half_size();
         let is_low = size.min_element() <= MAX_LOW_HEIGHT * size.max_element();
         let mut layings = vec![Laying::Lies; mesh.triangles.len()];
-        if mesh.triangles.len() < MIN_GROUND_TRIANGLES {
-            return Self { relief, ground: None, is_low, layings, parts: None };
-        }
         let parts = Parts::of(mesh);
+        if mesh.triangles.len() < MIN_GROUND_TRIANGLES {
+            return Self { relief, ground: None, is_low, layings, parts };
+        }
         let ground = Ground::find(mesh, &relief, &parts, &mut layings);
         for part in parts.iter().filter(|_| is_low || ground.is_some()) {
             if layings[part[0] as usize] != Laying::Ground && stands(mesh, part, size.min_position()) {
                 part.iter().for_each(|&triangle| layings[triangle as usize] = Laying::Stands);
             }
         }
-        Self { relief, ground, is_low, layings, parts: Some(parts) }
+        Self { relief, ground, is_low, layings, parts }
     }
 }
 

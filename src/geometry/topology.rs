@@ -48,27 +48,51 @@ pub(super) struct Parts {
 }
 
 impl Parts {
+    /// Of a whole mesh, in which a weld is the index of one of its vertices.
     pub fn of(mesh: &IndexedMesh) -> Self {
+        Self::joined_at(mesh, mesh.vertices.iter().map(|vertex| vertex.weld))
+    }
+
+    /// Of triangles that were cut out of a larger mesh, and keep its welds.
+    pub fn of_group(group: &IndexedMesh) -> Self {
+        let mut first_at_weld = FxHashMap::with_capacity_and_hasher(group.vertices.len(), Default::default());
+        let vertices = group.vertices.iter().zip(0..);
+        Self::joined_at(group, vertices.map(|(vertex, index)| *first_at_weld.entry(vertex.weld).or_insert(index)))
+    }
+
+    /// `twins` names, for each vertex, the first at its position.
+    fn joined_at(mesh: &IndexedMesh, twins: impl Iterator<Item = u32>) -> Self {
         let mut sets = UnionFind::new(mesh.vertices.len());
-        let mut first_at_weld = FxHashMap::with_capacity_and_hasher(mesh.vertices.len(), Default::default());
-        for (vertex, index) in mesh.vertices.iter().zip(0..) {
-            sets.join(*first_at_weld.entry(vertex.weld).or_insert(index), index);
-        }
+        twins.zip(0..).for_each(|(twin, index)| sets.join(index, twin));
         for triangle in &mesh.triangles {
             sets.join_all(&triangle.corners);
         }
         let part_of: Vec<u32> =
             mesh.triangles.iter().map(|triangle| sets.find(triangle.corners[0])).collect();
-        let mut keyed: Vec<u64> =
-            part_of.iter().zip(0..).map(|(&part, index)| u64::from(part) << 32 | index).collect();
-        keyed.par_sort_unstable();
-        Self { part_of, sorted: keyed.into_iter().map(|key| key as u32).collect() }
+        Self { sorted: counting_sort(&part_of, mesh.vertices.len()), part_of }
     }
 
     /// The indices of each part's triangles.
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
         self.sorted.chunk_by(|&a, &b| self.part_of[a as usize] == self.part_of[b as usize])
     }
+}
+
+/// The indices of `keys`, in the order of those. All are less than `key_count`.
+fn counting_sort(keys: &[u32], key_count: usize) -> Vec<u32> {
+    let mut next_places = vec![0; key_count];
+    keys.iter().for_each(|&key| next_places[key as usize] += 1);
+    let mut total = 0;
+    for place in &mut next_places {
+        total += std::mem::replace(place, total);
+    }
+    let mut sorted = vec![0; keys.len()];
+    for (&key, index) in keys.iter().zip(0..) {
+        let place: &mut u32 = &mut next_places[key as usize];
+        sorted[*place as usize] = index;
+        *place += 1;
+    }
+    sorted
 }
 
 /// For each vertex, the lowest of its island: the triangles that hang together without a seam.

@@ -12,6 +12,7 @@ impl UnionFind {
     }
 
     /// The item that stands for the set of `item`.
+    #[inline]
     pub fn find(&mut self, mut item: u32) -> u32 {
         while self.parent(item) != item {
             // Path halving keeps later searches short.
@@ -22,12 +23,14 @@ impl UnionFind {
         item
     }
 
+    #[inline]
     pub fn join(&mut self, a: u32, b: u32) {
         let root_of_a = self.find(a);
         let root_of_b = self.find(b);
         self.parents[root_of_a as usize] = root_of_b;
     }
 
+    #[inline]
     pub fn join_all(&mut self, items: &[u32]) {
         for pair in items.windows(2) {
             self.join(pair[0], pair[1]);

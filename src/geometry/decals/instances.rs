@@ -186,7 +186,7 @@ fn judge(touches: &[Touch], pieces: &ScenePieces) -> Vec<Contest> {
 /// Of the patches that some triangles are in. Each is named by a piece, the same for all, and its number in the mesh.
 fn patch_sizes(triangles: &[(usize, u32)], pieces: &ScenePieces) -> Vec<PatchSize> {
     let (piece, _) = triangles[0];
-    let (mesh, numbers) = pieces.flatten(piece);
+    let (mesh, numbers) = pieces.flatten_positions(piece);
     let patches = Patches::of(&mesh.vertices, &mesh.triangles);
     let index_of = |number: u32| numbers.partition_point(|&other| other < number) as u32;
     triangles.iter().map(|&(_, number)| patches.size_at(index_of(number))).collect()

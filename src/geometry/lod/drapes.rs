@@ -29,11 +29,11 @@ fn are_draped(layings: [Laying; 2]) -> bool {
 
 /// The triangles of the mesh that lie on its ground, and those of the ground beneath them.
 pub(super) fn drapes_within_mesh(mesh: &IndexedMesh, terrain: &Terrain) -> Vec<u32> {
-    let (Some(ground), Some(parts)) = (&terrain.ground, &terrain.parts) else { return Vec::new() };
+    let Some(ground) = &terrain.ground else { return Vec::new() };
     let is_ground = |triangle: u32| terrain.layings[triangle as usize] == Laying::Ground;
     let may_lie = |triangle: u32| terrain.layings[triangle as usize] != Laying::Stands;
     let surface_of = |triangle: u32| {
-        (parts.part_of[triangle as usize], mesh.triangles[triangle as usize].flags.material())
+        (terrain.parts.part_of[triangle as usize], mesh.triangles[triangle as usize].flags.material())
     };
     // Each pair is of two surfaces, so one surface need not search. The first of the ground is usually the largest.
     let triangles = 0..mesh.triangles.len() as u32;
@@ -84,7 +84,7 @@ struct Survey {
 
 impl Survey {
     fn of(pieces: &ScenePieces, piece: usize) -> Self {
-        let (mesh, numbers) = pieces.flatten(piece);
+        let (mesh, numbers) = pieces.flatten_positions(piece);
         let terrain = Terrain::of(&mesh, &pieces.mesh_bounds(piece));
         let role = role(&terrain);
         let mut layings: Vec<_> = numbers.into_iter().zip(terrain.layings).collect();

@@ -54,7 +54,7 @@ impl<'a> Foliage<'a> {
         let corners = |&triangle: &u32| piece.triangles[triangle as usize].corners;
         let is_loose = |part: &&[u32]| !part.iter().flat_map(corners).any(|vertex| locks[vertex as usize]);
         let mut leaves: Vec<_> =
-            Parts::of(piece).iter().filter(is_loose).map(|part| Leaf::new(piece, part)).collect();
+            Parts::of_group(piece).iter().filter(is_loose).map(|part| Leaf::new(piece, part)).collect();
         leaves.retain(|leaf| leaf.area > 0.0);
         leaves.sort_by(|a, b| a.area.total_cmp(&b.area));
         let median_area = leaves.get(leaves.len() / 2)?.area;

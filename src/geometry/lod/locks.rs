@@ -4,7 +4,7 @@ use super::drapes::drapes_within_mesh;
 use crate::geometry::cluster::CLUSTER_TRIANGLES;
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::terrain::{Laying, Terrain};
-use crate::geometry::topology::{Parts, border_welds};
+use crate::geometry::topology::border_welds;
 use crate::geometry::union_find::UnionFind;
 use crate::scene::Bounds;
 
@@ -52,7 +52,7 @@ fn unlock_what_stands(mesh: &IndexedMesh, terrain: &Terrain, is_locked: &mut [bo
         terrain.layings[part[0] as usize] == Laying::Stands
             && mesh.bounds_of(part).half_size().max_element() <= max_span
     };
-    let houses = terrain.parts.iter().flat_map(Parts::iter).filter(is_house);
+    let houses = terrain.parts.iter().filter(is_house);
     for weld in houses.flatten().flat_map(|&index| mesh.triangles[index as usize].welds(&mesh.vertices)) {
         is_locked[weld as usize] = false;
     }

@@ -9,6 +9,7 @@ use crate::geometry::material_sampler::MaterialSampler;
 use crate::geometry::triangle::Triangle;
 use crate::geometry::vertex::{Vertex, position_adapter, unpack_direction};
 use meshopt::SimplifyOptions;
+use rustc_hash::FxHashMap;
 
 /// What a change of each attribute counts for, beside one of position.
 const NORMAL_WEIGHT: f32 = 0.15;
@@ -115,13 +116,17 @@ fn collapse_edges(
 ) -> Option<(Vec<u32>, f32)> {
     let indices: Vec<u32> = piece.triangles.iter().flat_map(|triangle| triangle.corners).collect();
     let target_triangles = (piece.triangles.len() / shrinkage).next_multiple_of(CLUSTER_TRIANGLES);
+    let attributes = attributes(piece, sampler);
+    // The simplifier spends no time on an attribute without weight.
+    let varies = |index: usize| attributes.iter().any(|vertex| vertex[index] != attributes[0][index]);
+    let weights: Attributes = std::array::from_fn(|index| if varies(index) { WEIGHTS[index] } else { 0.0 });
     let mut error = 0.0;
     // Flat shading puts a seam on every edge, and only the permissive mode collapses across seams.
     let kept = meshopt::simplify_with_attributes_and_locks(
         &indices,
         &position_adapter(&piece.vertices)?,
-        attributes(piece, sampler).as_flattened(),
-        &WEIGHTS,
+        attributes.as_flattened(),
+        &weights,
         size_of::<Attributes>(),
         locks,
         3 * target_triangles,
@@ -134,18 +139,14 @@ fn collapse_edges(
 
 /// The triangles with only the vertices that they use, and the index that each of those had.
 fn cut_out(vertices: &[Vertex], mut triangles: Vec<Triangle>) -> (IndexedMesh, Vec<u32>) {
-    let mut corners: Vec<(u32, &mut u32)> = triangles
-        .iter_mut()
-        .flat_map(|triangle| &mut triangle.corners)
-        .map(|corner| (*corner, corner))
-        .collect();
-    corners.sort_unstable_by_key(|&(vertex, _)| vertex);
     let mut used = Vec::new();
-    for (vertex, corner) in corners {
-        if used.last() != Some(&vertex) {
-            used.push(vertex);
-        }
-        *corner = used.len() as u32 - 1;
+    let mut new_index_of = FxHashMap::with_capacity_and_hasher(triangles.len(), Default::default());
+    for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
+        let index = *corner;
+        *corner = *new_index_of.entry(index).or_insert_with(|| {
+            used.push(index);
+            used.len() as u32 - 1
+        });
     }
     let vertices = used.iter().map(|&index| vertices[index as usize]).collect();
     (IndexedMesh { vertices, triangles }, used)

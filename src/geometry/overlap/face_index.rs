@@ -51,13 +51,18 @@ impl<'a> FaceIndex<'a> {
         }
     }
 
+    /// The indices of all triangles, in an order in which one search takes nearly the same path as the last.
+    pub fn neighbours_in_turn(&self) -> Vec<u32> {
+        self.trees.each_ref().map(BoxTree::items).concat()
+    }
+
     pub fn face(&self, index: u32, placement: Option<&Affine3>) -> Option<Face> {
         let triangle = &self.triangles[index as usize];
         Face::new(index, triangle.flags, triangle.positions(self.vertices), placement)
     }
 
     /// Visits the faces that overlap `face` and can be seen from the same side, until `visit` breaks.
-    /// `placement` takes this mesh into the space of `face`.
+    /// `placement` takes this mesh into the space of `face`. Without one, `face` is of this mesh.
     pub fn search(
         &self,
         face: &Face,
@@ -75,7 +80,9 @@ impl<'a> FaceIndex<'a> {
             }
             tests_left -= 1;
             let corners = self.triangles[index as usize].positions(self.vertices);
-            if prism.may_meet_triangle(corners)
+            let is_itself = placement.is_none() && index == face.index;
+            if !is_itself
+                && prism.may_meet_triangle(corners)
                 && let Some(heights) = prism.heights_of(corners)
                 && let Some(other) = self.face(index, placement)
                 && are_seen_together(face, &other, search.min_cosine)

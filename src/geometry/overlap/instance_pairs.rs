@@ -91,7 +91,7 @@ impl TouchingInstances<'_> {
         pairs.par_sort_by_key(smaller_piece);
         let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| smaller_piece(a) == smaller_piece(b)).collect();
         let found = map_in_turn(groups.len(), |group| {
-            let (mesh, numbers) = self.pieces.flatten(smaller_piece(&groups[group][0]));
+            let (mesh, numbers) = self.pieces.flatten_positions(smaller_piece(&groups[group][0]));
             let faces = Indexed { index: FaceIndex::new(&mesh.vertices, &mesh.triangles), numbers: &numbers };
             let pairs = groups[group].par_iter().with_min_len(MIN_PARALLEL_PAIRS);
             let found = pairs

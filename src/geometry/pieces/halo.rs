@@ -9,6 +9,7 @@ use crate::geometry::box_tree::boxes_meet;
 use crate::geometry::triangle::centroid;
 use crate::geometry::vertex::position_key;
 use crate::scene::Bounds;
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
@@ -28,8 +29,14 @@ pub(super) fn halo_of(piece: &Piece, siblings: &[Piece], source: &SourceMesh) ->
     let core = Bounds::around(own_triangles().map(centroid));
     let core = core.grown(2.0 * MARGIN * core.half_size().max_element());
     let reach = piece.bounds.union(core);
-    let mut takers_at = FxHashMap::with_capacity_and_hasher(piece.triangle_count, Default::default());
-    takers_at.extend(own_triangles().flatten().map(|position| (position_key(position), 0_u8)));
+    let is_neighbour = |sibling: &&Piece| !std::ptr::eq(*sibling, piece) && boxes_meet(&sibling.bounds, &reach);
+    let neighbours: Vec<&Piece> = siblings.iter().filter(is_neighbour).collect();
+    let may_be_shared = |corners: &[Vec3; 3]| {
+        let bounds = Bounds::around(*corners);
+        neighbours.iter().any(|neighbour| boxes_meet(&neighbour.bounds, &bounds))
+    };
+    let shared_positions = own_triangles().filter(may_be_shared).flatten();
+    let mut takers_at: FxHashMap<_, u8> = shared_positions.map(|position| (position_key(position), 0)).collect();
 
     let mut halo = Vec::new();
     let mut others_left = piece.triangle_count;
@@ -51,8 +58,8 @@ pub(super) fn halo_of(piece: &Piece, siblings: &[Piece], source: &SourceMesh) ->
         halo.extend(is_taken.then_some(number));
         ControlFlow::Continue(())
     };
-    for sibling in siblings.iter().filter(|&sibling| !std::ptr::eq(sibling, piece)) {
-        let _ = sibling.tree(source).search(|bounds| boxes_meet(bounds, &reach), &mut consider);
+    for neighbour in neighbours {
+        let _ = neighbour.tree(source).search(|bounds| boxes_meet(bounds, &reach), &mut consider);
     }
     halo
 }

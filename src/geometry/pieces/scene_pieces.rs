@@ -3,7 +3,7 @@
 use super::halo::halo_of;
 use super::piece::{MIN_COMMON_INSTANCES, Piece};
 use super::source::SourceMesh;
-use crate::geometry::flatten::flatten;
+use crate::geometry::flatten::{Keep, flatten};
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::material_sampler::MaterialSampler;
 use crate::scene::{Bounds, Instance, Mesh};
@@ -82,13 +82,13 @@ impl<'a> ScenePieces<'a> {
         self.siblings(piece).iter().map(|sibling| sibling.bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// A piece to work on, and the numbers that its triangles have in their mesh.
-    pub fn flatten(&self, piece: usize) -> (IndexedMesh, Vec<u32>) {
+    /// A piece to search in, and the numbers that its triangles have in their mesh.
+    pub fn flatten_positions(&self, piece: usize) -> (IndexedMesh, Vec<u32>) {
         let numbers = self.list[piece].numbers(self.source_of(piece));
-        (flatten(self.source_of(piece), &numbers), numbers)
+        (flatten(self.source_of(piece), &numbers, Keep::Positions), numbers)
     }
 
-    /// The same with its halo. The last list says which triangles are its own.
+    /// A piece to work on, with its halo. The last list says which triangles are its own.
     pub fn flatten_with_halo(&self, piece: usize) -> (IndexedMesh, Vec<u32>, Vec<bool>) {
         let source = self.source_of(piece);
         let own = self.list[piece].numbers(source).into_iter().map(|number| (number, true));
@@ -98,7 +98,7 @@ impl<'a> ScenePieces<'a> {
         let mut all: Vec<_> = own.chain(halo).collect();
         all.sort();
         let (numbers, is_own): (Vec<u32>, Vec<bool>) = all.into_iter().unzip();
-        (flatten(source, &numbers), numbers, is_own)
+        (flatten(source, &numbers, Keep::AllAttributes), numbers, is_own)
     }
 
     pub fn placement_count(&self) -> u32 {

@@ -70,7 +70,7 @@ impl<'a> SourceMesh<'a> {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.primitives.iter().flat_map(|source| source.primitive.corners()))
+        self.primitives.iter().map(|source| source.primitive.bounds()).fold(Bounds::EMPTY, Bounds::union)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Meshes on the GPU, piece by piece, with their impostors and their shapes. A shape is a piece with the snow cap for
 //! one orientation, and is what an instance places.
 
+mod budget;
 mod order;
 mod piece;
 mod plan;
@@ -13,3 +14,4 @@ pub(super) use piece::{Extent, GpuPiece};
 pub(crate) use plan::Lookout;
 pub(super) use store::Meshes;
 pub(super) use streamer::{Stage, Streamer};
+pub(super) use store::NODES_PER_INSTANCE;

@@ -18,7 +18,7 @@ impl Room {
 
     #[cfg(feature = "window")]
     pub fn typical_of(triangle_count: usize) -> Self {
-        const OF_A_THOUSAND: Room = Room { blocks: 560, nodes: 90 };
+        const OF_A_THOUSAND: Room = Room { blocks: 560, nodes: 50 };
         OF_A_THOUSAND.times(triangle_count as f64 / 1000.0)
     }
 

@@ -1,14 +1,14 @@
 //! Uploads what new meshes and instances call for: geometry, snow caps, impostors and trees.
 
+use super::budget::Budget;
 use super::order::{Delivery, Extras, Order, fulfil_all};
 use super::piece::{GpuPiece, Impostor, PieceId, Rows, Shape};
-use super::plan::FILLED_SHARE;
 use super::room::Room;
 use crate::geometry::caps::Orientation;
 use crate::geometry::packed::{Block, PackedPiece};
 use crate::geometry::{MIN_COMMON_INSTANCES, MaterialSampler, PreparedMeshes, impostor};
 use crate::glsl::{NodeRow, ShapeRow};
-use crate::gpu::{Gpu, Uploader};
+use crate::gpu::Uploader;
 use crate::render::world::catalog::Catalog;
 use crate::render::world::features::Features;
 use crate::render::world::tables::{Tables, WordQuad};
@@ -29,7 +29,7 @@ const MAX_TILTED_TRIANGLES: usize = 8_000_000;
 /// About so much is fetched at a time, on all cores.
 const BATCH_BYTES: u64 = 16 << 20;
 /// The tree over the instances has fewer nodes than this for each.
-const NODES_PER_INSTANCE: f64 = 0.5;
+pub(in crate::render::world) const NODES_PER_INSTANCE: f64 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct Meshes {
@@ -46,12 +46,7 @@ pub(crate) struct Meshes {
     extras: Extras,
     /// Counts all changes but swaps.
     revision: u64,
-    /// What all pieces would take at full detail, and what they may.
-    full: Room,
-    room: Room,
-    /// What they are likely to take once all have arrived.
-    expected: Room,
-    has_been_coarse: bool,
+    budget: Budget,
     /// The table of shapes must hold this many.
     shape_rows: usize,
     /// For each piece with an impostor, what both take.
@@ -85,17 +80,21 @@ impl Meshes {
     }
 
     pub fn full_bytes(&self) -> u64 {
-        self.full.max(self.expected).bytes() + self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES
+        self.budget.wanted().bytes() + self.impostor_texel_bytes()
+    }
+
+    fn impostor_texel_bytes(&self) -> u64 {
+        self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES
     }
 
     /// Whether every piece is on the GPU at full detail, or else a streamer must choose.
     pub fn all_fit(&self) -> bool {
-        self.room.holds(self.full.max(self.expected))
+        self.budget.all_fit()
     }
 
     /// Whether a streamer has anything to do. It has when room has come free, too.
     pub fn may_be_coarse(&self) -> bool {
-        self.has_been_coarse
+        self.budget.has_been_passed
     }
 
     pub(super) fn revision(&self) -> u64 {
@@ -103,7 +102,7 @@ impl Meshes {
     }
 
     pub(super) fn room(&self) -> Room {
-        if self.all_fit() { self.full.times(2.0 / FILLED_SHARE) } else { self.room }
+        self.budget.for_plans()
     }
 
     pub(super) fn extras(&self) -> Extras {
@@ -118,7 +117,7 @@ impl Meshes {
     /// Makes room at once for meshes of so many triangles in all, since a table is there twice while it grows.
     #[cfg(feature = "window")]
     pub fn expect(&mut self, triangle_count: usize) {
-        self.expected = Room::typical_of(triangle_count);
+        self.budget.expected = Room::typical_of(triangle_count);
     }
 
     pub fn note_added(&mut self, index: usize) {
@@ -129,7 +128,7 @@ impl Meshes {
         if self.meshes.len() <= index {
             self.meshes.resize_with(index + 1, Box::default);
         }
-        self.full = self.full + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
+        self.budget.present = self.budget.present + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
         self.meshes[index] = pieces.iter().cloned().map(GpuPiece::new).collect();
         self.new.push(index as u32);
         self.revision += 1;
@@ -146,7 +145,7 @@ impl Meshes {
         self.impostor_bytes.retain(|&(mesh, _), _| mesh != index as u32);
         self.tilted_triangles.remove(&(index as u32));
         for piece in self.meshes.get_mut(index).map(std::mem::take).unwrap_or_default() {
-            self.full = self.full - Room::of(&piece.summary().details[0]);
+            self.budget.present = self.budget.present - Room::of(&piece.summary().details[0]);
             tables.free(piece.into_allocations());
         }
         self.revision += 1;
@@ -179,7 +178,7 @@ impl Meshes {
         &mut self,
         catalog: &Catalog,
         mut missing_shapes: Vec<(u32, Orientation)>,
-        (gpu, budget): (&Gpu, u64),
+        budget: u64,
         features: &mut Features,
         tables: &mut Tables,
         uploader: &mut Uploader,
@@ -198,9 +197,11 @@ impl Meshes {
             return Ok(());
         }
         self.revision += 1;
-        self.share_out(budget, tables);
+        let readable =
+            Room { blocks: tables.max_rows::<Block>() as u64, nodes: tables.max_rows::<NodeRow>() as u64 };
+        self.budget.allow(budget.saturating_sub(self.impostor_texel_bytes()), readable);
         let orders = self.orders();
-        self.make_room(&orders, catalog.scene.instances.len(), gpu, tables, uploader)?;
+        self.make_room(&orders, catalog.scene.instances.len(), tables, uploader)?;
         self.upload(orders, &MaterialSampler::new(&catalog.scene), tables, uploader)?;
         self.incomplete.clear();
         features.impostors |= !self.impostor_bytes.is_empty();
@@ -261,16 +262,6 @@ impl Meshes {
         }
     }
 
-    /// Divides the budget between the two tables as the meshes would fill them.
-    fn share_out(&mut self, budget: u64, tables: &Tables) {
-        let bytes = budget.saturating_sub(self.impostor_bytes.len() as u64 * IMPOSTOR_BYTES);
-        let readable =
-            Room { blocks: tables.max_rows::<Block>() as u64, nodes: tables.max_rows::<NodeRow>() as u64 };
-        let full = self.full.max(self.expected);
-        self.room = full.times(bytes as f64 / full.bytes().max(1) as f64).min(readable);
-        self.has_been_coarse |= !self.all_fit();
-    }
-
     /// A new piece of a world that does not fit starts at its coarsest.
     fn orders(&mut self) -> Vec<Order> {
         self.incomplete.par_sort_unstable();
@@ -289,7 +280,6 @@ impl Meshes {
         &self,
         orders: &[Order],
         instance_count: usize,
-        gpu: &Gpu,
         tables: &mut Tables,
         uploader: &mut Uploader,
     ) -> Result<()> {
@@ -297,12 +287,12 @@ impl Meshes {
         let mut needed =
             Room { blocks: tables.used_rows::<Block>() as u64, nodes: tables.used_rows::<NodeRow>() as u64 };
         let has_first_trees = needed.nodes == 0;
-        needed = (needed + added).max(self.expected);
+        needed = (needed + added).max(self.budget.expected);
         if !self.all_fit() {
-            if added.blocks > self.room.blocks {
-                return Err(gpu.does_not_fit("the scene's coarsest geometry", added.bytes()));
+            if added.blocks > self.budget.allowed.blocks {
+                return Err(tables.gpu().does_not_fit("the scene's coarsest geometry", added.bytes()));
             }
-            needed = self.room;
+            needed = self.budget.allowed;
         }
         if has_first_trees {
             needed.nodes += (NODES_PER_INSTANCE * instance_count as f64) as u64;

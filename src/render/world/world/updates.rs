@@ -5,10 +5,10 @@ use crate::Result;
 use crate::glsl::{InstanceRow, NodeRow, ShapeRow};
 use crate::gpu::{CommandBuffer, Uploader};
 use crate::render::world::changes::Changed;
-use crate::render::world::meshes::{Extras, Lookout, Stage};
+use crate::render::world::meshes::{Extras, Lookout, NODES_PER_INSTANCE, Stage};
 
 /// Its row, its index, a spare slot for some, and its part of a tree.
-const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + size_of::<NodeRow>() / 2;
+const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + (size_of::<NodeRow>() as f64 * NODES_PER_INSTANCE) as usize;
 
 /// In a world that does not fit, textures and geometry can each have at least this part of the budget.
 const MIN_SHARE_DIVISOR: u64 = 8;
@@ -28,13 +28,13 @@ impl World {
         self.meshes.prepare(&self.catalog);
         self.meshes.require(extras);
         let budget = self.geometry_budget();
-        let Self { gpu, catalog, user_shaders, materials, meshes, instances, features, tables, .. } = self;
+        let Self { catalog, user_shaders, materials, meshes, instances, features, tables, .. } = self;
         let scene = &catalog.scene;
         // This frees the rows of what has been removed, and sends any that a failure left waiting.
         tables.flush(uploader)?;
         materials.update(scene, user_shaders, features, tables, uploader)?;
         let missing_shapes = instances.missing_shapes(&scene.instances, meshes);
-        meshes.update(catalog, missing_shapes, (gpu, budget), features, tables, uploader)?;
+        meshes.update(catalog, missing_shapes, budget, features, tables, uploader)?;
         let changed = instances.update(&scene.instances, meshes, tables, uploader)?;
         if !changed.bounds.is_empty() {
             self.streamer.note_instances_changed();
