@@ -10,6 +10,13 @@ float min_component(vec3 v) { return min(v.x, min(v.y, v.z)); }
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 
+// A Vulkan driver may assume that no float is NaN, and so answer isnan() with false. These look at the bits.
+const uint INFINITY_BITS = 0x7F800000u;
+const uint ALL_BUT_SIGN_BIT = 0x7FFFFFFFu;
+bvec4 is_nan(vec4 v) { return greaterThan(floatBitsToUint(v) & ALL_BUT_SIGN_BIT, uvec4(INFINITY_BITS)); }
+bvec3 is_nan(vec3 v) { return is_nan(v.xyzz).xyz; }
+bool is_nan(float x) { return is_nan(vec4(x)).x; }
+
 uint divide_rounding_up(uint dividend, uint divisor) { return (dividend + divisor - 1) / divisor; }
 
 // `fallback` where the length is zero, too large for a float, or NaN.

@@ -41,8 +41,9 @@ Ray ray_through(View view, vec2 position) {
 
 Ray pixel_ray(View view, ivec2 pixel) { return ray_through(view, vec2(pixel) + 0.5); }
 
-// False for NaN too.
-bool is_in_depth_range(float depth) { return depth > 0.0 && depth <= 1.0; }
+// Above 0, and at most 1. Positive floats order as their bits do, and 0 wraps around to the largest word. Unlike a
+// comparison of floats, this is false for NaN on every driver.
+bool is_in_depth_range(float depth) { return floatBitsToUint(depth) - 1 < floatBitsToUint(1.0); }
 
 float depth_at(View view, float distance_ahead) {
     if (IS_ORTHOGRAPHIC) return view.depth_at_eye + view.depth_per_metre * distance_ahead;

@@ -10,7 +10,7 @@ float snow_noise_pulse(float seconds) { return 30.0 * abs(sin(0.15 * seconds)); 
 // Evaluate this for each vertex, and interpolate it.
 float snow_noise_up(vec3 from, vec3 world_normal) { return clamp(dot(from, world_normal), 0.0, 1.0); }
 
-// `pattern` is noise(uv1 * control.x).r * noise(uv1 * control.y).g, and `threshold` is control.w.
+// `pattern` is noise(uv1 * control.x).r * noise(uv1 * control.y).g, and `threshold` is control.w: less than 1.
 float snow_noise_cover(float pattern, float up, float count, float threshold) {
     return clamp((pattern * up * count - threshold) / (1.0 - threshold), 0.0, 1.0);
 }
@@ -68,6 +68,8 @@ float snow_natural_fill(float depth) {
 
 // Covers where `pattern` is under `fill`. `softness` is half the width of the edge, in the pattern's units.
 float snow_natural_threshold(float fill, float pattern, float softness) {
+    // smoothstep() is undefined between equal edges.
+    if (softness <= 0.0) return pattern < fill ? 1.0 : 0.0;
     return smoothstep(-softness, softness, mix(-softness, 1.0 + softness, fill) - pattern);
 }
 

@@ -49,13 +49,15 @@ float percentage_closer_filter(MapPoint point, float radius, int taps, vec2 jitt
 float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixel_size, vec2 jitter) {
     // A jittered margin, up to this share of the side, blends each cascade into the next.
     const float BLEND_SHARE = 0.025;
+    // In metres. An orthographic camera also sees what lies in its own plane.
+    const float MIN_SIGHT = 1e-9;
     float margin = MAX_PENUMBRA + 4.0 + BLEND_SHARE * jitter.y / depth_maps.per_side;
     Cascade cascade = find_cascade(SUN_MAP, position, margin);
 
     // The map and the picture may hold different levels of detail, each off by up to a pixel of its own.
     float normal_bias = 0.9 * cascade.texel_size + 0.4 * pixel_size;
     vec3 sight = HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward * dot(position, frame.camera.forward) : position;
-    position -= sight * min(texels_nearer * cascade.texel_size / length(sight), 0.5);
+    position -= sight * min(texels_nearer * cascade.texel_size / max(length(sight), MIN_SIGHT), 0.5);
     MapPoint point = map_point(cascade, position + normal * normal_bias, normal);
     if (!point.is_inside) return 1.0;
     point.height += 0.4 * point.texel_size;

@@ -81,8 +81,8 @@ SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
     float spacing = spacing_of(tile.level);
     float lift = lift_for_slopes(tile, node, settled);
     NodeTraits traits = settled.traits;
-    vec2 slope;
-    vec2 support_slope;
+    vec2 slope = vec2(0);
+    vec2 support_slope = vec2(0);
     for (uint axis = 0; axis < 2; axis++) {
         Rise ahead = rise_toward(tile, node, settled, lift, axis);
         Rise behind = rise_toward(tile, node, settled, lift, opposite(axis));

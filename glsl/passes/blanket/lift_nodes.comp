@@ -30,7 +30,9 @@ float thickness_of(SettledNode node, vec2 plan, float spacing) {
     float unmelted = lying_share(plan, node.warmth, 0.0).unmelted;
     float thickness = snow.depth * node.thickness_share * unmelted * dunes(plan, spacing);
     thickness *= share_above_line(vec3(plan.x, node.support + raising.world_from_scene.y, plan.y));
-    return thickness + clamp(snow.depth * node.smoothing_share, -thickness, MAX_FILLING * thickness);
+    float levelling = min(snow.depth * node.smoothing_share, MAX_FILLING * thickness);
+    // Not even rounding may make it negative: shape_snow() clamps between two shares of it.
+    return max(thickness + levelling, 0.0);
 }
 
 void main() {

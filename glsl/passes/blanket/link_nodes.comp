@@ -113,8 +113,10 @@ End node_beyond(End own, ivec2 column, uint direction) {
 float room_for_rim(End own, ivec2 column, vec2 outward) {
     const float MAX_BULGE = 0.3;
     const float RAY_SPREAD = 0.6;
+    // In cells. Tiles are made at a depth of zero too, and the bulge is a divisor.
+    const float MIN_BULGE = 1e-6;
     if (own.layer > 0) return 0.0;
-    float bulge = MAX_BULGE * snow.depth / region.spacing;
+    float bulge = max(MAX_BULGE * snow.depth / region.spacing, MIN_BULGE);
     int max_steps = int(bulge) + 3;
     for (int steps = 1; steps <= max_steps; steps++) {
         for (int ray = -1; ray <= 1; ray++) {

@@ -1,6 +1,7 @@
 // Adds a narrow and a wide blur of the excess light, as a lens scatters it.
 #version 460
 #extension GL_EXT_control_flow_attributes : require
+#include "common/color.glsl"
 #include "common/workgroup.glsl"
 
 // shared with Rust
@@ -36,5 +37,5 @@ void main() {
     vec2 place = vec2(pixel) + 0.5;
     vec3 glow = blurred(fine, place, 2) * NARROW_AND_WIDE_SHARE.x
               + blurred(coarse, place * COARSE_PER_FINE, 2) * NARROW_AND_WIDE_SHARE.y;
-    imageStore(made_bloom, pixel, vec4(glow * bloom.strength, 1));
+    imageStore(made_bloom, pixel, vec4(min(glow * bloom.strength, MAX_RADIANCE), 1));
 }

@@ -99,7 +99,7 @@ vec3 gather(Probe probe, ivec2 index, vec3 mean) {
     ray_steps_left = probes.path_steps;
     vec3 light = follow_path(index, ray, pixel_size_of(probe.position), mean * shape) / shape;
     light *= min(probes.max_light / max(max_component(light), 1e-30), 1.0);
-    return mix(light, mean, isnan(light));
+    return mix(light, mean, is_nan(light));
 }
 
 void main() {

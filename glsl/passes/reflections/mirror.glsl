@@ -20,7 +20,9 @@ const Mirror NO_MIRROR = Mirror(UP, vec3(0), 0.0);
 uint mirror_index(ivec2 pixel) { return uint(pixel.y * frame.camera.size.x + pixel.x); }
 
 uvec2 pack_mirror(Mirror mirror) {
-    return uvec2(pack_direction(mirror.direction), packUnorm4x8(sqrt(vec4(mirror.share, mirror.openness))));
+    // A user's material can make the share negative.
+    vec4 roots = sqrt(vec4(max(mirror.share, 0.0), mirror.openness));
+    return uvec2(pack_direction(mirror.direction), packUnorm4x8(roots));
 }
 
 Mirror unpack_mirror(uvec2 words) {

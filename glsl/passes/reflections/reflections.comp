@@ -60,7 +60,7 @@ void main() {
     }
     if (sender.x < 0) return;
     vec3 light = mirrored_light(sender, unpack_mirror(mirrors[mirror_index(sender)]));
-    light = mix(light, vec3(0), isnan(light));
+    light = mix(light, vec3(0), is_nan(light));
 
     for (int place = 0; place < count; place++) {
         ivec2 pixel = corner + ivec2(place % side, place / side);

@@ -9,7 +9,9 @@
 
 // Near is bright.
 vec3 depth_color(Hit hit) {
-    float nearness = max(1.0 - sqrt(dot(hit.position, frame.camera.forward) / shade.farthest), 0.0);
+    // Rounding can put what lies in an orthographic camera's own plane behind it.
+    float share_of_way = saturate(dot(hit.position, frame.camera.forward) / shade.farthest);
+    float nearness = 1.0 - sqrt(share_of_way);
     return vec3(nearness * nearness);
 }
 

@@ -13,7 +13,7 @@ layout(set = PASS_SET, rgba32f) uniform writeonly restrict image2D normal_and_di
 layout(set = PASS_SET, rgba32f) uniform writeonly restrict image2D snow_cover_and_depth_image;
 
 // One NaN or infinity from a material would spread through the anti-aliasing history.
-vec4 finite_color(vec4 color) { return min(mix(color, vec4(0), isnan(color)), MAX_RADIANCE); }
+vec4 finite_color(vec4 color) { return clamp(mix(color, vec4(0), is_nan(color)), -MAX_RADIANCE, MAX_RADIANCE); }
 
 void store_layer(ivec2 pixel, int layer, vec4 color, float alpha) {
     color = finite_color(color);

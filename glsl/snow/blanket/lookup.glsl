@@ -13,6 +13,8 @@ struct Exposure {
     bool is_lowest_floor;
 };
 
+const Exposure UNKNOWN_EXPOSURE = Exposure(0.0, 0.0, true);
+
 // What counts for a point on a floor that has no node. A wide floor may be that of a room over an arcade, so it
 // stays dry. A narrow one is far more likely a sill over the pavement.
 const bool OWN_FLOOR = false;
@@ -116,6 +118,8 @@ bool look_up_exposure(vec3 position, vec3 normal, bool takes_any_floor, out Expo
     const float MIN_LYING_NORMAL_Y = 0.3;
     // A point on a wall is looked up this many cells in front of it.
     const float WALL_CLEARANCE = 0.25;
+    // An `out` parameter that is never written overwrites the caller's variable with anything, NaN included.
+    exposure = UNKNOWN_EXPOSURE;
     BlanketTileRow tile;
     if (!find_tile_at(position, tile)) return false;
     bool is_lying = normal.y > MIN_LYING_NORMAL_Y;

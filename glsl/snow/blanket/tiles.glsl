@@ -57,7 +57,9 @@ float spacing_of(uint level) { return blanket.finest_spacing * float(1 << level)
 
 // The size of the camera's pixels at a relative position. It does not change as the camera turns.
 float pixel_size_around(vec3 position) {
-    return frame.camera.pixel_size * (HAS_ORTHOGRAPHIC_CAMERA ? 1.0 : length(position));
+    // In metres. Callers divide by the result, also for a box that holds the camera.
+    const float MIN_DISTANCE = 1e-6;
+    return frame.camera.pixel_size * (HAS_ORTHOGRAPHIC_CAMERA ? 1.0 : max(length(position), MIN_DISTANCE));
 }
 
 // The scene's x and z of a column, but for the grid's offset. It is exact, so neighbouring tiles agree.
