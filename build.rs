@@ -15,6 +15,7 @@ mod row_readers;
 #[path = "src/build/rust_bindings.rs"]
 mod rust_bindings;
 
+use glslc::Module;
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const SHADER_ENDINGS: [&str; 3] = [".comp", ".vert", ".frag"];
 /// A user's material is compiled inside a part of this shader, so it has every name that could clash.
 const SHADING_SHADER: &str = "passes/shade/shade.comp";
+/// A shader with this line uses 64-bit atomics, and is compiled a second time for devices that have none.
+const WRITES_WORDS: &str = "#define WRITES_WORDS";
 
 fn main() {
     // Cargo watches a folder recursively, so an edit to any included file rebuilds.
@@ -61,9 +64,14 @@ fn build() -> Result<()> {
 
     let is_shader = |path: &&str| SHADER_ENDINGS.iter().any(|ending| path.ends_with(ending));
     let shaders: Vec<&str> = sources.iter().map(|(path, _)| path.as_str()).filter(is_shader).collect();
-    glslc::compile_all(&shaders, &out)?;
-    for shader in shaders.iter().filter(|path| path.ends_with(".frag")) {
-        fragment_bindings::move_clear_of_vertex_shader(&out.join(format!("{shader}.spv")))?;
+    let writers =
+        sources.iter().filter(|(_, text)| text.contains(WRITES_WORDS)).map(|(path, _)| path.as_str());
+    let usual = shaders.iter().map(|shader| Module { shader, is_portable: false });
+    let portable = writers.filter(is_shader).map(|shader| Module { shader, is_portable: true });
+    let modules: Vec<Module> = usual.chain(portable).collect();
+    glslc::compile_all(&modules, &out)?;
+    for module in modules.iter().filter(|module| module.shader.ends_with(".frag")) {
+        fragment_bindings::move_clear_of_vertex_shader(&module.path_in(&out))?;
     }
     fs::write(out.join("shaders.rs"), format!("&{shaders:?}"))?;
 

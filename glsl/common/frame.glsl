@@ -5,6 +5,9 @@
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 
+// A stage has only 16 samplers on a Mac, so images that are only fetched are declared without one.
+#extension GL_EXT_samplerless_texture_functions : require
+
 #include "common/noise.glsl"
 #include "common/view.glsl"
 

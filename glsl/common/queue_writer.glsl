@@ -1,10 +1,11 @@
 // Adds entries to work queues. `per_group` is how many entries one workgroup of the reader takes.
+//
+// Each thread makes its own reservation. Where a subgroup's threads name one queue, drivers join their atomics into one.
+// Doing that by hand would need the threads to meet again after a branch, which Vulkan does not promise.
 #ifndef QUEUE_WRITER_GLSL
 #define QUEUE_WRITER_GLSL
 
-#extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
-#extension GL_KHR_shader_subgroup_vote : require
 
 #include "common/queues.glsl"
 #include "common/workgroup.glsl"
@@ -31,22 +32,12 @@ void request_workgroups(uint head, uint first, uint end, uint per_group) {
     }
 }
 
-uint reserve_alone(uint queue, uint count, uint per_group) {
+// Reserves `count` entries, and returns the first.
+uint reserve(uint queue, uint count, uint per_group) {
     uint head = head_of(queue);
     uint first = atomicAdd(queue_heads[head].count, count);
     request_workgroups(head, first, min(first + count, queue_layout.ranges[queue].capacity), per_group);
     return first;
-}
-
-// Reserves `count` entries, and returns the first. A subgroup asks once for all its threads, so they must
-// name one queue.
-uint reserve(uint queue, uint count, uint per_group) {
-    if (IS_SOFTWARE) return reserve_alone(queue, count, per_group);
-    uint before_this_thread = subgroupExclusiveAdd(count);
-    uint total = subgroupAdd(count);
-    uint first = 0;
-    if (subgroupElect()) first = reserve_alone(queue, total, per_group);
-    return subgroupBroadcastFirst(first) + before_this_thread;
 }
 
 void write_entry(uint queue, uint index, uvec2 entry) {
@@ -56,22 +47,16 @@ void write_entry(uint queue, uint index, uvec2 entry) {
 
 void enqueue(uint queue, uvec2 entry, uint per_group) { write_entry(queue, reserve(queue, 1, per_group), entry); }
 
-// For threads that name different queues. Each turn serves those that agree with the first one still waiting.
+// For threads that name different queues. Most agree with the first, and the broadcast shows the driver that they do.
 void enqueue_mixed(uint queue, uvec2 entry, uint per_group) {
-    bool is_waiting = true;
-    while (is_waiting) {
-        if (IS_SOFTWARE || queue == subgroupBroadcastFirst(queue)) {
-            enqueue(queue, entry, per_group);
-            is_waiting = false;
-        }
-    }
+    uint common_queue = IS_SOFTWARE ? queue : subgroupBroadcastFirst(queue);
+    if (IS_SOFTWARE || queue == common_queue) enqueue(common_queue, entry, per_group);
+    else enqueue(queue, entry, per_group);
 }
 
 // Adds to the queue's statistics, which are kept for the camera's opaque picture alone.
 void tally(uint queue, uint count) {
-    if (TARGET != TARGET_VISIBILITY) return;
-    uint total = IS_SOFTWARE ? count : subgroupAdd(count);
-    if (IS_SOFTWARE || subgroupElect()) atomicAdd(queue_heads[head_of(queue)].tally, total);
+    if (TARGET == TARGET_VISIBILITY) atomicAdd(queue_heads[head_of(queue)].tally, count);
 }
 
 #endif

@@ -78,6 +78,7 @@ layout(constant_id = 23) const bool HAS_BACKDROPS = false;
 layout(constant_id = 24) const bool HAS_CUT_OUTS = false;
 layout(constant_id = 25) const bool HAS_SHAPING = false; // zones, tracks or presses
 layout(constant_id = 36) const bool HAS_SEE_THROUGH = false;
+layout(constant_id = 37) const bool HAS_MANY_SMALL_MESHES = false;
 layout(constant_id = 26) const bool HAS_MASKS = false;
 layout(constant_id = 27) const bool HAS_PRESSES = false;
 

@@ -97,8 +97,9 @@ void meet_triangles(uint leaf, PackedMesh mesh, uint slot, TreeRay ray, float di
         mat3 corners = load_positions(mesh, indexed.vertices);
         vec3 weights = barycentrics_on_ray(corners, Ray(ray.origin, ray.direction));
         vec3 normal = area_normal(corners);
-        float t = dot(normal, corners[0] - ray.origin) / dot(normal, ray.direction);
-        bool is_inside = all(greaterThanEqual(weights, vec3(-OVERLAP)));
+        float facing = dot(normal, ray.direction);
+        float t = dot(normal, corners[0] - ray.origin) / facing;
+        bool is_inside = facing != 0.0 && all(greaterThanEqual(weights, vec3(-OVERLAP)));
         if (is_inside && t > 0.0 && t < hit.t && stops_ray(mesh, indexed, weights.yz, dice)) {
             hit = RayHit(t, slot, number, weights.yz);
         }
@@ -146,7 +147,7 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
         slot = next & ~TREE_LEAF;
         next = NONE;
         Instance instance = load_instance(frame.camera, slot);
-        if (instance.shape == NO_SHAPE) continue;
+        if (instance.shape == NO_SHAPE || determinant(instance.basis) == 0.0) continue;
         ShapeRow shape = load_shape(instance.shape);
         mat3 mesh_from_scene = inverse(instance.basis);
         vec3 origin = mesh_from_scene * (ray.origin - instance.position);

@@ -85,7 +85,9 @@ Run run_in(uint word) { return Run(word >> RUN_COUNT_BITS, (word & (1u << RUN_CO
 
 uint kind_of(ClusterRow cluster) { return cluster.kind_and_run >> CLUSTER_KIND_SHIFT; }
 
-uint run_of(ClusterRow cluster) { return cluster.kind_and_run & (1u << CLUSTER_KIND_SHIFT) - 1; }
+uint run_of(ClusterRow cluster) { return cluster.kind_and_run & CLUSTER_HAS_DECALS - 1; }
+
+bool has_decals(ClusterRow cluster) { return (cluster.kind_and_run & CLUSTER_HAS_DECALS) != 0; }
 
 float error_of(ClusterRow cluster) { return uintBitsToFloat(cluster.errors & 0xFFFF0000u); }
 

@@ -99,6 +99,8 @@ const uint CLUSTER_KINDS = 4;
 const uint RUN_COUNT_BITS = 6;
 // In a cluster's row, its kind stands above its run.
 const uint CLUSTER_KIND_SHIFT = 30;
+// Between the two stands this flag.
+const uint CLUSTER_HAS_DECALS = 1u << 29;
 
 struct ClusterRow {
     vec3 center;

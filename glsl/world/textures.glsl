@@ -177,10 +177,10 @@ vec4 sample_levels(Texture texture, float lod, TextureCoordinates at, bool is_ne
     return color;
 }
 
-// NaN fails the comparison too.
+// Compared as bits, NaN is larger than any number.
 vec2 finite_coordinates(vec2 value) {
     const vec2 LIMIT = vec2(MAX_TEXTURE_COORDINATE);
-    return mix(LIMIT, value, lessThan(abs(value), LIMIT));
+    return mix(LIMIT, value, lessThan(floatBitsToUint(abs(value)), floatBitsToUint(LIMIT)));
 }
 
 // What `textureGrad` gives for an ordinary texture. Gradients of zero read the sharpest level.

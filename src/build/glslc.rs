@@ -4,16 +4,31 @@
 //! not to itself.
 
 use std::io::{Error, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-/// Compiles each of `shaders`, all at once, to its path under `out` with `.spv` added.
-pub fn compile_all(shaders: &[&str], out: &Path) -> Result<()> {
+/// One compilation of a shader, whose path is below `glsl/`.
+pub struct Module<'a> {
+    pub shader: &'a str,
+    /// It is compiled with `PORTABLE` defined.
+    pub is_portable: bool,
+}
+
+impl Module<'_> {
+    pub fn path_in(&self, out: &Path) -> PathBuf {
+        let ending = if self.is_portable { "portable.spv" } else { "spv" };
+        out.join(format!("{}.{ending}", self.shader))
+    }
+}
+
+/// Compiles them all at once.
+pub fn compile_all(modules: &[Module], out: &Path) -> Result<()> {
     let mut compilers = Vec::new();
-    for shader in shaders {
-        let output = out.join(format!("{shader}.spv"));
+    for module in modules {
+        let output = module.path_in(out);
         std::fs::create_dir_all(output.parent().unwrap_or(out))?;
-        let mut command = command(shader, out);
+        let mut command = command(module.shader, out);
+        command.args(module.is_portable.then_some("-DPORTABLE"));
         // `-g` keeps the names by which Rust binds resources, and the source for debuggers.
         command.args(["-O", "-g", "-fauto-bind-uniforms"]);
         compilers.push(start(command.arg("-o").arg(output))?);

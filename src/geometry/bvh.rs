@@ -70,7 +70,8 @@ pub(super) fn build_for_mesh(geometry: &MeshGeometry, is_compact: bool) -> Vec<N
         return build(&mut leaves_of(geometry, 0..geometry.finest_triangles().len(), QUICK_LEAVES));
     }
     // The triangles of a cluster are in such an order that any few in a row lie together.
-    let leaves = geometry.finest_clusters().map(|cluster| leaves_of(geometry, cluster.triangles(), COMPACT_LEAVES));
+    let leaves =
+        geometry.finest_clusters().map(|cluster| leaves_of(geometry, cluster.triangles(), COMPACT_LEAVES));
     // Each twig becomes a full node.
     let mut twigs: Vec<Vec<Leaf>> = Vec::new();
     for of_cluster in leaves {

@@ -23,7 +23,9 @@ pub(super) fn flatten(mesh: &SourceMesh, mut numbers: &[u32], keep: Keep) -> Ind
         numbers = later;
         let (used, mut indices) = used_vertices(source, own);
         let mut vertices: Vec<Vertex> = match keep {
-            Keep::AllAttributes => used.into_iter().map(|index| pack_vertex(source.primitive, index)).collect(),
+            Keep::AllAttributes => {
+                used.into_iter().map(|index| pack_vertex(source.primitive, index)).collect()
+            }
             Keep::Positions => used.into_iter().map(|index| bare_vertex(source.primitive, index)).collect(),
         };
         if keep == Keep::AllAttributes {

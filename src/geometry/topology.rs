@@ -57,7 +57,10 @@ impl Parts {
     pub fn of_group(group: &IndexedMesh) -> Self {
         let mut first_at_weld = FxHashMap::with_capacity_and_hasher(group.vertices.len(), Default::default());
         let vertices = group.vertices.iter().zip(0..);
-        Self::joined_at(group, vertices.map(|(vertex, index)| *first_at_weld.entry(vertex.weld).or_insert(index)))
+        Self::joined_at(
+            group,
+            vertices.map(|(vertex, index)| *first_at_weld.entry(vertex.weld).or_insert(index)),
+        )
     }
 
     /// `twins` names, for each vertex, the first at its position.

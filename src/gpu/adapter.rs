@@ -1,6 +1,7 @@
 //! Lists the physical devices with their capabilities, says why one is unusable, and picks one.
 
 use super::instance::{Instance, InstanceOptions, offers};
+use super::limits::shortfalls;
 use crate::{Error, Result};
 use ash::vk::{self, SubgroupFeatureFlags as Subgroup};
 use ash::{ext, khr};
@@ -54,10 +55,14 @@ pub(super) struct Capabilities {
     pub anisotropy: bool,
     /// Textures can be BC7.
     pub block_compression: bool,
+    /// Integers of 64 bits, and atomics on them in buffers.
+    pub atomics64: bool,
     /// Users' shaders may use `double`.
     pub float64: bool,
     /// Bounds checks can be had for one pipeline, without slowing the others.
     pub pipeline_robustness: bool,
+    /// Shaders have paths that suit it.
+    pub is_lavapipe: bool,
     /// See `old_lavapipe.rs`.
     pub is_old_lavapipe: bool,
 }
@@ -75,6 +80,7 @@ pub(super) struct Adapter {
 #[derive(Default)]
 struct NewerProperties {
     driver: String,
+    driver_id: vk::DriverId,
     subgroup_operations: Subgroup,
     has_int64_atomics: bool,
     has_pipeline_robustness: bool,
@@ -122,6 +128,19 @@ impl Adapter {
         }
     }
 
+    /// Whether it can tell its own clock's time.
+    pub fn has_calibrated_timestamps(&self, instance: &Instance) -> bool {
+        let Some(entry) =
+            instance.entry.as_ref().filter(|_| offers(&self.extensions, ext::calibrated_timestamps::NAME))
+        else {
+            return false;
+        };
+        let functions = ext::calibrated_timestamps::Instance::new(entry, &instance.raw);
+        // SAFETY: the adapter is this instance's, and has the extension.
+        let domains = unsafe { functions.get_physical_device_calibrateable_time_domains(self.raw) };
+        domains.is_ok_and(|domains| domains.contains(&vk::TimeDomainEXT::DEVICE))
+    }
+
     /// The first that suits. A usable device has one.
     pub fn queue_family(&self) -> u32 {
         self.queue_families.iter().position(suits).unwrap_or(0) as u32
@@ -157,16 +176,25 @@ impl Adapter {
         let newer =
             if is_current { NewerProperties::of(instance, raw, &extensions) } else { Default::default() };
 
-        let subgroup_operations = Subgroup::ARITHMETIC | Subgroup::BALLOT | Subgroup::VOTE;
+        let subgroup_operations =
+            Subgroup::ARITHMETIC | Subgroup::BALLOT | Subgroup::SHUFFLE | Subgroup::VOTE;
         let stores = features.fragment_stores_and_atomics & features.vertex_pipeline_stores_and_atomics;
         let needs = [
-            (is_current, "Vulkan 1.3"),
             (queue_families.iter().any(suits), "a graphics and compute queue"),
-            (features.shader_int64 == vk::TRUE && newer.has_int64_atomics, "64-bit buffer atomics"),
-            (newer.subgroup_operations.contains(subgroup_operations), "subgroup operations"),
+            (
+                newer.subgroup_operations.contains(subgroup_operations),
+                "subgroup arithmetic, ballots, shuffles and votes",
+            ),
             (stores == vk::TRUE, "stores in vertex and fragment shaders"),
             (!windowed || offers(&extensions, khr::swapchain::NAME), "swapchains"),
         ];
+        let unmet = needs.iter().filter(|(is_met, _)| !is_met).map(|(_, need)| need.to_string());
+        let missing: Vec<String> = if is_current {
+            unmet.chain(shortfalls(&properties.limits)).collect()
+        } else {
+            vec!["Vulkan 1.3".into()]
+        };
+        let is_lavapipe = newer.driver_id == vk::DriverId::MESA_LLVMPIPE;
         let info = DeviceInfo {
             index,
             name: text(properties.device_name_as_c_str()),
@@ -177,15 +205,17 @@ impl Adapter {
                 vk::PhysicalDeviceType::CPU => DeviceKind::Software,
                 _ => DeviceKind::Other,
             },
-            unusable: needs.iter().find(|(is_met, _)| !is_met).map(|(_, need)| format!("lacks {need}")),
+            unusable: (!missing.is_empty()).then(|| format!("lacks {}", missing.join("; "))),
         };
         let capabilities = Capabilities {
             // In software it is very slow.
             anisotropy: features.sampler_anisotropy == vk::TRUE && info.kind != DeviceKind::Software,
             block_compression: features.texture_compression_bc == vk::TRUE,
+            atomics64: features.shader_int64 == vk::TRUE && newer.has_int64_atomics,
             float64: features.shader_float64 == vk::TRUE,
             pipeline_robustness: newer.has_pipeline_robustness,
-            is_old_lavapipe: info.kind == DeviceKind::Software && properties.api_version < LAVAPIPE_23_1,
+            is_lavapipe,
+            is_old_lavapipe: is_lavapipe && properties.api_version < LAVAPIPE_23_1,
         };
         Ok(Self { raw, info, properties, extensions, capabilities, queue_families })
     }
@@ -208,10 +238,10 @@ impl NewerProperties {
             instance.get_physical_device_properties2(raw, &mut properties);
             instance.get_physical_device_features2(raw, &mut features);
         }
-        let driver =
-            format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+        let name = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         Self {
-            driver: driver.trim().into(),
+            driver: name.trim().into(),
+            driver_id: driver.driver_id,
             subgroup_operations: subgroups.supported_operations,
             has_int64_atomics: features12.shader_buffer_int64_atomics == vk::TRUE,
             has_pipeline_robustness: robustness.pipeline_robustness == vk::TRUE,

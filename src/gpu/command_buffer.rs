@@ -4,12 +4,12 @@ use super::device::Gpu;
 use super::encoder::{Encoder, InFlight};
 use super::errors::lock;
 use super::handle::Owned;
+use super::submissions::Submissions;
 use crate::Result;
 use ash::vk;
 
 pub(crate) struct CommandBuffer {
-    raw: vk::CommandBuffer,
-    pool: Owned<vk::CommandPool>,
+    submissions: Submissions,
     fence: Owned<vk::Fence>,
     in_flight: InFlight,
     is_pending: bool,
@@ -24,17 +24,14 @@ pub(super) struct Semaphores {
 
 impl CommandBuffer {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let device = gpu.raw();
-        let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.0.queue_family);
-        // SAFETY: the family is the queue's, and the buffer is freed with its pool.
-        unsafe {
-            let pool = gpu.own(device.create_command_pool(&pool_info, None)?);
-            let fence = gpu.own(device.create_fence(&Default::default(), None)?);
-            let info =
-                vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
-            let raw = device.allocate_command_buffers(&info)?[0];
-            Ok(Self { raw, pool, fence, in_flight: InFlight::new(gpu), is_pending: false })
-        }
+        // SAFETY: the device is alive.
+        let fence = gpu.own(unsafe { gpu.raw().create_fence(&Default::default(), None)? });
+        Ok(Self {
+            submissions: Submissions::new(gpu)?,
+            fence,
+            in_flight: InFlight::new(gpu),
+            is_pending: false,
+        })
     }
 
     /// Waits for its last submission, records anew, and submits.
@@ -50,45 +47,30 @@ impl CommandBuffer {
         record: impl FnOnce(&mut Encoder) -> Result<T>,
     ) -> Result<T> {
         self.wait()?;
-        let device = self.pool.gpu.raw();
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the buffer has finished. It is submitted below, and `drop` waits for it.
-        let mut encoder = unsafe {
-            device.reset_command_pool(self.pool.raw, Default::default())?;
-            device.begin_command_buffer(self.raw, &info)?;
-            self.in_flight.begin(self.raw)
-        };
+        // SAFETY: the last recording has finished. This one is submitted below, and `drop` waits for it.
+        let mut encoder = unsafe { self.in_flight.begin(self.submissions.restart()?) };
+        encoder.submissions = Some(&mut self.submissions);
         let result = record(&mut encoder);
         self.end_and_submit(semaphores)?;
         result
     }
 
     fn end_and_submit(&mut self, semaphores: Option<Semaphores>) -> Result<()> {
-        let at_any_stage = |semaphore| {
-            vk::SemaphoreSubmitInfo::default()
-                .semaphore(semaphore)
-                .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-        };
-        let wait = semaphores.map(|semaphores| at_any_stage(semaphores.wait));
-        let signal = semaphores.map(|semaphores| at_any_stage(semaphores.signal));
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
-        let info = vk::SubmitInfo2::default()
-            .command_buffer_infos(&buffers)
-            .wait_semaphore_infos(wait.as_slice())
-            .signal_semaphore_infos(signal.as_slice());
-        let gpu = &self.pool.gpu;
-        // SAFETY: the buffer is recording, the fence is idle, and the lock gives us the queue alone.
+        let gpu = &self.fence.gpu;
+        let queue = lock(&gpu.0.queue);
+        // SAFETY: the buffers are recording, the fence is idle, and the lock gives us the queue alone.
         unsafe {
-            gpu.raw().end_command_buffer(self.raw)?;
+            let buffers = self.submissions.end()?;
             gpu.raw().reset_fences(&[self.fence.raw])?;
-            let queue = lock(&gpu.0.queue);
-            gpu.raw().queue_submit2(*queue, &[info], self.fence.raw)?;
-            self.is_pending = true;
-            // Layer 1.4.341 crashes if a command buffer is freed before its own thread has retired it.
-            if gpu.0.instance.is_gpu_assisted {
+            let submitted = submit_in_turn(gpu, *queue, &buffers, semaphores, self.fence.raw);
+            // After a failure, no fence tells when the earlier buffers have finished. And layer 1.4.341 crashes if a
+            // command buffer is freed before its own thread has retired it.
+            if submitted.is_err() || gpu.0.instance.is_gpu_assisted {
                 gpu.raw().queue_wait_idle(*queue)?;
             }
+            submitted?;
         }
+        self.is_pending = true;
         Ok(())
     }
 
@@ -97,7 +79,7 @@ impl CommandBuffer {
         if self.is_pending {
             // SAFETY: the fence was submitted, and once it is signalled the GPU has finished.
             unsafe {
-                self.pool.gpu.raw().wait_for_fences(&[self.fence.raw], true, u64::MAX)?;
+                self.fence.gpu.raw().wait_for_fences(&[self.fence.raw], true, u64::MAX)?;
                 self.in_flight.finish();
             }
             self.is_pending = false;
@@ -108,10 +90,41 @@ impl CommandBuffer {
     /// The same, but only if the GPU has finished already. A failure shows again in the next wait.
     pub fn poll(&mut self) {
         // SAFETY: the fence is alive.
-        if self.is_pending && unsafe { self.pool.gpu.raw().get_fence_status(self.fence.raw) } == Ok(true) {
+        if self.is_pending && unsafe { self.fence.gpu.raw().get_fence_status(self.fence.raw) } == Ok(true) {
             self.wait().ok();
         }
     }
+}
+
+/// Each buffer gets a submission of its own. The first waits, and the last signals.
+///
+/// # Safety
+/// The buffers are ready, the fence is unsignalled, and no other thread uses the queue.
+unsafe fn submit_in_turn(
+    gpu: &Gpu,
+    queue: vk::Queue,
+    buffers: &[vk::CommandBuffer],
+    semaphores: Option<Semaphores>,
+    fence: vk::Fence,
+) -> Result<()> {
+    let at_any_stage = |semaphore| {
+        vk::SemaphoreSubmitInfo::default()
+            .semaphore(semaphore)
+            .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+    };
+    for (index, &buffer) in buffers.iter().enumerate() {
+        let is_last = index + 1 == buffers.len();
+        let wait = semaphores.filter(|_| index == 0).map(|semaphores| at_any_stage(semaphores.wait));
+        let signal = semaphores.filter(|_| is_last).map(|semaphores| at_any_stage(semaphores.signal));
+        let buffer = [vk::CommandBufferSubmitInfo::default().command_buffer(buffer)];
+        let info = vk::SubmitInfo2::default()
+            .command_buffer_infos(&buffer)
+            .wait_semaphore_infos(wait.as_slice())
+            .signal_semaphore_infos(signal.as_slice());
+        // SAFETY: the caller's promise.
+        unsafe { gpu.raw().queue_submit2(queue, &[info], if is_last { fence } else { vk::Fence::null() })? };
+    }
+    Ok(())
 }
 
 impl Drop for CommandBuffer {

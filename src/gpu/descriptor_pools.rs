@@ -8,11 +8,12 @@ use ash::vk::{self, DescriptorType};
 
 /// A pool has this many descriptors of each type, and room for as many sets.
 const POOL_CAPACITY: u32 = 256;
-const TYPES: [DescriptorType; 5] = [
+const TYPES: [DescriptorType; 6] = [
     DescriptorType::UNIFORM_BUFFER,
     DescriptorType::STORAGE_BUFFER,
     DescriptorType::UNIFORM_TEXEL_BUFFER,
     DescriptorType::STORAGE_IMAGE,
+    DescriptorType::SAMPLED_IMAGE,
     DescriptorType::COMBINED_IMAGE_SAMPLER,
 ];
 

@@ -1,9 +1,9 @@
 //! The logical device, with its queue and allocator: our own, or a caller's.
 
-use super::adapter::{self, Adapter, DeviceInfo, DeviceKind};
+use super::adapter::{self, Adapter, DeviceInfo};
 use super::budget::Budget;
 use super::errors::lock;
-use super::instance::{Instance, InstanceOptions, offers};
+use super::instance::{Instance, InstanceOptions};
 use super::memory::BLOCK_BYTES;
 use super::pipeline_cache;
 use super::requirements::DeviceRequirements;
@@ -25,8 +25,10 @@ pub struct GpuOptions {
     pub validation: Option<Validation>,
     /// Prepares the device for presenting to a window.
     pub windowed: bool,
-    /// Makes a software driver take the shader paths of a GPU, to test them. It is slower that way.
+    /// Makes lavapipe take the shader paths of a GPU, to test them. It is slower that way.
     pub gpu_shader_paths: bool,
+    /// Opens the device as if it had no 64-bit integers, to test the path of those that have none.
+    pub without_atomics64: bool,
     /// The most bytes that are ever allocated on the device. A scene that needs more loses detail.
     /// The default follows what the driver says is free.
     pub memory_limit: Option<u64>,
@@ -74,9 +76,10 @@ pub(super) struct Device {
 impl Gpu {
     /// Opens a device.
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        let (instance, adapter) = open_instance(options)?;
+        let (instance, mut adapter) = open_instance(options)?;
+        adapter.capabilities.atomics64 &= !options.without_atomics64;
         let mut requirements = DeviceRequirements::of_adapter(&adapter);
-        let calibrates = offers(&adapter.extensions, ext::calibrated_timestamps::NAME);
+        let calibrates = adapter.has_calibrated_timestamps(&instance);
         requirements.extensions.extend(calibrates.then_some(ext::calibrated_timestamps::NAME));
         requirements.extensions.extend(options.windowed.then_some(khr::swapchain::NAME));
 
@@ -157,6 +160,10 @@ impl Gpu {
         if self.0.adapter.capabilities.anisotropy { MAX_ANISOTROPY } else { 1 }
     }
 
+    pub(crate) fn has_atomics64(&self) -> bool {
+        self.0.adapter.capabilities.atomics64
+    }
+
     pub(crate) fn has_block_compression(&self) -> bool {
         self.0.adapter.capabilities.block_compression
     }
@@ -199,7 +206,7 @@ fn open_instance(options: &GpuOptions) -> Result<(Instance, Adapter)> {
     };
     let (instance, adapter) = open(true)?;
     // lavapipe crashes in the code that layer 1.4.341 adds to check descriptors.
-    if instance.is_gpu_assisted && adapter.info.kind == DeviceKind::Software {
+    if instance.is_gpu_assisted && adapter.capabilities.is_lavapipe {
         return open(false);
     }
     Ok((instance, adapter))
@@ -225,7 +232,7 @@ impl Device {
             samplers: Vec::new(),
             debug_utils: None,
             calibration: None,
-            takes_software_paths: adapter.info.kind == DeviceKind::Software && !options.gpu_shader_paths,
+            takes_software_paths: adapter.capabilities.is_lavapipe && !options.gpu_shader_paths,
             caches_geometry: !options.no_cache,
             adapter,
             instance,

@@ -1,7 +1,8 @@
-//! The commands that run shaders: dispatches and draws.
+//! The commands that run shaders. `draw.rs` has the rest of a draw.
 
 use super::buffer::{Buffer, BufferSlice};
 use super::descriptor_set::{ALL_STAGES, DescriptorSet};
+use super::draw::Attachments;
 use super::encoder::Encoder;
 use super::errors::{misuse, require};
 use super::image::ImageDescription;
@@ -17,10 +18,16 @@ pub(crate) enum Work {
     Groups([u32; 3]),
     /// As many workgroups as the `VkDispatchIndirectCommand` at the start of this says.
     Indirect(BufferSlice),
-    /// What the `VkDrawIndirectCommand` at the start of `arguments` says, over an area with no attachments.
+    /// Slow ones. Every so many rows of them go into a submission of their own.
+    Bands {
+        groups: [u32; 3],
+        rows: u32,
+    },
+    /// What the `VkDrawIndirectCommand` at the start of `arguments` says, over an area of this size.
     Draw {
         arguments: BufferSlice,
         size: [u32; 2],
+        attachments: Option<Attachments>,
     },
 }
 
@@ -36,19 +43,42 @@ pub(crate) struct Arguments<'a> {
 impl Encoder<'_> {
     pub(crate) fn run(&mut self, pipeline: &Arc<Pipeline>, arguments: &Arguments, work: &Work) -> Result<()> {
         let is_draw = matches!(work, Work::Draw { .. });
-        require(is_draw == (pipeline.bind_point == BindPoint::GRAPHICS), || {
-            "work for another kind of pipeline".into()
-        })?;
+        let has_attachments = matches!(work, Work::Draw { attachments: Some(_), .. });
+        let suits = is_draw == (pipeline.bind_point == BindPoint::GRAPHICS)
+            && has_attachments == pipeline.layout.has_attachments;
+        require(suits, || "work for another kind of pipeline".into())?;
+        match work {
+            Work::Groups(groups) => {
+                self.make_room_for(groups.iter().map(|&count| u64::from(count)).product())?;
+                self.bind(pipeline, arguments)?;
+                self.dispatch(0, *groups)
+            }
+            &Work::Bands { groups: [columns, all_rows, layers], rows } => {
+                for first_row in (0..all_rows).step_by(rows.max(1) as usize) {
+                    self.end_submission()?;
+                    self.bind(pipeline, arguments)?;
+                    self.dispatch(first_row, [columns, rows.min(all_rows - first_row), layers])?;
+                }
+                self.end_submission()
+            }
+            Work::Indirect(command) => {
+                self.bind(pipeline, arguments)?;
+                self.dispatch_indirect(command)
+            }
+            Work::Draw { arguments: command, size, attachments } => {
+                self.bind(pipeline, arguments)?;
+                self.draw_indirect(command, *size, attachments.as_ref())
+            }
+        }
+    }
+
+    fn bind(&mut self, pipeline: &Arc<Pipeline>, arguments: &Arguments) -> Result<()> {
         self.keep(&pipeline.handle.gpu, pipeline.clone())?;
         self.bind_sets(pipeline, arguments)?;
         self.push_constants(&pipeline.layout, arguments.push_constants)?;
         // SAFETY: the buffer is recording, and keeps the pipeline.
         unsafe { self.device().cmd_bind_pipeline(self.raw, pipeline.bind_point, pipeline.handle.raw) };
-        match work {
-            Work::Groups(groups) => self.dispatch(*groups),
-            Work::Indirect(arguments) => self.dispatch_indirect(arguments),
-            Work::Draw { arguments, size } => self.draw_indirect(arguments, *size),
-        }
+        Ok(())
     }
 
     fn bind_sets(&mut self, pipeline: &Pipeline, arguments: &Arguments) -> Result<()> {
@@ -113,8 +143,8 @@ impl Encoder<'_> {
         };
         let placeholder = match kind {
             SlotKind::StorageImage { format, is_array } => image(format, is_array)?,
-            SlotKind::Sampled { is_integer: true, is_array } => image(vk::Format::R32_UINT, is_array)?,
-            SlotKind::Sampled { is_integer: false, is_array } => image(vk::Format::R32_SFLOAT, is_array)?,
+            SlotKind::Sampled { is_integer: true, is_array, .. } => image(vk::Format::R32_UINT, is_array)?,
+            SlotKind::Sampled { is_integer: false, is_array, .. } => image(vk::Format::R32_SFLOAT, is_array)?,
             SlotKind::Uniform { bytes } | SlotKind::Storage { bytes } => {
                 Buffer::<u8>::new(self.gpu(), NAME, bytes as usize)?.whole().into()
             }
@@ -140,14 +170,14 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn dispatch(&mut self, groups: [u32; 3]) -> Result<()> {
+    fn dispatch(&mut self, first_row: u32, [x, y, z]: [u32; 3]) -> Result<()> {
+        let groups = [x, first_row + y, z];
         let limits = self.gpu().limits().max_compute_work_group_count;
         require(groups.iter().zip(limits).all(|(&count, limit)| count <= limit), || {
             format!("{groups:?} workgroups")
         })?;
-        let [x, y, z] = groups;
         // SAFETY: the buffer is recording, with a compute pipeline and all that it reads bound.
-        unsafe { self.device().cmd_dispatch(self.raw, x, y, z) };
+        unsafe { self.device().cmd_dispatch_base(self.raw, 0, first_row, 0, x, y, z) };
         Ok(())
     }
 
@@ -158,29 +188,7 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn draw_indirect(&mut self, arguments: &BufferSlice, [width, height]: [u32; 2]) -> Result<()> {
-        self.keep_indirect::<vk::DrawIndirectCommand>(arguments)?;
-        let limits = self.gpu().limits();
-        let fits = (1..=limits.max_framebuffer_width).contains(&width)
-            && (1..=limits.max_framebuffer_height).contains(&height);
-        require(fits, || format!("an area of {width}x{height} pixels to draw"))?;
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        let rendering = vk::RenderingInfo::default().render_area(area).layer_count(1);
-        let device = self.device();
-        // SAFETY: the buffer is recording, with a graphics pipeline and all that it reads bound. The
-        // arguments are kept, and lie inside their buffer.
-        unsafe {
-            device.cmd_begin_rendering(self.raw, &rendering);
-            device.cmd_set_viewport(self.raw, 0, &[viewport]);
-            device.cmd_set_scissor(self.raw, 0, &[area]);
-            device.cmd_draw_indirect(self.raw, arguments.raw(), arguments.offset, 1, 0);
-            device.cmd_end_rendering(self.raw);
-        }
-        Ok(())
-    }
-
-    fn keep_indirect<Command>(&mut self, arguments: &BufferSlice) -> Result<()> {
+    pub(super) fn keep_indirect<Command>(&mut self, arguments: &BufferSlice) -> Result<()> {
         let holds_command = arguments.bytes >= size_of::<Command>() as u64;
         require(holds_command && arguments.offset.is_multiple_of(align_of::<Command>() as u64), || {
             format!("indirect arguments of {} bytes at offset {}", arguments.bytes, arguments.offset)

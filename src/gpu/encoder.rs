@@ -9,6 +9,7 @@ use super::errors::require;
 use super::image::{Image, ImageDescription};
 use super::resource::{Resource, SlotKind};
 use super::staging::Staging;
+use super::submissions::Submissions;
 use crate::Result;
 use ash::vk::{self, AccessFlags2 as Access, ImageLayout, PipelineStageFlags2 as Stage};
 use std::any::Any;
@@ -63,7 +64,7 @@ impl InFlight {
     pub unsafe fn begin(&mut self, command_buffer: vk::CommandBuffer) -> Encoder<'_> {
         // SAFETY: the caller's promise.
         unsafe { self.finish() };
-        Encoder { raw: command_buffer, in_flight: self, bound_sets: None }
+        Encoder { raw: command_buffer, in_flight: self, bound_sets: None, submissions: None }
     }
 
     /// Lets go of what the last commands used, and releases their reports and picks.
@@ -94,6 +95,8 @@ pub struct Encoder<'a> {
     pub(super) in_flight: &'a mut InFlight,
     /// The shared descriptor sets that need not be bound again.
     pub(super) bound_sets: Option<(vk::PipelineBindPoint, Vec<vk::DescriptorSet>)>,
+    /// `None` for a caller's command buffer.
+    pub(super) submissions: Option<&'a mut Submissions>,
 }
 
 impl Encoder<'_> {
@@ -144,8 +147,12 @@ impl Encoder<'_> {
 
     /// Stands between our commands and a caller's, which may be of any kind.
     pub(crate) fn barrier_with_caller(&mut self) {
-        self.memory_barrier(Stage::ALL_COMMANDS, Stage::ALL_COMMANDS, ANY_ACCESS);
+        self.barrier_of_all_stages();
         self.bound_sets = None;
+    }
+
+    pub(super) fn barrier_of_all_stages(&mut self) {
+        self.memory_barrier(Stage::ALL_COMMANDS, Stage::ALL_COMMANDS, ANY_ACCESS);
     }
 
     /// A fence alone does not make the GPU's writes visible to the host.

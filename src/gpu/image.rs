@@ -60,6 +60,10 @@ impl ImageDescription {
         matches!(self.usage, ImageUsage::Storage | ImageUsage::ColorAttachment)
     }
 
+    pub(super) fn is_integer(&self) -> bool {
+        matches!(self.format, Format::R32_UINT | Format::R32G32_UINT | Format::R32G32B32A32_UINT)
+    }
+
     /// Texels are stored in square blocks. Unless they are compressed, a block is one texel.
     pub(super) fn block_side(&self) -> u32 {
         if matches!(self.format, Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK) { 4 } else { 1 }
@@ -69,7 +73,7 @@ impl ImageDescription {
         match self.format {
             Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Ok(4),
             Format::R32_UINT | Format::R32_SFLOAT | Format::D32_SFLOAT => Ok(4),
-            Format::R16G16B16A16_SFLOAT => Ok(8),
+            Format::R16G16B16A16_SFLOAT | Format::R32G32_UINT => Ok(8),
             Format::R32G32B32A32_SFLOAT | Format::R32G32B32A32_UINT => Ok(16),
             Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Ok(16),
             other => Err(misuse(format!("an image of the unknown format {other:?}"))),

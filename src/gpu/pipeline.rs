@@ -2,8 +2,10 @@
 
 use super::descriptor_set::{ALL_STAGES, SetLayout, Slot};
 use super::device::Gpu;
+use super::draw::Attachments;
 use super::errors::{misuse, require};
 use super::handle::Owned;
+use super::limits::check_descriptors;
 use super::old_lavapipe::hide_late_uniform_blocks;
 use super::reflection::{Interface, ShaderBinding};
 use crate::Result;
@@ -23,6 +25,8 @@ pub(super) struct PipelineLayout {
     pub names: Vec<String>,
     /// How many its shaders read.
     pub push_constant_bytes: u64,
+    /// Whether its fragment shader draws into [`Attachments`].
+    pub has_attachments: bool,
 }
 
 impl PipelineLayout {
@@ -55,6 +59,10 @@ impl PipelineLayout {
             "a set of another device".into()
         })?;
 
+        check_descriptors(&shared_sets.iter().flat_map(|set| &set.slots).chain(&slots).collect::<Vec<_>>())?;
+        let has_attachments =
+            stages.iter().any(|(stage, interface)| *stage == Stage::FRAGMENT && interface.has_outputs);
+
         let own_set = SetLayout::new(gpu, slots)?;
         let sets: Vec<_> = shared_sets.iter().chain([&own_set]).map(|set| set.handle.raw).collect();
         let push =
@@ -62,7 +70,7 @@ impl PipelineLayout {
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
         // SAFETY: the set layouts are alive, and kept below.
         let handle = gpu.own(unsafe { gpu.raw().create_pipeline_layout(&info, None)? });
-        Ok(Self { handle, shared_sets, own_set, names, push_constant_bytes })
+        Ok(Self { handle, shared_sets, own_set, names, push_constant_bytes, has_attachments })
     }
 
     fn sets(&self) -> Vec<&SetLayout> {
@@ -138,8 +146,10 @@ fn create_compute(
     let mut robustness = vk::PipelineRobustnessCreateInfoEXT::default()
         .storage_buffers(bounds_checks)
         .uniform_buffers(bounds_checks);
-    let mut info =
-        vk::ComputePipelineCreateInfo::default().stage(stage).layout(description.layout.handle.raw);
+    let mut info = vk::ComputePipelineCreateInfo::default()
+        .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+        .stage(stage)
+        .layout(description.layout.handle.raw);
     if description.is_users && gpu.0.adapter.capabilities.pipeline_robustness {
         info = info.push_next(&mut robustness);
     }
@@ -148,7 +158,7 @@ fn create_compute(
     unsafe { gpu.raw().create_compute_pipelines(cache, &[info], None) }
 }
 
-/// Draws counter-clockwise triangles with no vertex input and no attachments: its fragments only store.
+/// Draws counter-clockwise triangles with no vertex input. Without attachments, its fragments only store.
 fn create_graphics(
     gpu: &Gpu,
     description: &PipelineDescription,
@@ -165,8 +175,16 @@ fn create_graphics(
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default()
         .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    // Depth is reversed: the greater, the nearer.
+    let depth_test = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_write_enable(true)
+        .depth_compare_op(vk::CompareOp::GREATER);
+    let overwrite =
+        [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
+    let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(&overwrite);
     let mut attachments = vk::PipelineRenderingCreateInfo::default();
-    let info = vk::GraphicsPipelineCreateInfo::default()
+    let mut info = vk::GraphicsPipelineCreateInfo::default()
         .stages(stages)
         .vertex_input_state(&input)
         .input_assembly_state(&assembly)
@@ -174,8 +192,14 @@ fn create_graphics(
         .rasterization_state(&raster)
         .multisample_state(&samples)
         .dynamic_state(&dynamic)
-        .layout(description.layout.handle.raw)
-        .push_next(&mut attachments);
+        .layout(description.layout.handle.raw);
+    if description.layout.has_attachments {
+        attachments = attachments
+            .color_attachment_formats(&[Attachments::ID_FORMAT])
+            .depth_attachment_format(Attachments::DEPTH_FORMAT);
+        info = info.depth_stencil_state(&depth_test).color_blend_state(&blending);
+    }
+    let info = info.push_next(&mut attachments);
     // SAFETY: the modules, the layout, the cache and all the state are alive.
     unsafe { gpu.raw().create_graphics_pipelines(gpu.0.pipeline_cache, &[info], None) }
 }

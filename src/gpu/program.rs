@@ -14,6 +14,8 @@ use std::sync::{Arc, Mutex};
 /// What the constant of `local_size_x_id` is called, since GLSL gives it no name.
 pub(crate) const WORKGROUP_SIZE: &str = "WORKGROUP_SIZE";
 
+const LOG_VARIABLE: &str = "SNOWCITY_LOG_PIPELINES";
+
 /// Gives the value of the specialisation constant with a name.
 pub(crate) type Constants<'a> = &'a dyn Fn(&str) -> Option<u32>;
 
@@ -90,6 +92,7 @@ impl Program {
         let values = self.values(&reflected, constants)?;
         let variant = lock(&self.variants).entry(values.clone()).or_default().clone();
         get_or_make(&variant, || {
+            self.log(&reflected, &values);
             Pipeline::new(&PipelineDescription {
                 name: &self.name,
                 layout: &reflected.layout,
@@ -99,6 +102,15 @@ impl Program {
                 is_users: self.private_prefix.is_some(),
             })
         })
+    }
+
+    /// `scripts/check-radeon` reads these lines, to prove that it has reached every shader.
+    fn log(&self, reflected: &Reflected, values: &[u32]) {
+        if std::env::var_os(LOG_VARIABLE).is_some() {
+            let constants = reflected.constant_names.iter().zip(values);
+            let constants: String = constants.map(|(name, value)| format!(" {name}={value}")).collect();
+            eprintln!("pipeline {}{constants}", self.name);
+        }
     }
 
     /// Only the constants that the shaders use count, so others never cause a new pipeline.

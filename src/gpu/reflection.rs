@@ -28,6 +28,8 @@ pub(crate) struct Interface {
     pub bindings: Vec<ShaderBinding>,
     pub constants: Vec<SpecializationConstant>,
     pub push_constant_bytes: u64,
+    /// Whether it hands anything on. A fragment shader then needs attachments.
+    pub has_outputs: bool,
     #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only users' shaders are checked"))]
     pub capabilities: Vec<Capability>,
 }
@@ -39,6 +41,7 @@ impl Interface {
             bindings: Vec::new(),
             constants: Vec::new(),
             push_constant_bytes: 0,
+            has_outputs: false,
             capabilities: module.capabilities.clone(),
         };
         for (&id, definition) in &module.definitions {
@@ -64,6 +67,10 @@ impl Interface {
             StorageClass::UniformConstant => module.image_kind(pointee),
             StorageClass::PushConstant => {
                 self.push_constant_bytes = bytes().unwrap_or(u64::MAX);
+                return None;
+            }
+            StorageClass::Output => {
+                self.has_outputs = true;
                 return None;
             }
             _ => return None,
@@ -151,15 +158,17 @@ impl Module {
 
     fn image_kind(&self, type_id: u32) -> Option<SlotKind> {
         use Operand::{IdRef, LiteralBit32 as Literal};
-        let is_sampled = self.definitions.get(&type_id)?.class.opcode == Op::TypeSampledImage;
-        let image_id = if is_sampled { self.id_operand(type_id, 0)? } else { type_id };
+        /// Of an image type: it is read through the texture units.
+        const AS_TEXTURE: u32 = 1;
+        let has_sampler = self.definitions.get(&type_id)?.class.opcode == Op::TypeSampledImage;
+        let image_id = if has_sampler { self.id_operand(type_id, 0)? } else { type_id };
         let &[
             IdRef(texel),
             Operand::Dim(dim),
             _,
             Literal(arrayed),
             Literal(0),
-            _,
+            Literal(access),
             Operand::ImageFormat(format),
         ] = self.definitions.get(&image_id)?.operands.as_slice()
         else {
@@ -167,9 +176,9 @@ impl Module {
         };
         let is_integer = self.definitions.get(&texel)?.class.opcode == Op::TypeInt;
         let is_array = arrayed == 1;
-        match (dim, is_sampled) {
+        match (dim, access == AS_TEXTURE) {
             (Dim::DimBuffer, _) if is_integer && format == ImageFormat::Unknown => Some(SlotKind::Texels),
-            (Dim::Dim2D, true) => Some(SlotKind::Sampled { is_integer, is_array }),
+            (Dim::Dim2D, true) => Some(SlotKind::Sampled { is_integer, is_array, has_sampler }),
             (Dim::Dim2D, false) => Some(SlotKind::StorageImage { format: vulkan_format(format)?, is_array }),
             _ => None,
         }

@@ -54,7 +54,7 @@ impl DeviceRequirements {
         }
         Self {
             features: vk::PhysicalDeviceFeatures::default()
-                .shader_int64(true)
+                .shader_int64(capabilities.atomics64)
                 .fragment_stores_and_atomics(true)
                 .vertex_pipeline_stores_and_atomics(true)
                 .sampler_anisotropy(capabilities.anisotropy)
@@ -63,7 +63,8 @@ impl DeviceRequirements {
                 .shader_uniform_buffer_array_dynamic_indexing(capabilities.is_old_lavapipe)
                 // Users' shaders need bounds checks. Without the extension, all shaders get them.
                 .robust_buffer_access(!capabilities.pipeline_robustness),
-            features12: vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(true),
+            features12: vk::PhysicalDeviceVulkan12Features::default()
+                .shader_buffer_int64_atomics(capabilities.atomics64),
             features13: vk::PhysicalDeviceVulkan13Features::default()
                 .synchronization2(true)
                 .dynamic_rendering(true)

@@ -28,6 +28,8 @@ pub(crate) enum SlotKind {
     Sampled {
         is_integer: bool,
         is_array: bool,
+        /// Without one, its texels can only be fetched.
+        has_sampler: bool,
     },
 }
 
@@ -38,7 +40,8 @@ impl SlotKind {
             Self::Storage { .. } => DescriptorType::STORAGE_BUFFER,
             Self::Texels | Self::Triples => DescriptorType::UNIFORM_TEXEL_BUFFER,
             Self::StorageImage { .. } => DescriptorType::STORAGE_IMAGE,
-            Self::Sampled { .. } => DescriptorType::COMBINED_IMAGE_SAMPLER,
+            Self::Sampled { has_sampler: true, .. } => DescriptorType::COMBINED_IMAGE_SAMPLER,
+            Self::Sampled { has_sampler: false, .. } => DescriptorType::SAMPLED_IMAGE,
         }
     }
 
@@ -57,7 +60,7 @@ impl SlotKind {
 #[derive(Clone)]
 pub(crate) enum Resource {
     Buffer(BufferSlice),
-    /// A storage image ignores its sampler.
+    /// A slot without a sampler ignores this one.
     Image(Arc<Image>, Sampler),
 }
 
@@ -114,9 +117,9 @@ fn image_suits(image: &Image, sampler: Sampler, kind: SlotKind) -> bool {
         SlotKind::StorageImage { format, is_array } => {
             description.is_storage() && description.format == format && has_layers == is_array
         }
-        SlotKind::Sampled { is_integer, is_array } => {
+        SlotKind::Sampled { is_integer, is_array, .. } => {
             let can_filter = image.features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
-            matches!(description.format, vk::Format::R32_UINT | vk::Format::R32G32B32A32_UINT) == is_integer
+            description.is_integer() == is_integer
                 && has_layers == is_array
                 && (sampler == Sampler::Nearest || can_filter)
                 && description.usage != ImageUsage::DepthAttachment

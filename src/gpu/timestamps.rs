@@ -154,7 +154,7 @@ impl PassTimer {
         if self.calibration.is_none_or(|(at, _)| at.elapsed() > INTERVAL) {
             let functions = self.pool.gpu.0.calibration.as_ref()?;
             let domain = [vk::CalibratedTimestampInfoEXT::default().time_domain(vk::TimeDomainEXT::DEVICE)];
-            // SAFETY: the extension is enabled, and always has the device's own domain.
+            // SAFETY: the extension is enabled only where it has the device's own domain.
             let (ticks, _) = unsafe { functions.get_calibrated_timestamps(&domain) }.ok()?;
             self.calibration = Some((Instant::now(), *ticks.first()?));
         }

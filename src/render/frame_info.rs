@@ -2,7 +2,7 @@
 
 use super::light::daylight::Daylight;
 use super::light::environment::EnvironmentMap;
-use super::options::RenderOptions;
+use super::options::{Raster, RenderOptions};
 use super::recording::Bindings;
 use super::snow_query::SharedQuery;
 use super::view_camera::CallerProjection;
@@ -123,6 +123,25 @@ impl FrameInfo<'_> {
     /// lavapipe runs one dispatch at a time anyway.
     pub fn overlaps_passes(&self) -> bool {
         self.options.optimizations.overlap && !self.gpu().takes_software_paths()
+    }
+
+    pub fn uses_atomics64(&self) -> bool {
+        self.options.optimizations.atomics64 && self.gpu().has_atomics64()
+    }
+
+    pub fn uses_graphics_pipeline(&self) -> bool {
+        self.options.raster.on(self.gpu().info().kind) == Raster::Hardware
+    }
+
+    /// Whether the camera's solid triangles go into real attachments, which spares drawing them twice.
+    pub fn draws_into_attachments(&self) -> bool {
+        self.uses_graphics_pipeline() && !self.uses_atomics64()
+    }
+
+    /// Whether the camera's rounds queue anything as see-through. With attachments, decals count.
+    pub fn has_see_through_clusters(&self) -> bool {
+        let features = self.world.features();
+        features.see_through || (features.decals && self.draws_into_attachments())
     }
 
     pub fn has_bounce(&self) -> bool {

@@ -81,6 +81,9 @@ pub struct Optimizations {
     /// Lets dispatches that do not depend on each other run at once. They then share a row of times.
     #[serde(skip_serializing_if = "Clone::clone")]
     pub overlap: bool,
+    /// Finds the nearest triangle with one 64-bit atomic, where the device has those, and not by drawing twice.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub atomics64: bool,
 }
 
 impl Optimizations {
@@ -92,6 +95,7 @@ impl Optimizations {
         impostors: false,
         map_cache: true,
         overlap: true,
+        atomics64: true,
     };
 
     pub(super) fn uses_impostors(self) -> bool {
@@ -108,6 +112,7 @@ impl Default for Optimizations {
             impostors: true,
             map_cache: true,
             overlap: true,
+            atomics64: true,
         }
     }
 }

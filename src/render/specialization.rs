@@ -50,6 +50,7 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("HAS_MASKS", frame.world.shaping().has_masks.into()),
         ("HAS_PRESSES", has_presses.into()),
         ("HAS_SEE_THROUGH", features.see_through.into()),
+        ("HAS_MANY_SMALL_MESHES", features.has_many_small_meshes().into()),
         ("HAS_CUT_OUTS", (features.see_through && features.color_maps).into()),
     ]);
     constants

@@ -11,6 +11,8 @@ use std::path::Path;
 pub const RASTERISERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
 /// Set this, and a software driver runs the shader code that GPUs do. `scripts/test` runs a part of the suite both ways.
 const GPU_PATHS_VARIABLE: &str = "SNOWCITY_TEST_GPU_PATHS";
+/// And this one takes the path of devices without 64-bit integers.
+const PORTABLE_VARIABLE: &str = "SNOWCITY_TEST_PORTABLE";
 
 /// Runs `test` under the validation layer, and fails on any message, those of teardown included.
 pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
@@ -23,6 +25,7 @@ pub fn with_limited_gpu<T>(memory_limit: Option<u64>, test: impl FnOnce(&Gpu) ->
         no_cache: true,
         validation: Some(Validation::default()),
         gpu_shader_paths: std::env::var_os(GPU_PATHS_VARIABLE).is_some(),
+        without_atomics64: std::env::var_os(PORTABLE_VARIABLE).is_some(),
         ..Default::default()
     };
     let gpu = Gpu::new(&options).expect("a Vulkan device and the validation layer");

@@ -3,7 +3,7 @@
 #version 460
 #include "common/workgroup.glsl"
 
-layout(set = PASS_SET) uniform sampler2DArray shaded;
+layout(set = PASS_SET) uniform texture2DArray shaded;
 layout(set = PASS_SET, rgba32f) uniform restrict image2DArray mean;
 
 void main() {

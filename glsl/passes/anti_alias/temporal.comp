@@ -14,7 +14,7 @@ layout(push_constant) uniform TemporalConstants {
 } temporal;
 // end of shared
 
-layout(set = PASS_SET) uniform sampler2DArray shaded;
+layout(set = PASS_SET) uniform texture2DArray shaded;
 layout(set = PASS_SET) uniform sampler2DArray history;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2DArray new_history;
 

@@ -26,7 +26,7 @@ bool is_bank(Support own, Support other, vec2 offset) {
 bool is_ledge(Bank bank) { return bank.support.traced_layer == NO_LAYER; }
 
 // The ledge that lies after so many whole cells.
-Bank examine_ledge(Region region, ivec2 column, uint direction, int steps, uint index, uint64_t word) {
+Bank examine_ledge(Region region, ivec2 column, uint direction, int steps, uint index, Word word) {
     const float MIN_CELLS = 1e-3;
     float cells = max(float(steps) + ledge_reach(word), MIN_CELLS);
     Face face = examine(region, vec2(column) + vec2(step_toward(direction)) * cells, index, word);
@@ -47,8 +47,8 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
             return Bank(other, distance, distance - (edge.exists ? saturate(edge.reach) : 0.5) * region.spacing, 0.0);
         }
         uint index = ledge_index(region, next - step_toward(direction), direction);
-        uint64_t word = load_captured(index);
-        if (word == 0ul) continue;
+        Word word = load_captured(index);
+        if (word == NO_WORD) continue;
         Bank ledge = examine_ledge(region, column, direction, steps - 1, index, word);
         if (is_bank(own, ledge.support, vec2(step_toward(direction)) * ledge.distance)) return ledge;
     }

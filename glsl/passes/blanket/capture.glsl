@@ -5,6 +5,7 @@
 #ifndef BLANKET_CAPTURE_GLSL
 #define BLANKET_CAPTURE_GLSL
 
+#include "common/quads.glsl"
 #include "passes/blanket/region.glsl"
 #include "passes/visibility/word.glsl"
 
@@ -31,42 +32,44 @@ ivec2 captured_texel(uint index) {
     return ivec2(index % REGION_ATLAS_SIDE, index / (REGION_ATLAS_SIDE * CAPTURED_WORDS));
 }
 
-uint64_t slab_bits(Region region) { return packUint2x32(uvec2(0, region.slab_mask)); }
+Word slab_bits(Region region) { return Word(0, region.slab_mask); }
 
-float captured_height(Region region, uint64_t word) {
-    return region.lowest + float(unpackUint2x32(word).y & depth_mask()) / region.codes_per_metre;
+float captured_height(Region region, Word word) {
+    return region.lowest + float(word.y & depth_mask()) / region.codes_per_metre;
 }
 
-#ifdef WRITES_CAPTURE
-layout(set = PASS_SET) restrict buffer CapturedWords { uint64_t captured_words[]; };
+#ifdef WRITES_WORDS
+#include "passes/visibility/word_writer.glsl"
+
+layout(set = PASS_SET) restrict buffer CapturedWords { StoredWord captured_words[]; };
 
 // Sorts a word into a list with one word for each slab. Returns the one that falls off its end, or 0.
-uint64_t insert_by_slab(Region region, ivec2 column, uint first_word, uint64_t word) {
-    for (uint i = 0; i < KEPT_SLABS && word != 0ul; i++) {
-        uint64_t was_there = atomicMax(captured_words[captured_index(region, column, first_word + i)], word);
-        bool is_same_slab = ((was_there ^ word) & slab_bits(region)) == 0ul;
-        word = is_same_slab ? 0ul : was_there < word ? was_there : word;
+Word insert_by_slab(Region region, ivec2 column, uint first_word, Word word) {
+    for (uint i = 0; i < KEPT_SLABS && word != NO_WORD; i++) {
+        Word was_there = ATOMIC_MAX_WORD(captured_words[captured_index(region, column, first_word + i)], word);
+        bool is_same_slab = ((was_there ^ word) & slab_bits(region)) == NO_WORD;
+        word = is_same_slab ? NO_WORD : lesser_word(was_there, word);
     }
     return word;
 }
 
-void capture_surface(Region region, ivec2 column, float height, uint64_t id, bool is_leaf) {
+void capture_surface(Region region, ivec2 column, float height, Word id, bool is_leaf) {
     uint code = uint(max(height - region.lowest, region.slab) * region.codes_per_metre);
-    uint64_t word = packUint2x32(uvec2(0, code & depth_mask())) | id;
+    Word word = Word(0, code & depth_mask()) | id;
     if (is_leaf) {
-        atomicMax(captured_words[captured_index(region, column, HIGHEST_LEAF_WORD)], word);
-        atomicMax(captured_words[captured_index(region, column, LOWEST_LEAF_WORD)], ~word);
+        ATOMIC_MAX_WORD(captured_words[captured_index(region, column, HIGHEST_LEAF_WORD)], word);
+        ATOMIC_MAX_WORD(captured_words[captured_index(region, column, LOWEST_LEAF_WORD)], ~word);
         return;
     }
-    uint64_t lower = insert_by_slab(region, column, FIRST_HIGH_WORD, word);
-    if (lower != 0ul) insert_by_slab(region, column, FIRST_LOW_WORD, lower ^ slab_bits(region));
+    Word lower = insert_by_slab(region, column, FIRST_HIGH_WORD, word);
+    if (lower != NO_WORD) insert_by_slab(region, column, FIRST_LOW_WORD, lower ^ slab_bits(region));
 }
 #else
-layout(set = PASS_SET) uniform usamplerBuffer captured_texels;
+DECLARE_PASS_QUADS(captured)
 
-uint64_t load_captured(uint index) {
-    uvec4 pair = texelFetch(captured_texels, int(index / 2));
-    return packUint2x32((index & 1u) == 0 ? pair.xy : pair.zw);
+Word load_captured(uint index) {
+    uvec4 pair = captured_quad(index / 2);
+    return (index & 1u) == 0 ? pair.xy : pair.zw;
 }
 #endif
 

@@ -34,12 +34,12 @@ uint crossings_index(ivec2 texel, uint layer) {
     return (layer * REGION_ATLAS_SIDE + uint(texel.y)) * REGION_ATLAS_SIDE + uint(texel.x);
 }
 
-layout(set = PASS_SET) uniform usamplerBuffer crossing_texels;
+DECLARE_PASS_QUADS(crossing)
 
 Crossing load_crossing(Support support, uint direction) {
     bool is_traced = support.traced_layer != NO_LAYER;
     uint index = crossings_index(captured_texel(support.captured), is_traced ? support.traced_layer : 0);
-    uvec4 words = texelFetch(crossing_texels, int(index)) * uint(is_traced);
+    uvec4 words = crossing_quad(index) * uint(is_traced);
     uvec2 pair = direction < 2 ? words.xy : words.zw;
     return unpack_crossing((direction & 1u) == 0 ? pair.x : pair.y);
 }

@@ -15,11 +15,11 @@ layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_d
 float openness_under_leaves(Region region, ivec2 column, float support) {
     // Snow sifts through a crown, but not through one flat sheet.
     const float THROUGH_A_CROWN = 0.35;
-    uint64_t highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
-    uint64_t lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
+    Word highest = load_captured(captured_index(region, column, HIGHEST_LEAF_WORD));
+    Word lowest = ~load_captured(captured_index(region, column, LOWEST_LEAF_WORD));
     float top = captured_height(region, highest);
     // Grass and fallen leaves are buried.
-    if (highest == 0ul || top < support + max(region.slab, snow.depth)) return 1.0;
+    if (highest == NO_WORD || top < support + max(region.slab, snow.depth)) return 1.0;
     return top - captured_height(region, lowest) > region.slab / 2.0 ? THROUGH_A_CROWN : 0.0;
 }
 

@@ -18,7 +18,7 @@ uvec4 pack_deposit(Deposit deposit) {
     return uvec4(packHalf2x16(deposit.slope), hold_and_openness, packUnorm2x16(deposit.weather.yz), deposit.links);
 }
 
-layout(set = PASS_SET) uniform usampler2DArray deposits;
+layout(set = PASS_SET) uniform utexture2DArray deposits;
 
 Deposit load_deposit(Region region, ivec2 column, uint layer) {
     uvec4 quad = texelFetch(deposits, atlas_texel(region, column, layer), 0);

@@ -18,7 +18,7 @@ float breadth_of(mat3 corners) {
 }
 
 // `place` counts columns, and `index` is that of the word.
-Face examine(Region region, vec2 place, uint index, uint64_t word) {
+Face examine(Region region, vec2 place, uint index, Word word) {
     const float MAX_SLOPE = 1000.0;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(cascade_views[gl_WorkGroupID.z], id.slot);

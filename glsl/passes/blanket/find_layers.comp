@@ -5,7 +5,7 @@
 #include "passes/blanket/examine.glsl"
 
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray found_supports;
-layout(set = PASS_SET) writeonly restrict buffer CrossingQuads { uvec4 crossing_quads[]; };
+layout(set = PASS_SET) writeonly restrict buffer ClearedCrossings { uvec4 cleared_crossings[]; };
 
 struct Candidate {
     Support support;
@@ -13,7 +13,7 @@ struct Candidate {
 };
 
 // Snow is likeliest on what has room above it and was modelled to face up.
-Candidate rate(Region region, ivec2 column, uint index, uint64_t word, float headroom, bool is_lowest,
+Candidate rate(Region region, ivec2 column, uint index, Word word, float headroom, bool is_lowest,
                bool has_more_below) {
     const float AMPLE_SLABS = 6.0;
     const float UNDERSIDE_MERIT = 0.2;
@@ -31,7 +31,7 @@ void store(Region region, ivec2 column, Support support, uint layer, uint layer_
     support.layer_count = layer_count;
     support.traced_layer = layer;
     imageStore(found_supports, atlas_texel(region, column, layer), pack_support(support));
-    crossing_quads[crossings_index(region.corner + column, layer)] = uvec4(0);
+    cleared_crossings[crossings_index(region.corner + column, layer)] = uvec4(0);
 }
 
 void main() {
@@ -48,9 +48,9 @@ void main() {
         bool is_low = i >= KEPT_SLABS;
         uint place = is_low ? FIRST_LOW_WORD + 2 * KEPT_SLABS - 1 - i : FIRST_HIGH_WORD + i;
         uint index = captured_index(region, column, place);
-        uint64_t word = load_captured(index);
-        if (word == 0ul && !is_low) break;
-        if (word == 0ul) continue;
+        Word word = load_captured(index);
+        if (word == NO_WORD && !is_low) break;
+        if (word == NO_WORD) continue;
         if (is_low) word ^= slab_bits(region);
         float height = captured_height(region, word);
         float headroom = i == 0 ? OPEN_SKY : ceiling - height;
@@ -60,7 +60,7 @@ void main() {
 
         uint next_place = is_low ? place - 1 : i + 1 < KEPT_SLABS ? place + 1 : FIRST_LOW_WORD;
         bool is_lowest = place == FIRST_LOW_WORD;
-        bool has_more_below = !is_lowest && load_captured(captured_index(region, column, next_place)) != 0ul;
+        bool has_more_below = !is_lowest && load_captured(captured_index(region, column, next_place)) != NO_WORD;
         Candidate candidate = rate(region, column, index, word, headroom, is_lowest, has_more_below);
         if (i == 0) {
             top = candidate.support;

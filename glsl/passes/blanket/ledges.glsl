@@ -8,8 +8,8 @@
 // Smoothing fills grooves that are shallower than this share of the depth.
 const float MIN_BRIDGED_STEP = 0.5;
 
-// Its word has the nearness above the triangle's id, so that atomicMax keeps the nearest.
-const uint LEDGE_NEARNESS_SHIFT = 56;
+// Its word's high half has the nearness above the triangle's id, so that atomicMax keeps the nearest.
+const uint LEDGE_NEARNESS_SHIFT = 24;
 const float LEDGE_STEPS = 254.0;
 
 uint ledge_index(Region region, ivec2 column, uint direction) {
@@ -17,10 +17,10 @@ uint ledge_index(Region region, ivec2 column, uint direction) {
 }
 
 // `reach` is a share of the way.
-uint64_t pack_ledge(float reach, uint64_t id) {
-    return uint64_t(uint(round((1.0 - reach) * LEDGE_STEPS)) + 1) << LEDGE_NEARNESS_SHIFT | id;
+Word pack_ledge(float reach, Word id) {
+    return Word(0, (uint(round((1.0 - reach) * LEDGE_STEPS)) + 1) << LEDGE_NEARNESS_SHIFT) | id;
 }
 
-float ledge_reach(uint64_t word) { return 1.0 - float(uint(word >> LEDGE_NEARNESS_SHIFT) - 1) / LEDGE_STEPS; }
+float ledge_reach(Word word) { return 1.0 - float((word.y >> LEDGE_NEARNESS_SHIFT) - 1) / LEDGE_STEPS; }
 
 #endif

@@ -44,7 +44,7 @@ struct LinkedNode {
 
 uvec4 pack_linked(LinkedNode node) { return uvec4(floatBitsToUint(node.support), node.links, node.borders); }
 
-layout(set = PASS_SET) uniform usampler2DArray linked_nodes;
+layout(set = PASS_SET) uniform utexture2DArray linked_nodes;
 
 LinkedNode load_linked(Region region, ivec2 column, uint layer) {
     uvec4 quad = texelFetch(linked_nodes, atlas_texel(region, column, layer), 0);

@@ -28,7 +28,7 @@ Pile unpack_pile(uvec4 quad) {
     return Pile(uintBitsToFloat(quad.xyz), slope, root_of_supply * root_of_supply);
 }
 
-layout(set = PASS_SET) uniform usampler2DArray piles;
+layout(set = PASS_SET) uniform utexture2DArray piles;
 
 Pile load_pile(Region region, ivec2 column, uint layer) {
     return unpack_pile(texelFetch(piles, atlas_texel(region, column, layer), 0));

@@ -98,9 +98,9 @@ void main() {
         SettledNode node = SettledNode(NO_SURFACE, 0.0, 0.0, 0.0, OPEN_SKY, no_traits);
         if (lies_in_a_wall(linked.borders)) support.amount = 0.0;
         if (layer_count > 0) node = settle(region, in_tile, layer, support, linked.links);
-        uint64_t id = load_captured(support.captured) & ((1ul << frame.ids.bits) - 1);
+        Word id = id_in(load_captured(support.captured));
         ivec3 texel = node_texel(region.slot, Node(in_tile, layer));
         imageStore(made_settled_nodes, texel, pack_settled(node));
-        imageStore(made_node_details, texel, uvec4(linked.borders, unpackUint2x32(id)));
+        imageStore(made_node_details, texel, uvec4(linked.borders, id));
     }
 }

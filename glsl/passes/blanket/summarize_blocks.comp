@@ -1,6 +1,5 @@
-// Notes which sheets and patches each block of a tile has, and how high they lie. A subgroup takes a block.
+// Notes which sheets and patches each block of a tile has, and how high they lie. A workgroup takes a few blocks.
 #version 460
-#extension GL_KHR_shader_subgroup_arithmetic : require
 #include "common/workgroup.glsl"
 #include "passes/blanket/raising.glsl"
 #include "snow/blanket/blocks.glsl"
@@ -50,19 +49,48 @@ void add_node(inout BlockSummary summary, uint slot, Corner corner, uint place) 
     }
 }
 
-// Returns the most layers that a column of the block has.
-uint summarize(uint slot, uint block, inout BlockSummary summary) {
-    uint max_layers = 0;
-    for (uint place = gl_SubgroupInvocationID; place < BLOCK_NODES; place += min(gl_SubgroupSize, GROUP_SIZE)) {
-        Node node = node_of_block(block, place);
-        uint layer_count = load_surface(slot, Node(node.xy, 0)).traits.layer_count;
-        if (node.z < layer_count) add_node(summary, slot, corner_at(slot, node), place);
-        max_layers = max(max_layers, layer_count);
+// What threads have found of each block so far, as numbers that atomics can join.
+struct SharedSummary {
+    int maxima[4]; // see ordered()
+    uint sheets;
+    uint patches[4];
+};
+shared SharedSummary found[SUMMARIES_PER_GROUP][BLANKET_LAYERS];
+
+// The bits of floats, changed so that they order as the floats do. It is its own inverse.
+ivec4 ordered(ivec4 bits) { return bits ^ (bits >> 31 & 0x7FFFFFFF); }
+
+SharedSummary to_shared(BlockSummary summary) {
+    ivec4 maxima = ordered(floatBitsToInt(vec4(-summary.low, summary.high, summary.max_slope, summary.max_lift)));
+    uvec4 patches = summary.patches;
+    return SharedSummary(int[](maxima.x, maxima.y, maxima.z, maxima.w), summary.sheets,
+                         uint[](patches.x, patches.y, patches.z, patches.w));
+}
+
+BlockSummary from_shared(SharedSummary it) {
+    vec4 maxima = intBitsToFloat(ordered(ivec4(it.maxima[0], it.maxima[1], it.maxima[2], it.maxima[3])));
+    uvec4 patches = uvec4(it.patches[0], it.patches[1], it.patches[2], it.patches[3]);
+    return BlockSummary(-maxima.x, maxima.y, maxima.z, maxima.w, it.sheets, patches);
+}
+
+void join(uint index, uint layer, BlockSummary summary) {
+    if (summary.sheets == 0 && summary.patches == uvec4(0)) return;
+    SharedSummary own = to_shared(summary);
+    atomicOr(found[index][layer].sheets, own.sheets);
+    for (uint i = 0; i < 4; i++) {
+        atomicMax(found[index][layer].maxima[i], own.maxima[i]);
+        if (own.patches[i] != 0) atomicOr(found[index][layer].patches[i], own.patches[i]);
     }
-    vec4 maxima = subgroupMax(vec4(-summary.low, summary.high, summary.max_slope, summary.max_lift));
-    uint sheets = subgroupOr(summary.sheets);
-    summary = BlockSummary(-maxima.x, maxima.y, maxima.z, maxima.w, sheets, subgroupOr(summary.patches));
-    return subgroupMax(max_layers);
+}
+
+void summarize_column(uint slot, uint index, uint place) {
+    ivec2 column = node_of_block(gl_WorkGroupID.x * SUMMARIES_PER_GROUP + index, place).xy;
+    uint layer_count = load_surface(slot, Node(column, 0)).traits.layer_count;
+    for (uint layer = 0; layer < layer_count; layer++) {
+        BlockSummary summary = EMPTY_BLOCK;
+        add_node(summary, slot, corner_at(slot, Node(column, layer)), place);
+        join(index, layer, summary);
+    }
 }
 
 void store_summary(uint slot, uint block, BlockSummary summary) {
@@ -73,17 +101,20 @@ void store_summary(uint slot, uint block, BlockSummary summary) {
 }
 
 void main() {
+    const uint SUMMARIES = SUMMARIES_PER_GROUP * BLANKET_LAYERS;
     uint slot = raised_tile().slot;
-    for (uint i = gl_SubgroupID; i < SUMMARIES_PER_GROUP; i += gl_NumSubgroups) {
-        uint first_block = gl_WorkGroupID.x * SUMMARIES_PER_GROUP + i;
-        uint layer = 0;
-        for (uint layer_count = 1; layer < layer_count; layer++) {
-            BlockSummary summary = EMPTY_BLOCK;
-            layer_count = summarize(slot, first_block + layer * BLANKET_LAYER_BLOCKS, summary);
-            if (subgroupElect()) store_summary(slot, first_block + layer * BLANKET_LAYER_BLOCKS, summary);
-        }
-        for (; layer < BLANKET_LAYERS && subgroupElect(); layer++) {
-            store_summary(slot, first_block + layer * BLANKET_LAYER_BLOCKS, EMPTY_BLOCK);
-        }
+    for (uint i = THREAD_IN_GROUP; i < SUMMARIES; i += GROUP_SIZE) {
+        found[i / BLANKET_LAYERS][i % BLANKET_LAYERS] = to_shared(EMPTY_BLOCK);
+    }
+    barrier();
+    for (uint i = THREAD_IN_GROUP; i < SUMMARIES_PER_GROUP * BLOCK_NODES; i += GROUP_SIZE) {
+        summarize_column(slot, i / BLOCK_NODES, i % BLOCK_NODES);
+    }
+    barrier();
+    for (uint i = THREAD_IN_GROUP; i < SUMMARIES; i += GROUP_SIZE) {
+        uint index = i / BLANKET_LAYERS;
+        uint layer = i % BLANKET_LAYERS;
+        uint block = gl_WorkGroupID.x * SUMMARIES_PER_GROUP + index + layer * BLANKET_LAYER_BLOCKS;
+        store_summary(slot, block, from_shared(found[index][layer]));
     }
 }

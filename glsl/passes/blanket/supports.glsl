@@ -32,7 +32,7 @@ uvec4 pack_support(Support support) {
 }
 
 // Layers beyond a column's count are never written.
-layout(set = PASS_SET) uniform usampler2DArray supports;
+layout(set = PASS_SET) uniform utexture2DArray supports;
 
 Support load_support(Region region, ivec2 column, uint layer) {
     uvec4 quad = texelFetch(supports, atlas_texel(region, column, layer), 0);

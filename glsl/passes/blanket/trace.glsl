@@ -4,7 +4,6 @@
 #define BLANKET_TRACE_GLSL
 
 #include "snow_block.glsl"
-#define WRITES_CAPTURE
 #include "passes/blanket/crossings.glsl"
 #include "passes/blanket/ledges.glsl"
 #include "passes/raster/primitive.glsl"
@@ -20,10 +19,10 @@ struct TracedTriangle {
     bool is_bare;
     bool is_cut_out;
     bool holds_snow;
-    uint64_t id;
+    Word id;
 };
 
-TracedTriangle prepare_for_tracing(Region region, Primitive primitive, uint64_t id) {
+TracedTriangle prepare_for_tracing(Region region, Primitive primitive, Word id) {
     float middle = float(side_of(region)) / 2.0 - 0.5;
     TracedTriangle traced;
     for (int i = 0; i < 3; i++) {
@@ -94,7 +93,8 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
             }
             bool is_overhead = layer == 0 && cut.height - max(height, support.height) > MIN_BRIDGED_STEP * snow.depth;
             if (is_overhead && ahead >= 0.0 && traced.holds_snow && reach * region.spacing < region.max_gap) {
-                atomicMax(captured_words[ledge_index(region, column, direction)], pack_ledge(reach, traced.id));
+                Word ledge = pack_ledge(reach, traced.id);
+                ATOMIC_MAX_WORD(captured_words[ledge_index(region, column, direction)], ledge);
             }
         }
     }

@@ -1,5 +1,6 @@
 // Traces clusters, a thread to a triangle. Long triangles are queued, in strips of lines, for trace_strips.comp.
 #version 460
+#define WRITES_WORDS
 #include "passes/raster/tile_writer.glsl"
 #include "passes/blanket/trace.glsl"
 

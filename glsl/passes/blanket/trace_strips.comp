@@ -1,5 +1,6 @@
 // Traces long triangles. A thread takes one line of one triangle.
 #version 460
+#define WRITES_WORDS
 #include "common/workgroup.glsl"
 #include "passes/blanket/trace.glsl"
 

@@ -30,23 +30,23 @@ const float TAIL_SCALE = 65536.0;
 #ifndef BLENDED_ACCESS
 #define BLENDED_ACCESS readonly
 #endif
-layout(set = PASS_SET) BLENDED_ACCESS restrict buffer BlendedLayers { uint64_t blended_layers[]; };
-layout(set = PASS_SET) BLENDED_ACCESS restrict buffer BlendedTail { uint64_t blended_tail[]; };
+layout(set = PASS_SET) BLENDED_ACCESS restrict buffer BlendedLayers { StoredWord blended_layers[]; };
+layout(set = PASS_SET) BLENDED_ACCESS restrict buffer BlendedTail { StoredWord blended_tail[]; };
 
 // The optical thicknesses of surfaces add up where their transparencies multiply (Beer and Lambert).
 float thickness_from_alpha(float alpha) { return -log(1.0 - alpha); }
 
 float alpha_from_thickness(float thickness) { return 1.0 - exp(-thickness); }
 
-uint64_t load_blended(ivec2 pixel, uint layer) {
-    if (layer < EXACT_LAYERS) return blended_layers[pixel_index(pixel, layer)];
-    return blended_tail[pixel_index(pixel, TAIL_NEAREST)];
+Word load_blended(ivec2 pixel, uint layer) {
+    if (layer < EXACT_LAYERS) return LOAD_WORD(blended_layers[pixel_index(pixel, layer)]);
+    return LOAD_WORD(blended_tail[pixel_index(pixel, TAIL_NEAREST)]);
 }
 
 // The base colour of one surface that would look like the whole tail.
 vec4 load_tail_color(ivec2 pixel) {
-    vec2 red_green = vec2(unpackUint2x32(blended_tail[pixel_index(pixel, TAIL_RED_GREEN)]));
-    vec2 blue_thickness = vec2(unpackUint2x32(blended_tail[pixel_index(pixel, TAIL_BLUE_THICKNESS)]));
+    vec2 red_green = vec2(LOAD_WORD(blended_tail[pixel_index(pixel, TAIL_RED_GREEN)]));
+    vec2 blue_thickness = vec2(LOAD_WORD(blended_tail[pixel_index(pixel, TAIL_BLUE_THICKNESS)]));
     vec3 mean_color = vec3(red_green, blue_thickness.x) / max(blue_thickness.y, 1.0);
     return vec4(mean_color, alpha_from_thickness(blue_thickness.y / TAIL_SCALE));
 }

@@ -21,14 +21,14 @@ layout(local_size_x = 1) in;
 layout(set = PASS_SET) writeonly restrict buffer Picked { PickedSurface picked; };
 
 void main() {
-    uint64_t opaque = load_visibility(pick.pixel, OPAQUE_LAYER);
-    uint64_t blended = HAS_BLENDING ? load_blended(pick.pixel, 0) : 0ul;
-    if (opaque == 0ul && blended == 0ul) {
+    Word opaque = load_visibility(pick.pixel, OPAQUE_LAYER);
+    Word blended = HAS_BLENDING ? load_blended(pick.pixel, 0) : NO_WORD;
+    if (opaque == NO_WORD && blended == NO_WORD) {
         picked = PickedSurface(vec3(0), NONE, vec3(0), NONE, 0);
         return;
     }
     Hit hit;
-    if (blended != 0ul) hit = find_hit(pick.pixel, blended, 0ul);
+    if (blended != NO_WORD) hit = find_hit(pick.pixel, blended, NO_WORD);
     else hit = find_opaque_hit(pick.pixel, opaque);
     uint instance = load_instance_index(hit.id.slot);
     uint material = material_of(hit.triangle);

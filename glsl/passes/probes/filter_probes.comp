@@ -6,8 +6,8 @@
 
 layout(constant_id = FIRST_PASS_CONSTANT) const bool ALONG_COLUMNS = false;
 
-layout(set = PASS_SET) uniform sampler2D noisy_bounce;
-layout(set = PASS_SET) uniform sampler2D noisy_lamps;
+layout(set = PASS_SET) uniform texture2D noisy_bounce;
+layout(set = PASS_SET) uniform texture2D noisy_lamps;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D smooth_bounce;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D smooth_lamps;
 

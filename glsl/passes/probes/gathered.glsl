@@ -4,8 +4,8 @@
 
 #include "passes/probes/probes.glsl"
 
-layout(set = PASS_SET) uniform sampler2D probe_bounce;
-layout(set = PASS_SET) uniform sampler2D probe_lamps;
+layout(set = PASS_SET) uniform texture2D probe_bounce;
+layout(set = PASS_SET) uniform texture2D probe_lamps;
 layout(set = PASS_SET) uniform sampler2D lamp_glow;
 
 struct Gathered {

@@ -7,13 +7,13 @@
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2D made_surfaces;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D placed_bounce;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D placed_lamps;
-layout(set = PASS_SET) uniform usampler2D previous_surfaces;
-layout(set = PASS_SET) uniform sampler2D previous_bounce;
-layout(set = PASS_SET) uniform sampler2D previous_lamps;
+layout(set = PASS_SET) uniform utexture2D previous_surfaces;
+layout(set = PASS_SET) uniform texture2D previous_bounce;
+layout(set = PASS_SET) uniform texture2D previous_lamps;
 
 Probe probe_at(ivec2 pixel) {
-    uint64_t word = load_visibility(pixel, OPAQUE_LAYER);
-    if (word == 0ul) return Probe(vec3(0), vec3(0));
+    Word word = load_visibility(pixel, OPAQUE_LAYER);
+    if (word == NO_WORD) return Probe(vec3(0), vec3(0));
     Hit hit = find_opaque_hit(pixel, word);
     // An impostor's triangle can be turned away, and lie beside the ray.
     vec3 position = position_at(frame.camera, pixel, unpack_depth(word));

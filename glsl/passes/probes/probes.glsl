@@ -29,7 +29,7 @@ layout(set = PASS_SET) uniform ProbeBlock {
 // end of shared
 
 // Each has a position and a packed normal.
-layout(set = PASS_SET) uniform usampler2D probe_surfaces;
+layout(set = PASS_SET) uniform utexture2D probe_surfaces;
 
 struct Probe {
     vec3 position;

@@ -5,8 +5,8 @@
 #include "passes/probes/probes.glsl"
 #include "rays/surface.glsl"
 
-layout(set = PASS_SET) uniform sampler2D placed_bounce;
-layout(set = PASS_SET) uniform sampler2D placed_lamps;
+layout(set = PASS_SET) uniform texture2D placed_bounce;
+layout(set = PASS_SET) uniform texture2D placed_lamps;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D gathered_light;
 
 // Where its rays start.

@@ -1,6 +1,6 @@
 // Picks the level of detail and culls, cluster by cluster. A workgroup takes a chunk of one instance.
 #version 460
-#include "common/queue_writer.glsl"
+#include "passes/raster/cluster_writer.glsl"
 #include "passes/raster/culling.glsl"
 
 // Whether an error within `sphere` stays under a pixel.
@@ -36,9 +36,8 @@ struct Candidate {
 Candidate mesh_cluster(View view, Instance instance, ClusterRow cluster) {
     Box box = place_box(instance, cluster.center, cluster.half_size);
     if (SNOW_MODEL == SNOW_SLOPE) box = with_snow(box);
-    bool suits_target = TARGET != TARGET_BLENDED_LAYERS || kind_of(cluster) == CLUSTER_SEE_THROUGH;
-    bool is_wanted = suits_target && is_right_level(view, instance, cluster);
-    return Candidate(is_wanted, box, kind_of(cluster), run_of(cluster), run_in(run_of(cluster)).count);
+    bool is_wanted = suits_target(cluster) && is_right_level(view, instance, cluster);
+    return Candidate(is_wanted, box, drawn_kind(instance, cluster), run_of(cluster), run_in(run_of(cluster)).count);
 }
 
 Candidate cap_cluster(View view, Instance instance, CapClusterRow cluster) {
@@ -52,8 +51,7 @@ void cull_cluster(View view, uint work, Candidate cluster) {
     CullResult result = cull(view, cluster.box, unpack_work(work).is_early);
     bool is_drawn_already = this_round.phase == PHASE_LATE && result.is_early;
     if (!result.survives || is_drawn_already) return;
-    enqueue_mixed(FIRST_CLUSTER_QUEUE + cluster.kind, uvec2(work, cluster.entry), 1);
-    tally(FIRST_CLUSTER_QUEUE, cluster.triangle_count);
+    enqueue_cluster(cluster.kind, work, cluster.entry, cluster.triangle_count);
 }
 
 void main() {

@@ -1,7 +1,7 @@
 // Culls the instances of each surviving cell. A small one becomes an impostor. For the others, the
 // clusters of the levels that might be drawn are queued in chunks.
 #version 460
-#include "common/queue_writer.glsl"
+#include "passes/raster/cluster_writer.glsl"
 #include "passes/raster/culling.glsl"
 #include "passes/raster/impostor_entry.glsl"
 #include "world/impostor.glsl"
@@ -19,7 +19,7 @@ void enqueue_clusters(WorkItem item, uint first_cluster, uint cluster_count, boo
 void enqueue_impostor(WorkItem item, Footprint footprint) {
     const uint PIXELS_PER_THREAD = IS_SOFTWARE ? 32 : 12;
     const uint MAX_THREADS = 256;
-    ivec2 size = max(footprint.last - footprint.first + 1, 1);
+    ivec2 size = footprint.is_bounded ? max(footprint.last - footprint.first + 1, 1) : ivec2(1);
     uint threads = min(divide_rounding_up(uint(size.x * size.y), PIXELS_PER_THREAD), MAX_THREADS);
     uint first_entry = reserve(IMPOSTOR_QUEUE, threads, GROUP_SIZE);
     for (uint thread = 0; thread < threads; thread++) {
@@ -27,6 +27,13 @@ void enqueue_impostor(WorkItem item, Footprint footprint) {
         write_entry(IMPOSTOR_QUEUE, first_entry + thread, uvec2(pack_work(item), share));
     }
     tally(IMPOSTOR_QUEUE, 1);
+}
+
+// It is all that there is to draw, so the instance's tests were its own.
+void enqueue_lone_cluster(WorkItem item, Instance instance, ClusterRow cluster) {
+    bool is_drawn_already = this_round.phase == PHASE_LATE && item.is_early;
+    if (is_drawn_already || !suits_target(cluster)) return;
+    enqueue_cluster(drawn_kind(instance, cluster), pack_work(item), run_of(cluster), run_in(run_of(cluster)).count);
 }
 
 // Queues the levels whose errors suit some part of the instance. The next pass chooses among their clusters.
@@ -48,7 +55,9 @@ void enqueue_levels(View view, WorkItem item, Instance instance, ShapeRow shape,
             end = level.first_cluster + level.cluster_count;
         }
     }
-    enqueue_clusters(item, first, end > 0 ? end - first : 0, false);
+    uint count = end > 0 ? end - first : 0;
+    if (HAS_MANY_SMALL_MESHES && count == 1) enqueue_lone_cluster(item, instance, load_cluster(shape, first));
+    else enqueue_clusters(item, first, count, false);
 }
 
 void cull_instance(WorkItem cell, uint slot) {

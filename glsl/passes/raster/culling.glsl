@@ -11,7 +11,7 @@
 #include "passes/visibility/pyramid.glsl"
 #include "snow/cap.glsl"
 
-layout(set = PASS_SET) uniform sampler2DArray pyramid;
+layout(set = PASS_SET) uniform texture2DArray pyramid;
 
 bool is_occluded(Footprint footprint, uint pyramid_layer) {
     // Larger boxes are rarely hidden, and their parts are tested anyway.

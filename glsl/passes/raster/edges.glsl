@@ -4,8 +4,7 @@
 #ifndef EDGES_GLSL
 #define EDGES_GLSL
 
-#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-
+#include "common/wide.glsl"
 #include "passes/raster/primitive.glsl"
 
 const int SUBPIXEL_BITS = 8;
@@ -61,8 +60,7 @@ int winding_in_space(View view, mat3 corners) {
 void measure_snapped(inout ScreenTriangle screen) {
     ivec2 ab = screen.b.snapped - screen.a.snapped;
     ivec2 ac = screen.c.snapped - screen.a.snapped;
-    int64_t area = int64_t(ab.x) * ac.y - int64_t(ab.y) * ac.x;
-    screen.winding = area > 0 ? 1 : area < 0 ? -1 : 0;
+    screen.winding = wide_sign(wide_difference(wide_product(ab.x, ac.y), wide_product(ab.y, ac.x)));
     ivec2 low = min(screen.a.snapped, min(screen.b.snapped, screen.c.snapped));
     ivec2 high = max(screen.a.snapped, max(screen.b.snapped, screen.c.snapped));
     screen.first = (low + HALF_PIXEL - 1) >> SUBPIXEL_BITS;
@@ -137,6 +135,15 @@ vec3 homogeneous_edge(ScreenVertex a, ScreenVertex b) {
     return scaled;
 }
 
+// An edge function in whole pixels. Within a tile the steps add less than the limit, so clamping changes no sign.
+int clamped_in_pixels(Wide value) {
+    const int LIMIT_BITS = 30;
+    const int MAX_VALUE = (1 << LIMIT_BITS) - 1;
+    int excess = int(value.y) >> (LIMIT_BITS + SUBPIXEL_BITS - 32);
+    int in_pixels = int(low_half_shifted_right(value, SUBPIXEL_BITS));
+    return excess > 0 ? MAX_VALUE : excess < -1 ? -MAX_VALUE : max(in_pixels, -MAX_VALUE);
+}
+
 // The edge from `a` to `b`, for the pixels from `origin` on: pixel origin + (i, j) is inside where
 // x * i + y * j + z >= 0.
 ivec3 tile_edge(ScreenVertex a, ScreenVertex b, int winding, ivec2 origin) {
@@ -148,21 +155,19 @@ ivec3 tile_edge(ScreenVertex a, ScreenVertex b, int winding, ivec2 origin) {
         winding = -winding;
     }
     ivec2 gradient = edge_gradient(a.snapped, b.snapped);
-    int64_t value = 0;
+    Wide value = Wide(0);
     if (!b.is_snapped) {
         vec3 line = homogeneous_edge(a, b);
         gradient = ivec2(roundEven(line.xy));
-        value = int64_t(line.z * SUBPIXELS);
+        value = wide_from_float(line.z * SUBPIXELS * float(winding));
     }
+    gradient *= winding;
     ivec2 anchor = a.is_snapped ? a.snapped : ivec2(0);
     ivec2 offset = (origin << SUBPIXEL_BITS) + HALF_PIXEL - anchor;
-    value = (value + int64_t(gradient.x) * offset.x + int64_t(gradient.y) * offset.y) * winding;
-    gradient *= winding;
-    value = (value + top_left_bias(gradient)) >> SUBPIXEL_BITS;
-
-    // Within a tile the steps add less than this, so clamping changes no sign.
-    const int MAX_VALUE = (1 << 30) - 1;
-    return ivec3(gradient, value > MAX_VALUE ? MAX_VALUE : value < -MAX_VALUE ? -MAX_VALUE : int(value));
+    value = wide_sum(value, wide_product(gradient.x, offset.x));
+    value = wide_sum(value, wide_product(gradient.y, offset.y));
+    value = wide_sum(value, wide_product(top_left_bias(gradient), 1));
+    return ivec3(gradient, clamped_in_pixels(value));
 }
 
 #endif

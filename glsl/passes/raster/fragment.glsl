@@ -7,7 +7,6 @@
 #include "passes/blended/layers.glsl"
 #include "passes/raster/decal.glsl"
 #include "passes/raster/primitive.glsl"
-#define WRITES_CAPTURE
 #include "passes/blanket/capture.glsl"
 
 // Glass keeps snow out, but lets the sun in unless it is this opaque.
@@ -28,47 +27,50 @@ float min_alpha(Triangle triangle) {
 }
 
 // Sorts a word into the pixel's exact layers. Returns the one that falls off their end, or 0.
-uint64_t insert_into_layers(ivec2 pixel, uint64_t word) {
-    for (uint layer = 0; layer < EXACT_LAYERS && word != 0ul; layer++) {
-        uint64_t was_there = atomicMax(blended_layers[pixel_index(pixel, layer)], word);
-        word = was_there < word ? was_there : word;
+Word insert_into_layers(ivec2 pixel, Word word) {
+    for (uint layer = 0; layer < EXACT_LAYERS && word != NO_WORD; layer++) {
+        word = lesser_word(ATOMIC_MAX_WORD(blended_layers[pixel_index(pixel, layer)], word), word);
     }
     return word;
 }
 
-void add_to_tail(View view, ivec2 pixel, uint64_t word) {
+void add_to_tail(View view, ivec2 pixel, Word word) {
+    ATOMIC_MAX_WORD(blended_tail[pixel_index(pixel, TAIL_NEAREST)], word);
+    if (writes_high_halves()) return;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(view, id.slot);
     Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), id.number);
     vec4 color = clamp(base_color_in_pixel(view, triangle, pixel), vec4(0), vec4(1, 1, 1, OPAQUE_ALPHA));
     uvec4 sums = uvec4(vec4(color.rgb, 1) * thickness_from_alpha(color.a) * TAIL_SCALE + 0.5);
-    atomicMax(blended_tail[pixel_index(pixel, TAIL_NEAREST)], word);
-    atomicAdd(blended_tail[pixel_index(pixel, TAIL_RED_GREEN)], packUint2x32(sums.xy));
-    atomicAdd(blended_tail[pixel_index(pixel, TAIL_BLUE_THICKNESS)], packUint2x32(sums.zw));
+    ATOMIC_ADD_HALVES(blended_tail[pixel_index(pixel, TAIL_RED_GREEN)], sums.xy);
+    ATOMIC_ADD_HALVES(blended_tail[pixel_index(pixel, TAIL_BLUE_THICKNESS)], sums.zw);
 }
 
 // The opaque picture is finished by now.
-void write_blended_fragment(View view, Triangle triangle, uint64_t id, ivec2 pixel, float depth) {
-    uint64_t word = pack_visibility(depth, id);
-    if (!is_in_depth_range(depth) || word <= load_visibility(pixel, OPAQUE_LAYER)) return;
+void write_blended_fragment(View view, Triangle triangle, Word id, ivec2 pixel, float depth) {
+    Word word = pack_visibility(depth, id);
+    if (!is_in_depth_range(depth) || !is_less(load_visibility(pixel, OPAQUE_LAYER), word)) return;
     float alpha = base_color_in_pixel(view, triangle, pixel).a;
     if (!(alpha >= CLEAR_ALPHA && alpha < OPAQUE_ALPHA)) return;
-    uint64_t displaced = insert_into_layers(pixel, word);
-    if (displaced != 0ul) add_to_tail(view, pixel, displaced);
+    Word displaced = insert_into_layers(pixel, word);
+    // A layer that was still waiting for its low half gives up no surface.
+    bool was_waiting = WRITES_HALVES && !writes_high_halves() && displaced.x == 0 && displaced != word;
+    if (displaced != NO_WORD && !was_waiting) add_to_tail(view, pixel, displaced);
 }
 
 bool passes_alpha_test(View view, Triangle triangle, ivec2 pixel) {
+    if (DRAWS_INTO_ATTACHMENTS && (triangle.flags & TRIANGLE_SEE_THROUGH) == 0) return true;
     return base_color_in_pixel(view, triangle, pixel).a >= min_alpha(triangle);
 }
 
 // The view's eye is at a height of zero.
-void capture_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, float depth) {
+void capture_fragment(View view, Primitive primitive, Word id, ivec2 pixel, float depth) {
     Region region = batch.regions[view.layer];
     float height = float(primitive.decal_layer) * region.decal_lift - distance_at(view, depth);
     if (is_in_depth_range(depth)) capture_surface(region, pixel, height, id, primitive.is_cut_out);
 }
 
-void write_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, float depth) {
+void write_fragment(View view, Primitive primitive, Word id, ivec2 pixel, float depth) {
     depth = lift_decal(view, pixel, depth, primitive.decal_layer, primitive.normal);
     if (TARGET == TARGET_BLENDED_LAYERS) {
         write_blended_fragment(view, primitive.triangle, id, pixel, depth);
@@ -78,7 +80,7 @@ void write_fragment(View view, Primitive primitive, uint64_t id, ivec2 pixel, fl
         if (is_behind(view, pixel, depth) || !passes_alpha_test(view, primitive.triangle, pixel)) return;
     }
     if (TARGET == TARGET_BLANKET_LAYERS) capture_fragment(view, primitive, id, pixel, depth);
-    else write_depth(view, pixel, depth, id, IS_SNOW ? SNOW_LAYER : OPAQUE_LAYER);
+    else write_depth(view, pixel, depth, id, LAYER_OF_KIND);
 }
 
 #endif

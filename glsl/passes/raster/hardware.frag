@@ -1,5 +1,6 @@
 // Writes the hardware rasteriser's fragments exactly as the compute rasteriser writes its own.
 #version 460
+#define WRITES_WORDS
 #define QUEUE_ACCESS readonly
 #include "passes/raster/fragment.glsl"
 
@@ -13,6 +14,7 @@ void main() {
     View view = view_at(item.view);
     Primitive primitive;
     if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) primitive = fetch_primitive(view, load_owner(view, item.slot), number);
+    primitive.is_cut_out = false;
     primitive.normal = decal_normal;
     primitive.decal_layer = decal_layer;
     write_fragment(view, primitive, primitive_id(item.slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);

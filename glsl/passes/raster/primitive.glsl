@@ -10,6 +10,7 @@
 
 const bool IS_BLANKET = CLUSTER_KIND == CLUSTER_BLANKET;
 const bool IS_SNOW = IS_BLANKET || CLUSTER_KIND == CLUSTER_SNOW_CAP;
+const uint LAYER_OF_KIND = IS_SNOW ? SNOW_LAYER : OPAQUE_LAYER;
 
 const float MAX_UPRIGHT_NORMAL_Y = 0.005;
 
@@ -46,7 +47,7 @@ Owner load_owner(View view, uint slot) {
     return owner;
 }
 
-uint64_t primitive_id(uint slot, uint number) {
+Word primitive_id(uint slot, uint number) {
     return IS_BLANKET ? pack_blanket_id(slot, number) : pack_id(slot, number);
 }
 

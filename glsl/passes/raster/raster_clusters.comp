@@ -1,5 +1,6 @@
 // Rasterises clusters, a thread to a triangle. Larger triangles are queued, tile by tile, for raster_tiles.comp.
 #version 460
+#define WRITES_WORDS
 #include "passes/raster/tile_writer.glsl"
 #include "passes/raster/fragment.glsl"
 #include "passes/raster/edges.glsl"
@@ -16,7 +17,7 @@ bool is_small(ScreenTriangle screen) {
 }
 
 // Walks the triangle's box. The three edge functions are the components of an ivec3, opposite a, b and c.
-void draw_small(View view, Primitive primitive, ScreenTriangle screen, uint64_t id) {
+void draw_small(View view, Primitive primitive, ScreenTriangle screen, Word id) {
     ivec2 origin = (screen.first << SUBPIXEL_BITS) + HALF_PIXEL;
     ivec2 a = screen.a.snapped - origin;
     ivec2 b = screen.b.snapped - origin;
@@ -53,16 +54,19 @@ void draw_small(View view, Primitive primitive, ScreenTriangle screen, uint64_t 
 
 void main() {
     const uint QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_KIND;
-    if (group_index() >= queue_length(QUEUE)) return;
-    uvec2 entry = queue_entry(QUEUE, group_index());
+    uint sharers = clusters_per_group(CLUSTER_KIND);
+    uint threads = GROUP_SIZE / sharers;
+    uint place = group_index() * sharers + (sharers > 1 ? THREAD_IN_GROUP / threads : 0);
+    if (place >= queue_length(QUEUE)) return;
+    uvec2 entry = queue_entry(QUEUE, place);
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
     Owner owner = load_owner(view, item.slot);
     uint triangle_count = cluster_triangle_count(entry.y);
 
-    for (uint done = 0; done < triangle_count; done += GROUP_SIZE) {
+    for (uint done = 0; done < triangle_count; done += threads) {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
-        uint index = done + THREAD_IN_GROUP;
+        uint index = done + THREAD_IN_GROUP % threads;
         uint number = cluster_triangle_number(owner, entry.y, min(index, triangle_count - 1));
         Primitive primitive = fetch_primitive(view, owner, number);
         ScreenTriangle screen = project_primitive(view, primitive);

@@ -1,6 +1,7 @@
 // Draws impostors, each with as many threads as it was given entries in the queue.
 // A far cell is taken whole instead, with a thread for each instance.
 #version 460
+#define WRITES_WORDS
 #include "common/noise.glsl"
 #include "common/workgroup.glsl"
 #include "passes/raster/target.glsl"
@@ -29,7 +30,7 @@ void draw_impostor(View view, uint slot, PixelShare share) {
     mat3 cube_from_relative = cube_from_relative_of(instance, shape);
     vec3 line_of_sight = cube_from_relative * (IS_ORTHOGRAPHIC ? view.forward : box.center);
     ImpostorView baked = nearest_impostor_view(shape, line_of_sight, dither_of_slot(slot));
-    uint64_t first_id = pack_id(slot, shape.first_impostor_triangle);
+    Word first_id = pack_id(slot, shape.first_impostor_triangle);
     vec3 decal_normal = normalize(baked.depth_axis * cube_from_relative);
 
     // Rays start level with the instance, which keeps the numbers in the cube's space small.
@@ -57,7 +58,7 @@ void draw_impostor(View view, uint slot, PixelShare share) {
         if (trace_impostor(baked, Ray(origin, direction), t, triangle)) {
             float depth = depth_at(view, distance_ahead + t);
             depth = lift_decal(view, pixel, depth, instance.decal_layer, decal_normal);
-            write_depth(view, pixel, depth, first_id + triangle, OPAQUE_LAYER);
+            write_depth(view, pixel, depth, first_id + Word(triangle, 0), OPAQUE_LAYER);
         }
     }
 }

@@ -1,8 +1,15 @@
 // Rasterises large triangles. A few threads take one tile of one triangle.
 #version 460
+#define WRITES_WORDS
 #include "common/workgroup.glsl"
 #include "passes/raster/fragment.glsl"
 #include "passes/raster/edges.glsl"
+
+// A triangle that is seen edge-on would divide by zero.
+float away_from_zero(float value) {
+    const float TINY = 1e-20;
+    return abs(value) < TINY ? TINY : value;
+}
 
 // Depth is x * i + y * j + z for the pixel origin + (i, j). It comes from the triangle's plane, which
 // is precise even if the vertices are kilometres away or behind the eye.
@@ -10,8 +17,8 @@ vec3 depth_plane(View view, mat3 corners, ivec2 origin) {
     vec3 normal = normalize_or(area_normal(corners), view.forward);
     Ray ray = pixel_ray(view, origin);
     vec2 steps = vec2(dot(normal, view.right), dot(normal, view.down));
-    float offset = dot(normal, corners[0] - ray.origin);
-    float facing = dot(normal, ray.direction);
+    float offset = away_from_zero(dot(normal, corners[0] - ray.origin));
+    float facing = away_from_zero(dot(normal, ray.direction));
     if (IS_ORTHOGRAPHIC) return vec3(-steps, offset) * (view.depth_per_metre / facing) + vec3(0, 0, view.depth_at_eye);
     return vec3(steps, facing) * (view.depth_at_eye / offset);
 }
@@ -62,7 +69,7 @@ void main() {
     ivec3 highest_in_tile = at_origin + max(per_x, 0) * last.x + max(per_y, 0) * last.y;
     if (screen.winding == 0 || !is_inside(highest_in_tile)) return;
 
-    uint64_t id = primitive_id(item.slot, entry.y);
+    Word id = primitive_id(item.slot, entry.y);
     vec3 plane = depth_plane(view, primitive.corners, origin);
     vec2 depths = depth_range(screen);
     vec3 columns_per_unit = -1.0 / vec3(per_x);

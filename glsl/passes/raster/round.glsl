@@ -1,7 +1,7 @@
 // One round of the rasteriser: its push constants, its queues, and what their entries hold.
 //
-//     cells -> instances -+-> chunks of clusters -> clusters -+-> small triangles
-//                         |                                   +-> tiles of large triangles
+//     cells -> instances -+-> chunks of clusters -+-> clusters -+-> small triangles
+//                         +-> a lone cluster -----+             +-> tiles of large triangles
 //                         +-> impostors
 #ifndef ROUND_GLSL
 #define ROUND_GLSL
@@ -35,6 +35,8 @@ layout(push_constant) uniform RoundConstants {
     uint batch_count; // a power of two
     uint culls_frustum;
     uint has_previous_pyramid;
+    uint writes_low_halves; // see word_writer.glsl
+    uint has_tiles_queued; // by the drawing of the high halves
     vec2 viewport; // of the hardware rasteriser, in pixels
 } this_round;
 // end of shared
@@ -50,6 +52,17 @@ const uint ENTRIES_PER_TILE = 2;
 layout(constant_id = FIRST_PASS_CONSTANT) const uint CLUSTER_KIND = CLUSTER_SOLID;
 // Whether this pipeline takes the far cells.
 layout(constant_id = FIRST_PASS_CONSTANT + 1) const bool TAKES_FAR_CELLS = false;
+
+// Whether solid triangles go into real attachments, with early depth tests. Decals change their own depth, so their
+// clusters are then queued with the see-through ones.
+layout(constant_id = FIRST_PASS_CONSTANT + 2) const bool DRAWS_INTO_ATTACHMENTS = false;
+
+// A far house of its own has a dozen triangles, and a GPU would spend its time on starting a workgroup for each.
+uint clusters_per_group(uint kind) {
+    const uint SMALL_CLUSTERS_PER_GROUP = 4;
+    bool are_small = HAS_MANY_SMALL_MESHES && !IS_SOFTWARE && !MAKES_BLANKET && kind == CLUSTER_SOLID;
+    return are_small ? SMALL_CLUSTERS_PER_GROUP : 1;
+}
 
 uint first_queue_head() { return this_round.first_queue_head; }
 

@@ -4,15 +4,21 @@
 
 #define VISIBILITY_ACCESS
 #include "passes/visibility/buffer.glsl"
+#include "passes/visibility/word_writer.glsl"
 
 layout(set = PASS_SET, r32ui) uniform restrict uimage2DArray depth_map;
 
+void write_visibility(uint index, Word word) {
+    Word was_there = ATOMIC_MAX_WORD(visibility[index], word);
+    // An earlier round has left the low half of a surface that is now hidden.
+    if (writes_high_halves() && was_there.y != 0 && was_there.y < word.y) ATOMIC_CLEAR_LOW_HALF(visibility[index]);
+}
+
 // `layer` is one of the visibility buffer's.
-void write_depth(View view, ivec2 pixel, float depth, uint64_t id, uint layer) {
+void write_depth(View view, ivec2 pixel, float depth, Word id, uint layer) {
     if (!is_in_depth_range(depth)) return;
     if (IS_DEPTH_MAP) imageAtomicMax(depth_map, ivec3(pixel, view.layer), floatBitsToUint(depth));
-    else if (layer == OPAQUE_LAYER) atomicMax(visibility[pixel_index(pixel, layer)], pack_visibility(depth, id));
-    else atomicMax(visibility[pixel_index(pixel, layer)], pack_visibility(depth, 0ul) & ~blanket_bit() | id);
+    else write_visibility(pixel_index(pixel, layer), pack_fragment(depth, id, layer));
 }
 
 // Whether something nearer is there already. It only saves work, so a stale answer does no harm.

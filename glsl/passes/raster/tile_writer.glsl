@@ -2,6 +2,9 @@
 #ifndef TILE_WRITER_GLSL
 #define TILE_WRITER_GLSL
 
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
+
 #include "common/queue_writer.glsl"
 #include "passes/raster/round.glsl"
 
@@ -29,20 +32,21 @@ void write_tiles(TileGrid grid, ivec2 tile_size, int first_tile, int stride) {
 
 // The grid of one thread of the subgroup.
 TileGrid broadcast_grid(TileGrid grid, uint thread) {
-    return TileGrid(subgroupBroadcast(grid.triangle, thread), subgroupBroadcast(grid.first_pixel, thread),
-                    subgroupBroadcast(grid.counts, thread), subgroupBroadcast(grid.first_entry, thread));
+    return TileGrid(subgroupShuffle(grid.triangle, thread), subgroupShuffle(grid.first_pixel, thread),
+                    subgroupShuffle(grid.counts, thread), subgroupShuffle(grid.first_entry, thread));
 }
 
 // Every thread calls this, with no tiles if it has none, so that all can help with the ground's thousand.
 void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_size) {
     const int MAX_TILES_ALONE = 16;
     const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * GROUP_SIZE / THREADS_PER_TILE;
-    int count = counts.x * counts.y;
+    int count = this_round.has_tiles_queued != 0 ? 0 : counts.x * counts.y;
     uint first_entry = count > 0 ? reserve(TILE_QUEUE, ENTRIES_PER_TILE * count, ENTRIES_PER_GROUP) : 0;
     TileGrid grid = TileGrid(triangle, first_pixel, counts, first_entry);
 
     bool needs_help = !IS_SOFTWARE && count > MAX_TILES_ALONE;
-    if (!needs_help) write_tiles(grid, tile_size, 0, 1);
+    if (!needs_help && count > 0) write_tiles(grid, tile_size, 0, 1);
+    // Whichever threads happen to run together help each other, so this holds even if they never meet again.
     while (!IS_SOFTWARE && subgroupAny(needs_help)) {
         uint helped = subgroupBallotFindLSB(subgroupBallot(needs_help));
         uvec4 helpers = subgroupBallot(true);

@@ -41,8 +41,8 @@ void shade_background(ivec2 pixel) {
 void main() {
     ivec2 pixel = thread_pixel();
     if (!is_in_picture(pixel)) return;
-    uint64_t word = word_to_shade(pixel);
-    if (word == 0ul) {
+    Word word = word_to_shade(pixel);
+    if (word == NO_WORD) {
         if (!SHADES_BLENDED) shade_background(pixel);
         return;
     }

@@ -9,12 +9,12 @@
 #include "passes/shade/outputs.glsl"
 
 // The pixel's word in the layer that this dispatch shades.
-uint64_t word_to_shade(ivec2 pixel) {
+Word word_to_shade(ivec2 pixel) {
     return SHADES_BLENDED ? load_blended(pixel, this_dispatch.blended_layer) : load_visibility(pixel, OPAQUE_LAYER);
 }
 
-Hit hit_to_shade(ivec2 pixel, uint64_t word) {
-    if (SHADES_BLENDED) return find_hit(pixel, word, 0ul);
+Hit hit_to_shade(ivec2 pixel, Word word) {
+    if (SHADES_BLENDED) return find_hit(pixel, word, NO_WORD);
     return find_opaque_hit(pixel, word);
 }
 
@@ -86,7 +86,7 @@ void shade_hit(ivec2 pixel, Hit hit) {
     surface(at, s);
 
     // Numbers are not mixed: the nearest surface has the pixel.
-    float alpha = IS_DATA || isnan(s.alpha) ? 1.0 : saturate(s.alpha);
+    float alpha = IS_DATA || is_nan(s.alpha) ? 1.0 : saturate(s.alpha);
     store_radiance(pixel, radiance_of(pixel, hit, at, s), alpha);
     if (WRITES_GEOMETRY) {
         store_geometry(pixel, s.normal, dot(hit.position, frame.camera.forward), s.snow, snow_depth_at(hit));

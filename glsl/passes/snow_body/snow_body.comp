@@ -20,17 +20,17 @@ uint first_queue_head() { return 0; }
 
 struct SnowHit {
     SnowBody body;
-    uint64_t support; // the id of the triangle beneath
+    Word support; // the id of the triangle beneath
     float depth;
     bool is_there;
     bool needs_carving; // which only the second dispatch does
 };
 
 // A coarse tile can miss a narrow path. Then the pixel shows a bare surface just under the snow.
-bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t beneath) {
+bool may_hide_a_path(BlanketTileRow tile, Ray ray, Word snow_word, Word beneath) {
     const float MIN_SPACING = 0.4;
     float spacing = spacing_of(tile.level);
-    if (spacing < MIN_SPACING * blanket.scale || beneath == 0ul) return false;
+    if (spacing < MIN_SPACING * blanket.scale || beneath == NO_WORD) return false;
     float to_snow = distance_at(frame.camera, unpack_depth(snow_word));
     float onward = distance_at(frame.camera, unpack_depth(beneath)) - to_snow;
     if (onward * length(ray.direction.xz) > spacing) return false;
@@ -40,7 +40,7 @@ bool may_hide_a_path(BlanketTileRow tile, Ray ray, uint64_t snow_word, uint64_t 
 }
 
 // Unlike a window, a path is about level.
-bool is_level(uint64_t word) {
+bool is_level(Word word) {
     const float MIN_NORMAL_Y = 0.8;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(frame.camera, id.slot);
@@ -48,15 +48,15 @@ bool is_level(uint64_t word) {
     return abs(normalize_or(area_normal(corners), UP).y) > MIN_NORMAL_Y;
 }
 
-BlanketTileRow tile_of(uint64_t word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
+BlanketTileRow tile_of(Word word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
 
 // Straight triangles cut the corners of a sharp roof, so a rim can come through one that has no thickness.
-bool is_under_a_roof(Ray ray, float depth, uint64_t beneath) {
+bool is_under_a_roof(Ray ray, float depth, Word beneath) {
     // In metres.
     const float NEARBY = 0.3;
     float ahead = distance_at(frame.camera, depth);
     float nearby = NEARBY * blanket.scale / length(ray.direction);
-    bool is_backed = beneath != 0ul && distance_at(frame.camera, unpack_depth(beneath)) < ahead + nearby;
+    bool is_backed = beneath != NO_WORD && distance_at(frame.camera, unpack_depth(beneath)) < ahead + nearby;
     vec3 before = point_on(ray, max(ahead - 2.0 * nearby, 0.0));
     if (!is_backed || ray.direction.y <= 0.0 || pixel_size_around(before) > MAX_EXACT_CAP_PIXEL_SIZE) return false;
     Exposure exposure;
@@ -87,7 +87,7 @@ void carve_hit(inout SnowHit hit, Ray ray, BlanketTileRow tile, BlanketTriangle 
     hit.is_there = hit.is_there && body_height(carved.shaped.thickness) > 0.0 && is_in_depth_range(hit.depth);
 }
 
-SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
+SnowHit hit_blanket(Ray ray, Word word, Word beneath) {
     TriangleId id = unpack_blanket_id(word);
     BlanketTileRow tile = tile_of(word);
     uint block = id.slot % BLANKET_TILE_BLOCKS;
@@ -106,7 +106,7 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     float heaviest = max_component(weights);
     Node nearest = weights.x == heaviest ? triangle.vertices[0].node
                  : weights.y == heaviest ? triangle.vertices[1].node : triangle.vertices[2].node;
-    hit.support = packUint2x32(load_support_id(tile.slot, nearest));
+    hit.support = load_support_id(tile.slot, nearest);
     hit.is_there = !(TAKES_QUEUE && may_hide_a_path(tile, ray, word, beneath) && is_level(beneath));
     hit.depth = unpack_depth(word);
     if (TAKES_QUEUE && !triangle.is_top && is_under_a_roof(ray, hit.depth, beneath)) hit.is_there = false;
@@ -115,7 +115,7 @@ SnowHit hit_blanket(Ray ray, uint64_t word, uint64_t beneath) {
     return hit;
 }
 
-SnowHit hit_cap(Ray ray, uint64_t word) {
+SnowHit hit_cap(Ray ray, Word word) {
     const float WALL_CLEARANCE = 0.04;
     TriangleId id = unpack_id(word);
     Instance instance = load_instance(frame.camera, id.slot);
@@ -145,20 +145,20 @@ SnowHit hit_cap(Ray ray, uint64_t word) {
 }
 
 // Snow that ends on an edge of a mesh is as near as that, but for rounding. It would show through a thin wall.
-bool is_in_front(float depth, uint64_t beneath) {
+bool is_in_front(float depth, Word beneath) {
     const float MIN_LEAD = 1e-4;
     return depth * (1.0 - (HAS_ORTHOGRAPHIC_CAMERA ? 0.0 : MIN_LEAD)) > unpack_depth(beneath);
 }
 
-bool is_plain_sheet(Ray ray, uint64_t word, uint64_t beneath) {
+bool is_plain_sheet(Ray ray, Word word, Word beneath) {
     if (!is_of_blanket(word) || triangle_numbered(unpack_blanket_id(word).number).form != SHEET) return false;
     return !may_hide_a_path(tile_of(word), ray, word, beneath);
 }
 
 // Returns false if the pixel must wait for the second dispatch.
-bool resolve_snow(ivec2 pixel, uint64_t word, uint64_t beneath) {
-    uint64_t body_word = 0ul;
-    if (word > beneath) {
+bool resolve_snow(ivec2 pixel, Word word, Word beneath) {
+    Word body_word = NO_WORD;
+    if (is_less(beneath, word)) {
         Ray ray = pixel_ray(frame.camera, pixel);
         if (!TAKES_QUEUE && !is_plain_sheet(ray, word, beneath)) return false;
         SnowHit hit;
@@ -178,8 +178,8 @@ void main() {
     if (TAKES_QUEUE && thread_index() >= queue_length(PIXEL_QUEUE)) return;
     ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
     if (!is_in_picture(pixel)) return;
-    uint64_t word = load_visibility(pixel, SNOW_LAYER);
-    if (word == 0ul) return;
+    Word word = load_visibility(pixel, SNOW_LAYER);
+    if (word == NO_WORD) return;
     bool is_resolved = resolve_snow(pixel, word, load_visibility(pixel, OPAQUE_LAYER));
     if (!is_resolved) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
 }

@@ -12,7 +12,7 @@ layout(push_constant) uniform ClearConstants {
 // end of shared
 
 layout(local_size_x = CLEAR_THREADS) in;
-layout(set = PASS_SET) writeonly restrict buffer Words { uint64_t words[]; };
+layout(set = PASS_SET) writeonly restrict buffer Words { Word words[]; };
 
 void main() {
     uint group = gl_WorkGroupID.y * GROUPS_IN_ROW + gl_WorkGroupID.x;
@@ -20,6 +20,6 @@ void main() {
     // Neighbouring threads write neighbouring words, which a GPU joins into one transfer.
     for (uint i = 0; i < CLEAR_WORDS_PER_THREAD; i++) {
         uint index = first + i * CLEAR_THREADS;
-        if (index < clear.word_count) words[index] = 0ul;
+        if (index < clear.word_count) words[index] = NO_WORD;
     }
 }

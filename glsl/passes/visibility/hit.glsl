@@ -22,14 +22,14 @@ struct Hit {
 };
 
 // `body_word` is the pixel's word in the snow layer, or 0.
-Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body_word) {
+Hit find_hit(ivec2 pixel, Word word, Word body_word) {
     View view = frame.camera;
     Hit hit;
     hit.id = unpack_id(word);
     hit.instance = load_instance(view, hit.id.slot);
     hit.shape = load_shape(hit.instance.shape);
     hit.triangle = fetch_triangle(hit.instance, hit.shape, hit.id.number);
-    hit.is_snow_body = body_word != 0ul;
+    hit.is_snow_body = body_word != NO_WORD;
     hit.body = unpack_snow_body(body_word);
 
     Ray ray = pixel_ray(view, pixel);
@@ -64,8 +64,8 @@ Hit find_hit(ivec2 pixel, uint64_t word, uint64_t body_word) {
 }
 
 // `word` is the pixel's in the opaque layer.
-Hit find_opaque_hit(ivec2 pixel, uint64_t word) {
-    return find_hit(pixel, word, SNOW_MODEL == SNOW_NATURAL ? load_visibility(pixel, SNOW_LAYER) : 0ul);
+Hit find_opaque_hit(ivec2 pixel, Word word) {
+    return find_hit(pixel, word, SNOW_MODEL == SNOW_NATURAL ? load_visibility(pixel, SNOW_LAYER) : NO_WORD);
 }
 
 // The normal of what is really there, without maps and relief.

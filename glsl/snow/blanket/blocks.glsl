@@ -54,7 +54,7 @@ struct BlockSummary {
     uvec4 patches; // the same, in a word for each direction
 };
 
-layout(set = PASS_SET) uniform usampler2DArray block_summaries;
+layout(set = PASS_SET) uniform utexture2DArray block_summaries;
 
 ivec3 summary_texel(uint slot, uint block, uint half_index) {
     return ivec3(2 * (block % BLANKET_BLOCK_COLUMNS) + half_index, block / BLANKET_BLOCK_COLUMNS, slot);

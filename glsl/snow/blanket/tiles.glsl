@@ -45,9 +45,9 @@ const int BLANKET_BLOCK_HEIGHT = BLANKET_NODES / int(BLANKET_BLOCK_ROWS);
 
 layout(set = PASS_SET) uniform usamplerBuffer blanket_tiles;
 // In these three, a tile's layers stand below one another.
-layout(set = PASS_SET) uniform usampler2DArray settled_nodes;
-layout(set = PASS_SET) uniform usampler2DArray node_details;
-layout(set = PASS_SET) uniform usampler2DArray surface_nodes;
+layout(set = PASS_SET) uniform utexture2DArray settled_nodes;
+layout(set = PASS_SET) uniform utexture2DArray node_details;
+layout(set = PASS_SET) uniform utexture2DArray surface_nodes;
 
 uvec4 blanket_tile_quad(uint index) { return texelFetch(blanket_tiles, int(index)); }
 

@@ -7,7 +7,7 @@
 #include "snow/shaping/shape.glsl"
 
 // A column's layers are the channels.
-layout(set = PASS_SET) uniform sampler2DArray thicknesses;
+layout(set = PASS_SET) uniform texture2DArray thicknesses;
 
 float load_unshaped(uint slot, Node node) {
     vec4 column = texelFetch(thicknesses, ivec3(node.xy, slot), 0);

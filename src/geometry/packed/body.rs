@@ -6,7 +6,7 @@
 use super::layout::{Block, Layout, pack_run, to_blocks, unpack_run};
 use crate::geometry::cluster::{Cluster, ClusterKind};
 use crate::geometry::indexed_mesh::IndexedMesh;
-use crate::geometry::triangle::{Triangle, TriangleFlags};
+use crate::geometry::triangle::{Triangle, TriangleFlags, flag_if};
 use crate::geometry::vertex::Vertex;
 use crate::glsl::{self, ClusterRow, LevelRow};
 use bytemuck::{cast, cast_slice};
@@ -52,7 +52,9 @@ impl Body {
                 | flag_parts << layout.index_bits()
         };
         let mut words: Vec<u32> = cast_slice(&levels).to_vec();
-        words.extend(clusters.iter().flat_map(|cluster| cast::<_, [u32; 16]>(cluster_row(cluster))));
+        words.extend(
+            clusters.iter().flat_map(|cluster| cast::<_, [u32; 16]>(cluster_row(cluster, triangles))),
+        );
         words.resize(3 * layout.first_flags() as usize, 0);
         words.extend(flags.iter().flat_map(|&flags| [flags, 0, 0]));
         for of_triple in triangles.chunks(if layout.has_pairs() { 2 } else { 1 }) {
@@ -173,14 +175,17 @@ fn level_rows(clusters: &[Cluster]) -> Vec<LevelRow> {
     levels
 }
 
-fn cluster_row(cluster: &Cluster) -> ClusterRow {
+fn cluster_row(cluster: &Cluster, triangles: &[Triangle]) -> ClusterRow {
+    let has_decals = triangles[cluster.triangles()].iter().any(|triangle| triangle.flags.decal_layer() > 0);
     let kind = match cluster.kind {
         ClusterKind::Solid => glsl::CLUSTER_SOLID,
         ClusterKind::SeeThrough => glsl::CLUSTER_SEE_THROUGH,
     };
     ClusterRow {
         center: cluster.center,
-        kind_and_run: kind << glsl::CLUSTER_KIND_SHIFT | pack_run(cluster.triangles()),
+        kind_and_run: kind << glsl::CLUSTER_KIND_SHIFT
+            | flag_if(has_decals, glsl::CLUSTER_HAS_DECALS)
+            | pack_run(cluster.triangles()),
         half_size: cluster.half_size,
         errors: cluster.error.to_bits() | cluster.parent_error.to_bits() >> u16::BITS,
         sphere: cluster.sphere,
@@ -190,7 +195,7 @@ fn cluster_row(cluster: &Cluster) -> ClusterRow {
 
 fn cluster_of(row: &ClusterRow, level: u16) -> Cluster {
     let is_solid = row.kind_and_run >> glsl::CLUSTER_KIND_SHIFT == glsl::CLUSTER_SOLID;
-    let triangles = unpack_run(row.kind_and_run & ((1 << glsl::CLUSTER_KIND_SHIFT) - 1));
+    let triangles = unpack_run(row.kind_and_run & (glsl::CLUSTER_HAS_DECALS - 1));
     Cluster {
         center: row.center,
         first_triangle: triangles.start as u32,

@@ -29,14 +29,16 @@ pub(super) fn halo_of(piece: &Piece, siblings: &[Piece], source: &SourceMesh) ->
     let core = Bounds::around(own_triangles().map(centroid));
     let core = core.grown(2.0 * MARGIN * core.half_size().max_element());
     let reach = piece.bounds.union(core);
-    let is_neighbour = |sibling: &&Piece| !std::ptr::eq(*sibling, piece) && boxes_meet(&sibling.bounds, &reach);
+    let is_neighbour =
+        |sibling: &&Piece| !std::ptr::eq(*sibling, piece) && boxes_meet(&sibling.bounds, &reach);
     let neighbours: Vec<&Piece> = siblings.iter().filter(is_neighbour).collect();
     let may_be_shared = |corners: &[Vec3; 3]| {
         let bounds = Bounds::around(*corners);
         neighbours.iter().any(|neighbour| boxes_meet(&neighbour.bounds, &bounds))
     };
     let shared_positions = own_triangles().filter(may_be_shared).flatten();
-    let mut takers_at: FxHashMap<_, u8> = shared_positions.map(|position| (position_key(position), 0)).collect();
+    let mut takers_at: FxHashMap<_, u8> =
+        shared_positions.map(|position| (position_key(position), 0)).collect();
 
     let mut halo = Vec::new();
     let mut others_left = piece.triangle_count;

@@ -12,6 +12,8 @@ use crate::render::snow::is_melting;
 const PLAIN_PIXEL_BYTES: u64 = 18;
 /// The snow's layer of visibility, and its queue.
 const SNOW_PIXEL_BYTES: u64 = 16;
+/// Ids and depth.
+const ATTACHMENT_PIXEL_BYTES: u64 = 12;
 /// Linear light, with its history or the mean of its samples. Unlit materials need them all twice.
 const LIGHT_PIXEL_BYTES: u64 = 24;
 /// Flakes and bloom.
@@ -60,6 +62,7 @@ fn fixed_bytes(frame: &FrameInfo) -> u64 {
     let parts = [
         (true, SUNDRY_BYTES + pixels * PLAIN_PIXEL_BYTES),
         (frame.has_natural_snow(), BUILDER_BYTES + pixels * SNOW_PIXEL_BYTES),
+        (frame.draws_into_attachments(), pixels * ATTACHMENT_PIXEL_BYTES),
         (is_melting(&frame.snow), SKYLINE_BYTES),
         (is_full, pixels * (LIGHT_PIXEL_BYTES + EFFECT_PIXEL_BYTES) + probes * PROBE_BYTES),
         (is_full && features.unlit_materials, pixels * LIGHT_PIXEL_BYTES),

@@ -5,9 +5,11 @@ use crate::Result;
 use crate::glsl::ReflectionConstants;
 use crate::gpu::{BufferSlice, Program};
 use crate::render::frame_info::FrameInfo;
-use crate::render::recording::{Bindings, Dispatch, Job, Recorder, thread_per_pixel};
+use crate::render::recording::{Bindings, Dispatch, Job, Recorder, thread_per_pixel_in_bands};
 use crate::render::shader::program;
 use std::sync::Arc;
+
+const MAX_RAYS_IN_SUBMISSION: u32 = 1_100_000;
 
 /// It runs in the middle of shading, since glass is laid over the mirror images.
 pub(crate) struct Reflections {
@@ -37,6 +39,8 @@ impl Reflections {
             ReflectionConstants { square_side, ray_steps: budget.ray_steps, ..Default::default() };
         let squares = frame.size().map(|side| side.div_ceil(budget.mirror_spacing));
         let dispatch = || Dispatch::new(c"reflections", &self.program, bindings.clone()).push(&constants);
-        frame.has_reflections().then(|| (dispatch(), thread_per_pixel(frame.gpu(), squares, 1)))
+        frame
+            .has_reflections()
+            .then(|| (dispatch(), thread_per_pixel_in_bands(frame.gpu(), squares, MAX_RAYS_IN_SUBMISSION)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::depth_maps::DepthMaps;
 use super::raster::{Phase, RasterFrame, Round, Target};
-use crate::gpu::{BufferSlice, ImageDescription, Program, Work};
+use crate::gpu::{Attachments, BufferSlice, ImageDescription, Program, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::recording::{Bindings, CachedImage, Dispatch, Recorder, groups_in_rows};
 use crate::render::shader::program;
@@ -19,6 +19,8 @@ pub(crate) struct VisibilityPass {
     clear: WordClearer,
     build_pyramid: Arc<Program>,
     pyramid: CachedImage,
+    attached_ids: CachedImage,
+    attached_depth: CachedImage,
 }
 
 impl Default for VisibilityPass {
@@ -27,6 +29,8 @@ impl Default for VisibilityPass {
             clear: WordClearer::default(),
             build_pyramid: program!("passes/visibility/depth_pyramid.comp"),
             pyramid: CachedImage::default(),
+            attached_ids: CachedImage::default(),
+            attached_depth: CachedImage::default(),
         }
     }
 }
@@ -49,7 +53,10 @@ impl VisibilityPass {
             .with("visibility", words.clone())
             .with_optional("visibility_texels", frame.gpu().takes_software_paths().then(|| words.clone()))
             .with("pyramid", &pyramid);
+        let attachments =
+            frame.draws_into_attachments().then(|| self.attachments(frame, recorder)).transpose()?;
         let round = |phase| Round {
+            attachments: attachments.clone(),
             has_previous_pyramid: frame.previous.is_some(),
             blanket_tiles: maps.blanket_tiles,
             ..Round::of_camera(Target::Visibility, phase, frame.size(), bindings.clone().and(&maps.bindings))
@@ -66,6 +73,14 @@ impl VisibilityPass {
             raster.draw(frame, recorder, &round(Phase::Only))?;
         }
         Ok(Visibility { bindings })
+    }
+
+    fn attachments(&mut self, frame: &FrameInfo, recorder: &mut Recorder) -> Result<Attachments> {
+        let [ids, depth] = Attachments::descriptions(frame.size());
+        Ok(Attachments {
+            ids: self.attached_ids.get(recorder.encoder, "id attachment", ids)?,
+            depth: self.attached_depth.get(recorder.encoder, "depth attachment", depth)?,
+        })
     }
 }
 

@@ -20,12 +20,23 @@ pub(crate) fn thread_per_pixel(gpu: &Gpu, size: [u32; 2], layers: u32) -> Work {
     pixel_blocks(workgroup_size(gpu), size, layers)
 }
 
+/// For slow threads, of which one submission should have no more than `max_threads`.
+pub(crate) fn thread_per_pixel_in_bands(gpu: &Gpu, size: [u32; 2], max_threads: u32) -> Work {
+    let groups @ [columns, all_rows, _] = blocks_over(workgroup_size(gpu), size, 1);
+    let rows = max_threads.div_ceil(columns * workgroup_size(gpu));
+    if rows < all_rows { Work::Bands { groups, rows } } else { Work::Groups(groups) }
+}
+
 /// For a shader that does little with each pixel. A GPU would spend its time on starting small workgroups.
 pub(super) fn filter_workgroup_size(gpu: &Gpu) -> u32 {
     if gpu.takes_software_paths() { workgroup_size(gpu) } else { 256 }
 }
 
-pub(super) fn pixel_blocks(workgroup_size: u32, [width, height]: [u32; 2], layers: u32) -> Work {
+pub(super) fn pixel_blocks(workgroup_size: u32, size: [u32; 2], layers: u32) -> Work {
+    Work::Groups(blocks_over(workgroup_size, size, layers))
+}
+
+fn blocks_over(workgroup_size: u32, [width, height]: [u32; 2], layers: u32) -> [u32; 3] {
     let block_height = workgroup_size / BLOCK_WIDTH;
-    Work::Groups([width.div_ceil(BLOCK_WIDTH), height.div_ceil(block_height), layers])
+    [width.div_ceil(BLOCK_WIDTH), height.div_ceil(block_height), layers]
 }

@@ -14,7 +14,9 @@ mod uniforms;
 
 pub(super) use cached::{CachedBuffer, CachedImage};
 pub(super) use dispatch::{Bindings, Dispatch, Job};
-pub(super) use groups::{groups_in_rows, thread_per_item, thread_per_pixel, workgroup_size};
+pub(super) use groups::{
+    groups_in_rows, thread_per_item, thread_per_pixel, thread_per_pixel_in_bands, workgroup_size,
+};
 pub(super) use pass_store::PassStore;
 pub(super) use queues::{QueueUsage, Queues, QueuesInFrame, grown_capacities};
 pub(super) use recorder::Recorder;

@@ -4,7 +4,7 @@ use super::cached::CachedBuffer;
 use super::dispatch::Bindings;
 use crate::Result;
 use crate::glsl::{QueueBlock, QueueHead, QueueRange};
-use crate::gpu::{Buffer, BufferSlice, Completion, Encoder, Gpu, Readback, Work};
+use crate::gpu::{Attachments, Buffer, BufferSlice, Completion, Encoder, Gpu, Readback, Work};
 use std::collections::VecDeque;
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -136,8 +136,9 @@ impl QueuesInFrame {
     }
 
     /// An instance for each of its entries, over an area of this size.
-    pub fn draw_for(&self, head: u32, size: [u32; 2]) -> Result<Work> {
-        Ok(Work::Draw { arguments: self.head_from(head, offset_of!(QueueHead, vertices_per_entry))?, size })
+    pub fn draw_for(&self, head: u32, size: [u32; 2], attachments: Option<Attachments>) -> Result<Work> {
+        let arguments = self.head_from(head, offset_of!(QueueHead, vertices_per_entry))?;
+        Ok(Work::Draw { arguments, size, attachments })
     }
 
     fn head_from(&self, head: u32, offset: usize) -> Result<BufferSlice> {

@@ -20,6 +20,7 @@ enum Step {
     /// This one of the dispatches.
     Run(usize),
     Copy(Transfer),
+    EndSubmission,
 }
 
 /// Neighbouring steps with one label.
@@ -113,6 +114,13 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         self.add_step(label, Step::Copy(Box::new(commands)));
     }
 
+    /// Later steps go into another submission. It is for those whose length only the GPU knows.
+    pub fn end_submission(&mut self) {
+        if let Some(pass) = self.passes.last_mut() {
+            pass.steps.push(Step::EndSubmission);
+        }
+    }
+
     fn add_step(&mut self, label: &'static CStr, step: Step) {
         match self.passes.last_mut() {
             Some(pass) if pass.label == label => pass.steps.push(step),
@@ -148,6 +156,7 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
                         encoder.barrier();
                     }
                     match step {
+                        Step::EndSubmission => encoder.end_submission(),
                         Step::Copy(commands) => commands(encoder),
                         Step::Run(index) => {
                             let (Dispatch { bindings, push_constants, .. }, work) = &self.dispatches[index];

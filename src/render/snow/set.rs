@@ -23,7 +23,7 @@ pub(crate) struct SnowSet {
 impl SnowSet {
     pub fn new(uploader: &mut Uploader, snow: &Snow) -> Result<Self> {
         uploader.record(|encoder| {
-            let texture = SlotKind::Sampled { is_integer: false, is_array: false };
+            let texture = SlotKind::Sampled { is_integer: false, is_array: false, has_sampler: true };
             let slots = [
                 (glsl::SNOW_BLOCK_BINDING, SlotKind::Uniform { bytes: size_of::<SnowBlock>() as u64 }),
                 (glsl::SNOW_NOISE_TEXTURE_BINDING, texture),

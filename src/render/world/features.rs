@@ -2,6 +2,7 @@
 
 use super::meshes::GpuPiece;
 use crate::geometry::TriangleFlags;
+use crate::glsl::CLUSTER_TRIANGLES;
 use crate::scene::Material;
 
 /// A feature stays on once it has been used, so that coming and going builds no pipelines.
@@ -23,9 +24,17 @@ pub(crate) struct Features {
     pub decals: bool,
     pub backdrops: bool,
     pub impostors: bool,
+    /// Those of one cluster.
+    small_meshes: u32,
 }
 
 impl Features {
+    /// As in a city with a mesh for each house.
+    pub fn has_many_small_meshes(&self) -> bool {
+        const MANY: u32 = 2000;
+        self.small_meshes >= MANY
+    }
+
     pub(super) fn add_material(&mut self, material: &Material) {
         let snow = &material.snow;
         let lighting_map =
@@ -42,6 +51,8 @@ impl Features {
 
     pub(super) fn add_mesh(&mut self, pieces: &[GpuPiece]) {
         for summary in pieces.iter().map(GpuPiece::summary) {
+            let is_small = summary.layout.finest_triangle_count <= CLUSTER_TRIANGLES;
+            self.small_meshes = self.small_meshes.saturating_add(is_small.into());
             self.vertex_colors |= summary.has_colors();
             self.uv1 |= summary.has_triangles_that_are(TriangleFlags::HAS_UV1);
             self.see_through |= summary.has_triangles_that_are(TriangleFlags::SEE_THROUGH);

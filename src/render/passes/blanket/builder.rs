@@ -74,10 +74,10 @@ impl Builder {
             .with("batch", recorder.uniform(&batch.block)?)
             .with("cascade_views", recorder.uniform(&batch.views)?)
             .with("captured_words", captured.clone())
-            .with("captured_texels", captured.clone())
+            .with_quads(frame.gpu(), ["captured_quads", "captured_texels"], Some(captured.clone()))
             .with("crossing_words", crossings.clone())
-            .with("crossing_quads", crossings.clone())
-            .with("crossing_texels", crossings.clone())
+            .with("cleared_crossings", crossings.clone())
+            .with_quads(frame.gpu(), ["crossing_quads", "crossing_texels"], Some(crossings))
             .with("supports", &found)
             .with("linked_nodes", &linked)
             .with_optional("skyline_maps", skylines.as_ref());

@@ -8,7 +8,9 @@ use crate::render::light::luminance;
 use crate::render::light::sky::Sky;
 use crate::render::passes::depth_maps::DepthMaps;
 use crate::render::passes::visibility::Visibility;
-use crate::render::recording::{Bindings, CachedImage, Dispatch, Job, Recorder, thread_per_pixel};
+use crate::render::recording::{
+    Bindings, CachedImage, Dispatch, Job, Recorder, thread_per_pixel, thread_per_pixel_in_bands,
+};
 use crate::render::shader::program;
 use crate::{Result, glsl};
 use ash::vk::Format;
@@ -232,7 +234,9 @@ impl ProbePass {
     }
 
     fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &Light) -> Vec<Job> {
-        let each_probe = thread_per_pixel(frame.gpu(), bounce.description().size, 1);
+        const MAX_PATHS_IN_SUBMISSION: u32 = 200_000;
+        let each_probe =
+            thread_per_pixel_in_bands(frame.gpu(), bounce.description().size, MAX_PATHS_IN_SUBMISSION);
         let into = |image| bindings.clone().with("gathered_light", image);
         let mut rays = vec![(Dispatch::new(c"bounce", &self.trace_bounce, into(bounce)), each_probe.clone())];
         if frame.has_lamp_shadows() {

@@ -6,6 +6,12 @@ use crate::render::recording::grown_capacities;
 use crate::{Error, Result};
 
 const MAX_BATCHES: u32 = 256;
+/// A slow GPU draws so many clusters, or the tiles in so many entries, in about a second. More go into further batches,
+/// so that each can be submitted by itself.
+const MAX_QUICK_CLUSTERS: u64 = 1 << 21;
+const MAX_QUICK_TILE_ENTRIES: u64 = 1 << 23;
+/// Batches cannot divide one instance, so beyond this many they are added only for want of memory.
+const MAX_BATCHES_FOR_TIME: u32 = 64;
 
 /// What the queues start with, in entries. Most views never need more.
 const CELL_ENTRIES_PER_CELL: u64 = 4;
@@ -35,7 +41,7 @@ impl Capacities {
         let features = frame.world.features();
         let of_kind = |kind, of_meshes, of_snow| match kind {
             glsl::CLUSTER_SOLID => of_meshes,
-            glsl::CLUSTER_SEE_THROUGH if features.see_through => of_meshes,
+            glsl::CLUSTER_SEE_THROUGH if frame.has_see_through_clusters() => of_meshes,
             glsl::CLUSTER_BLANKET | glsl::CLUSTER_SNOW_CAP if frame.has_natural_snow() => of_snow,
             _ => UNUSED_ENTRIES,
         };
@@ -67,6 +73,22 @@ impl Capacities {
         }
     }
 
+    /// The longest that one dispatch can take, as a share of what is quick enough.
+    fn load(&self) -> f64 {
+        let (clusters, tiles) =
+            self.entries[FIRST_CLUSTER_QUEUE as usize..].split_at(glsl::CLUSTER_KINDS as usize);
+        let share = |entries: &[u64], quick: u64| {
+            entries.iter().max().map_or(0.0, |&most| most as f64 / quick as f64)
+        };
+        share(clusters, MAX_QUICK_CLUSTERS).max(share(tiles, MAX_QUICK_TILE_ENTRIES))
+    }
+
+    /// Whether a round may take too long to share a submission with others.
+    pub(super) fn is_heavy(&self) -> bool {
+        const MAX_LIGHT_LOAD: f64 = 0.3;
+        self.load() > MAX_LIGHT_LOAD
+    }
+
     /// Every batch takes all the cells. A tile's two entries stay together.
     fn halve(&mut self) {
         for capacity in &mut self.entries[CHUNK_QUEUE as usize..] {
@@ -77,7 +99,9 @@ impl Capacities {
     /// Room for `demand`. What `max_total` entries cannot hold is split into more batches.
     pub(super) fn grown(&self, demand: &[u64], max_total: u64) -> Result<Self> {
         let mut grown = Self { entries: grown_capacities(&self.entries, demand), ..*self };
-        while grown.entries.iter().sum::<u64>() > max_total {
+        while grown.entries.iter().sum::<u64>() > max_total
+            || (grown.load() > 1.0 && grown.batches < MAX_BATCHES_FOR_TIME)
+        {
             if grown.batches == MAX_BATCHES {
                 return Err(Error::Device("the view holds more geometry than this device can queue".into()));
             }
@@ -91,6 +115,18 @@ impl Capacities {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_view_that_a_slow_gpu_would_take_seconds_over_is_split_into_batches() {
+        const CLUSTERS: usize = FIRST_CLUSTER_QUEUE as usize;
+        let usual = Capacities { entries: vec![CLUSTER_ENTRIES; RASTER_QUEUES as usize], batches: 1 };
+        let mut demand = [0; RASTER_QUEUES as usize];
+        demand[CLUSTERS] = 20_000_000;
+        let grown = usual.grown(&demand, u64::MAX).unwrap();
+        assert!(grown.entries[CLUSTERS] <= MAX_QUICK_CLUSTERS);
+        assert!(grown.entries[CLUSTERS] * u64::from(grown.batches) >= demand[CLUSTERS]);
+        assert!(grown.is_heavy() && !usual.is_heavy());
+    }
 
     #[test]
     fn demand_past_one_buffer_is_split_into_batches() {

@@ -1,8 +1,10 @@
 //! Culls and rasterises the world. It draws the camera's view, every cascade of every depth map, and the
 //! views from above that the blanket is made from.
 
+mod batch;
 mod capacities;
 mod map_clearer;
+mod programs;
 mod rasterizer;
 mod round;
 mod usage;

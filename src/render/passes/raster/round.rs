@@ -1,6 +1,7 @@
 //! What one round of the rasteriser draws.
 
 use crate::glsl;
+use crate::gpu::Attachments;
 use crate::render::recording::Bindings;
 use std::ffi::CStr;
 
@@ -13,6 +14,17 @@ pub(crate) enum Target {
     BlanketLayers,
     BlanketBorders,
     CapExport,
+}
+
+impl Target {
+    /// Of 64 bits. Depth maps have 32.
+    pub(super) fn has_words(self) -> bool {
+        matches!(self, Self::Visibility | Self::BlendedLayers) || self.makes_blanket()
+    }
+
+    pub(super) fn makes_blanket(self) -> bool {
+        matches!(self, Self::BlanketLayers | Self::BlanketBorders)
+    }
 }
 
 /// The part that a round plays in occlusion culling (see `culling.glsl`).
@@ -35,6 +47,8 @@ pub(crate) struct Round {
     pub blanket_tiles: u32,
     /// The target, and what else only its rounds read.
     pub bindings: Bindings,
+    /// Solid triangles and snow go through these, if there are any.
+    pub attachments: Option<Attachments>,
     /// The row of `bench` for all its steps. Those of the camera's rounds have several.
     pub label: Option<&'static CStr>,
 }
@@ -58,6 +72,7 @@ impl Round {
             has_previous_pyramid: false,
             blanket_tiles: 0,
             bindings,
+            attachments: None,
             label: None,
         }
     }

@@ -13,5 +13,5 @@ pub(crate) use order::Extras;
 pub(super) use piece::{Extent, GpuPiece};
 pub(crate) use plan::Lookout;
 pub(super) use store::Meshes;
-pub(super) use streamer::{Stage, Streamer};
 pub(super) use store::NODES_PER_INSTANCE;
+pub(super) use streamer::{Stage, Streamer};

@@ -128,7 +128,8 @@ impl Meshes {
         if self.meshes.len() <= index {
             self.meshes.resize_with(index + 1, Box::default);
         }
-        self.budget.present = self.budget.present + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
+        self.budget.present =
+            self.budget.present + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
         self.meshes[index] = pieces.iter().cloned().map(GpuPiece::new).collect();
         self.new.push(index as u32);
         self.revision += 1;

@@ -58,7 +58,7 @@ impl Tables {
                 if gpu.takes_software_paths() { SlotKind::Triples } else { SlotKind::Texels },
             ),
         ];
-        let bank = SlotKind::Sampled { is_integer: false, is_array: true };
+        let bank = SlotKind::Sampled { is_integer: false, is_array: true, has_sampler: true };
         let banks = (0..glsl::MAX_BANKS).map(|index| (glsl::FIRST_BANK_BINDING + index, bank));
         Ok(Self {
             gpu: gpu.clone(),

@@ -6,11 +6,9 @@ use crate::{Error, Result, glsl};
 use rspirv::spirv::Capability;
 
 /// What every usable device has.
-const ALLOWED_CAPABILITIES: [Capability; 13] = [
+const ALLOWED_CAPABILITIES: [Capability; 12] = [
     Capability::Shader,
     Capability::Matrix,
-    Capability::Int64,
-    Capability::Int64Atomics,
     Capability::Sampled1D,
     Capability::Image1D,
     Capability::SampledBuffer,
@@ -19,6 +17,7 @@ const ALLOWED_CAPABILITIES: [Capability; 13] = [
     Capability::GroupNonUniform,
     Capability::GroupNonUniformArithmetic,
     Capability::GroupNonUniformBallot,
+    Capability::GroupNonUniformShuffle,
     Capability::GroupNonUniformVote,
 ];
 
@@ -38,6 +37,7 @@ pub(super) fn check(gpu: &Gpu, compiled: &Compiled) -> Result<()> {
     let is_allowed = |capability: &&Capability| {
         ALLOWED_CAPABILITIES.contains(capability)
             || (**capability == Capability::Float64 && gpu.has_float64())
+            || (matches!(capability, Capability::Int64 | Capability::Int64Atomics) && gpu.has_atomics64())
     };
     match interface.capabilities.iter().find(|capability| !is_allowed(capability)) {
         Some(capability) => {

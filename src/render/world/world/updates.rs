@@ -8,7 +8,8 @@ use crate::render::world::changes::Changed;
 use crate::render::world::meshes::{Extras, Lookout, NODES_PER_INSTANCE, Stage};
 
 /// Its row, its index, a spare slot for some, and its part of a tree.
-const BYTES_PER_INSTANCE: usize = size_of::<InstanceRow>() * 5 / 4 + (size_of::<NodeRow>() as f64 * NODES_PER_INSTANCE) as usize;
+const BYTES_PER_INSTANCE: usize =
+    size_of::<InstanceRow>() * 5 / 4 + (size_of::<NodeRow>() as f64 * NODES_PER_INSTANCE) as usize;
 
 /// In a world that does not fit, textures and geometry can each have at least this part of the budget.
 const MIN_SHARE_DIVISOR: u64 = 8;
