@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run and scripts/test share: installs system packages and Rust on Debian 12 or later.
+# What the scripts share: installs system packages and Rust on Debian 12 or later.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -63,3 +63,14 @@ set_up() {
     install_packages "${product_packages[@]}" "$@"
     install_rust
 }
+
+# built PATTERN FIELD
+# Builds the program and the render tests, and prints a path from cargo's report: FIELD, of the line that fits
+# PATTERN. The features are those of `cargo test`, so after that there is nothing to build.
+built() {
+    cargo test --quiet --locked --no-run --test render --message-format json-render-diagnostics |
+        sed -n "/$1/s/.*\"$2\":\"\([^\"]*\)\".*/\1/p" | grep .
+}
+
+# Prints their paths below glsl/.
+all_shaders() { find "$root/glsl" -regex '.*\.\(comp\|vert\|frag\)' -printf '%P\n' | sort; }
