@@ -1,16 +1,18 @@
 // Adds entries to work queues. `per_group` is how many entries one workgroup of the reader takes.
 //
-// Each thread makes its own reservation. Where a subgroup's threads name one queue, drivers join their atomics into one.
-// Doing that by hand would need the threads to meet again after a branch, which Vulkan does not promise.
+// Atomics on one word take turns, so it pays for a subgroup to ask once for all its threads. But they must then meet again
+// after one of them has branched off to ask, and Vulkan promises that only where the whole workgroup ran together
+// before. So the `_together` functions are called by every thread, outside any branch that only some take.
 #ifndef QUEUE_WRITER_GLSL
 #define QUEUE_WRITER_GLSL
 
+#extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 
 #include "common/queues.glsl"
 #include "common/workgroup.glsl"
 
-// Atomics on one word take turns, so a GPU asks for its workgroups in lots. The spare ones return at once.
+// For the same reason, a GPU asks for its workgroups in lots. The spare ones return at once.
 const uint GROUPS_IN_LOT = IS_SOFTWARE ? 1 : 64;
 
 uint groups_for(uint entries, uint per_group) {
@@ -40,12 +42,27 @@ uint reserve(uint queue, uint count, uint per_group) {
     return first;
 }
 
+// A thread that wants none gives a `count` of 0. All name one queue.
+uint reserve_together(uint queue, uint count, uint per_group) {
+    if (IS_SOFTWARE) return count > 0 ? reserve(queue, count, per_group) : 0;
+    uint before_this_thread = subgroupExclusiveAdd(count);
+    uint total = subgroupAdd(count);
+    uint first = 0;
+    if (subgroupElect() && total > 0) first = reserve(queue, total, per_group);
+    return subgroupBroadcastFirst(first) + before_this_thread;
+}
+
 void write_entry(uint queue, uint index, uvec2 entry) {
     QueueRange range = queue_layout.ranges[queue];
     if (index < range.capacity) queue_entries[range.first_entry + index] = entry;
 }
 
 void enqueue(uint queue, uvec2 entry, uint per_group) { write_entry(queue, reserve(queue, 1, per_group), entry); }
+
+void enqueue_together(uint queue, bool is_wanted, uvec2 entry, uint per_group) {
+    uint index = reserve_together(queue, uint(is_wanted), per_group);
+    if (is_wanted) write_entry(queue, index, entry);
+}
 
 // For threads that name different queues. Most agree with the first, and the broadcast shows the driver that they do.
 void enqueue_mixed(uint queue, uvec2 entry, uint per_group) {
@@ -54,9 +71,11 @@ void enqueue_mixed(uint queue, uvec2 entry, uint per_group) {
     else enqueue(queue, entry, per_group);
 }
 
-// Adds to the queue's statistics, which are kept for the camera's opaque picture alone.
+// Adds to the queue's statistics, which are kept for the camera's opaque picture alone. It is right for any threads.
 void tally(uint queue, uint count) {
-    if (TARGET == TARGET_VISIBILITY) atomicAdd(queue_heads[head_of(queue)].tally, count);
+    if (TARGET != TARGET_VISIBILITY) return;
+    uint total = IS_SOFTWARE ? count : subgroupAdd(count);
+    if ((IS_SOFTWARE || subgroupElect()) && total > 0) atomicAdd(queue_heads[head_of(queue)].tally, total);
 }
 
 #endif

@@ -65,6 +65,8 @@ pub(super) struct Capabilities {
     pub is_lavapipe: bool,
     /// See `old_lavapipe.rs`.
     pub is_old_lavapipe: bool,
+    /// See `swiftshader.rs`.
+    pub is_swiftshader: bool,
 }
 
 pub(super) struct Adapter {
@@ -215,6 +217,7 @@ impl Adapter {
             float64: features.shader_float64 == vk::TRUE,
             pipeline_robustness: newer.has_pipeline_robustness,
             is_lavapipe,
+            is_swiftshader: newer.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             is_old_lavapipe: is_lavapipe && properties.api_version < LAVAPIPE_23_1,
         };
         Ok(Self { raw, info, properties, extensions, capabilities, queue_families })

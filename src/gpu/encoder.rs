@@ -64,7 +64,7 @@ impl InFlight {
     pub unsafe fn begin(&mut self, command_buffer: vk::CommandBuffer) -> Encoder<'_> {
         // SAFETY: the caller's promise.
         unsafe { self.finish() };
-        Encoder { raw: command_buffer, in_flight: self, bound_sets: None, submissions: None }
+        Encoder { raw: command_buffer, in_flight: self, bound_sets: None, submissions: None, label: None }
     }
 
     /// Lets go of what the last commands used, and releases their reports and picks.
@@ -97,6 +97,8 @@ pub struct Encoder<'a> {
     pub(super) bound_sets: Option<(vk::PipelineBindPoint, Vec<vk::DescriptorSet>)>,
     /// `None` for a caller's command buffer.
     pub(super) submissions: Option<&'a mut Submissions>,
+    /// The one that is open.
+    label: Option<&'static CStr>,
 }
 
 impl Encoder<'_> {
@@ -209,18 +211,27 @@ impl Encoder<'_> {
     }
 
     /// Labels what `record` records, for RenderDoc and Nsight.
-    pub(crate) fn labelled<T>(&mut self, name: &CStr, record: impl FnOnce(&mut Self) -> T) -> T {
-        let gpu = self.gpu().clone();
-        let Some(debug_utils) = &gpu.0.debug_utils else { return record(self) };
-        // SAFETY: the buffer is recording.
-        unsafe {
-            debug_utils
-                .cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name))
-        };
+    pub(crate) fn labelled<T>(&mut self, name: &'static CStr, record: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.set_label(Some(name));
         let result = record(self);
-        // SAFETY: the buffer is recording, inside a label.
-        unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
+        self.set_label(outer);
         result
+    }
+
+    /// Closes the label that is open, and returns it.
+    pub(super) fn set_label(&mut self, label: Option<&'static CStr>) -> Option<&'static CStr> {
+        let before = std::mem::replace(&mut self.label, label);
+        let Some(debug_utils) = &self.gpu().0.debug_utils else { return before };
+        if before.is_some() {
+            // SAFETY: the buffer is recording, inside a label.
+            unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
+        }
+        if let Some(name) = label {
+            let info = vk::DebugUtilsLabelEXT::default().label_name(name);
+            // SAFETY: the buffer is recording.
+            unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw, &info) };
+        }
+        before
     }
 }
 

@@ -33,8 +33,10 @@ mod reflection;
 mod requirements;
 mod resource;
 mod sampler;
+mod spirv_module;
 mod staging;
 mod submissions;
+mod swiftshader;
 #[cfg(test)]
 mod tests;
 mod timestamps;

@@ -5,11 +5,11 @@
 //! So each later block becomes an array of one, with an index that the driver cannot tell is zero.
 
 use super::descriptor_set::SetLayout;
-use super::errors::misuse;
 use super::resource::SlotKind;
+use super::spirv_module::load;
 use crate::Result;
-use rspirv::binary::{Assemble, Consumer, ParseAction};
-use rspirv::dr::{Builder, Instruction, Loader, Module, ModuleHeader, Operand};
+use rspirv::binary::Assemble;
+use rspirv::dr::{Builder, Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, GroupOperation, Op, Scope, StorageClass, Word};
 
 const SAFE_BLOCKS: usize = 3;
@@ -95,42 +95,4 @@ fn index_with_hidden_zero(builder: &mut Builder, blocks: &[Word]) {
 fn constant(builder: &mut Builder, value: u32) -> Word {
     let uint = builder.type_int(32, 0);
     builder.constant_bit32(uint, value)
-}
-
-fn load(spirv: &[u32]) -> Result<Module> {
-    let mut loader = ModeLoader::default();
-    rspirv::binary::parse_words(spirv, &mut loader)
-        .map_err(|error| misuse(format!("bad SPIR-V: {error}")))?;
-    let mut module = loader.rest.module();
-    module.execution_modes.extend(loader.modes);
-    Ok(module)
-}
-
-/// Takes `OpExecutionModeId`, which rspirv's own loader refuses.
-#[derive(Default)]
-struct ModeLoader {
-    modes: Vec<Instruction>,
-    rest: Loader,
-}
-
-impl Consumer for ModeLoader {
-    fn initialize(&mut self) -> ParseAction {
-        self.rest.initialize()
-    }
-
-    fn finalize(&mut self) -> ParseAction {
-        self.rest.finalize()
-    }
-
-    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
-        self.rest.consume_header(header)
-    }
-
-    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
-        if instruction.class.opcode != Op::ExecutionModeId {
-            return self.rest.consume_instruction(instruction);
-        }
-        self.modes.push(instruction);
-        ParseAction::Continue
-    }
 }

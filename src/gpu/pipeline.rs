@@ -8,6 +8,7 @@ use super::handle::Owned;
 use super::limits::check_descriptors;
 use super::old_lavapipe::hide_late_uniform_blocks;
 use super::reflection::{Interface, ShaderBinding};
+use super::swiftshader::freeze_constants;
 use crate::Result;
 use ash::vk::{self, ShaderStageFlags as Stage};
 use std::borrow::Cow;
@@ -118,6 +119,11 @@ impl Pipeline {
             let mut spirv = Cow::Borrowed(spirv);
             if gpu.0.adapter.capabilities.is_old_lavapipe && *stage != Stage::VERTEX {
                 spirv = Cow::Owned(hide_late_uniform_blocks(&spirv, &description.layout.sets())?);
+            }
+            if gpu.0.adapter.capabilities.is_swiftshader {
+                let given =
+                    description.constant_ids.iter().copied().zip(description.constant_values.iter().copied());
+                spirv = Cow::Owned(freeze_constants(&spirv, &given.collect())?);
             }
             let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
             // SAFETY: the code is shaderc's output, or as valid.

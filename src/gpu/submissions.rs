@@ -73,7 +73,11 @@ impl Encoder<'_> {
     /// What follows goes into a submission of its own. Barriers reach across. A caller's command buffer cannot be cut.
     pub(crate) fn end_submission(&mut self) -> Result<()> {
         if let Some(submissions) = &mut self.submissions {
-            self.raw = submissions.begin_next()?;
+            let next = submissions.begin_next()?;
+            // Some of Mesa's drivers crash on a label that ends in another buffer than it began in.
+            let label = self.set_label(None);
+            self.raw = next;
+            self.set_label(label);
             self.bound_sets = None;
         }
         Ok(())

@@ -94,10 +94,41 @@ fn dispatches_are_checked_against_their_shader_and_their_arguments() {
         assert_refused(encoder.run(
             &pipeline,
             &right,
-            &Work::Draw { arguments: words.whole(), size: [1, 1] },
+            &Work::Draw { arguments: words.whole(), size: [1, 1], attachments: None },
         ));
         encoder.run(&pipeline, &right, &one)
     });
+}
+
+#[test]
+fn long_work_is_cut_into_submissions_and_all_of_it_is_done() {
+    const WORDS_IN_GROUP: u32 = glsl::CLEAR_THREADS * glsl::CLEAR_WORDS_PER_THREAD;
+    const WORDS_IN_ROW: u32 = glsl::GROUPS_IN_ROW * WORDS_IN_GROUP;
+    // The first workgroup of each of two rows has words to clear.
+    const WORD_COUNT: u32 = WORDS_IN_ROW + 1;
+    let options = GpuOptions { validation: Some(Validation::default()), ..Default::default() };
+    let gpu = Gpu::new(&options).unwrap();
+    let readback = Readback::new(&gpu, "last word", 8).unwrap();
+    let record = |encoder: &mut Encoder| {
+        let words = Buffer::<u64>::new(&gpu, "words", WORD_COUNT as usize)?;
+        let last_word = words.slice(WORDS_IN_ROW as usize..WORD_COUNT as usize)?;
+        encoder.update_buffer(&last_word, &[7; 8])?;
+        encoder.barrier();
+        let pipeline = Program::compute("clear", CLEAR).build(&gpu, &[], &|_| None)?;
+        let resources = [("words", Some(words.whole().into()))];
+        let arguments =
+            Arguments { shared_sets: &[], resources: &resources, push_constants: &WORD_COUNT.to_ne_bytes() };
+        encoder.run(&pipeline, &arguments, &Work::Bands { groups: [1, 2, 1], rows: 1 })?;
+        assert_eq!(encoder.submission_count(), 4, "the copy, two bands, and the rest");
+        (0..3).try_for_each(|_| encoder.make_room_for(300_000))?;
+        assert_eq!(encoder.submission_count(), 5, "two of those fit in one");
+        encoder.barrier();
+        encoder.read_buffer(&last_word, &readback)
+    };
+    CommandBuffer::new(&gpu).unwrap().submit(record).unwrap();
+    assert_eq!(readback.read(<[u8]>::to_vec), Some(vec![0; 8]));
+    drop(readback);
+    gpu.close().unwrap();
 }
 
 #[test]

@@ -62,6 +62,28 @@ fn occlusion_culling_changes_no_pixel_of_snow_caps() {
 }
 
 #[test]
+fn a_mesh_for_each_house_gives_the_picture_of_shared_meshes() {
+    let shared = town(SnowModel::Slope, 50);
+    let mut separate = shared.clone();
+    separate.meshes = shared.instances.iter().map(|it| shared.meshes[it.mesh as usize].clone()).collect();
+    separate.instances.iter_mut().zip(0..).for_each(|(instance, mesh)| instance.mesh = mesh);
+    let mut options = shaded(Shading::Lambert);
+    options.optimizations.impostors = false;
+    let [shared, separate] = [shared, separate].map(|scene| -> Vec<(Image, u64)> {
+        with_renderer(scene, options.clone(), |renderer| {
+            path()
+                .iter()
+                .map(|camera| (next_frame(renderer, camera), last_counts(renderer).triangles))
+                .collect()
+        })
+    });
+    for (frame, (shared, separate)) in shared.iter().zip(&separate).enumerate() {
+        assert_same(&shared.0, &separate.0, &format!("frame {frame}"));
+        assert!(separate.1.abs_diff(shared.1) <= shared.1 / 10, "{} triangles, not {}", separate.1, shared.1);
+    }
+}
+
+#[test]
 fn thick_snow_stays_within_the_bounds_that_culling_tests() {
     for model in [SnowModel::Slope, SnowModel::Natural] {
         let mut scene = crowded_town(model);

@@ -36,6 +36,7 @@ mod natural_cover;
 mod natural_shelter;
 mod open_meshes;
 mod picking;
+mod portable;
 mod rasterisers;
 mod shaders;
 mod shaping_marks;

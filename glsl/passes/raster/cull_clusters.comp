@@ -1,6 +1,7 @@
 // Picks the level of detail and culls, cluster by cluster. A workgroup takes a chunk of one instance.
 #version 460
-#include "passes/raster/cluster_writer.glsl"
+#include "common/queue_writer.glsl"
+#include "passes/raster/cluster_kind.glsl"
 #include "passes/raster/culling.glsl"
 
 // Whether an error within `sphere` stays under a pixel.
@@ -36,7 +37,8 @@ struct Candidate {
 Candidate mesh_cluster(View view, Instance instance, ClusterRow cluster) {
     Box box = place_box(instance, cluster.center, cluster.half_size);
     if (SNOW_MODEL == SNOW_SLOPE) box = with_snow(box);
-    bool is_wanted = suits_target(cluster) && is_right_level(view, instance, cluster);
+    bool suits_target = TARGET != TARGET_BLENDED_LAYERS || kind_of(cluster) == CLUSTER_SEE_THROUGH;
+    bool is_wanted = suits_target && is_right_level(view, instance, cluster);
     return Candidate(is_wanted, box, drawn_kind(instance, cluster), run_of(cluster), run_in(run_of(cluster)).count);
 }
 
@@ -46,12 +48,16 @@ Candidate cap_cluster(View view, Instance instance, CapClusterRow cluster) {
     return Candidate(is_wanted, box, CLUSTER_SNOW_CAP, cluster.faces, cap_triangle_count(cluster.faces));
 }
 
-void cull_cluster(View view, uint work, Candidate cluster) {
-    if (!cluster.is_wanted) return;
-    CullResult result = cull(view, cluster.box, unpack_work(work).is_early);
+bool is_drawn_now(View view, WorkItem item, Candidate cluster) {
+    if (!cluster.is_wanted) return false;
+    CullResult result = cull(view, cluster.box, item.is_early);
     bool is_drawn_already = this_round.phase == PHASE_LATE && result.is_early;
-    if (!result.survives || is_drawn_already) return;
-    enqueue_cluster(cluster.kind, work, cluster.entry, cluster.triangle_count);
+    return result.survives && !is_drawn_already;
+}
+
+void enqueue_if_of_kind(uint kind, uint work, Candidate cluster, bool is_drawn) {
+    uvec2 entry = uvec2(work, cluster.entry);
+    enqueue_together(FIRST_CLUSTER_QUEUE + kind, is_drawn && cluster.kind == kind, entry, clusters_per_group(kind));
 }
 
 void main() {
@@ -63,10 +69,15 @@ void main() {
     View view = view_at(item.view);
     Instance instance = load_instance(view, item.slot);
     ShapeRow shape = load_shape(instance.shape);
-    for (uint i = THREAD_IN_GROUP; i < clusters.count; i += GROUP_SIZE) {
-        uint index = clusters.first + i;
+    for (uint done = 0; done < clusters.count; done += GROUP_SIZE) {
+        // Spare threads look at the last cluster, and queue nothing.
+        uint place = done + THREAD_IN_GROUP;
+        uint index = clusters.first + min(place, clusters.count - 1);
         Candidate cluster = is_of_cap ? cap_cluster(view, instance, load_cap_cluster(shape, index))
                                       : mesh_cluster(view, instance, load_cluster(shape, index));
-        cull_cluster(view, entry.x, cluster);
+        bool is_drawn = place < clusters.count && is_drawn_now(view, item, cluster);
+        enqueue_if_of_kind(is_of_cap ? CLUSTER_SNOW_CAP : CLUSTER_SOLID, entry.x, cluster, is_drawn);
+        if (HAS_SEE_THROUGH || DRAWS_INTO_ATTACHMENTS) enqueue_if_of_kind(CLUSTER_SEE_THROUGH, entry.x, cluster, is_drawn);
+        tally(FIRST_CLUSTER_QUEUE, is_drawn ? cluster.triangle_count : 0);
     }
 }

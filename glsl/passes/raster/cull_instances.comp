@@ -1,44 +1,34 @@
 // Culls the instances of each surviving cell. A small one becomes an impostor. For the others, the
 // clusters of the levels that might be drawn are queued in chunks.
 #version 460
-#include "passes/raster/cluster_writer.glsl"
+#include "common/queue_writer.glsl"
+#include "passes/raster/cluster_kind.glsl"
 #include "passes/raster/culling.glsl"
 #include "passes/raster/impostor_entry.glsl"
 #include "world/impostor.glsl"
 
-void enqueue_clusters(WorkItem item, uint first_cluster, uint cluster_count, bool is_of_cap) {
-    uint entry = reserve(CHUNK_QUEUE, divide_rounding_up(cluster_count, CHUNK_CLUSTERS), 1);
-    for (uint done = 0; done < cluster_count; done += CHUNK_CLUSTERS) {
-        uint count = min(cluster_count - done, CHUNK_CLUSTERS);
-        uint chunk = word_of(Run(first_cluster + done, count)) | (is_of_cap ? CHUNK_OF_CAP : 0);
-        write_entry(CHUNK_QUEUE, entry, uvec2(pack_work(item), chunk));
-        entry++;
-    }
-}
+// What is to be drawn of one instance.
+struct Verdict {
+    WorkItem item;
+    uint impostor_threads;
+    Run clusters; // that the next pass chooses among
+    uint lone_cluster; // or else the triangles of the only one, as a run; or NONE
+    uint cap_cluster_count;
+    bool counts_as_mesh;
+};
 
-void enqueue_impostor(WorkItem item, Footprint footprint) {
+const Verdict CULLED = Verdict(WorkItem(0, 0, false), 0, Run(0, 0), NONE, 0, false);
+
+uint impostor_threads(Footprint footprint) {
     const uint PIXELS_PER_THREAD = IS_SOFTWARE ? 32 : 12;
     const uint MAX_THREADS = 256;
     ivec2 size = footprint.is_bounded ? max(footprint.last - footprint.first + 1, 1) : ivec2(1);
-    uint threads = min(divide_rounding_up(uint(size.x * size.y), PIXELS_PER_THREAD), MAX_THREADS);
-    uint first_entry = reserve(IMPOSTOR_QUEUE, threads, GROUP_SIZE);
-    for (uint thread = 0; thread < threads; thread++) {
-        uint share = pack_pixel_share(PixelShare(thread, threads));
-        write_entry(IMPOSTOR_QUEUE, first_entry + thread, uvec2(pack_work(item), share));
-    }
-    tally(IMPOSTOR_QUEUE, 1);
+    return min(divide_rounding_up(uint(size.x * size.y), PIXELS_PER_THREAD), MAX_THREADS);
 }
 
-// It is all that there is to draw, so the instance's tests were its own.
-void enqueue_lone_cluster(WorkItem item, Instance instance, ClusterRow cluster) {
-    bool is_drawn_already = this_round.phase == PHASE_LATE && item.is_early;
-    if (is_drawn_already || !suits_target(cluster)) return;
-    enqueue_cluster(drawn_kind(instance, cluster), pack_work(item), run_of(cluster), run_in(run_of(cluster)).count);
-}
-
-// Queues the levels whose errors suit some part of the instance. The next pass chooses among their clusters.
-void enqueue_levels(View view, WorkItem item, Instance instance, ShapeRow shape, vec3 center) {
-    // That pass rounds in other ways.
+// The clusters of the levels whose errors suit some part of the instance.
+Run possible_clusters(View view, Instance instance, ShapeRow shape, vec3 center) {
+    // The next pass rounds in other ways.
     const float MARGIN = 0.01;
     float scale = max_component(axis_scales(instance));
     float distance_ahead = dot(view.forward, center);
@@ -55,58 +45,109 @@ void enqueue_levels(View view, WorkItem item, Instance instance, ShapeRow shape,
             end = level.first_cluster + level.cluster_count;
         }
     }
-    uint count = end > 0 ? end - first : 0;
-    if (HAS_MANY_SMALL_MESHES && count == 1) enqueue_lone_cluster(item, instance, load_cluster(shape, first));
-    else enqueue_clusters(item, first, count, false);
+    return Run(first, end > 0 ? end - first : 0);
 }
 
-void cull_instance(WorkItem cell, uint slot) {
+// If there is only one cluster, the instance's tests were its own, and it can skip the next pass.
+void take_lone_cluster(inout Verdict verdict, Instance instance, ShapeRow shape) {
+    if (!HAS_MANY_SMALL_MESHES || TARGET == TARGET_BLENDED_LAYERS || verdict.clusters.count != 1) return;
+    ClusterRow cluster = load_cluster(shape, verdict.clusters.first);
+    if (drawn_kind(instance, cluster) != CLUSTER_SOLID) return;
+    verdict.clusters.count = 0;
+    bool is_drawn_already = this_round.phase == PHASE_LATE && verdict.item.is_early;
+    if (!is_drawn_already) verdict.lone_cluster = run_of(cluster);
+}
+
+Verdict cull_instance(WorkItem cell, uint slot) {
     View view = view_at(cell.view);
     Instance instance = load_instance(view, slot);
-    if (instance.shape == NO_SHAPE) return;
+    if (instance.shape == NO_SHAPE) return CULLED;
     ShapeRow shape = load_shape(instance.shape);
     bool as_impostor = is_impostor(view, instance, shape);
     // An impostor draws its blended parts as a dither of opaque texels.
-    if (TARGET == TARGET_BLENDED_LAYERS && (as_impostor || (shape.flags & SHAPE_HAS_BLENDING) == 0)) return;
+    if (TARGET == TARGET_BLENDED_LAYERS && (as_impostor || (shape.flags & SHAPE_HAS_BLENDING) == 0)) return CULLED;
 
     Box bare_box = place_box(instance, shape.center, shape.half_size);
     Box box = with_snow(bare_box);
     CullResult result = cull(view, box, cell.is_early && !as_impostor);
-    if (!result.survives) return;
+    if (!result.survives) return CULLED;
 
-    WorkItem item = WorkItem(slot, cell.view, result.is_early);
+    Verdict verdict = CULLED;
+    verdict.item = WorkItem(slot, cell.view, result.is_early);
     if (as_impostor) {
-        enqueue_impostor(item, result.footprint);
+        verdict.impostor_threads = impostor_threads(result.footprint);
     } else if (TARGET != TARGET_CAP_EXPORT) {
-        enqueue_levels(view, item, instance, shape, bare_box.center);
-        if (this_round.phase == PHASE_EARLY || !result.is_early) tally(CHUNK_QUEUE, 1);
+        verdict.clusters = possible_clusters(view, instance, shape, bare_box.center);
+        verdict.counts_as_mesh = this_round.phase == PHASE_EARLY || !result.is_early;
+        take_lone_cluster(verdict, instance, shape);
     }
     // Snow caps hide nothing, so they too wait for the late phase.
-    if (this_round.phase != PHASE_EARLY && shows_snow_body(view, box)) {
-        enqueue_clusters(WorkItem(slot, cell.view, false), 0, shape.cap_cluster_count, true);
-    }
+    if (this_round.phase != PHASE_EARLY && shows_snow_body(view, box)) verdict.cap_cluster_count = shape.cap_cluster_count;
+    return verdict;
 }
 
 // Most of a far cell's instances lie between the centres of pixels. A GPU finds that out as it draws them,
 // but lavapipe gains by sifting them first.
-void sift_far_instance(WorkItem cell, uint slot) {
+Verdict sift_far_instance(WorkItem cell, uint slot) {
     View view = view_at(cell.view);
     Instance instance = load_instance(view, slot);
-    if (instance.shape == NO_SHAPE) return;
+    if (instance.shape == NO_SHAPE) return CULLED;
     ShapeRow shape = load_shape(instance.shape);
     Box box = place_box(instance, shape.center, shape.half_size);
     Footprint footprint = project_box(view.clip_from_relative, box, view.size);
-    if (footprint.is_in_view) enqueue_impostor(WorkItem(slot, cell.view, false), footprint);
+    Verdict verdict = CULLED;
+    verdict.item = WorkItem(slot, cell.view, false);
+    verdict.impostor_threads = footprint.is_in_view ? impostor_threads(footprint) : 0;
+    return verdict;
+}
+
+void enqueue_impostor(Verdict verdict) {
+    uint threads = verdict.impostor_threads;
+    uint first_entry = reserve_together(IMPOSTOR_QUEUE, threads, GROUP_SIZE);
+    for (uint thread = 0; thread < threads; thread++) {
+        uint share = pack_pixel_share(PixelShare(thread, threads));
+        write_entry(IMPOSTOR_QUEUE, first_entry + thread, uvec2(pack_work(verdict.item), share));
+    }
+    tally(IMPOSTOR_QUEUE, uint(threads > 0));
+}
+
+uint chunk_count(uint cluster_count) { return divide_rounding_up(cluster_count, CHUNK_CLUSTERS); }
+
+void write_chunks(uint first_entry, WorkItem item, Run clusters, uint flags) {
+    for (uint done = 0; done < clusters.count; done += CHUNK_CLUSTERS) {
+        uint chunk = word_of(Run(clusters.first + done, min(clusters.count - done, CHUNK_CLUSTERS))) | flags;
+        write_entry(CHUNK_QUEUE, first_entry + done / CHUNK_CLUSTERS, uvec2(pack_work(item), chunk));
+    }
+}
+
+void enqueue_chunks(Verdict verdict) {
+    WorkItem item = verdict.item;
+    uint of_mesh = chunk_count(verdict.clusters.count);
+    uint first_entry = reserve_together(CHUNK_QUEUE, of_mesh + chunk_count(verdict.cap_cluster_count), 1);
+    write_chunks(first_entry, item, verdict.clusters, 0);
+    write_chunks(first_entry + of_mesh, WorkItem(item.slot, item.view, false), Run(0, verdict.cap_cluster_count), CHUNK_OF_CAP);
+    tally(CHUNK_QUEUE, uint(verdict.counts_as_mesh));
+}
+
+void enqueue_lone_cluster(Verdict verdict) {
+    const uint QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_SOLID;
+    bool has_one = verdict.lone_cluster != NONE;
+    enqueue_together(QUEUE, has_one, uvec2(pack_work(verdict.item), verdict.lone_cluster), clusters_per_group(CLUSTER_SOLID));
+    tally(FIRST_CLUSTER_QUEUE, has_one ? run_in(verdict.lone_cluster).count : 0);
 }
 
 void main() {
     const uint QUEUE = TAKES_FAR_CELLS ? FAR_CELL_QUEUE : CELL_QUEUE;
     if (group_index() >= queue_length(QUEUE)) return;
     WorkItem cell = unpack_work(queue_entry(QUEUE, group_index()).x);
-    for (uint i = THREAD_IN_GROUP; i < CELL_INSTANCES; i += GROUP_SIZE) {
-        uint slot = cell.slot * CELL_INSTANCES + i;
-        if ((slot & this_round.batch_count - 1) != this_round.batch) continue;
-        if (TAKES_FAR_CELLS) sift_far_instance(cell, slot);
-        else cull_instance(cell, slot);
+    for (uint done = 0; done < CELL_INSTANCES; done += GROUP_SIZE) {
+        uint slot = cell.slot * CELL_INSTANCES + done + THREAD_IN_GROUP;
+        Verdict verdict = CULLED;
+        if ((slot & this_round.batch_count - 1) == this_round.batch) {
+            verdict = TAKES_FAR_CELLS ? sift_far_instance(cell, slot) : cull_instance(cell, slot);
+        }
+        enqueue_impostor(verdict);
+        if (!TAKES_FAR_CELLS) enqueue_chunks(verdict);
+        if (!TAKES_FAR_CELLS && HAS_MANY_SMALL_MESHES) enqueue_lone_cluster(verdict);
     }
 }

@@ -41,7 +41,11 @@ void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_s
     const int MAX_TILES_ALONE = 16;
     const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * GROUP_SIZE / THREADS_PER_TILE;
     int count = this_round.has_tiles_queued != 0 ? 0 : counts.x * counts.y;
-    uint first_entry = count > 0 ? reserve(TILE_QUEUE, ENTRIES_PER_TILE * count, ENTRIES_PER_GROUP) : 0;
+    uint entries = ENTRIES_PER_TILE * count;
+    // Threads that draw different clusters do not all come here equally often.
+    bool are_together = clusters_per_group(CLUSTER_KIND) == 1;
+    uint first_entry = are_together ? reserve_together(TILE_QUEUE, entries, ENTRIES_PER_GROUP)
+                     : count > 0 ? reserve(TILE_QUEUE, entries, ENTRIES_PER_GROUP) : 0;
     TileGrid grid = TileGrid(triangle, first_pixel, counts, first_entry);
 
     bool needs_help = !IS_SOFTWARE && count > MAX_TILES_ALONE;

@@ -177,9 +177,7 @@ bool resolve_snow(ivec2 pixel, Word word, Word beneath) {
 void main() {
     if (TAKES_QUEUE && thread_index() >= queue_length(PIXEL_QUEUE)) return;
     ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
-    if (!is_in_picture(pixel)) return;
-    Word word = load_visibility(pixel, SNOW_LAYER);
-    if (word == NO_WORD) return;
-    bool is_resolved = resolve_snow(pixel, word, load_visibility(pixel, OPAQUE_LAYER));
-    if (!is_resolved) enqueue(PIXEL_QUEUE, uvec2(pixel), GROUP_SIZE);
+    Word word = is_in_picture(pixel) ? load_visibility(pixel, SNOW_LAYER) : NO_WORD;
+    bool is_resolved = word == NO_WORD || resolve_snow(pixel, word, load_visibility(pixel, OPAQUE_LAYER));
+    if (!TAKES_QUEUE) enqueue_together(PIXEL_QUEUE, !is_resolved, uvec2(pixel), GROUP_SIZE);
 }

@@ -16,8 +16,12 @@ fn tiny_queues_overflow_grow_and_give_the_same_picture() {
     let mut renderer = small_city(&gpu);
     let camera = renderer.scene().camera(Some("skyline")).unwrap();
     let expected = renderer.render(&camera, 0.0).unwrap();
-    for (batches, is_still) in [(1, true), (4, true), (1, false), (4, false)] {
-        let what = format!("{batches} batches, still: {is_still}");
+    let cases = [(1, true, true), (4, true, true), (1, false, true), (4, false, true), (4, false, false)];
+    for (batches, is_still, atomics64) in cases {
+        let what = format!("{batches} batches, still: {is_still}, 64-bit atomics: {atomics64}");
+        let mut options = renderer.options().clone();
+        options.optimizations.atomics64 = atomics64;
+        renderer.set_options(options).unwrap();
         shrink_queues(&mut renderer, batches);
         renderer.take_reports();
         let image = match is_still {
