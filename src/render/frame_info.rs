@@ -73,8 +73,10 @@ pub(super) struct FrameInfo<'a> {
     pub viewpoint: Viewpoint,
     pub jitter: DVec2,
     pub caller_projection: Option<CallerProjection>,
-    /// `None` if nothing that earlier frames drew may be used.
+    /// `None` if no picture that earlier frames drew may be used.
     pub previous: Option<PreviousFrame>,
+    /// `None` if their depth maps and their choice of snow tiles may not be either. Those outlast a resize.
+    pub previous_viewpoint: Option<Viewpoint>,
     /// What has changed in the world since then.
     pub changed: Arc<Changed>,
     /// Whether what they made of the world holds, even if their pictures do not: none failed or had holes.

@@ -24,13 +24,17 @@ impl Submitter {
         Ok(Self { commands, readback: None })
     }
 
-    /// It waits only if all command buffers are in flight, or memory has run out.
+    /// It waits only if all command buffers are in flight, the size has changed, or memory has run out.
     pub fn draw(
         &mut self,
         world: &mut World,
         view: &mut View,
         request: &FrameRequest,
     ) -> Result<FrameOutput> {
+        if view.is_resized_by(request) {
+            // Frames in flight would hold on to the old images while the new ones are made.
+            self.finish()?;
+        }
         let mut output = self.submit(world, view, request);
         if lacks_memory(&output) {
             // Frames in flight hold on to the images and buffers that this one replaces.

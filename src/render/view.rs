@@ -66,6 +66,8 @@ pub struct View {
     /// Of the world, as the last frame saw it.
     revision: Option<Revision>,
     previous: Option<PreviousFrame>,
+    /// Whether the last frame's picture had other effects or another size. What it made of the world still holds.
+    has_new_picture: bool,
     frame_count: u32,
     picks: Vec<PickRequest>,
     snow_queries: Vec<SharedQuery>,
@@ -89,6 +91,7 @@ impl View {
             reports: Reports::default(),
             revision: None,
             previous: None,
+            has_new_picture: false,
             frame_count: 0,
             picks: Vec::new(),
             snow_queries: Vec::new(),
@@ -103,12 +106,16 @@ impl View {
         &self.options
     }
 
-    /// Changes how it draws, from the next frame on.
+    /// Changes how it draws, from the next frame on. Shadows, shelter and snow outlast a change of size or effects.
     pub fn set_options(&mut self, options: RenderOptions) -> Result<()> {
         options.check()?;
         if options != self.options {
-            self.options = options;
-            self.previous = None;
+            let RenderOptions { size, effects, .. } = options;
+            let old = std::mem::replace(&mut self.options, options);
+            if self.options != (RenderOptions { size, effects, ..old }) {
+                self.previous = None;
+            }
+            self.has_new_picture = true;
             self.last_drawn = None;
         }
         Ok(())
@@ -182,6 +189,11 @@ impl View {
     #[cfg(feature = "window")]
     pub(super) fn is_starting(&self) -> bool {
         self.frame_count == 1
+    }
+
+    /// Whether such a frame may replace the images of those before.
+    pub(super) fn is_resized_by(&self, request: &FrameRequest) -> bool {
+        self.previous.is_none_or(|previous| previous.viewpoint.size != request.size)
     }
 
     pub(super) fn last_drawn(&self) -> Result<&(FrameRequest, Arc<Image>)> {
@@ -331,11 +343,12 @@ impl View {
         // A frame that overflowed a queue has left holes in all that it drew.
         let has_holes = self.reports.take_overflow();
         let starts_still = matches!(request.sample, Sample::OfStill { index: 0, .. });
-        let can_build_on = |previous: &PreviousFrame| {
-            let is_alike = previous.viewpoint.size == request.size
-                && previous.viewpoint.is_orthographic() == camera.is_orthographic();
-            is_alike && !has_holes && !starts_still
-        };
+        let trusts_earlier_frames = self.previous.is_some() && !has_holes;
+        let previous = self.previous.take().filter(|previous| {
+            let has_same_projection = previous.viewpoint.is_orthographic() == camera.is_orthographic();
+            has_same_projection && !has_holes && !starts_still
+        });
+        let has_new_picture = std::mem::take(&mut self.has_new_picture);
         self.snow_queries.retain(SharedQuery::is_open);
         Ok(FrameInfo {
             world,
@@ -352,8 +365,9 @@ impl View {
             viewpoint: camera.region(request.origin, request.size, jitter),
             jitter,
             caller_projection,
-            trusts_earlier_frames: self.previous.is_some() && !has_holes,
-            previous: self.previous.take().filter(can_build_on),
+            trusts_earlier_frames,
+            previous: previous.filter(|previous| !has_new_picture && previous.viewpoint.size == request.size),
+            previous_viewpoint: previous.map(|previous| previous.viewpoint),
             changed: world.changed_since(self.revision),
             picks: self.picks.clone(),
             snow_queries: self.snow_queries.clone(),

@@ -37,7 +37,7 @@ impl BlanketPass {
         builder: &mut Builder,
     ) -> Result<Blanket> {
         // Pixels carve the newest marks themselves, so the nodes can follow in turns.
-        let is_in_motion = frame.sample == Sample::InMotion && frame.previous.is_some();
+        let is_in_motion = frame.sample == Sample::InMotion && frame.previous_viewpoint.is_some();
         self.pool.note_changes(frame, is_in_motion && !frame.number.is_multiple_of(BATCH_INTERVAL));
         let haste = self.haste(frame);
         // Flakes ask it whether they are indoors.
@@ -57,13 +57,15 @@ impl BlanketPass {
         if selection.lacks_memory() {
             frame.gpu().note_lower_detail();
         }
+        // A selection may have been made for the smaller pixels of a larger picture.
+        let pixel_growth = frame.camera.pixel_size.y / selection.camera.pixel_size.y;
         let order = Order {
             tiles: &selection.tiles,
             thin_snow: THIN_SNOW_SINKS,
             haste,
             min_level: selection.scope.min_level,
-            pixels_per_cell: selection.pixels_per_cell as f32,
-            max_pixel_size: selection.scope.max_pixel_size,
+            pixels_per_cell: (selection.pixels_per_cell / pixel_growth) as f32,
+            max_pixel_size: selection.scope.max_pixel_size * pixel_growth as f32,
         };
         self.pool.fill(frame, recorder, raster, builder, &order)
     }
@@ -76,7 +78,7 @@ impl BlanketPass {
         let starts_moving = is_moving && !self.was_moving;
         self.was_moving = is_moving;
         let builds_on_last_frame =
-            frame.sample == Sample::InMotion && frame.previous.is_some() && !starts_moving;
+            frame.sample == Sample::InMotion && frame.previous_viewpoint.is_some() && !starts_moving;
         match self.last_weather.replace(weather).filter(|_| builds_on_last_frame) {
             Some(last) if last == weather => Haste::Settling,
             Some((last, _)) if last.error(recipe) < MAX_GRADUAL_CHANGE * frame.snow.depth => {
@@ -90,7 +92,7 @@ impl BlanketPass {
         let camera = frame.unjittered_viewpoint();
         let is_at_rest = camera.eye == selection.camera.eye && camera.axes == selection.camera.axes;
         let is_fresh = is_at_rest || self.selection_age < MAX_SELECTION_AGE;
-        frame.previous.is_some()
+        frame.previous_viewpoint.is_some()
             && selection.scope == Scope::of(frame)
             && is_fresh
             && selection.covers(&camera)

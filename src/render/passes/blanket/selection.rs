@@ -110,15 +110,15 @@ impl Selection {
         is_coarsened && self.scope.is_short_of_memory
     }
 
-    /// Whether its tiles cover all that another camera sees.
+    /// Whether its tiles cover all that another camera sees, and finely enough.
     pub fn covers(&self, camera: &Viewpoint) -> bool {
-        let has_same_lens = camera.pixel_size == self.camera.pixel_size && camera.size == self.camera.size;
+        let is_fine_enough = camera.pixel_size.cmpge(self.camera.pixel_size).all();
         let is_near =
             camera.eye.distance(self.camera.eye) <= f64::from(MOVING_MARGIN * self.scope.grid.scale);
         let size = camera.size.as_dvec2();
         let turned = Viewpoint { eye: self.camera.eye, ..*camera };
         let corners = [DVec2::ZERO, size.with_x(0.0), size.with_y(0.0), size];
-        has_same_lens
+        is_fine_enough
             && is_near
             && corners.iter().all(|&pixel| self.frustum.contains(turned.point_at(pixel, 1.0)))
     }

@@ -26,6 +26,8 @@ pub(super) struct MapRequest<'a> {
     pub shadow_length: f64,
     /// Of a layer, in texels.
     pub side: u32,
+    /// New cascades are as sharp as in layers of this side. That is less where a larger picture has left its layers.
+    pub needed_side: u32,
     /// The furthest slices share a cascade, if there would be more than this.
     pub max_cascades: u32,
     /// With one, texels are this size times a power of two, so a fringe looks the same from any distance.
@@ -43,7 +45,7 @@ impl MapRequest<'_> {
 
     /// In metres.
     pub fn texel_size_for(&self, area: &Area) -> f64 {
-        let usable_texels = f64::from(self.side) * (1.0 - 2.0 * (BORDER + SLACK));
+        let usable_texels = f64::from(self.needed_side) * (1.0 - 2.0 * (BORDER + SLACK));
         let needed = (area.size().max_element() / usable_texels).max(MIN_TEXEL_SIZE);
         self.base_texel_size.map_or(needed, |base| base * (needed / base).log2().ceil().max(0.0).exp2())
     }

@@ -2,11 +2,11 @@
 
 use super::cascade::MapRequest;
 use super::map::{Map, cascade_count};
-use super::size::MapSize;
+use super::size::{KeptSide, MapSize};
 use super::slices::Slices;
 use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SKY_MAP, SUN_MAP, WIND_MAP};
 use crate::gpu::{Image, ImageDescription};
-use crate::render::frame_info::FrameInfo;
+use crate::render::frame_info::{FrameInfo, Sample};
 use crate::render::passes::allowance::Allowance;
 use crate::render::passes::blanket::Blanket;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
@@ -42,6 +42,7 @@ pub(crate) struct DepthMapPass {
     clear: MapClearer,
     shelter_image: CachedImage,
     sun_image: CachedImage,
+    side: KeptSide,
     maps: [Map; glsl::MAP_COUNT as usize],
     /// Those whose cascades are the shelter image's layers, in that order.
     shelter_numbers: Vec<u32>,
@@ -120,7 +121,7 @@ impl DepthMapPass {
     }
 
     fn note_changes(&mut self, frame: &FrameInfo, blanket: &Blanket) {
-        let keeps_maps = frame.previous.is_some() && frame.options.optimizations.map_cache;
+        let keeps_maps = frame.previous_viewpoint.is_some() && frame.options.optimizations.map_cache;
         for map in &mut self.maps {
             if keeps_maps { map.touch(&frame.changed.bounds) } else { map.forget() }
         }
@@ -129,9 +130,9 @@ impl DepthMapPass {
             sun_map.forget();
         }
         // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
-        let is_at_rest = frame.previous.is_some_and(|previous| {
-            previous.viewpoint.eye == frame.camera.eye && previous.viewpoint.axes == frame.camera.axes
-        });
+        let is_at_rest = frame
+            .previous_viewpoint
+            .is_some_and(|previous| previous.eye == frame.camera.eye && previous.axes == frame.camera.axes);
         if blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES) {
             sun_map.touch_finer_than(f64::from(frame.snow.depth) / 2.0);
         }
@@ -155,7 +156,9 @@ impl DepthMapPass {
         }
         let full = MapSize::full(frame.options.size);
         let shelter_maps = shelter_directions(frame).count() as u32;
-        let size = full.within(Allowance::of(frame).map_bytes, shelter_maps, frame.options.is_full());
+        let max_bytes = Allowance::of(frame).map_bytes;
+        let affordable = |size: MapSize| size.within(max_bytes, shelter_maps, frame.options.is_full());
+        let size = affordable(full);
         if size.side < full.side && (frame.has_natural_snow() || frame.options.is_full()) {
             frame.gpu().note_lower_detail();
         }
@@ -164,7 +167,12 @@ impl DepthMapPass {
             self.shelter_numbers = shelter_directions(frame).map(|(number, _)| number).collect();
             self.shelter_image.release();
         }
-        size
+        let fits = |side| affordable(MapSize { side, ..size }) == MapSize { side, ..size };
+        let side = match frame.sample {
+            Sample::InMotion => self.side.follow(frame.options.size, size.side, fits),
+            Sample::OfStill { .. } => self.side.set(size.side),
+        };
+        MapSize { side, ..size }
     }
 
     fn shelter_image(
@@ -261,6 +269,7 @@ fn requests<'a>(
         snow_height: 0.0,
         shadow_length: f64::from(height / direction.y.max(MIN_LIGHT_Y)),
         side: size.side,
+        needed_side: size.side,
         max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
@@ -271,6 +280,7 @@ fn requests<'a>(
     if has_shadows {
         let shadows = MapRequest {
             snow_height: snow_height(frame),
+            needed_side: size.side.min(MapSize::full(frame.options.size).side),
             max_cascades: MAX_CASCADES,
             base_texel_size: None,
             may_catch_up: !(is_shelters_turn && has_shelter),

@@ -7,6 +7,8 @@ const MIN_SIDE: u32 = 768;
 const MAX_SIDE: u32 = 2048;
 /// Shelter shows least far away, so the furthest cascades of its maps are the first to be merged.
 const FEWER_SHELTER_CASCADES: u32 = 4;
+/// A resize is over once the picture has kept its size for so many frames.
+const RESIZING_FRAMES: u32 = 8;
 const TEXEL_BYTES: u64 = size_of::<u32>() as u64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +44,32 @@ impl MapSize {
     }
 }
 
+/// Keeps the layers of the maps through a resize, since new ones would all have to be drawn.
+#[derive(Default)]
+pub(super) struct KeptSide {
+    side: Option<u32>,
+    picture: [u32; 2],
+    /// For so many frames the picture has had that size.
+    steady_frames: u32,
+}
+
+impl KeptSide {
+    /// The side for a real-time frame of this `picture`, which asks for `wanted`. It grows only once the
+    /// resizing is over, and shrinks only if it no longer `fits` in memory.
+    pub fn follow(&mut self, picture: [u32; 2], wanted: u32, fits: impl Fn(u32) -> bool) -> u32 {
+        let is_steady = std::mem::replace(&mut self.picture, picture) == picture;
+        self.steady_frames = if is_steady { self.steady_frames.saturating_add(1) } else { 0 };
+        let is_resizing = self.steady_frames < RESIZING_FRAMES;
+        let kept = self.side.filter(|&side| (side >= wanted || is_resizing) && fits(side));
+        *self.side.insert(kept.unwrap_or(wanted))
+    }
+
+    /// A still has the side that it asks for, whatever came before.
+    pub fn set(&mut self, side: u32) -> u32 {
+        *self.side.insert(side)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -57,5 +85,21 @@ mod tests {
         assert_eq!(within(12 * 16), (2048, 4));
         assert_eq!(within(12 * 4), (1024, 4));
         assert_eq!(within(0), (256, 4));
+    }
+
+    #[test]
+    fn a_side_outlasts_a_resize_and_grows_once_that_is_over() {
+        let mut kept = KeptSide::default();
+        let mut sides = |width: u32, max_side: u32| {
+            let wanted = MapSize::full([width, 1]).side.min(max_side);
+            let sides =
+                (0..=RESIZING_FRAMES).map(|_| kept.follow([width, 1], wanted, |side| side <= max_side));
+            let sides: Vec<u32> = sides.collect();
+            [sides[0], sides[sides.len() - 1]]
+        };
+        assert_eq!(sides(1280, MAX_SIDE), [1536, 1536]);
+        assert_eq!(sides(320, MAX_SIDE), [1536, 1536]);
+        assert_eq!(sides(1920, MAX_SIDE), [1536, 2048]);
+        assert_eq!(sides(1920, 1024), [1024, 1024]);
     }
 }
