@@ -12,6 +12,7 @@ struct Game {
     renderer: Renderer,
     camera: Camera,
     started: Instant,
+    is_occluded: bool,
     window: Option<(Arc<Window>, Presenter)>,
 }
 
@@ -20,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let scene = Scene::city(1000, 1)?;
     let camera = scene.camera(Some("flyover"))?;
     let renderer = Renderer::new(&gpu, scene, RenderOptions::default())?;
-    let mut game = Game { gpu, renderer, camera, started: Instant::now(), window: None };
+    let mut game = Game { gpu, renderer, camera, started: Instant::now(), is_occluded: false, window: None };
     Ok(EventLoop::new()?.run_app(&mut game)?)
 }
 
@@ -28,15 +29,19 @@ impl Game {
     fn redraw(&mut self) -> snowcity::Result<()> {
         let Some((window, presenter)) = &mut self.window else { return Ok(()) };
         let size: [u32; 2] = window.inner_size().into();
-        // A minimised window has no size. It gets a redraw when it comes back.
-        if !size.contains(&0) {
+        // A minimised or covered window gets a redraw when it comes back.
+        if size.contains(&0) || self.is_occluded {
+            return Ok(());
+        }
+        // On Wayland, only this tells that the window is hidden.
+        if presenter.wait_until_ready() {
             let time = self.started.elapsed().as_secs_f64();
             let camera = self.renderer.scene().camera_at(&self.camera, time);
             self.renderer.set_options(RenderOptions { size, ..Default::default() })?;
             self.renderer.draw(&camera, time)?;
             presenter.present(&mut self.renderer, size)?;
-            window.request_redraw();
         }
+        window.request_redraw();
         Ok(())
     }
 }
@@ -52,6 +57,10 @@ impl ApplicationHandler for Game {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => self.redraw().expect("cannot draw"),
+            WindowEvent::Occluded(is_occluded) => {
+                self.is_occluded = is_occluded;
+                self.window.iter().for_each(|(window, _)| window.request_redraw());
+            }
             WindowEvent::CloseRequested => events.exit(),
             _ => {}
         }

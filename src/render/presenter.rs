@@ -21,11 +21,18 @@ impl Presenter {
         self.0.vsync = vsync;
     }
 
+    /// Whether a frame is worth drawing. On Wayland it waits for the display, for at most a tenth of a second,
+    /// and is false while the window is hidden. Elsewhere it is true, and the window's own events tell.
+    pub fn wait_until_ready(&mut self) -> bool {
+        self.0.wait_until_ready()
+    }
+
     /// Stretches the frame that `renderer` drew last over the window, whose inside is `window_size`
     /// physical pixels. That is queued behind the frame, so the CPU does not wait for the GPU.
     /// It follows resizing, and replaces a lost swapchain.
     ///
-    /// Returns false if the window cannot take a picture now, as when it is minimised.
+    /// Returns false if the window cannot take a picture now, as when it is minimised or hidden.
+    /// No wait for the display is without a timeout.
     pub fn present(&mut self, renderer: &mut Renderer, window_size: [u32; 2]) -> Result<bool> {
         self.check_shares_device(renderer.world().gpu())?;
         // A program that draws only on demand would otherwise be left showing a first frame with holes.

@@ -1,8 +1,9 @@
 //! Copies pictures to a swapchain that follows its window, and presents them.
 
+use super::frame_callback::FrameCallback;
 use super::overlay::{Overlay, Painter};
 use super::surface::{Surface, Window};
-use super::swapchain::{PRESENTS_IN_FLIGHT, Swapchain, WHOLE};
+use super::swapchain::{DISPLAY_TIMEOUT, PRESENTS_IN_FLIGHT, Pacing, Swapchain, WHOLE};
 use crate::Result;
 use crate::gpu::command_buffer::{CommandBuffer, Semaphores};
 use crate::gpu::device::Gpu;
@@ -13,6 +14,7 @@ use crate::gpu::transfer::{SOURCE, TARGET, corners};
 use ash::prelude::VkResult;
 use ash::vk::{self, ImageLayout};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// What a window shows until there is a picture.
 const EMPTY_COLOR: [f32; 4] = [0.06, 0.07, 0.09, 1.0];
@@ -23,6 +25,8 @@ pub(crate) struct Screen {
     painter: Option<Painter>,
     swapchain: Option<Swapchain>,
     surface: Surface,
+    /// Only on Wayland.
+    callback: Option<FrameCallback>,
     is_surface_lost: bool,
     /// Which of the command buffers is next.
     turn: usize,
@@ -32,6 +36,7 @@ pub(crate) struct Screen {
 impl Screen {
     pub fn new(gpu: &Gpu, window: Arc<dyn Window>) -> Result<Self> {
         Ok(Self {
+            callback: FrameCallback::of(&window),
             surface: Surface::new(gpu, window)?,
             commands: (0..PRESENTS_IN_FLIGHT).map(|_| CommandBuffer::new(gpu)).collect::<Result<_>>()?,
             painter: None,
@@ -44,6 +49,22 @@ impl Screen {
 
     pub fn gpu(&self) -> &Gpu {
         &self.surface.gpu
+    }
+
+    /// On Wayland, waits until the display wants a picture. Returns false if it does not in time, as for a hidden window.
+    pub fn wait_until_ready(&mut self) -> bool {
+        let Some(callback) = &mut self.callback else { return true };
+        // Without vsync, only a callback that is long overdue holds anything up.
+        let may_run_ahead = !self.vsync && callback.delay() < DISPLAY_TIMEOUT;
+        callback.wait(if may_run_ahead { Duration::ZERO } else { DISPLAY_TIMEOUT }) || may_run_ahead
+    }
+
+    fn pacing(&self) -> Pacing {
+        match (self.vsync, &self.callback) {
+            (true, None) => Pacing::ByDriver,
+            (true, Some(_)) => Pacing::ByCallback,
+            (false, _) => Pacing::None,
+        }
     }
 
     /// Stretches `picture` over a window of `size` pixels, then paints `overlay`. That is queued behind
@@ -62,9 +83,11 @@ impl Screen {
             self.surface.renew()?;
             self.is_surface_lost = false;
         }
+        // It is presented either way: a window that its program has hidden needs a picture to come back.
+        let is_seen = self.wait_until_ready();
         for _ in 0..TRIES {
             match self.try_to_show(size, picture, overlay.as_deref_mut())? {
-                Ok(is_shown) => return Ok(is_shown),
+                Ok(is_shown) => return Ok(is_shown && is_seen),
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.swapchain = None,
                 Err(vk::Result::ERROR_SURFACE_LOST_KHR) => {
                     // If the window itself is gone, the program hears of that before it calls again.
@@ -94,6 +117,8 @@ impl Screen {
             Ok(Some(acquired)) => acquired,
             other => return Ok(other.map(|_| false)),
         };
+        // Those that have finished let go of their pictures, which may be of an earlier size.
+        self.commands.iter_mut().for_each(CommandBuffer::poll);
         let semaphores =
             Semaphores { wait: swapchain.acquired[self.turn].raw, signal: swapchain.images[index].drawn.raw };
         let painter = &mut self.painter;
@@ -103,15 +128,20 @@ impl Screen {
             unsafe { draw(encoder, &swapchain, index, picture, overlay.map(|overlay| (painter, overlay))) }
         })?;
         self.turn = (self.turn + 1) % PRESENTS_IN_FLIGHT;
+        self.callback.iter_mut().for_each(FrameCallback::request);
         let presented = swapchain.present(index);
+        if presented.is_err() {
+            self.callback.iter_mut().for_each(FrameCallback::forget);
+        }
         self.swapchain = Some(swapchain);
         Ok(presented.map(|()| true))
     }
 
     /// Takes the swapchain out with the index of a free image. If drawing fails, it is not put back.
     fn acquire(&mut self, size: [u32; 2]) -> VkResult<Option<(Swapchain, usize)>> {
-        if !self.swapchain.as_ref().is_some_and(|swapchain| swapchain.suits(size, self.vsync)) {
-            self.swapchain = Swapchain::new(&self.surface, size, self.vsync, self.swapchain.take())?;
+        let pacing = self.pacing();
+        if !self.swapchain.as_ref().is_some_and(|swapchain| swapchain.suits(size, pacing)) {
+            self.swapchain = Swapchain::new(&self.surface, size, pacing, self.swapchain.take())?;
         }
         let Some(swapchain) = &mut self.swapchain else { return Ok(None) };
         // SAFETY: `try_to_show` has waited for this turn's command buffer.

@@ -6,9 +6,10 @@ use crate::gpu::errors::lock;
 use crate::gpu::handle::Owned;
 use ash::prelude::VkResult;
 use ash::{khr, vk};
+use std::time::Duration;
 
-/// A hidden window may never free an image, so waiting for one ends after this many nanoseconds.
-const ACQUIRE_TIMEOUT: u64 = 100_000_000;
+/// A hidden window may never be ready for a picture, so each wait for the display ends after this long.
+pub(super) const DISPLAY_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// Presenting waits only for the picture this many before, which by then has long been drawn.
 pub(super) const PRESENTS_IN_FLIGHT: usize = 3;
@@ -20,6 +21,17 @@ pub(super) const WHOLE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     base_array_layer: 0,
     layer_count: 1,
 };
+
+/// What keeps pictures in step with the display.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pacing {
+    /// Presenting waits for it.
+    ByDriver,
+    /// We have waited already, so presenting must not.
+    ByCallback,
+    /// Nothing does, and pictures may tear.
+    None,
+}
 
 pub(super) struct SwapchainImage {
     pub raw: vk::Image,
@@ -38,8 +50,8 @@ pub(super) struct Swapchain {
     gpu: Gpu,
     pub format: vk::Format,
     pub size: [u32; 2],
-    /// The window's size and vsync that it was made for; `None` once the driver finds it suboptimal.
-    made_for: Option<([u32; 2], bool)>,
+    /// The window's size and the pacing that it was made for; `None` once the driver finds it suboptimal.
+    made_for: Option<([u32; 2], Pacing)>,
 }
 
 impl Swapchain {
@@ -47,7 +59,7 @@ impl Swapchain {
     pub fn new(
         surface: &Surface,
         window: [u32; 2],
-        vsync: bool,
+        pacing: Pacing,
         old: Option<Self>,
     ) -> VkResult<Option<Self>> {
         let (gpu, capabilities) = (&surface.gpu, surface.capabilities()?);
@@ -64,7 +76,7 @@ impl Swapchain {
             .pre_transform(capabilities.current_transform)
             // The lowest bit is OPAQUE, where that is supported.
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(composite & composite.wrapping_neg()))
-            .present_mode(present_mode(&surface.present_modes()?, vsync))
+            .present_mode(present_mode(&surface.present_modes()?, pacing))
             .clipped(true)
             .old_swapchain(old.as_ref().map(|old| old.raw).unwrap_or_default());
         let functions = khr::swapchain::Device::new(&gpu.0.instance.raw, gpu.raw());
@@ -78,7 +90,7 @@ impl Swapchain {
             gpu: gpu.clone(),
             format: surface.format.format,
             size: [extent.width, extent.height],
-            made_for: Some((window, vsync)),
+            made_for: Some((window, pacing)),
         };
         // SAFETY: the swapchain is alive.
         for raw in unsafe { swapchain.functions.get_swapchain_images(swapchain.raw)? } {
@@ -94,8 +106,8 @@ impl Swapchain {
         Ok(Some(swapchain))
     }
 
-    pub fn suits(&self, window: [u32; 2], vsync: bool) -> bool {
-        self.made_for == Some((window, vsync))
+    pub fn suits(&self, window: [u32; 2], pacing: Pacing) -> bool {
+        self.made_for == Some((window, pacing))
     }
 
     /// The index of an image to draw to once `acquired[turn]` is signalled, or `None` if none is free.
@@ -104,9 +116,10 @@ impl Swapchain {
     /// The last submission that waited for that semaphore has finished.
     pub unsafe fn acquire(&mut self, turn: usize) -> VkResult<Option<usize>> {
         let semaphore = self.acquired[turn].raw;
+        let timeout = DISPLAY_TIMEOUT.as_nanos() as u64;
         let no_fence = vk::Fence::null();
         // SAFETY: the caller's promise.
-        match unsafe { self.functions.acquire_next_image(self.raw, ACQUIRE_TIMEOUT, semaphore, no_fence) } {
+        match unsafe { self.functions.acquire_next_image(self.raw, timeout, semaphore, no_fence) } {
             Ok((index, _)) => Ok(Some(index as usize)),
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(error) => Err(error),
@@ -165,10 +178,15 @@ fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
     (surface.min_image_count + 1).min(max)
 }
 
-/// Every surface has FIFO, which waits for the display.
-fn present_mode(offered: &[vk::PresentModeKHR], vsync: bool) -> vk::PresentModeKHR {
-    let unthrottled = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
-    unthrottled.into_iter().find(|mode| !vsync && offered.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO)
+/// Every surface has FIFO, which waits for the display. Every Wayland surface also has MAILBOX, which does not.
+fn present_mode(offered: &[vk::PresentModeKHR], pacing: Pacing) -> vk::PresentModeKHR {
+    use vk::PresentModeKHR as Mode;
+    let preferred: &[Mode] = match pacing {
+        Pacing::ByDriver => &[],
+        Pacing::ByCallback => &[Mode::MAILBOX, Mode::IMMEDIATE],
+        Pacing::None => &[Mode::IMMEDIATE, Mode::MAILBOX],
+    };
+    preferred.iter().copied().find(|mode| offered.contains(mode)).unwrap_or(Mode::FIFO)
 }
 
 #[cfg(test)]
@@ -204,8 +222,12 @@ mod tests {
         use vk::PresentModeKHR as Mode;
         let three_to = |max| vk::SurfaceCapabilitiesKHR::default().min_image_count(3).max_image_count(max);
         assert_eq!([0, 3, 8].map(|max| image_count(&three_to(max))), [4, 3, 4]);
-        assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], true), Mode::FIFO);
-        assert_eq!(present_mode(&[Mode::FIFO, Mode::MAILBOX], false), Mode::MAILBOX);
-        assert_eq!(present_mode(&[Mode::FIFO], false), Mode::FIFO);
+        let modes = |offered| {
+            [Pacing::ByDriver, Pacing::ByCallback, Pacing::None].map(|pacing| present_mode(offered, pacing))
+        };
+        let all = [Mode::FIFO, Mode::MAILBOX, Mode::IMMEDIATE];
+        assert_eq!(modes(&all), all);
+        assert_eq!(modes(&all[..2]), [Mode::FIFO, Mode::MAILBOX, Mode::MAILBOX]);
+        assert_eq!(modes(&all[..1]), [Mode::FIFO; 3]);
     }
 }
