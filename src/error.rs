@@ -23,7 +23,8 @@ pub enum Error {
     /// The driver crashed or reset the device. Open a new [`Gpu`](crate::Gpu), and make all on it again.
     #[error("the GPU was lost: its driver crashed or reset it")]
     DeviceLost,
-    /// The device or its driver has no memory left. A smaller scene or picture may still fit.
+    /// The device or its driver has no memory left. A smaller scene or picture may still fit, or the same with less
+    /// detail after [`Gpu::lower_memory_budget`](crate::Gpu::lower_memory_budget).
     #[error("out of GPU memory; try a smaller scene or picture")]
     OutOfMemory,
     /// Something does not fit in [`GpuOptions::memory_limit`](crate::GpuOptions::memory_limit), even with

@@ -51,8 +51,8 @@ pub use headers::write_headers;
 pub use output::{LinearImage, LinearPixel};
 pub use render::{
     ColorEncoding, Counts, Effects, FrameReport, Id, InstanceId, MaterialId, MeshId, Model, Optimizations,
-    PendingPick, PendingSnow, Pick, Raster, RenderOptions, Renderer, Shading, Show, SnowSample, Targets,
-    TextureId, TrackId, View, ViewCamera, World, ZoneId,
+    PendingPick, PendingSnow, Pick, Quality, Raster, RenderOptions, Renderer, Shading, Show, SnowSample,
+    Targets, TextureId, TrackId, View, ViewCamera, World, ZoneId,
 };
 pub use scene::{Camera, Image, Instance, Scene};
 pub use settings::{Light, Settings, Snow, SnowModel};

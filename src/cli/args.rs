@@ -5,8 +5,8 @@ use clap::{Args, ValueEnum};
 use snowcity::glam::DVec3;
 use snowcity::scene::Projection;
 use snowcity::{
-    Camera, Effects, Error, GpuOptions, Optimizations, Raster, RenderOptions, Result, Scene, Shading, Show,
-    Validation,
+    Camera, Effects, Error, GpuOptions, Optimizations, Quality, Raster, RenderOptions, Result, Scene,
+    Shading, Show, Validation,
 };
 use std::path::PathBuf;
 
@@ -97,6 +97,9 @@ pub struct PictureArgs {
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", value_parser = values::size, default_value = "1920x1080")]
     size: [u32; 2],
+    /// Gives up effects and resolution for speed; `render` keeps its size
+    #[arg(long, default_value = "auto")]
+    pub quality: Quality,
     /// How surfaces are lit
     #[arg(long, default_value = "full")]
     shading: Shading,

@@ -1,14 +1,30 @@
 //! Opens and closes the device around a command's work.
 
 use crate::{spinner, terminal};
-use snowcity::{DeviceKind, Gpu, GpuOptions, RenderOptions, Renderer, Result, Scene};
+use snowcity::{DeviceKind, Error, Gpu, GpuOptions, RenderOptions, Renderer, Result, Scene};
 use std::thread::{self, ScopedJoinHandle};
+
+/// As [`with_gpu_once`], but if the driver runs out of memory, `load` and `work` run again with less detail.
+pub fn with_gpu<Loaded>(
+    options: &GpuOptions,
+    load: impl Fn() -> Result<Loaded>,
+    work: impl Fn(&Gpu, Loaded) -> Result<()>,
+) -> Result<()> {
+    with_gpu_once(options, &load, |gpu, loaded| {
+        let mut worked = work(gpu, loaded);
+        while matches!(worked, Err(Error::OutOfMemory)) && gpu.lower_memory_budget() {
+            // The scene has gone with its renderer.
+            worked = work(gpu, load()?);
+        }
+        worked
+    })
+}
 
 /// Runs `load` while the device opens, then `work`, then closes the device.
 ///
 /// Bad input is reported ahead of a missing device. `work` must drop its renderers, so that the
 /// validation layer also judges their teardown.
-pub fn with_gpu<Loaded>(
+pub fn with_gpu_once<Loaded>(
     options: &GpuOptions,
     load: impl FnOnce() -> Result<Loaded>,
     work: impl FnOnce(&Gpu, Loaded) -> Result<()>,

@@ -53,17 +53,19 @@ struct Frame {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let options =
-        RenderOptions { samples: args.samples, transparent: args.transparent, ..args.draw.picture.options() };
+    let full = args.draw.picture.options();
+    // A still has the size that was asked for, at any quality.
+    let effects = full.at_quality(args.draw.picture.quality).effects;
+    let options = RenderOptions { samples: args.samples, transparent: args.transparent, effects, ..full };
     let free_camera = args.draw.view.free_camera()?;
     let frames = args.plan_frames()?;
     frames[0].file.check_writable()?;
     // For a sequence, this refuses a folder: the frames would land beside it.
     args.output_file().check_writable()?;
 
-    let load = || args.load(free_camera, &frames);
+    let load = || args.load(free_camera.clone(), &frames);
     gpu::with_gpu(&args.draw.device.options(), load, |gpu, (scene, camera)| {
-        let mut renderer = gpu::new_renderer(gpu, scene, options)?;
+        let mut renderer = gpu::new_renderer(gpu, scene, options.clone())?;
         if args.frames.is_some() {
             return write_sequence(&mut renderer, &camera, &frames, args.format());
         }

@@ -35,6 +35,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let options = ViewerOptions {
         render: draw.picture.options(),
+        quality: draw.picture.quality,
         camera,
         time: draw.view.time,
         vsync: !args.no_vsync,
@@ -42,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let recipe = Recipe { path: draw.scene.path.clone(), sets: draw.scene.overrides(), ..Recipe::default() };
     let device = GpuOptions { windowed: true, ..draw.device.options() };
-    let shown = gpu::with_gpu(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
+    let shown = gpu::with_gpu_once(&device, || Ok(()), |gpu, ()| viewer::open(gpu, recipe, options));
     // The window loads the scene. Without a device or a display, bad input is still reported first.
     if let Err(Error::Device(_)) = shown {
         draw.scene.load()?.camera(draw.camera.as_deref())?;

@@ -6,6 +6,7 @@ use super::instance::offers;
 use crate::Error;
 use ash::{ext, vk};
 use std::sync::Once;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 pub(crate) const MEBIBYTE: u64 = 1 << 20;
 
@@ -17,30 +18,75 @@ const VIEW_BYTES: u64 = 640 * MEBIBYTE;
 const GROWTH_SHARE: f64 = 1.0 / 16.0;
 /// Of a small budget the world gets this much, and the views must do with the rest.
 const MIN_WORLD_SHARE: f64 = 0.4;
+/// When the driver runs out, the budget becomes this share of what it refused, up to so many times.
+const SHARE_AFTER_REFUSAL: f64 = 0.75;
+const MAX_LOWERINGS: u32 = 5;
 
-/// It is fixed when the device is opened, so that the same frame is always drawn alike.
+/// It changes only after the driver has run out of memory, so that the same frame is otherwise always drawn alike.
 pub(super) struct Budget {
-    bytes: u64,
-    /// The user has chosen it, so it is never passed. Otherwise it is only what we aim for.
-    is_limit: bool,
+    /// What we aim for.
+    bytes: AtomicU64,
+    /// The user has chosen it, so it is never passed.
+    limit: Option<u64>,
+    /// What would have been allocated in all, when the driver last refused.
+    refused_bytes: AtomicU64,
+    lowerings: AtomicU32,
     note: Once,
 }
 
 impl Budget {
     pub fn new(instance: &ash::Instance, adapter: &Adapter, limit: Option<u64>) -> Self {
         let bytes = limit.unwrap_or_else(|| share(free_bytes(instance, adapter), SAFE_SHARE));
-        Self { bytes, is_limit: limit.is_some(), note: Once::new() }
+        Self {
+            bytes: bytes.into(),
+            limit,
+            refused_bytes: u64::MAX.into(),
+            lowerings: 0.into(),
+            note: Once::new(),
+        }
     }
 
     pub fn allows(&self, total_bytes: u64) -> bool {
-        !self.is_limit || total_bytes <= self.bytes
+        self.limit.is_none_or(|limit| total_bytes <= limit)
+    }
+
+    pub fn note_refusal(&self, total_bytes: u64) {
+        self.refused_bytes.store(total_bytes, Relaxed);
     }
 }
 
 impl Gpu {
-    /// The limit of the options, or else a safe share of what was free when the device was opened.
+    /// The limit of the options, or else a safe share of what was free when the device was opened, until it is lowered.
     pub(crate) fn memory_budget(&self) -> u64 {
-        self.0.budget.bytes
+        self.0.budget.bytes.load(Relaxed)
+    }
+
+    /// The remedy for [`Error::OutOfMemory`]: drop your renderers, worlds and views, call this, and make them again.
+    /// They then aim at less memory than the driver has refused, and lose detail to fit.
+    ///
+    /// Returns false once that has been tried too often to be of any use.
+    pub fn lower_memory_budget(&self) -> bool {
+        let budget = &self.0.budget;
+        let one_more = |count| (count < MAX_LOWERINGS).then_some(count + 1);
+        if budget.lowerings.fetch_update(Relaxed, Relaxed, one_more).is_err() {
+            return false;
+        }
+        let too_much = self.memory_budget().min(budget.refused_bytes.swap(u64::MAX, Relaxed));
+        let lower = share(too_much, SHARE_AFTER_REFUSAL);
+        budget.bytes.store(lower, Relaxed);
+        tracing::warn!(
+            target: "snowcity::note",
+            "the GPU ran out of memory; starting again with the detail that fits in {} MiB",
+            lower / MEBIBYTE
+        );
+        // That says it all.
+        budget.note.call_once(|| ());
+        true
+    }
+
+    /// Whether the budget has been lowered.
+    pub(crate) fn has_run_out_of_memory(&self) -> bool {
+        self.0.budget.lowerings.load(Relaxed) > 0
     }
 
     /// The part of the budget that a world's geometry and textures may fill together.
@@ -74,7 +120,7 @@ impl Gpu {
 
     /// The error for something that cannot be made small enough. `what` is such as "the depth pyramid".
     pub(crate) fn does_not_fit(&self, what: &str, bytes: u64) -> Error {
-        if !self.0.budget.is_limit {
+        if self.0.budget.limit.is_none() || self.has_run_out_of_memory() {
             return Error::OutOfMemory;
         }
         let needed = bytes.div_ceil(MEBIBYTE);

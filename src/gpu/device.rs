@@ -68,6 +68,8 @@ pub(super) struct Device {
     pub calibration: Option<ext::calibrated_timestamps::Device>,
     takes_software_paths: bool,
     caches_geometry: bool,
+    #[cfg(feature = "window")]
+    options: GpuOptions,
     pub instance: Instance,
 }
 
@@ -115,6 +117,12 @@ impl Gpu {
         let instance = Instance::borrowed(instance);
         let device = Device::new(instance, adapter, device, queue_family, queue, &GpuOptions::default())?;
         Ok(Self(Arc::new(device)))
+    }
+
+    /// Opens a new device with the options of this one, which has been lost.
+    #[cfg(feature = "window")]
+    pub(crate) fn reopen(&self) -> Result<Self> {
+        Self::new(&self.0.options)
     }
 
     /// Which device this is.
@@ -227,6 +235,8 @@ impl Device {
             calibration: None,
             takes_software_paths: adapter.info.kind == DeviceKind::Software && !options.gpu_shader_paths,
             caches_geometry: !options.no_cache,
+            #[cfg(feature = "window")]
+            options: options.clone(),
             adapter,
             instance,
         };

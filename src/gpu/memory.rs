@@ -5,8 +5,8 @@ use super::device::Gpu;
 use super::errors::lock;
 use crate::{Error, Result};
 use ash::vk;
-use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use gpu_allocator::{AllocationError, MemoryLocation};
 
 /// Drivers allow only a few thousand allocations, so small things share blocks of this size.
 pub(super) const BLOCK_BYTES: u64 = 8 * MEBIBYTE;
@@ -50,7 +50,11 @@ impl Memory {
         // Some devices keep buffers and images apart.
         let linear = matches!(owner, Owner::Buffer(_));
         let wanted = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        Ok(Self { allocation: allocator.allocate(&wanted)?, gpu: gpu.clone() })
+        let allocation = allocator.allocate(&wanted);
+        if let Err(AllocationError::OutOfMemory) = allocation {
+            gpu.0.budget.note_refusal(allocator.capacity().saturating_add(requirements.size));
+        }
+        Ok(Self { allocation: allocation?, gpu: gpu.clone() })
     }
 }
 

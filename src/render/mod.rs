@@ -9,6 +9,7 @@ mod options;
 mod passes;
 #[cfg(feature = "window")]
 mod presenter;
+mod quality;
 mod recording;
 mod renderer;
 mod report;
@@ -30,6 +31,9 @@ pub use options::{Effects, Optimizations, Raster, RenderOptions, Shading, Show};
 pub use passes::pick::{PendingPick, Pick};
 #[cfg(feature = "window")]
 pub use presenter::Presenter;
+pub use quality::Quality;
+#[cfg(feature = "window")]
+pub(crate) use quality::Reduction;
 pub use renderer::Renderer;
 pub use report::{Counts, FrameReport};
 pub use snow_query::{PendingSnow, SnowSample};

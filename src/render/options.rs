@@ -130,6 +130,15 @@ pub struct Effects {
 }
 
 impl Effects {
+    pub(super) const ALL: Self = Self {
+        bounce: true,
+        lamps: true,
+        lamp_shadows: true,
+        lamp_glow: true,
+        reflections: true,
+        bloom: true,
+    };
+
     /// Only sun, sky and haze.
     pub const NONE: Self = Self {
         bounce: false,
@@ -147,14 +156,7 @@ impl Effects {
 
 impl Default for Effects {
     fn default() -> Self {
-        Self {
-            bounce: true,
-            lamps: true,
-            lamp_shadows: true,
-            lamp_glow: true,
-            reflections: true,
-            bloom: true,
-        }
+        Self::ALL
     }
 }
 

@@ -3,6 +3,7 @@
 use super::loading::Source;
 use super::news::Mailbox;
 use super::options::ViewerOptions;
+use super::recovery::Recovery;
 use super::session::Session;
 use super::{controls, panel};
 use crate::gpu::{Overlay, Screen};
@@ -26,9 +27,10 @@ pub(super) fn run(gpu: &Gpu, source: Source, options: ViewerOptions) -> Result<(
     // Waking fails only once the loop has ended.
     let (mailbox, news) = Mailbox::new(move || proxy.send_event(()).unwrap_or_default());
     let session = Session::new(gpu, source, &options, mailbox, news);
-    let mut app = App { view: None, session, gpu: gpu.clone(), size: options.render.size, outcome: Ok(()) };
-    events.run_app(&mut app).map_err(no_window)?;
-    app.outcome
+    let recovery = Recovery::new(gpu);
+    let mut app = App { view: None, session, recovery, size: options.render.size, outcome: Ok(()) };
+    let ran = events.run_app(&mut app).map_err(no_window);
+    app.end(ran)
 }
 
 fn no_window(error: impl std::fmt::Display) -> Error {
@@ -50,35 +52,64 @@ fn sleep_for(events: &ActiveEventLoop, delay: Duration) {
 struct App {
     view: Option<View>,
     session: Session,
-    gpu: Gpu,
+    recovery: Recovery,
     size: [u32; 2],
     outcome: Result<()>,
 }
 
 /// What exists while the window does.
 struct View {
-    screen: Screen,
+    /// Made by the first redraw on each device.
+    screen: Option<Screen>,
     egui: egui_winit::State,
     overlay: Overlay,
     title: String,
     is_occluded: bool,
+    /// Whether the window took the last picture.
+    is_shown: bool,
     window: Arc<Window>,
 }
 
 impl App {
-    fn exit_on_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() && self.outcome.is_ok() {
-            self.outcome = result;
-            events.exit();
+    /// Starts again after an error, or else ends the loop.
+    fn handle_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if let Err(error) = result
+            && self.outcome.is_ok()
+        {
+            self.outcome = if Recovery::may_mend(&error) { self.start_again(error) } else { Err(error) };
+            if self.outcome.is_err() {
+                events.exit();
+            }
         }
+    }
+
+    fn start_again(&mut self, error: Error) -> Result<()> {
+        if let Some(view) = &mut self.view {
+            view.screen = None;
+            view.window.request_redraw();
+        }
+        self.session.leave_device();
+        self.recovery.mend(error)?;
+        self.session.start_again(self.recovery.gpu());
+        Ok(())
+    }
+
+    fn end(self, ran: Result<()>) -> Result<()> {
+        let Self { view, mut session, recovery, outcome, .. } = self;
+        let outcome = outcome.and(ran);
+        if outcome.is_err() {
+            session.state.rescue();
+        }
+        drop((view, session));
+        outcome.and(recovery.close())
     }
 }
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.view.is_none() {
-            let opened = View::open(events, &self.gpu, self.size).map(|view| self.view = Some(view));
-            self.exit_on_error(events, opened);
+            let opened = View::open(events, self.size).map(|view| self.view = Some(view));
+            self.handle_error(events, opened);
         }
     }
 
@@ -92,7 +123,7 @@ impl ApplicationHandler for App {
     /// Another thread has news. A hidden window gets no redraw, so it is read here as well.
     fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
         let read = self.session.read_news();
-        self.exit_on_error(events, read);
+        self.handle_error(events, read);
         if let Some(view) = &self.view {
             view.window.request_redraw();
         }
@@ -102,9 +133,9 @@ impl ApplicationHandler for App {
         let Some(view) = &mut self.view else { return };
         let wants_redraw = view.egui.on_window_event(&view.window, &event).repaint;
         match event {
-            WindowEvent::RedrawRequested => {
+            WindowEvent::RedrawRequested if self.outcome.is_ok() => {
                 let redrawn = view.redraw(&mut self.session).map(|delay| sleep_for(events, delay));
-                return self.exit_on_error(events, redrawn);
+                return self.handle_error(events, redrawn);
             }
             WindowEvent::CloseRequested => self.session.state.close(),
             WindowEvent::Destroyed => {
@@ -136,7 +167,7 @@ impl ApplicationHandler for App {
 }
 
 impl View {
-    fn open(events: &ActiveEventLoop, gpu: &Gpu, [width, height]: [u32; 2]) -> Result<Self> {
+    fn open(events: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("snowcity")
             .with_inner_size(LogicalSize::new(width, height));
@@ -146,11 +177,12 @@ impl View {
         panel::set_style(&context);
         window.request_redraw();
         Ok(Self {
-            screen: Screen::new(gpu, window.clone())?,
+            screen: None,
             egui: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, None),
             overlay: Overlay::default(),
             title: String::new(),
             is_occluded: false,
+            is_shown: true,
             window,
         })
     }
@@ -161,17 +193,27 @@ impl View {
         if size.contains(&0) || self.is_occluded {
             return Ok(Duration::MAX);
         }
+        if self.screen.as_mut().is_some_and(|screen| !screen.wait_until_ready()) {
+            return Ok(RETRY_DELAY);
+        }
         session.state.window_size = size;
         let delay = self.run_interface(session);
-        session.advance()?;
+        // Nothing new is drawn for a window that takes no pictures.
+        if self.is_shown {
+            session.advance()?;
+        }
         let title = session.state.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        self.screen.vsync = session.state.vsync;
-        let is_shown = self.screen.show(size, session.picture.as_ref(), Some(&mut self.overlay))?;
-        Ok(if is_shown { delay.min(session.next_step()) } else { RETRY_DELAY })
+        let screen = match &mut self.screen {
+            Some(screen) => screen,
+            none => none.insert(Screen::new(&session.state.gpu, self.window.clone())?),
+        };
+        screen.vsync = session.state.vsync;
+        self.is_shown = screen.show(size, session.picture.as_ref(), Some(&mut self.overlay))?;
+        Ok(if self.is_shown { delay.min(session.next_step()) } else { RETRY_DELAY })
     }
 
     fn run_interface(&mut self, session: &mut Session) -> Duration {
@@ -186,7 +228,8 @@ impl View {
         self.egui.handle_platform_output(&self.window, output.platform_output);
         self.overlay.primitives = context.tessellate(output.shapes, output.pixels_per_point);
         self.overlay.pixels_per_point = output.pixels_per_point;
-        if !output.textures_delta.is_empty() {
+        // A new screen has no font yet.
+        if !output.textures_delta.is_empty() || self.screen.is_none() {
             self.overlay.font_atlas = Some(context.fonts(|fonts| fonts.image()));
             output.textures_delta.clear();
         }

@@ -8,7 +8,7 @@ use super::placed::{Placed, Shown};
 use super::probe::Probe;
 use super::threads::Joined;
 use crate::output::Metadata;
-use crate::{Camera, RenderOptions, Renderer, Result, Settings, World};
+use crate::{Camera, Error, RenderOptions, Renderer, Result, Settings, World};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -88,8 +88,24 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
                     mailbox.post(news);
                 }
             }
-            (_, None) => {}
+            (job, None) => {
+                if let Some(news) = without_scene(&job) {
+                    mailbox.post(news);
+                }
+            }
         }
+    }
+}
+
+/// The answer, for a job that someone waits for, while the window starts again.
+fn without_scene(job: &Job) -> Option<News> {
+    let refusal = || Err(Error::Input("the scene is not loaded yet".into()));
+    match job {
+        Job::Touch(_) => Some(News::Touched(Vec::new())),
+        Job::Hover(_) => Some(News::Hovered(None)),
+        Job::Screenshot(_) => Some(News::Saved(refusal())),
+        Job::Bake(_) => Some(News::Baked(refusal())),
+        Job::Replace(_) | Job::Draw(_) | Job::Settle | Job::Recompile | Job::Pick { .. } => None,
     }
 }
 

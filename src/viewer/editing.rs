@@ -88,7 +88,7 @@ impl State {
         }
     }
 
-    fn finish_sketch(&mut self) {
+    pub fn finish_sketch(&mut self) {
         let Some(shape) = self.sketch.take().and_then(|sketch| sketch.finish(&self.tools)) else { return };
         self.undo_stack.note_settings(&self.settings);
         self.undo_stack.note_drawn(shape.clone());
@@ -130,7 +130,7 @@ impl State {
         }
     }
 
-    fn has_unsaved_drawing(&self) -> bool {
+    pub fn has_unsaved_drawing(&self) -> bool {
         let Some(document) = &self.document else { return false };
         let record = &document.outline.recipe.shapes;
         let saved = record.baseline(Path::new(self.save_path.trim()));

@@ -25,8 +25,18 @@ pub(super) fn scene_file_for(source: Option<&Path>) -> PathBuf {
     if source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return source.into();
     }
-    let stem = source.file_stem().unwrap_or_default().display();
-    let mut path = source.with_extension("toml");
+    free_scene_file(source.with_extension("toml"))
+}
+
+/// Where unsaved work goes when the window cannot go on: beside `save_path`, or else in the temporary folder.
+pub(super) fn rescue_files_for(save_path: &Path) -> [PathBuf; 2] {
+    let name = format!("{}-rescued.toml", save_path.file_stem().unwrap_or_default().display());
+    [save_path.with_file_name(&name), std::env::temp_dir().join(&name)].map(free_scene_file)
+}
+
+/// `path`, or if that is taken, the same with a number.
+fn free_scene_file(mut path: PathBuf) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().display().to_string();
     let mut number = 1;
     while path.exists() {
         number += 1;

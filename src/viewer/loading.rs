@@ -6,15 +6,18 @@ use super::news::{Loaded, Mailbox, News};
 use super::options::Start;
 use super::progress::show_progress;
 use super::threads::Joined;
+use crate::render::Reduction;
 use crate::scene::Recipe;
-use crate::{Error, Gpu, Renderer, Result, Scene};
+use crate::{Error, Gpu, RenderOptions, Renderer, Result, Scene};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(super) const PREPARING: &str = "Building levels of detail and snow";
 
+#[derive(Clone)]
 pub(super) enum Source {
     Files(Recipe),
-    Built(Box<Scene>),
+    Built(Arc<Scene>),
 }
 
 pub(super) struct Load {
@@ -24,6 +27,8 @@ pub(super) struct Load {
     pub start: Option<Start>,
     /// What the window shows now, and the first frame should be like.
     pub shown: Request,
+    /// Whether a moving view is likely to go without effects, so that its pipelines are worth building now.
+    pub prepares_low_quality: bool,
 }
 
 impl Load {
@@ -35,11 +40,11 @@ impl Load {
     }
 
     fn run(self, mailbox: &Mailbox) -> Result<Loaded> {
-        let Self { gpu, source, start, shown } = self;
+        let Self { gpu, source, start, shown, prepares_low_quality } = self;
         show_progress("");
         let scene = match source {
             Source::Files(recipe) => Scene::load(recipe.path.as_deref(), &recipe.sets)?,
-            Source::Built(scene) => *scene,
+            Source::Built(scene) => Arc::unwrap_or_clone(scene),
         };
 
         begin_stage(mailbox, PREPARING, &scene.sources)?;
@@ -53,7 +58,7 @@ impl Load {
             Some(Start::Free(camera)) => Some(camera),
             None => None,
         };
-        let mut renderer = open(&gpu, scene, shown.options)?;
+        let mut renderer = open(&gpu, scene, shown.options.clone())?;
 
         // The first frame builds the pipelines and grows the queues.
         begin_stage(mailbox, "Building pipelines", renderer.shader_files())?;
@@ -61,6 +66,12 @@ impl Load {
             Some(camera) => renderer.scene().camera_at(camera, shown.time),
             None => shown.camera,
         };
+        if prepares_low_quality {
+            let effects = Reduction::LOW.apply(&shown.options).effects;
+            renderer.set_options(RenderOptions { effects, ..shown.options.clone() })?;
+            renderer.draw(&first_view, shown.time)?;
+            renderer.set_options(shown.options)?;
+        }
         renderer.draw(&first_view, shown.time)?;
         renderer.complete()?;
         renderer.take_reports();

@@ -20,6 +20,7 @@ mod document;
 mod drawing;
 mod editing;
 mod files;
+mod governor;
 mod history;
 mod loading;
 mod news;
@@ -29,6 +30,7 @@ mod pick;
 mod placed;
 mod probe;
 mod progress;
+mod recovery;
 mod rig;
 mod saving;
 mod session;
@@ -45,16 +47,19 @@ pub use progress::show_progress;
 use crate::scene::Recipe;
 use crate::{Gpu, Result, Scene};
 use loading::Source;
+use std::sync::Arc;
 
 /// Opens a window, loads a scene as [`Scene::load`] does, and reloads it when its files change.
 ///
 /// It returns when the window closes, or with the error if the first load fails. Call it once, on the
-/// main thread, with a [`windowed`](crate::GpuOptions::windowed) device.
+/// main thread, with a [`windowed`](crate::GpuOptions::windowed) device. If that is lost, the window opens
+/// another with the same options.
 pub fn open(gpu: &Gpu, recipe: Recipe, options: ViewerOptions) -> Result<()> {
     app::run(gpu, Source::Files(recipe), options)
 }
 
 /// As [`open`], for a scene that you have built or changed in code. Only its shaders are reloaded.
+/// The window keeps a second copy of it, to start again from.
 pub fn show(gpu: &Gpu, scene: Scene, options: ViewerOptions) -> Result<()> {
-    app::run(gpu, Source::Built(Box::new(scene)), options)
+    app::run(gpu, Source::Built(Arc::new(scene)), options)
 }

@@ -1,6 +1,6 @@
 //! How the window starts.
 
-use crate::{Camera, RenderOptions};
+use crate::{Camera, Quality, RenderOptions};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
@@ -18,6 +18,8 @@ pub enum Start {
 pub struct ViewerOptions {
     /// How it draws. The size is the window's, in logical pixels.
     pub render: RenderOptions,
+    /// How much of that is given up for speed.
+    pub quality: Quality,
     /// The first point of view.
     pub camera: Start,
     /// The first moment, in seconds. From 0 the timeline plays; at any other it starts paused.
@@ -31,6 +33,13 @@ pub struct ViewerOptions {
 impl Default for ViewerOptions {
     fn default() -> Self {
         let render = RenderOptions { size: DEFAULT_SIZE, ..Default::default() };
-        Self { render, camera: Start::Named(None), time: 0.0, vsync: true, panel: true }
+        Self {
+            render,
+            quality: Quality::Auto,
+            camera: Start::Named(None),
+            time: 0.0,
+            vsync: true,
+            panel: true,
+        }
     }
 }

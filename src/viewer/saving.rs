@@ -37,6 +37,11 @@ impl Baselines {
         }
     }
 
+    /// Whether saving to `path` would write any of `settings`.
+    pub fn has_unsaved(&self, path: &Path, settings: &Settings) -> bool {
+        self.saved.get(path).unwrap_or(&self.loaded).settings != *settings
+    }
+
     /// Saves `settings` and `shapes`, and `view` as the camera `saved`. The document's recipe keeps track of shapes.
     pub fn save(
         &mut self,

@@ -4,12 +4,13 @@ use super::drawing::{Drawing, Job, Request};
 use super::loading::{Load, PREPARING, Source};
 use super::news::{Drawn, Loaded, Mailbox, News};
 use super::options::{Start, ViewerOptions};
+use super::recovery::Recovery;
 use super::state::{Action, Progress, State};
 use super::threads::Joined;
 use super::watch::{Change, Watch};
 use crate::gpu::Image;
 use crate::scene::Recipe;
-use crate::{Error, Gpu, Result, Shading};
+use crate::{DeviceKind, Error, FrameReport, Gpu, Quality, Result, Scene, Shading};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -38,12 +39,18 @@ pub(super) struct Session {
     next_load: Option<Source>,
     /// What is being loaded, or else what is shown; `None` for a scene built in code.
     recipe: Option<Recipe>,
+    /// Such a scene, until a file takes its place.
+    built: Option<Arc<Scene>>,
+    /// Whether the drawing thread has a scene.
+    has_renderer: bool,
     /// Whether the files of the scene on show have stopped loading.
     is_broken: bool,
     /// The camera for the next scene; `None` keeps the view.
     start: Option<Start>,
     watch: Watch,
     last_requested: Option<Requested>,
+    /// The view at the last redraw, to tell whether it moves.
+    last_view: Option<Request>,
     is_drawing: bool,
     /// Whether the picture has arrived since the last redraw.
     is_fresh: bool,
@@ -65,11 +72,14 @@ impl Session {
             loader: None,
             next_load: None,
             recipe: None,
+            built: None,
+            has_renderer: false,
             is_broken: false,
             start: Some(options.camera.clone()),
             watch: Watch::new(mailbox.clone()),
             mailbox,
             last_requested: None,
+            last_view: None,
             is_drawing: false,
             is_fresh: false,
         };
@@ -83,10 +93,38 @@ impl Session {
         self.load(Source::Files(Recipe { path: Some(path), ..Recipe::default() }));
     }
 
+    /// Has every thread let go of what it has made on the device. All that the user has done stays.
+    pub fn leave_device(&mut self) {
+        self.state.baking.iter_mut().for_each(|baking| baking.wanted = None);
+        self.send_jobs();
+        // Dropping these waits for their threads, so all their news is in.
+        self.drawing = Drawing::new(self.mailbox.clone());
+        self.loader = None;
+        self.has_renderer = false;
+        while let Ok(news) = self.news.try_recv() {
+            if !matches!(news, News::Loaded(_)) {
+                // Any error comes from the failure that is being mended.
+                self.apply(news).ok();
+            }
+        }
+        self.next_load = None;
+        self.picture = None;
+        self.is_drawing = false;
+    }
+
+    /// After that, loads the scene onto `gpu`. It is a reload as any other, which keeps the user's changes.
+    pub fn start_again(&mut self, gpu: &Gpu) {
+        self.state.gpu = gpu.clone();
+        self.reload(None);
+    }
+
     fn load(&mut self, source: Source) {
-        if let Source::Files(recipe) = &source {
-            self.watch.add(recipe.path.as_slice());
-            self.recipe = Some(recipe.clone());
+        match &source {
+            Source::Files(recipe) => {
+                self.watch.add(recipe.path.as_slice());
+                self.recipe = Some(recipe.clone());
+            }
+            Source::Built(scene) => self.built = Some(scene.clone()),
         }
         if self.loader.is_some() {
             self.next_load = Some(source);
@@ -94,18 +132,23 @@ impl Session {
         }
         self.state.loading = Some(Progress { stage: "Reading the scene", started: Instant::now() });
         let gpu = self.state.gpu.clone();
-        let load = Load { gpu, source, start: self.start.clone(), shown: self.state.request() };
+        let may_be_slow = gpu.info().kind != DeviceKind::Discrete;
+        let has_effects = self.state.options.shading == Shading::Full;
+        let prepares_low_quality = may_be_slow && has_effects && self.state.quality == Quality::Auto;
+        let (start, shown) = (self.start.clone(), self.state.request());
+        let load = Load { gpu, source, start, shown, prepares_low_quality };
         self.loader = Some(load.spawn(self.mailbox.clone()));
     }
 
     /// Loads the scene again, with `set` as one more override.
     fn reload(&mut self, set: Option<String>) {
-        match self.recipe.clone() {
-            Some(mut recipe) => {
+        match (self.recipe.clone(), self.built.clone()) {
+            (Some(mut recipe), _) => {
                 recipe.sets.extend(set);
                 self.load(Source::Files(recipe));
             }
-            None => self.drawing.send(Job::Recompile),
+            (None, Some(scene)) if !self.has_renderer => self.load(Source::Built(scene)),
+            (None, _) => self.drawing.send(Job::Recompile),
         }
     }
 
@@ -128,6 +171,7 @@ impl Session {
         }
         self.send_jobs();
         self.state.tick();
+        self.note_motion();
         // A slow frame is shown first, or it would wait in the queue behind the next.
         if !self.is_fresh
             && let Some(next) = self.next_frame()
@@ -136,6 +180,17 @@ impl Session {
         }
         self.is_fresh = false;
         Ok(())
+    }
+
+    /// Any change counts but the passing of time, or falling snow would never let the picture rest.
+    fn note_motion(&mut self) {
+        let view = self.state.full_request();
+        let has_moved = self.last_view.take().is_some_and(|last| {
+            let time = if self.state.clock.is_playing { view.time } else { last.time };
+            Request { time, ..last } != view
+        });
+        self.last_view = Some(view);
+        self.state.governor.note_view(has_moved, Instant::now());
     }
 
     pub fn send_jobs(&mut self) {
@@ -175,12 +230,13 @@ impl Session {
         if is_playing || has_work || self.next_frame().is_some() {
             Duration::ZERO
         } else {
-            self.watch.quiet_in()
+            let rest_in = self.state.governor.rest_in(Instant::now());
+            self.watch.quiet_in().min(rest_in.unwrap_or(Duration::MAX))
         }
     }
 
     fn can_draw(&self) -> bool {
-        self.state.document.is_some() && !self.is_drawing
+        self.has_renderer && !self.is_drawing
     }
 
     fn next_frame(&self) -> Option<Requested> {
@@ -241,12 +297,24 @@ impl Session {
                 }
                 self.picture = Some(picture);
                 self.is_fresh = true;
-                reports.into_iter().for_each(|report| self.state.history.push(report));
+                reports.into_iter().for_each(|report| self.note_frame(report));
             }
             Err(error @ Error::Input(_)) => self.state.complain(&error),
             Err(error) => return Err(error),
         }
         Ok(())
+    }
+
+    fn note_frame(&mut self, report: FrameReport) {
+        if self.state.quality == Quality::Auto {
+            let gpu_time = report
+                .gpu
+                .as_ref()
+                .and_then(|times| Duration::try_from_secs_f64(times.total_ms / 1000.0).ok());
+            let time = gpu_time.unwrap_or(report.finished - report.started);
+            self.state.governor.note_frame(report.started, time, Instant::now());
+        }
+        self.state.history.push(report);
     }
 
     fn finish_loading(&mut self, loaded: Result<Box<Loaded>>) -> Result<()> {
@@ -264,14 +332,19 @@ impl Session {
         }
         match loaded {
             Ok(loaded) => self.adopt(*loaded),
-            Err(error) if self.state.document.is_none() => return Err(error),
+            Err(error) if self.state.document.is_none() || Recovery::may_mend(&error) => return Err(error),
             Err(error) => {
                 self.state.complain(&error);
                 self.is_broken |= self.recipe == self.state.recipe;
             }
         }
         self.start = None;
+        let was_another_scene = self.recipe != self.state.recipe;
         self.recipe = self.state.recipe.clone();
+        if was_another_scene && !self.has_renderer {
+            // The old scene has left the device to make room for one that failed.
+            self.reload(None);
+        }
         Ok(())
     }
 
@@ -281,7 +354,10 @@ impl Session {
         self.send_jobs();
         self.drawing.send(Job::Replace(Box::new(renderer)));
         self.state.adopt(document, camera, self.recipe.clone());
+        self.built.take_if(|_| self.recipe.is_some());
+        self.has_renderer = true;
         self.is_broken = false;
         self.last_requested = None;
+        self.last_view = None;
     }
 }

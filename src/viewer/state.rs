@@ -6,6 +6,7 @@ use super::commands::Commands;
 use super::document::Document;
 use super::drawing::{Job, Request};
 use super::files;
+use super::governor::Governor;
 use super::history::History;
 use super::options::ViewerOptions;
 use super::pick::Ray;
@@ -17,9 +18,10 @@ use super::sketch::Sketch;
 use super::tools::Tools;
 use super::undo::UndoStack;
 use crate::output::printable;
+use crate::render::Reduction;
 use crate::scene::{Recipe, Shape};
 use crate::settings::{Ease, Setting, Value};
-use crate::{BakeOptions, Camera, Error, Gpu, RenderOptions, Settings};
+use crate::{BakeOptions, Camera, Error, Gpu, Quality, RenderOptions, Settings};
 use egui::Pos2;
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use std::path::{Path, PathBuf};
@@ -29,6 +31,11 @@ use std::time::Instant;
 /// A larger window gets a stretched picture, so that every device can bind its buffers.
 const MAX_PIXELS: f64 = 3840.0 * 2160.0;
 const MAX_SIDE: f64 = 8192.0;
+/// Once the driver has run out of memory, a picture has at most one pixel for so many bytes of the budget.
+/// Its images then take about a quarter of that.
+const BUDGET_BYTES_PER_PIXEL: f64 = 256.0;
+/// Fewer pixels than this would gain a moving view little.
+const MIN_MOVING_PIXELS: f64 = 320.0 * 180.0;
 /// In points. A smaller window starts with the panel hidden.
 const MIN_SIZE_FOR_PANEL: egui::Vec2 = egui::vec2(750.0, 360.0);
 /// The nearest that a new camera's pivot is guessed to be, as a share of the scene's size.
@@ -105,6 +112,8 @@ pub(super) struct State {
     pub window_size: [u32; 2],
     /// The picture's sides as a share of the window's.
     pub resolution: f64,
+    pub quality: Quality,
+    pub governor: Governor,
     pub vsync: bool,
     pub rig: Rig,
     /// The camera that the view follows, until the user moves it.
@@ -153,6 +162,8 @@ impl State {
             options: options.render.clone(),
             window_size: options.render.size,
             resolution: 1.0,
+            quality: options.quality,
+            governor: Governor::default(),
             vsync: options.vsync,
             rig: Rig { camera: Camera::look_at(DVec3::Z, DVec3::ZERO), distance: 1.0, scene_size: 1.0 },
             followed: None,
@@ -309,13 +320,34 @@ impl State {
 
     /// The frame that the window should show now.
     pub fn request(&self) -> Request {
+        Request { options: self.drawn_options(), ..self.full_request() }
+    }
+
+    /// The same at the highest quality.
+    pub fn full_request(&self) -> Request {
         Request {
             settings: self.settings.clone(),
             shown: self.shown(),
-            options: RenderOptions { size: self.picture_size(), ..self.options.clone() },
+            options: self.full_options(),
             camera: self.rig.camera.clone(),
             time: self.clock.time,
         }
+    }
+
+    fn full_options(&self) -> RenderOptions {
+        RenderOptions { size: self.picture_size(), ..self.options.clone() }
+    }
+
+    /// With what the quality, or the governor, takes away.
+    pub fn drawn_options(&self) -> RenderOptions {
+        let full = self.full_options();
+        if self.quality != Quality::Auto {
+            return full.at_quality(self.quality);
+        }
+        let reduction = self.governor.reduction();
+        let pixels = UVec2::from(full.size).as_dvec2().element_product();
+        let min_scale = (MIN_MOVING_PIXELS / pixels).sqrt().min(1.0);
+        Reduction { scale: reduction.scale.max(min_scale), ..reduction }.apply(&full)
     }
 
     fn shown(&self) -> Shown {
@@ -325,14 +357,19 @@ impl State {
 
     fn picture_size(&self) -> [u32; 2] {
         let window = UVec2::from(self.window_size).as_dvec2();
-        let max_scale_by_area = (MAX_PIXELS / window.element_product()).sqrt();
+        let max_scale_by_area = (self.max_pixels() / window.element_product()).sqrt();
         let max_scale_by_side = MAX_SIDE / window.max_element();
         let scale = self.resolution.min(max_scale_by_area).min(max_scale_by_side);
         (window * scale).as_uvec2().max(UVec2::ONE).into()
     }
 
+    fn max_pixels(&self) -> f64 {
+        let affordable = self.gpu.memory_budget() as f64 / BUDGET_BYTES_PER_PIXEL;
+        if self.gpu.has_run_out_of_memory() { affordable.min(MAX_PIXELS) } else { MAX_PIXELS }
+    }
+
     pub fn screenshot(&mut self) {
-        let mut request = self.request();
+        let mut request = self.full_request();
         request.options.size = self.window_size;
         self.ask(Job::Screenshot(request));
     }
@@ -373,14 +410,36 @@ impl State {
 
     /// Saves what was changed in the window: settings, keyframes, shapes, and the view if it was moved.
     pub fn save(&mut self) {
-        let Some(document) = &self.document else { return };
-        let path = Path::new(self.save_path.trim());
+        if self.document.is_some() {
+            let path = PathBuf::from(self.save_path.trim());
+            let saved = self.save_to(&path);
+            self.report_saved(saved.map(|()| path));
+        }
+    }
+
+    /// For a window that must end. It saves what was changed to a new file, and says where.
+    pub fn rescue(&mut self) {
+        self.finish_sketch();
+        let save_path = PathBuf::from(self.save_path.trim());
+        let has_settings = self.document.is_some() && self.baselines.has_unsaved(&save_path, &self.settings);
+        if !has_settings && !self.has_unsaved_drawing() {
+            return;
+        }
+        for path in files::rescue_files_for(&save_path) {
+            match self.save_to(&path) {
+                Ok(()) => return tracing::warn!("your unsaved work is in {}", path.display()),
+                Err(error) => tracing::warn!("cannot keep your unsaved work: {error}"),
+            }
+        }
+    }
+
+    fn save_to(&mut self, path: &Path) -> crate::Result<()> {
+        let Some(document) = &self.document else { return Ok(()) };
         // A new file opens as the window shows it, also from a free camera that nobody has moved.
         let is_free = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
         let saves_view = self.is_steered || (is_free && !path.exists());
         let view = saves_view.then(|| Camera { name: String::new(), ..self.rig.camera.clone() });
-        let saved = self.baselines.save(path, document, &self.settings, &self.shapes, view);
-        self.report_saved(saved.map(|()| path.into()));
+        self.baselines.save(path, document, &self.settings, &self.shapes, view)
     }
 
     pub fn report_saved(&mut self, saved: crate::Result<PathBuf>) {

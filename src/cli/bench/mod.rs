@@ -193,7 +193,8 @@ impl Args {
     ) -> Result<Results> {
         let plan =
             Plan { frames: self.frames, warmup: self.warmup, time: self.view.time, stress: self.stress() };
-        let mut renderer = Renderer::new(gpu, workload.scene, self.picture.options())?;
+        let options = self.picture.options().at_quality(self.picture.quality);
+        let mut renderer = Renderer::new(gpu, workload.scene, options)?;
         for run in workload.runs {
             progress.set_message(run.case.label());
             choose_snow(&mut renderer, run.snow);

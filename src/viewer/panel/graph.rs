@@ -81,7 +81,9 @@ fn passes(ui: &mut Ui, history: &History) {
 fn counts(ui: &mut Ui, state: &State, drawn: Counts) {
     let Some(document) = &state.document else { return };
     let cpu_ms = state.history.recent_mean(|report| report.cpu.as_secs_f64() * 1000.0);
+    let [width, height] = state.drawn_options().size;
     for (name, value) in [
+        ("picture", format!("{width}x{height}")),
         ("instances", abbreviated(document.instances as u64)),
         ("   drawn", abbreviated(drawn.instances)),
         ("   as impostors", abbreviated(drawn.impostors)),

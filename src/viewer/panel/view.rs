@@ -4,7 +4,7 @@ use super::widgets::{choice, decimals, row};
 use crate::output::printable;
 use crate::scene::Projection;
 use crate::viewer::state::State;
-use crate::{Camera, Raster, Shading, Show};
+use crate::{Camera, Quality, Raster, Shading, Show};
 use egui::{ComboBox, Slider, SliderClamping, Ui};
 use std::ops::RangeInclusive;
 
@@ -20,6 +20,9 @@ const SHOWS: [(Show, &str); 6] = [
     (Show::Depth, "depth"),
     (Show::Lod, "lod"),
 ];
+
+const QUALITIES: [(Quality, &str); 4] =
+    [(Quality::Auto, "auto"), (Quality::Low, "low"), (Quality::Medium, "medium"), (Quality::High, "high")];
 
 pub(super) fn name_of(shading: Shading) -> &'static str {
     match shading {
@@ -72,6 +75,7 @@ pub(super) fn picture(ui: &mut Ui, state: &mut State) {
         let list = ComboBox::from_id_salt("show").width(ui.available_width()).selected_text(current);
         list.show_ui(ui, |ui| choice(ui, &mut options.show, SHOWS));
     });
+    row(ui, "Quality", |ui| choice(ui, &mut state.quality, QUALITIES));
     row(ui, "Resolution", |ui| {
         let mut percent = (state.resolution * 100.0).round() as u32;
         ui.add(Slider::new(&mut percent, RESOLUTION_PERCENT).step_by(RESOLUTION_STEP_PERCENT).suffix("%"));
