@@ -1,19 +1,25 @@
-//! An Xvfb of its own, a program on it, and xdotool to use that program.
+//! An Xvfb or a sway of its own, a program on it, and xdotool or swaymsg to use that program.
 
 use image::RgbImage;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
+const SWAY_CONFIG: &str = "xwayland disable\ndefault_border none\noutput * resolution 320x240\n";
+const NOBODY: u32 = 65534;
+
 pub struct Desktop {
     server: Child,
-    display: String,
+    /// The variable by which a program finds the server, and its value.
+    display: (&'static str, String),
     program: Option<Child>,
     window: String,
-    /// The server's screen and the program's standard error.
+    /// The server's screen or sockets, and the program's standard error.
     own_files: TempDir,
 }
 
@@ -32,16 +38,52 @@ impl Desktop {
         assert!(!number.is_empty(), "Xvfb did not start");
         Self {
             server,
-            display: format!(":{}", number.trim()),
+            display: ("DISPLAY", format!(":{}", number.trim())),
             program: None,
             window: String::new(),
             own_files,
         }
     }
 
+    /// It has no pointer, no keyboard and no screen to capture.
+    pub fn wayland() -> Self {
+        let own_files = TempDir::new().unwrap();
+        let folder = own_files.path();
+        fs::write(folder.join("config"), SWAY_CONFIG).unwrap();
+        let mut command = Command::new("sway");
+        command.arg("--config").arg(folder.join("config")).current_dir(folder);
+        command.env("XDG_RUNTIME_DIR", folder).env("HOME", folder).env("SWAYSOCK", folder.join("commands"));
+        command.env("WLR_BACKENDS", "headless").env("WLR_RENDERER", "pixman").env_remove("LD_LIBRARY_PATH");
+        // sway refuses to run as root.
+        if folder.metadata().unwrap().uid() == 0 {
+            for path in [folder, &folder.join("config")] {
+                chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+            }
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let log = File::create(folder.join("log")).unwrap();
+        let server = command.stderr(log).spawn().expect("sway must be installed");
+        let display = ("WAYLAND_DISPLAY", folder.join("wayland-1").display().to_string());
+        let mut desktop = Self { server, display, program: None, window: String::new(), own_files };
+        desktop.poll("sway", |it| {
+            assert!(it.server.try_wait().unwrap().is_none(), "sway has ended:\n{}", it.log());
+            it.swaymsg("-t get_outputs").contains("HEADLESS")
+        });
+        // The program gets a log of its own.
+        fs::remove_file(desktop.log_path()).unwrap();
+        desktop
+    }
+
+    pub fn swaymsg(&self, arguments: &str) -> String {
+        let mut command = Command::new("swaymsg");
+        command.arg("--socket").arg(self.own_files.path().join("commands")).args(arguments.split(' '));
+        String::from_utf8(command.output().expect("swaymsg must be installed").stdout).unwrap()
+    }
+
     pub fn start(&mut self, command: &mut Command) {
         let log = File::create(self.log_path()).unwrap();
-        let command = command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        let command =
+            command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env(self.display.0, &self.display.1);
         self.program = Some(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
     }
 
@@ -56,7 +98,7 @@ impl Desktop {
     pub fn xdotool(&self, arguments: &str) -> String {
         let arguments = arguments.replace("WINDOW", &self.window);
         let mut command = Command::new("xdotool");
-        let output = command.args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        let output = command.args(arguments.split(' ')).env("DISPLAY", &self.display.1).output();
         String::from_utf8(output.expect("xdotool must be installed").stdout).unwrap().trim().into()
     }
 

@@ -3,7 +3,7 @@
 use crate::desktop::Desktop;
 use crate::tile::{BACKGROUND, RED, tile};
 use snowcity::glam::Vec3;
-use snowcity::{Error, Gpu, GpuOptions, Presenter, RenderOptions, Renderer, Shading, SnowModel};
+use snowcity::{Camera, Error, Gpu, GpuOptions, Presenter, RenderOptions, Renderer, Shading, SnowModel};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use winit::dpi::PhysicalSize;
@@ -11,7 +11,7 @@ use winit::event_loop::EventLoop;
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::Window;
 
-const IS_CHILD: &str = "SNOWCITY_TEST_PRESENTS";
+pub const IS_CHILD: &str = "SNOWCITY_TEST_PRESENTS";
 
 /// winit finds its display in the environment, so the test starts itself again on the virtual one.
 #[test]
@@ -30,25 +30,33 @@ fn it_pauses_without_area_and_then_shows_the_picture() {
     desktop.expect_exit(0);
 }
 
-fn present() -> Result<(), Box<dyn std::error::Error>> {
+pub fn open_window() -> Result<(EventLoop<()>, Arc<Window>), Box<dyn std::error::Error>> {
     let events = EventLoop::builder().with_any_thread(true).build()?;
     #[expect(deprecated, reason = "the test needs no running loop")]
     let window =
         events.create_window(Window::default_attributes().with_inner_size(PhysicalSize::new(120, 80)));
-    let window = Arc::new(window?);
+    Ok((events, Arc::new(window?)))
+}
+
+pub fn red_tile(gpu: &Gpu) -> snowcity::Result<(Renderer, Camera)> {
+    let mut scene = tile(Vec3::X);
+    scene.settings.snow.model = SnowModel::None;
+    let camera = scene.camera(None)?;
+    let options = RenderOptions { size: [60, 40], shading: Shading::Unlit, ..Default::default() };
+    Ok((Renderer::new(gpu, scene, options)?, camera))
+}
+
+fn present() -> Result<(), Box<dyn std::error::Error>> {
+    let (_events, window) = open_window()?;
     let headless = Gpu::new(&GpuOptions::default())?;
     assert!(matches!(Presenter::new(&headless, window.clone()), Err(Error::Input(_))));
 
     let gpu =
         Gpu::new(&GpuOptions { windowed: true, validation: Some(Default::default()), ..Default::default() })?;
-    let mut scene = tile(Vec3::X);
-    scene.settings.snow.model = SnowModel::None;
-    let camera = scene.camera(None)?;
-    let options = RenderOptions { size: [60, 40], shading: Shading::Unlit, ..Default::default() };
     let mut presenter = Presenter::new(&gpu, window)?;
-    let mut stranger = Renderer::new(&headless, scene.clone(), options.clone())?;
+    let (mut stranger, _) = red_tile(&headless)?;
     assert!(presenter.present(&mut stranger, [120, 80]).is_err_and(|it| it.to_string().contains("share")));
-    let mut renderer = Renderer::new(&gpu, scene, options)?;
+    let (mut renderer, camera) = red_tile(&gpu)?;
     assert!(presenter.present(&mut renderer, [120, 80]).is_err_and(|it| it.to_string().contains("nothing")));
 
     for (size, vsync) in [([120, 80], true), ([0, 0], true), ([120, 0], true), ([120, 80], false)] {

@@ -1,71 +1,11 @@
 //! `snowcity view`, used as a person would.
 
 use crate::desktop::Desktop;
+use crate::folder::{Folder, MIDDLE, SCENE, close, view};
 use crate::tile::{BACKGROUND, BLUE, GREEN, RED, WHITE, tile};
 use snowcity::glam::{Vec3, dvec3};
 use snowcity::{Scene, SnowModel};
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-use tempfile::TempDir;
-
-const MIDDLE: [u32; 2] = [160, 120];
-/// Under this light, `lambert` shows the albedo as it is.
-const SCENE: &str = r#"# Mine.
-[[model]]
-file = "tile.glb"
-[snow]
-model = "none"
-thickness = 0
-[light]
-ambient = [1, 1, 1]
-sun_color = [0, 0, 0]
-"#;
-
-/// Holds `tile.toml` and its red `tile.glb`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new(more: &str) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        tile(Vec3::X).export(folder.path("tile.glb")).unwrap();
-        folder.write("tile.toml", &format!("{SCENE}{more}"));
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    /// Saves as Vim and many other editors do.
-    fn write_by_renaming(&self, name: &str, text: &str) {
-        self.write("new~", text);
-        fs::rename(self.path("new~"), self.path(name)).unwrap();
-    }
-
-    fn snowcity(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_snowcity"));
-        command.args(arguments.split(' ')).args(["--shading", "lambert", "--validate"]);
-        command.current_dir(self.0.path()).env("WINIT_X11_SCALE_FACTOR", "1");
-        command
-    }
-}
-
-fn view(command: &mut Command) -> Desktop {
-    let mut desktop = Desktop::new();
-    desktop.start(command);
-    desktop.focus("tile.toml.*snowcity");
-    desktop
-}
-
-fn close(mut desktop: Desktop) {
-    desktop.xdotool("key Escape");
-    desktop.expect_exit(0);
-}
 
 fn shader(albedo: &str) -> String {
     let body = format!("    s.albedo = {albedo};\n    apply_snow(at, s);");

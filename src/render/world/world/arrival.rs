@@ -2,6 +2,9 @@
 //!
 //! That thread has the scene's meshes until it is done. Meanwhile the scene holds stand-ins without triangles.
 
+#[cfg(test)]
+mod tests;
+
 use super::{World, cache_of};
 use crate::geometry::packed::PackedPiece;
 use crate::geometry::{PreparedMeshes, Source};
@@ -41,6 +44,10 @@ impl Arrival {
 impl World {
     /// It returns as soon as there is something to show.
     pub(in crate::render) fn arriving(gpu: &Gpu, scene: Scene, extras: Extras) -> Result<Self> {
+        Self::arriving_within(gpu, scene, extras, PATIENCE)
+    }
+
+    fn arriving_within(gpu: &Gpu, scene: Scene, extras: Extras, patience: Duration) -> Result<Self> {
         let mut commands = CommandBuffer::new(gpu)?;
         let mut world = Self::without_meshes(gpu, scene, &mut Uploader::Immediate(&mut commands))?;
         world.fix_origin_and_size(world.scene().bounds());
@@ -48,7 +55,7 @@ impl World {
         world.start_preparing()?;
 
         let started = Instant::now();
-        while world.take_next_arrival() && started.elapsed() < PATIENCE {}
+        while world.take_next_arrival() && started.elapsed() < patience {}
         world.upload_all(extras, &mut commands)?;
         Ok(world)
     }
