@@ -52,6 +52,10 @@ impl World {
         let mut world = Self::without_meshes(gpu, scene, &mut Uploader::Immediate(&mut commands))?;
         world.fix_origin_and_size(world.scene().bounds());
         world.meshes.expect(world.scene().meshes.iter().map(Mesh::triangle_count).sum());
+        // Instances name meshes that have not arrived, so each needs its place in the list from the start.
+        if let Some(last) = world.scene().meshes.len().checked_sub(1) {
+            world.meshes.add_prepared(last, &[]);
+        }
         world.start_preparing()?;
 
         let started = Instant::now();
