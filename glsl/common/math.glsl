@@ -1,4 +1,7 @@
 // Small general functions.
+//
+// Those that are called all over choose with mix(), which is never a branch as `?:` can be. SwiftShader's time to
+// compile a loop doubles with each such branch in it.
 #ifndef MATH_GLSL
 #define MATH_GLSL
 
@@ -22,7 +25,8 @@ uint divide_rounding_up(uint dividend, uint divisor) { return (dividend + diviso
 // `fallback` where the length is zero, too large for a float, or NaN.
 vec3 normalize_or(vec3 v, vec3 fallback) {
     float square = dot(v, v);
-    return square > 1e-37 && square < 1e38 ? v * inversesqrt(square) : fallback;
+    bool has_length = square > 1e-37 && square < 1e38;
+    return mix(fallback, v * inversesqrt(square), bvec3(has_length));
 }
 
 // A direction from its octahedral encoding (Cigolle et al. 2014). It is not of unit length.
@@ -70,7 +74,7 @@ vec3 barycentrics_on_ray(mat3 corners, Ray ray) {
     vec3 edge_c = corners[2] - corners[0];
     vec3 swept = cross(ray.origin - corners[0], ray.direction);
     float facing = dot(ray.direction, cross(edge_c, edge_b));
-    vec2 bc = facing != 0.0 ? vec2(dot(edge_c, swept), -dot(edge_b, swept)) / facing : vec2(1.0 / 3.0);
+    vec2 bc = mix(vec2(1.0 / 3.0), vec2(dot(edge_c, swept), -dot(edge_b, swept)) / facing, bvec2(facing != 0.0));
     return vec3(1.0 - bc.x - bc.y, bc);
 }
 

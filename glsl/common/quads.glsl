@@ -18,8 +18,8 @@
 
 // Indexing the vector would put it in memory on some drivers.
 uint word_in_quad(uvec4 quad, uint index) {
-    uvec2 pair = (index & 2u) == 0 ? quad.xy : quad.zw;
-    return (index & 1u) == 0 ? pair.x : pair.y;
+    uvec2 pair = mix(quad.xy, quad.zw, bvec2(index & 2u));
+    return mix(pair.x, pair.y, bool(index & 1u));
 }
 
 #endif

@@ -26,10 +26,10 @@ Wide wide_from_float(float value) {
     return wide_sum(wide_product(int(units), UNIT), wide_product(int(value - units * float(UNIT)), 1));
 }
 
-int wide_sign(Wide value) { return int(value.y) < 0 ? -1 : int(value != Wide(0)); }
+int wide_sign(Wide value) { return mix(int(value != Wide(0)), -1, int(value.y) < 0); }
 
 // For numbers without a sign.
-bool is_less(Wide a, Wide b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
+bool is_less(Wide a, Wide b) { return mix(a.x < b.x, a.y < b.y, a.y != b.y); }
 
 // These two take from 0 to 31 bits. A single shift by 32 would be undefined, so each is done in two steps.
 Wide shifted_left(uint value, uint bits) { return Wide(value << bits, value >> 1 >> 31 - bits); }

@@ -25,8 +25,8 @@ struct IndexedTriangle {
 // Where 16 bits are enough for that, it holds a pair of triangles.
 IndexedTriangle load_triangle(PackedMesh mesh, uint number) {
     bool has_pairs = (mesh.format & MESH_HAS_PAIRS) != 0;
-    uvec3 corners = geometry_triple(mesh.first_triangle + (has_pairs ? number / 2 : number));
-    if (has_pairs) corners = (number & 1u) == 0 ? corners & 0xFFFFu : corners >> 16;
+    uvec3 corners = geometry_triple(mesh.first_triangle + (number >> uint(has_pairs)));
+    if (has_pairs) corners = corners >> 16 * (number & 1u) & 0xFFFFu;
 
     uint index_bits = mesh.format >> MESH_INDEX_BITS_SHIFT;
     uint flag_bits = min((has_pairs ? 16u : 32u) - index_bits, MAX_FLAG_BITS_OF_CORNER);
@@ -60,8 +60,10 @@ Vertex load_vertex(PackedMesh mesh, uint index) {
     const uvec3 WHITE = uvec3(0xFFFFFFFFu, 0xFFFFFFFFu, 0);
     uint count = triples_of_vertex(mesh);
     uint first = mesh.first_vertex + index * count;
-    uvec3 normal_and_uv0 = count > 1 ? geometry_triple(first + 1) : uvec3(0);
-    uvec3 color_and_tangent = count > 2 ? geometry_triple(first + 2) : WHITE;
+    uvec3 normal_and_uv0 = uvec3(0);
+    uvec3 color_and_tangent = WHITE;
+    if (count > 1) normal_and_uv0 = geometry_triple(first + 1);
+    if (count > 2) color_and_tangent = geometry_triple(first + 2);
 
     Vertex vertex;
     vertex.position = load_position(mesh, index);
