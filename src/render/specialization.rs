@@ -7,12 +7,16 @@ use super::snow::{is_melting, is_windy};
 use crate::gpu::WORKGROUP_SIZE;
 use crate::{Snow, SnowModel, glsl};
 
+/// Those of the compute rasteriser, and of most graphics pipelines.
+const USUAL_SUBPIXEL_BITS: u32 = 8;
+
 /// By name. A pipeline depends only on those that its shader uses.
 pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
     let mut constants = vec![
         (WORKGROUP_SIZE, workgroup_size(frame.gpu())),
         ("IS_SOFTWARE", frame.gpu().takes_software_paths().into()),
         ("MAX_ANISOTROPY", frame.gpu().max_anisotropy()),
+        ("SNAPS_COARSELY", (frame.gpu().limits().sub_pixel_precision_bits < USUAL_SUBPIXEL_BITS).into()),
         ("TARGET", glsl::TARGET_VISIBILITY),
         ("SHADING", shading(frame.options.shading)),
         ("SHOW", show(frame.options.show)),

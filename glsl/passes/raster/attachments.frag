@@ -3,14 +3,13 @@
 #version 460
 #define QUEUE_ACCESS readonly
 #include "passes/raster/primitive.glsl"
+#include "passes/raster/hardware_inputs.glsl"
 
 layout(early_fragment_tests) in;
-layout(location = 0) flat in uvec2 work_and_triangle;
-layout(location = 1) flat in vec3 decal_normal;
-layout(location = 2) flat in uint decal_layer;
 layout(location = 0) out Word word;
 
 void main() {
-    Word id = primitive_id(unpack_work(work_and_triangle.x).slot, work_and_triangle.y);
-    word = pack_fragment(gl_FragCoord.z, id, LAYER_OF_KIND);
+    WorkItem item = unpack_work(work_and_triangle.x);
+    Word id = primitive_id(item.slot, work_and_triangle.y);
+    word = pack_fragment(fragment_depth(view_at(item.view)), id, LAYER_OF_KIND);
 }

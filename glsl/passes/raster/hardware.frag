@@ -3,19 +3,17 @@
 #define WRITES_WORDS
 #define QUEUE_ACCESS readonly
 #include "passes/raster/fragment.glsl"
-
-layout(location = 0) flat in uvec2 work_and_triangle;
-layout(location = 1) flat in vec3 decal_normal;
-layout(location = 2) flat in uint decal_layer;
+#include "passes/raster/hardware_inputs.glsl"
 
 void main() {
     WorkItem item = unpack_work(work_and_triangle.x);
     uint number = work_and_triangle.y;
     View view = view_at(item.view);
+    float depth = fragment_depth(view);
     Primitive primitive;
     if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) primitive = fetch_primitive(view, load_owner(view, item.slot), number);
     primitive.is_cut_out = false;
-    primitive.normal = decal_normal;
+    primitive.normal = plane.xyz;
     primitive.decal_layer = decal_layer;
-    write_fragment(view, primitive, primitive_id(item.slot, number), ivec2(gl_FragCoord.xy), gl_FragCoord.z);
+    write_fragment(view, primitive, primitive_id(item.slot, number), ivec2(gl_FragCoord.xy), depth);
 }

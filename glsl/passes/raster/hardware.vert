@@ -4,14 +4,14 @@
 #include "passes/raster/edges.glsl"
 
 layout(location = 0) flat out uvec2 work_and_triangle;
-layout(location = 1) flat out vec3 decal_normal;
+layout(location = 1) flat out vec4 plane;
 layout(location = 2) flat out uint decal_layer;
 
 void main() {
     const uint QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_KIND;
     const vec4 CLIPPED_AWAY = vec4(0, 0, -1, 1);
     work_and_triangle = uvec2(0);
-    decal_normal = UP;
+    plane = vec4(UP, 0);
     decal_layer = 0;
     gl_Position = CLIPPED_AWAY;
     if (gl_InstanceIndex >= queue_length(QUEUE)) return;
@@ -32,6 +32,6 @@ void main() {
     vec4 clip = clip_position(view, corner == 0 ? corners[0] : corner == 1 ? corners[1] : corners[2]);
     gl_Position = vec4(clip.xy * 2.0 * (1.0 / this_round.viewport) - clip.w, clip.zw);
     work_and_triangle = uvec2(entry.x, number);
-    decal_normal = primitive.normal;
+    plane = vec4(primitive.normal, dot(primitive.normal, corners[0]));
     decal_layer = primitive.decal_layer;
 }

@@ -2,8 +2,9 @@
 
 use crate::place::ground::GROUND_MESH_NAME;
 use crate::place::raster::{Face, faces, square_of, squares_around};
-use crate::scene::{Bounds, Scene, Shader};
+use crate::scene::{Bounds, Instance, Scene, Shader};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::f64::consts::{PI, SQRT_2};
 
@@ -16,13 +17,16 @@ const CENTRE_RADIUS: f64 = 750.0;
 /// A town ends where it has fewer square metres of wall than this for each of land around its heart.
 const MIN_WALL_DENSITY: f64 = 0.08;
 
+type Squares = FxHashMap<I64Vec2, District>;
+
 pub struct Districts {
-    squares: FxHashMap<I64Vec2, District>,
+    squares: Squares,
     origin: DVec3,
     /// That with the most walls in and around it.
     busiest: Option<I64Vec2>,
 }
 
+#[derive(Default)]
 struct District {
     wall_area: f64,
     /// The sum of each wall's centre times its area.
@@ -38,24 +42,41 @@ impl Face<'_> {
     }
 }
 
+/// The walls of the meshes whose indices are wanted.
+fn squares_of(scene: &Scene, is_wanted: impl Fn(u32) -> bool) -> Squares {
+    /// Quays, kerbs and lamp posts are not worth a look.
+    const MIN_WALL_HEIGHT: f32 = 2.0;
+    const MIN_WALL_AREA: f64 = 2.5;
+    let is_taken = |instance: &Instance| {
+        is_wanted(instance.mesh) && scene.meshes[instance.mesh as usize].name != GROUND_MESH_NAME
+    };
+    let mut squares = Squares::default();
+    for wall in faces(scene, is_taken).filter(|face| face.is_of_building() && face.is_wall()) {
+        let bounds = Bounds::around(wall.corners.map(|corner| (corner - scene.origin).as_vec3()));
+        let wall_area = wall.area();
+        if bounds.max.y - bounds.min.y >= MIN_WALL_HEIGHT && wall_area >= MIN_WALL_AREA {
+            let part = District { wall_area, moment: wall.center() * wall_area, bounds };
+            add_to(&mut squares, square_of(wall.center().xz(), DISTRICT_SIZE), part);
+        }
+    }
+    squares
+}
+
+fn add_to(squares: &mut Squares, key: I64Vec2, part: District) {
+    let district = squares.entry(key).or_default();
+    district.wall_area += part.wall_area;
+    district.moment += part.moment;
+    district.bounds = district.bounds.union(part.bounds);
+}
+
 impl Districts {
     pub fn survey(scene: &Scene) -> Self {
-        /// Quays, kerbs and lamp posts are not worth a look.
-        const MIN_WALL_HEIGHT: f32 = 2.0;
-        const MIN_WALL_AREA: f64 = 2.5;
-        let mut squares = FxHashMap::default();
-        for wall in faces(scene, |instance| scene.meshes[instance.mesh as usize].name != GROUND_MESH_NAME)
-            .filter(|face| face.is_of_building() && face.is_wall())
-        {
-            let bounds = Bounds::around(wall.corners.map(|corner| (corner - scene.origin).as_vec3()));
-            if bounds.max.y - bounds.min.y >= MIN_WALL_HEIGHT && wall.area() >= MIN_WALL_AREA {
-                let empty = District { wall_area: 0.0, moment: DVec3::ZERO, bounds };
-                let district = squares.entry(square_of(wall.center().xz(), DISTRICT_SIZE)).or_insert(empty);
-                district.wall_area += wall.area();
-                district.moment += wall.center() * wall.area();
-                district.bounds = district.bounds.union(bounds);
-            }
-        }
+        /// The meshes are dealt out to so many threads. It is fixed, so that every computer adds in one order.
+        const SHARES: u32 = 16;
+        let of_share = |share: u32| squares_of(scene, |mesh| mesh % SHARES == share);
+        let shares: Vec<Squares> = (0..SHARES).into_par_iter().map(of_share).collect();
+        let mut squares = Squares::default();
+        shares.into_iter().flatten().for_each(|(key, part)| add_to(&mut squares, key, part));
         let mut districts = Self { squares, origin: scene.origin, busiest: None };
         let busyness = |&key: &I64Vec2| {
             let within = |reach| districts.around(key, reach).map(|district| district.wall_area).sum::<f64>();

@@ -98,6 +98,7 @@ fn speed(ui: &mut Ui, state: &mut State) {
         (&mut switches.impostors, "Impostors"),
         (&mut switches.map_cache, "Keep shadow and shelter maps"),
         (&mut switches.overlap, "Overlap passes"),
+        (&mut switches.atomics64, "64-bit atomics"),
         (&mut effects.bounce, "Bounce"),
         (&mut effects.lamps, "Lamps"),
         (&mut effects.lamp_shadows, "Lamp shadows"),
