@@ -197,6 +197,7 @@ impl Adapter {
             vec!["Vulkan 1.3".into()]
         };
         let is_lavapipe = newer.driver_id == vk::DriverId::MESA_LLVMPIPE;
+        let is_swiftshader = newer.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER;
         let info = DeviceInfo {
             index,
             name: text(properties.device_name_as_c_str()),
@@ -212,12 +213,13 @@ impl Adapter {
         let capabilities = Capabilities {
             // In software it is very slow.
             anisotropy: features.sampler_anisotropy == vk::TRUE && info.kind != DeviceKind::Software,
-            block_compression: features.texture_compression_bc == vk::TRUE,
+            // SwiftShader keeps an unpacked copy too.
+            block_compression: features.texture_compression_bc == vk::TRUE && !is_swiftshader,
             atomics64: features.shader_int64 == vk::TRUE && newer.has_int64_atomics,
             float64: features.shader_float64 == vk::TRUE,
             pipeline_robustness: newer.has_pipeline_robustness,
             is_lavapipe,
-            is_swiftshader: newer.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
+            is_swiftshader,
             is_old_lavapipe: is_lavapipe && properties.api_version < LAVAPIPE_23_1,
         };
         Ok(Self { raw, info, properties, extensions, capabilities, queue_families })
