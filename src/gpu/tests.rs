@@ -18,6 +18,10 @@ fn with_encoder(test: impl FnOnce(&Gpu, &mut Encoder) -> Result<()>) {
     gpu.close().unwrap();
 }
 
+fn empty_shared_sets(gpu: &Gpu) -> Result<Vec<Arc<DescriptorSet>>> {
+    (0..glsl::PASS_SET).map(|_| DescriptorSet::new(&SetLayout::shared(gpu, [])?, Vec::new())).collect()
+}
+
 #[track_caller]
 fn assert_refused<T>(result: Result<T>) {
     let error = result.err();
@@ -77,8 +81,7 @@ fn images_are_checked_for_size_and_format() {
 #[test]
 fn dispatches_are_checked_against_their_shader_and_their_arguments() {
     with_encoder(|gpu, encoder| {
-        let empty_set = || DescriptorSet::new(&SetLayout::shared(gpu, [])?, Vec::new());
-        let shared_sets: Vec<Arc<_>> = (0..glsl::PASS_SET).map(|_| empty_set()).collect::<Result<_>>()?;
+        let shared_sets = empty_shared_sets(gpu)?;
         let pipeline = Program::compute("clear", CLEAR).build(gpu, &shared_sets, &|_| Some(0))?;
         let words = Buffer::<u32>::new(gpu, "words", 8)?;
         let resources = [("words", Some(words.whole().into()))];
@@ -114,10 +117,14 @@ fn long_work_is_cut_into_submissions_and_all_of_it_is_done() {
         let last_word = words.slice(WORDS_IN_ROW as usize..WORD_COUNT as usize)?;
         encoder.update_buffer(&last_word, &[7; 8])?;
         encoder.barrier();
-        let pipeline = Program::compute("clear", CLEAR).build(&gpu, &[], &|_| None)?;
+        let shared_sets = empty_shared_sets(&gpu)?;
+        let pipeline = Program::compute("clear", CLEAR).build(&gpu, &shared_sets, &|_| Some(0))?;
         let resources = [("words", Some(words.whole().into()))];
-        let arguments =
-            Arguments { shared_sets: &[], resources: &resources, push_constants: &WORD_COUNT.to_ne_bytes() };
+        let arguments = Arguments {
+            shared_sets: &shared_sets,
+            resources: &resources,
+            push_constants: &WORD_COUNT.to_ne_bytes(),
+        };
         encoder.run(&pipeline, &arguments, &Work::Bands { groups: [1, 2, 1], rows: 1 })?;
         assert_eq!(encoder.submission_count(), 4, "the copy, two bands, and the rest");
         (0..3).try_for_each(|_| encoder.make_room_for(300_000))?;
