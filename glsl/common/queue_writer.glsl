@@ -1,7 +1,7 @@
 // Adds entries to work queues. `per_group` is how many entries one workgroup of the reader takes.
 //
-// Atomics on one word take turns, so it pays for a subgroup to ask once for all its threads. But they must then meet again
-// after one of them has branched off to ask, and Vulkan promises that only where the whole workgroup ran together
+// Atomics on one word take turns, so it pays for a subgroup to ask once for all its threads. But they must then meet
+// again after one of them has branched off to ask, and Vulkan promises that only where the whole workgroup ran together
 // before. So the `_together` functions are called by every thread, outside any branch that only some take.
 #ifndef QUEUE_WRITER_GLSL
 #define QUEUE_WRITER_GLSL
@@ -57,18 +57,9 @@ void write_entry(uint queue, uint index, uvec2 entry) {
     if (index < range.capacity) queue_entries[range.first_entry + index] = entry;
 }
 
-void enqueue(uint queue, uvec2 entry, uint per_group) { write_entry(queue, reserve(queue, 1, per_group), entry); }
-
 void enqueue_together(uint queue, bool is_wanted, uvec2 entry, uint per_group) {
     uint index = reserve_together(queue, uint(is_wanted), per_group);
     if (is_wanted) write_entry(queue, index, entry);
-}
-
-// For threads that name different queues. Most agree with the first, and the broadcast shows the driver that they do.
-void enqueue_mixed(uint queue, uvec2 entry, uint per_group) {
-    uint common_queue = IS_SOFTWARE ? queue : subgroupBroadcastFirst(queue);
-    if (IS_SOFTWARE || queue == common_queue) enqueue(common_queue, entry, per_group);
-    else enqueue(queue, entry, per_group);
 }
 
 // Adds to the queue's statistics, which are kept for the camera's opaque picture alone. It is right for any threads.

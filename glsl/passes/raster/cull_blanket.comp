@@ -25,7 +25,7 @@ void enqueue_block(uint work, BlockSummary summary, uint form) {
     uint patch_count = counts.x + counts.y + counts.z + counts.w;
     uint sheet_count = bitCount(summary.sheets);
     uint per_entry = CLUSTER_TRIANGLES >> triangle_count_bits(form);
-    uint next = reserve(QUEUE, uint(sheet_count > 0) + divide_rounding_up(patch_count, per_entry), 1);
+    uint next = reserve_together(QUEUE, uint(sheet_count > 0) + divide_rounding_up(patch_count, per_entry), 1);
     if (sheet_count > 0) write_entry(QUEUE, next++, uvec2(work, pack_run(PieceRun(SHEET, 0, sheet_count))));
     for (uint first = 0; first < patch_count; first += per_entry) {
         write_entry(QUEUE, next++, uvec2(work, pack_run(PieceRun(form, first, min(patch_count - first, per_entry)))));
@@ -51,10 +51,17 @@ void main() {
     bool faces_the_sun = SLOPE_MARGIN * summary.max_slope * length(view.forward.xz) < -view.forward.y;
     if (TARGET == TARGET_SUN_MAP && faces_the_sun) summary.sheets = 0;
     bool is_in_batch = (slot & this_round.batch_count - 1) == this_round.batch;
-    if (!is_in_batch || (summary.sheets == 0 && summary.patches == uvec4(0))) return;
 
-    Box box = box_of_block(view, tile, block, summary);
-    if (!shows_snow_body(view, box) || !cull(view, box, false).survives) return;
-    uint work = pack_work(WorkItem(slot, gl_WorkGroupID.z, false));
-    enqueue_block(work, summary, patch_form(summary.max_lift / min_pixel_size_on(view, box)));
+    bool is_drawn = is_in_batch && (summary.sheets != 0 || summary.patches != uvec4(0));
+    uint form = FAR_PATCH;
+    if (is_drawn) {
+        Box box = box_of_block(view, tile, block, summary);
+        is_drawn = shows_snow_body(view, box) && cull(view, box, false).survives;
+        form = patch_form(summary.max_lift / min_pixel_size_on(view, box));
+    }
+    if (!is_drawn) {
+        summary.sheets = 0;
+        summary.patches = uvec4(0);
+    }
+    enqueue_block(pack_work(WorkItem(slot, gl_WorkGroupID.z, false)), summary, form);
 }

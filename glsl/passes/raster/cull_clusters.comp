@@ -77,7 +77,9 @@ void main() {
                                       : mesh_cluster(view, instance, load_cluster(shape, index));
         bool is_drawn = place < clusters.count && is_drawn_now(view, item, cluster);
         enqueue_if_of_kind(is_of_cap ? CLUSTER_SNOW_CAP : CLUSTER_SOLID, entry.x, cluster, is_drawn);
-        if (HAS_SEE_THROUGH || DRAWS_INTO_ATTACHMENTS) enqueue_if_of_kind(CLUSTER_SEE_THROUGH, entry.x, cluster, is_drawn);
+        if (HAS_SEE_THROUGH || DRAWS_INTO_ATTACHMENTS) {
+            enqueue_if_of_kind(CLUSTER_SEE_THROUGH, entry.x, cluster, is_drawn);
+        }
         tally(FIRST_CLUSTER_QUEUE, is_drawn ? cluster.triangle_count : 0);
     }
 }

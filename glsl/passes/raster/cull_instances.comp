@@ -82,7 +82,8 @@ Verdict cull_instance(WorkItem cell, uint slot) {
         take_lone_cluster(verdict, instance, shape);
     }
     // Snow caps hide nothing, so they too wait for the late phase.
-    if (this_round.phase != PHASE_EARLY && shows_snow_body(view, box)) verdict.cap_cluster_count = shape.cap_cluster_count;
+    bool shows_cap = this_round.phase != PHASE_EARLY && shows_snow_body(view, box);
+    verdict.cap_cluster_count = shows_cap ? shape.cap_cluster_count : 0;
     return verdict;
 }
 
@@ -125,14 +126,16 @@ void enqueue_chunks(Verdict verdict) {
     uint of_mesh = chunk_count(verdict.clusters.count);
     uint first_entry = reserve_together(CHUNK_QUEUE, of_mesh + chunk_count(verdict.cap_cluster_count), 1);
     write_chunks(first_entry, item, verdict.clusters, 0);
-    write_chunks(first_entry + of_mesh, WorkItem(item.slot, item.view, false), Run(0, verdict.cap_cluster_count), CHUNK_OF_CAP);
+    item.is_early = false;
+    write_chunks(first_entry + of_mesh, item, Run(0, verdict.cap_cluster_count), CHUNK_OF_CAP);
     tally(CHUNK_QUEUE, uint(verdict.counts_as_mesh));
 }
 
 void enqueue_lone_cluster(Verdict verdict) {
     const uint QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_SOLID;
     bool has_one = verdict.lone_cluster != NONE;
-    enqueue_together(QUEUE, has_one, uvec2(pack_work(verdict.item), verdict.lone_cluster), clusters_per_group(CLUSTER_SOLID));
+    uvec2 entry = uvec2(pack_work(verdict.item), verdict.lone_cluster);
+    enqueue_together(QUEUE, has_one, entry, clusters_per_group(CLUSTER_SOLID));
     tally(FIRST_CLUSTER_QUEUE, has_one ? run_in(verdict.lone_cluster).count : 0);
 }
 

@@ -16,6 +16,7 @@ layout(set = PASS_SET) uniform ShadeBlock {
     vec3 background;
     float occlusion_beside_probes; // from 0 to 1: how much of that is kept where probes have found the light
     float min_mirror_share; // a surface that mirrors less sends no ray
+    uint user_shader_count;
 } shade;
 
 layout(push_constant) uniform ShadeConstants {

@@ -38,19 +38,25 @@ void shade_background(ivec2 pixel) {
     if (WRITES_GEOMETRY) store_geometry(pixel, vec3(0), INFINITY, 0.0, 0.0);
 }
 
-void main() {
-    ivec2 pixel = thread_pixel();
-    if (!is_in_picture(pixel)) return;
+// Returns the number of the user's shader that must do it instead, or NONE.
+uint shade_pixel(ivec2 pixel) {
+    if (!is_in_picture(pixel)) return NONE;
     Word word = word_to_shade(pixel);
     if (word == NO_WORD) {
         if (!SHADES_BLENDED) shade_background(pixel);
-        return;
+        return NONE;
     }
     Hit hit = hit_to_shade(pixel, word);
     uint shader = load_material(material_of(hit.triangle)).shader;
-    if (HAS_USER_SHADERS && shader >= FIRST_USER_SHADER) {
-        enqueue_mixed(shader - FIRST_USER_SHADER, uvec2(pixel), GROUP_SIZE);
-        return;
-    }
+    if (HAS_USER_SHADERS && shader >= FIRST_USER_SHADER) return shader - FIRST_USER_SHADER;
     shade_hit(pixel, hit);
+    return NONE;
+}
+
+void main() {
+    ivec2 pixel = thread_pixel();
+    uint user_shader = shade_pixel(pixel);
+    for (uint queue = 0; HAS_USER_SHADERS && queue < shade.user_shader_count; queue++) {
+        enqueue_together(queue, queue == user_shader, uvec2(pixel), GROUP_SIZE);
+    }
 }

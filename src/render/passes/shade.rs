@@ -233,6 +233,7 @@ fn shade_block(frame: &FrameInfo) -> glsl::ShadeBlock {
         farthest: farthest(frame.camera.eye, &frame.world.bounds()) as f32,
         occlusion_reach: (frame.world.size() * OCCLUSION_REACH_SHARE).min(MAX_OCCLUSION_REACH),
         occlusion_beside_probes: if frame.sample == Sample::InMotion { OCCLUSION_IN_MOTION } else { 0.0 },
+        user_shader_count: frame.world.user_shaders().number_count() as u32,
         min_mirror_share: RayBudget::of(frame).min_mirror_share,
         ..Default::default()
     }

@@ -88,12 +88,11 @@ impl Batch<'_> {
         }
         let mut kinds = Vec::new();
         for (label, kind) in self.drawn_kinds() {
-            match &self.round.attachments {
-                Some(_) if kind != glsl::CLUSTER_SEE_THROUGH && self.constants.writes_low_halves != 0 => {}
-                Some(attachments) if kind != glsl::CLUSTER_SEE_THROUGH => {
-                    self.draw_into(attachments, recorder, label, kind)?
-                }
-                _ => kinds.push(self.jobs_of_kind(label, kind)?),
+            match self.round.attachments.as_ref().filter(|_| kind != glsl::CLUSTER_SEE_THROUGH) {
+                // They settle whole words, the first time.
+                Some(_) if self.constants.writes_low_halves != 0 => {}
+                Some(attachments) => self.draw_into(attachments, recorder, label, kind)?,
+                None => kinds.push(self.jobs_of_kind(label, kind)?),
             }
         }
         let impostors = self.impostor_jobs()?;
@@ -127,7 +126,6 @@ impl Batch<'_> {
         kinds.into_iter().filter(|&(is_drawn, ..)| is_drawn).map(|(_, label, kind)| (label, kind))
     }
 
-    /// This settles whole words, so it is done once.
     fn draw_into(
         &self,
         attachments: &Attachments,
