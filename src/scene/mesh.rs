@@ -37,6 +37,7 @@ impl Primitive {
     }
 
     /// The position of each corner of each triangle.
+    #[cfg(feature = "places")]
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.indices.iter().filter_map(|&index| self.positions.get(index as usize).copied())
     }

@@ -107,7 +107,8 @@ void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a
     // In cells. The rasteriser may put a node that is this close to a wall on either side of it, so both are closed.
     const float WALL_THICKNESS = 1.0 / 128.0;
     vec3 normal = along_axis(traced.normal, axis);
-    float angle = atan(normal.z * (normal.x < 0.0 ? -1.0 : 1.0), abs(normal.x) + 1e-9);
+    // With two arguments, SwiftShader would answer half a turn for a negative zero.
+    float angle = atan(normal.z * (normal.x < 0.0 ? -1.0 : 1.0) / (abs(normal.x) + 1e-9));
     float thickness = WALL_THICKNESS / max(cos(angle), WALL_THICKNESS);
     float slack = WALL_THICKNESS * region.spacing;
 
