@@ -56,6 +56,8 @@ impl Encoder<'_> {
             &Work::Bands { groups: [columns, all_rows, layers], rows } => {
                 for first_row in (0..all_rows).step_by(rows.max(1) as usize) {
                     self.end_submission()?;
+                    // The validation layer cannot tell that bands write different pixels.
+                    self.barrier();
                     self.bind(pipeline, arguments)?;
                     self.dispatch(first_row, [columns, rows.min(all_rows - first_row), layers])?;
                 }
