@@ -87,7 +87,7 @@ use_swiftshader() {
 }
 
 # RADV, Mesa's driver for Radeons, on a shim that answers in place of the kernel and a Steam Deck's GPU.
-# Pipelines are really compiled, but nothing executes, and whatever is read back is zeros.
+# Pipelines are really compiled, but nothing executes, and whatever is read back is stale.
 use_radeon_without_gpu() {
     local prefix=$cache/radeon shim
     install_once radeon from_debian mesa-vulkan-drivers mesa-drm-shim libdrm2 libdrm-amdgpu1 || return

@@ -18,6 +18,7 @@ mod mesh_geometry;
 mod overlap;
 pub(crate) mod packed;
 mod pieces;
+mod renumber;
 mod scene_geometry;
 mod spatial_sort;
 mod store;

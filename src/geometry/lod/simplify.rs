@@ -6,10 +6,10 @@ use super::repaint::repaint;
 use crate::geometry::cluster::CLUSTER_TRIANGLES;
 use crate::geometry::indexed_mesh::IndexedMesh;
 use crate::geometry::material_sampler::MaterialSampler;
+use crate::geometry::renumber::renumber_used;
 use crate::geometry::triangle::Triangle;
 use crate::geometry::vertex::{Vertex, position_adapter, unpack_direction};
 use meshopt::SimplifyOptions;
-use rustc_hash::FxHashMap;
 
 /// What a change of each attribute counts for, beside one of position.
 const NORMAL_WEIGHT: f32 = 0.15;
@@ -139,14 +139,10 @@ fn collapse_edges(
 
 /// The triangles with only the vertices that they use, and the index that each of those had.
 fn cut_out(vertices: &[Vertex], mut triangles: Vec<Triangle>) -> (IndexedMesh, Vec<u32>) {
-    let mut used = Vec::new();
-    let mut new_index_of = FxHashMap::with_capacity_and_hasher(triangles.len(), Default::default());
-    for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.corners) {
-        let index = *corner;
-        *corner = *new_index_of.entry(index).or_insert_with(|| {
-            used.push(index);
-            used.len() as u32 - 1
-        });
+    let mut indices: Vec<u32> = triangles.iter().flat_map(|triangle| triangle.corners).collect();
+    let used = renumber_used(&mut indices, vertices.len());
+    for (triangle, &corners) in triangles.iter_mut().zip(indices.as_chunks().0) {
+        triangle.corners = corners;
     }
     let vertices = used.iter().map(|&index| vertices[index as usize]).collect();
     (IndexedMesh { vertices, triangles }, used)

@@ -6,6 +6,7 @@
 use super::layout::{Block, Layout, pack_run, to_blocks, unpack_run};
 use crate::geometry::cluster::{Cluster, ClusterKind};
 use crate::geometry::indexed_mesh::IndexedMesh;
+use crate::geometry::renumber::distinct_vertices;
 use crate::geometry::triangle::{Triangle, TriangleFlags, flag_if};
 use crate::geometry::vertex::Vertex;
 use crate::glsl::{self, ClusterRow, LevelRow};
@@ -113,15 +114,6 @@ impl Body {
 /// Where each corner's part stands in the number of a triangle's flags.
 fn flag_shifts(layout: &Layout) -> UVec3 {
     UVec3::new(0, 1, 2) * layout.flag_bits()
-}
-
-/// Those that `indices` use, in the order in which they first do, and the new index of each old one.
-fn distinct_vertices(vertices: &[Vertex], indices: &[u32]) -> (Vec<Vertex>, Vec<u32>) {
-    if indices.is_empty() {
-        return Default::default();
-    }
-    let (count, new_index_of) = meshopt::generate_vertex_remap(vertices, Some(indices));
-    (meshopt::remap_vertex_buffer(vertices, count, &new_index_of), new_index_of)
 }
 
 fn triples_of(vertex: &Vertex) -> [Triple; 4] {

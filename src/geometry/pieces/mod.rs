@@ -10,4 +10,4 @@ mod source;
 pub(crate) use piece::MIN_COMMON_INSTANCES;
 pub(super) use piece::Piece;
 pub(super) use scene_pieces::{Placement, ScenePieces};
-pub(super) use source::{SourceMesh, SourcePrimitive};
+pub(super) use source::SourceMesh;

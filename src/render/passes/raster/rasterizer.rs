@@ -102,7 +102,6 @@ impl RasterFrame<'_> {
 
     /// Without 64-bit atomics, a round that writes words is drawn twice (see `word_writer.glsl`).
     pub fn draw(&mut self, frame: &FrameInfo, recorder: &mut Recorder, round: &Round) -> Result<()> {
-        let draws_twice = round.target.has_words() && !frame.uses_atomics64();
         let mut constants = glsl::RoundConstants {
             view_count: round.view_count,
             phase: round.phase.into(),
@@ -113,37 +112,50 @@ impl RasterFrame<'_> {
             viewport: UVec2::from(round.size).as_vec2(),
             ..Default::default()
         };
-        for is_second_time in [false, true].into_iter().take(if draws_twice { 2 } else { 1 }) {
-            // The queues hold only the last batch.
-            let is_queued = is_second_time && self.batches == 1;
-            constants.writes_low_halves = is_second_time.into();
-            constants.has_tiles_queued = is_queued.into();
-            for batch in 0..self.batches {
-                constants.batch = batch;
-                if !is_queued {
-                    constants.first_queue_head = self.queues.begin_round();
-                }
-                if round.target == Target::Visibility && !is_second_time {
-                    self.camera_rounds.push((constants.first_queue_head, round.phase));
-                }
-                let bindings = self.bindings.clone().and(&round.bindings);
-                let batch = Batch {
-                    programs: self.programs,
-                    queues: &self.queues,
-                    frame,
-                    round,
-                    bindings,
-                    constants,
-                };
-                if !is_queued {
-                    batch.cull(recorder)?;
-                }
-                batch.draw(recorder)?;
-                // The blanket's many rounds each see a few tiles.
-                if self.is_heavy && !round.target.makes_blanket() {
-                    recorder.end_submission();
-                }
+        for batch in 0..self.batches {
+            constants.batch = batch;
+            constants.first_queue_head = self.queues.begin_round();
+            if round.target == Target::Visibility {
+                self.camera_rounds.push((constants.first_queue_head, round.phase));
             }
+            self.draw_batch(frame, recorder, round, constants)?;
+        }
+        if frame.uses_atomics64() || !round.target.has_words() {
+            return Ok(());
+        }
+
+        constants.writes_low_halves = true.into();
+        // The queues hold only the last batch.
+        if self.batches == 1 {
+            constants.has_tiles_queued = true.into();
+            return self.draw_batch(frame, recorder, round, constants);
+        }
+        for batch in 0..self.batches {
+            constants.batch = batch;
+            constants.first_queue_head = self.queues.begin_round();
+            self.draw_batch(frame, recorder, round, constants)?;
+        }
+        Ok(())
+    }
+
+    /// It is culled first, unless its queues are filled already.
+    fn draw_batch(
+        &self,
+        frame: &FrameInfo,
+        recorder: &mut Recorder,
+        round: &Round,
+        constants: glsl::RoundConstants,
+    ) -> Result<()> {
+        let bindings = self.bindings.clone().and(&round.bindings);
+        let batch =
+            Batch { programs: self.programs, queues: &self.queues, frame, round, bindings, constants };
+        if constants.has_tiles_queued == 0 {
+            batch.cull(recorder)?;
+        }
+        batch.draw(recorder)?;
+        // The blanket's many rounds each see a few tiles.
+        if self.is_heavy && !round.target.makes_blanket() {
+            recorder.end_submission();
         }
         Ok(())
     }
