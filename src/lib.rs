@@ -61,6 +61,6 @@ pub use {ash, glam};
 pub use {gpu::Window, render::Presenter};
 
 /// Runs the manual's Rust snippets as tests.
-#[cfg(all(doctest, feature = "window"))]
+#[cfg(all(doctest, feature = "window", feature = "exr"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryManual;

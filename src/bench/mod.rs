@@ -12,6 +12,7 @@
 //! # Ok::<(), snowcity::Error>(())
 //! ```
 
+#[cfg(feature = "charts")]
 mod chart;
 mod compare;
 mod frames_csv;
@@ -23,6 +24,7 @@ mod results;
 mod stat;
 mod trace;
 
+#[cfg(feature = "charts")]
 pub use chart::{SVG_FILE, write_svg};
 pub use compare::{Change, Comparison, RunChange, Verdict};
 pub use frames_csv::{CSV_FILE, write_csv};

@@ -7,9 +7,7 @@ use crate::Result;
 use crate::messages::refusal;
 use crate::settings::Environment;
 use image::codecs::hdr::HdrDecoder;
-use image::codecs::openexr::OpenExrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, Rgb32FImage};
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -42,14 +40,27 @@ impl Environment {
 
 fn decode(bytes: &[u8]) -> Checked<Rgb32FImage> {
     if bytes.starts_with(EXR_MAGIC) {
-        let wants_alpha = Some(false);
-        read_pixels(OpenExrDecoder::with_alpha_preference(Cursor::new(bytes), wants_alpha).map_err(explain)?)
+        decode_exr(bytes)
     } else if bytes.starts_with(HDR_MAGIC) {
         // The strict decoder knows only `#?RADIANCE`.
         read_pixels(HdrDecoder::new_nonstrict(bytes).map_err(explain)?)
     } else {
         Err("an environment must be a Radiance .hdr or an OpenEXR .exr image, and this is neither".into())
     }
+}
+
+#[cfg(feature = "exr")]
+fn decode_exr(bytes: &[u8]) -> Checked<Rgb32FImage> {
+    use image::codecs::openexr::OpenExrDecoder;
+    use std::io::Cursor;
+
+    let wants_alpha = Some(false);
+    read_pixels(OpenExrDecoder::with_alpha_preference(Cursor::new(bytes), wants_alpha).map_err(explain)?)
+}
+
+#[cfg(not(feature = "exr"))]
+fn decode_exr(_: &[u8]) -> Checked<Rgb32FImage> {
+    Err("an OpenEXR image needs snowcity's Cargo feature `exr`".into())
 }
 
 fn read_pixels(decoder: impl ImageDecoder) -> Checked<Rgb32FImage> {

@@ -2,6 +2,7 @@
 //! never replaces a file of another kind.
 
 mod atomic;
+#[cfg(feature = "exr")]
 mod exr;
 mod file_kind;
 mod linear_image;
@@ -12,6 +13,7 @@ mod text;
 #[cfg(feature = "window")]
 pub(crate) use atomic::write_under_free_name;
 pub use atomic::{between_writes, check_writable, create_folder, destination, write_atomically};
+#[cfg(feature = "exr")]
 pub use exr::{EXR, encode_exr, encode_exr_with, write_exr};
 pub(crate) use file_kind::head;
 pub use file_kind::{FileKind, GLB};

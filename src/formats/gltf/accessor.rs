@@ -34,6 +34,7 @@ impl<'a> Accessor<'a> {
     }
 
     /// Elements of `width` components with no gaps between them.
+    #[cfg(feature = "draco")]
     pub fn packed(bytes: &'a [u8], component: Component, width: usize) -> Self {
         let stride = component.bytes() * width;
         let count = bytes.len() / stride;

@@ -9,6 +9,7 @@ pub(super) mod codes;
 mod concat;
 mod container;
 mod data;
+#[cfg_attr(not(feature = "draco"), path = "no_draco.rs")]
 mod draco;
 mod flat;
 mod heap;

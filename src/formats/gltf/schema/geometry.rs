@@ -63,6 +63,7 @@ pub struct PrimitiveExtensions {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "draco"), expect(dead_code, reason = "only the decoder reads it"))]
 pub struct Draco {
     pub buffer_view: Int,
     pub attributes: Attributes,
