@@ -1,10 +1,10 @@
 //! The event loop: joins winit, egui and the screen to a [`Session`].
 
 use super::loading::Source;
-use super::news::Mailbox;
 use super::options::ViewerOptions;
 use super::recovery::Recovery;
 use super::session::Session;
+use super::worker_events::EventSender;
 use super::{controls, panel};
 use crate::gpu::{Overlay, Screen};
 use crate::{Error, Gpu, Result};
@@ -25,8 +25,8 @@ pub(super) fn run(gpu: &Gpu, source: Source, options: ViewerOptions) -> Result<(
     let events = EventLoop::new().map_err(no_window)?;
     let proxy = events.create_proxy();
     // Waking fails only once the loop has ended.
-    let (mailbox, news) = Mailbox::new(move || proxy.send_event(()).unwrap_or_default());
-    let session = Session::new(gpu, source, &options, mailbox, news);
+    let (sender, worker_events) = EventSender::new(move || proxy.send_event(()).unwrap_or_default());
+    let session = Session::new(gpu, source, &options, sender, worker_events);
     let recovery = Recovery::new(gpu);
     let mut app = App { view: None, session, recovery, size: options.render.size, outcome: Ok(()) };
     let ran = events.run_app(&mut app).map_err(no_window);
@@ -120,9 +120,9 @@ impl ApplicationHandler for App {
         }
     }
 
-    /// Another thread has news. A hidden window gets no redraw, so it is read here as well.
+    /// Another thread has sent an event. A hidden window gets no redraw, so it is read here as well.
     fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
-        let read = self.session.read_news();
+        let read = self.session.read_events();
         self.handle_error(events, read);
         if let Some(view) = &self.view {
             view.window.request_redraw();

@@ -2,11 +2,11 @@
 
 use super::baking::Bake;
 use super::files;
-use super::news::{Drawn, Mailbox, News};
 use super::pick::{Picker, Ray};
 use super::placed::{Placed, Shown};
 use super::probe::Probe;
 use super::threads::Joined;
+use super::worker_events::{Drawn, EventSender, WorkerEvent};
 use crate::output::Metadata;
 use crate::{Camera, Error, RenderOptions, Renderer, Result, Settings, World};
 use std::path::PathBuf;
@@ -50,9 +50,9 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(mailbox: Mailbox) -> Self {
+    pub fn new(sender: EventSender) -> Self {
         let (jobs, queue) = mpsc::channel();
-        Self { jobs, _thread: Joined::spawn(move || serve(queue, &mailbox)) }
+        Self { jobs, _thread: Joined::spawn(move || serve(queue, &sender)) }
     }
 
     pub fn send(&self, job: Job) {
@@ -61,7 +61,7 @@ impl Drawing {
     }
 }
 
-fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
+fn serve(queue: Receiver<Job>, sender: &EventSender) {
     let mut current: Option<Stage> = None;
     let mut baker = None;
     let mut is_unsettled = false;
@@ -80,17 +80,17 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
             (Job::Replace(new), _) => current = Some(Stage::new(*new)),
             (Job::Bake(bake), Some(stage)) => match stage.show_whole(&bake.shown) {
                 // The last bake has ended, so joining its thread takes no time.
-                Ok(()) => drop(baker.replace(bake.spawn(stage.renderer.scene().clone(), mailbox.clone()))),
-                Err(error) => drop(mailbox.post(News::Baked(Err(error)))),
+                Ok(()) => drop(baker.replace(bake.spawn(stage.renderer.scene().clone(), sender.clone()))),
+                Err(error) => drop(sender.send(WorkerEvent::Baked(Err(error)))),
             },
             (job, Some(stage)) => {
-                if let Some(news) = stage.work(job) {
-                    mailbox.post(news);
+                if let Some(event) = stage.work(job) {
+                    sender.send(event);
                 }
             }
             (job, None) => {
-                if let Some(news) = without_scene(&job) {
-                    mailbox.post(news);
+                if let Some(event) = without_scene(&job) {
+                    sender.send(event);
                 }
             }
         }
@@ -98,13 +98,13 @@ fn serve(queue: Receiver<Job>, mailbox: &Mailbox) {
 }
 
 /// The answer, for a job that someone waits for, while the window starts again.
-fn without_scene(job: &Job) -> Option<News> {
+fn without_scene(job: &Job) -> Option<WorkerEvent> {
     let refusal = || Err(Error::Input("the scene is not loaded yet".into()));
     match job {
-        Job::Touch(_) => Some(News::Touched(Vec::new())),
-        Job::Hover(_) => Some(News::Hovered(None)),
-        Job::Screenshot(_) => Some(News::Saved(refusal())),
-        Job::Bake(_) => Some(News::Baked(refusal())),
+        Job::Touch(_) => Some(WorkerEvent::Touched(Vec::new())),
+        Job::Hover(_) => Some(WorkerEvent::Hovered(None)),
+        Job::Screenshot(_) => Some(WorkerEvent::Saved(refusal())),
+        Job::Bake(_) => Some(WorkerEvent::Baked(refusal())),
         Job::Replace(_) | Job::Draw(_) | Job::Settle | Job::Recompile | Job::Pick { .. } => None,
     }
 }
@@ -121,19 +121,20 @@ impl Stage {
         Self { picker: Picker::new(renderer.scene()), placed: Placed::of(renderer.scene()), renderer }
     }
 
-    fn work(&mut self, job: Job) -> Option<News> {
+    fn work(&mut self, job: Job) -> Option<WorkerEvent> {
         let Self { renderer, picker, .. } = self;
         match job {
             Job::Replace(_) | Job::Bake(_) => None,
-            Job::Draw(request) => Some(News::Drawn(self.draw(&request))),
-            Job::Settle => Some(News::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
-            Job::Recompile => Some(News::Recompiled(recompile(renderer))),
-            Job::Pick { ray, turns } => {
-                Some(News::Picked { point: picker.hits(renderer.scene(), &ray).first()?.position, turns })
-            }
-            Job::Touch(probe) => Some(News::Touched(probe.run(picker, renderer.scene()))),
-            Job::Hover(probe) => Some(News::Hovered(probe.run(picker, renderer.scene()).pop())),
-            Job::Screenshot(request) => Some(News::Saved(self.screenshot(&request))),
+            Job::Draw(request) => Some(WorkerEvent::Drawn(self.draw(&request))),
+            Job::Settle => Some(WorkerEvent::Settled(renderer.settle().and_then(|()| last_drawn(renderer)))),
+            Job::Recompile => Some(WorkerEvent::Recompiled(recompile(renderer))),
+            Job::Pick { ray, turns } => Some(WorkerEvent::Picked {
+                point: picker.hits(renderer.scene(), &ray).first()?.position,
+                turns,
+            }),
+            Job::Touch(probe) => Some(WorkerEvent::Touched(probe.run(picker, renderer.scene()))),
+            Job::Hover(probe) => Some(WorkerEvent::Hovered(probe.run(picker, renderer.scene()).pop())),
+            Job::Screenshot(request) => Some(WorkerEvent::Saved(self.screenshot(&request))),
         }
     }
 

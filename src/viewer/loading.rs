@@ -2,10 +2,10 @@
 
 use super::document::Document;
 use super::drawing::Request;
-use super::news::{Loaded, Mailbox, News};
 use super::options::Start;
 use super::progress::show_progress;
 use super::threads::Joined;
+use super::worker_events::{EventSender, Loaded, WorkerEvent};
 use crate::render::Reduction;
 use crate::scene::Recipe;
 use crate::{Error, Gpu, RenderOptions, Renderer, Result, Scene};
@@ -32,14 +32,14 @@ pub(super) struct Load {
 }
 
 impl Load {
-    pub fn spawn(self, mailbox: Mailbox) -> Joined {
+    pub fn spawn(self, sender: EventSender) -> Joined {
         Joined::spawn(move || {
-            let loaded = self.run(&mailbox);
-            mailbox.post(News::Loaded(loaded.map(Box::new)));
+            let loaded = self.run(&sender);
+            sender.send(WorkerEvent::Loaded(loaded.map(Box::new)));
         })
     }
 
-    fn run(self, mailbox: &Mailbox) -> Result<Loaded> {
+    fn run(self, sender: &EventSender) -> Result<Loaded> {
         let Self { gpu, source, start, shown, prepares_low_quality } = self;
         show_progress("");
         let scene = match source {
@@ -47,7 +47,7 @@ impl Load {
             Source::Built(scene) => Arc::unwrap_or_clone(scene),
         };
 
-        begin_stage(mailbox, PREPARING, &scene.sources)?;
+        begin_stage(sender, PREPARING, &scene.sources)?;
         let [width, height] = shown.options.size.map(f64::from);
         let aspect = width / height;
         let document = Document::of(&scene, aspect);
@@ -61,7 +61,7 @@ impl Load {
         let mut renderer = open(&gpu, scene, shown.options.clone())?;
 
         // The first frame builds the pipelines and grows the queues.
-        begin_stage(mailbox, "Building pipelines", renderer.shader_files())?;
+        begin_stage(sender, "Building pipelines", renderer.shader_files())?;
         let first_view = match &camera {
             Some(camera) => renderer.scene().camera_at(camera, shown.time),
             None => shown.camera,
@@ -80,9 +80,9 @@ impl Load {
 }
 
 /// Fails once the window has closed, which ends the load early.
-fn begin_stage(mailbox: &Mailbox, stage: &'static str, files: &[PathBuf]) -> Result<()> {
+fn begin_stage(sender: &EventSender, stage: &'static str, files: &[PathBuf]) -> Result<()> {
     show_progress("");
-    if mailbox.post(News::Progress { stage, files: files.to_vec() }) {
+    if sender.send(WorkerEvent::Progress { stage, files: files.to_vec() }) {
         return Ok(());
     }
     Err(Error::Output("the window has closed".into()))

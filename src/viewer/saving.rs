@@ -1,11 +1,49 @@
-//! Keeps track of what was changed in the window, which is all that a save writes into an existing file.
+//! Saves from the window. An existing file gets only what was changed there.
 
 use super::document::Document;
+use super::files;
+use super::state::State;
 use crate::scene::Shape;
 use crate::settings::Setting;
 use crate::{Camera, Result, Scene, Settings};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+impl State {
+    /// Saves what was changed in the window: settings, keyframes, shapes, and the view if it was moved.
+    pub fn save(&mut self) {
+        if self.document.is_some() {
+            let path = PathBuf::from(self.save_path.trim());
+            let saved = self.save_to(&path);
+            self.report_saved(saved.map(|()| path));
+        }
+    }
+
+    /// For a window that must end. It saves what was changed to a new file, and says where.
+    pub fn rescue(&mut self) {
+        self.finish_sketch();
+        let save_path = PathBuf::from(self.save_path.trim());
+        let has_settings = self.document.is_some() && self.baselines.has_unsaved(&save_path, &self.settings);
+        if !has_settings && !self.has_unsaved_drawing() {
+            return;
+        }
+        for path in files::rescue_files_for(&save_path) {
+            match self.save_to(&path) {
+                Ok(()) => return tracing::warn!("your unsaved work is in {}", path.display()),
+                Err(error) => tracing::warn!("cannot keep your unsaved work: {error}"),
+            }
+        }
+    }
+
+    fn save_to(&mut self, path: &Path) -> Result<()> {
+        let Some(document) = &self.document else { return Ok(()) };
+        // A new file opens as the window shows it, also from a free camera that nobody has moved.
+        let is_free = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
+        let saves_view = self.is_steered || (is_free && !path.exists());
+        let view = saves_view.then(|| Camera { name: String::new(), ..self.rig.camera.clone() });
+        self.baselines.save(path, document, &self.settings, &self.shapes, view)
+    }
+}
 
 /// What a file need not be told again.
 #[derive(Clone, Default)]

@@ -2,12 +2,12 @@
 
 use super::drawing::{Drawing, Job, Request};
 use super::loading::{Load, PREPARING, Source};
-use super::news::{Drawn, Loaded, Mailbox, News};
 use super::options::{Start, ViewerOptions};
 use super::recovery::Recovery;
 use super::state::{Action, Progress, State};
 use super::threads::Joined;
 use super::watch::{Change, Watch};
+use super::worker_events::{Drawn, EventSender, Loaded, WorkerEvent};
 use crate::gpu::Image;
 use crate::scene::Recipe;
 use crate::{DeviceKind, Error, FrameReport, Gpu, Quality, Result, Scene, Shading};
@@ -32,8 +32,8 @@ pub(super) struct Session {
     /// The last complete frame.
     pub picture: Option<Arc<Image>>,
     // Dropped before the threads, which then know to stop.
-    news: Receiver<News>,
-    mailbox: Mailbox,
+    events: Receiver<WorkerEvent>,
+    sender: EventSender,
     drawing: Drawing,
     loader: Option<Joined>,
     next_load: Option<Source>,
@@ -61,14 +61,14 @@ impl Session {
         gpu: &Gpu,
         source: Source,
         options: &ViewerOptions,
-        mailbox: Mailbox,
-        news: Receiver<News>,
+        sender: EventSender,
+        events: Receiver<WorkerEvent>,
     ) -> Self {
         let mut session = Self {
             state: State::new(gpu, options),
             picture: None,
-            news,
-            drawing: Drawing::new(mailbox.clone()),
+            events,
+            drawing: Drawing::new(sender.clone()),
             loader: None,
             next_load: None,
             recipe: None,
@@ -76,8 +76,8 @@ impl Session {
             has_renderer: false,
             is_broken: false,
             start: Some(options.camera.clone()),
-            watch: Watch::new(mailbox.clone()),
-            mailbox,
+            watch: Watch::new(sender.clone()),
+            sender,
             last_requested: None,
             last_view: None,
             is_drawing: false,
@@ -97,14 +97,14 @@ impl Session {
     pub fn leave_device(&mut self) {
         self.state.baking.iter_mut().for_each(|baking| baking.wanted = None);
         self.send_jobs();
-        // Dropping these waits for their threads, so all their news is in.
-        self.drawing = Drawing::new(self.mailbox.clone());
+        // Dropping these waits for their threads, so all their events are in.
+        self.drawing = Drawing::new(self.sender.clone());
         self.loader = None;
         self.has_renderer = false;
-        while let Ok(news) = self.news.try_recv() {
-            if !matches!(news, News::Loaded(_)) {
+        while let Ok(event) = self.events.try_recv() {
+            if !matches!(event, WorkerEvent::Loaded(_)) {
                 // Any error comes from the failure that is being mended.
-                self.apply(news).ok();
+                self.apply(event).ok();
             }
         }
         self.next_load = None;
@@ -137,7 +137,7 @@ impl Session {
         let prepares_low_quality = may_be_slow && has_effects && self.state.quality == Quality::Auto;
         let (start, shown) = (self.start.clone(), self.state.request());
         let load = Load { gpu, source, start, shown, prepares_low_quality };
-        self.loader = Some(load.spawn(self.mailbox.clone()));
+        self.loader = Some(load.spawn(self.sender.clone()));
     }
 
     /// Loads the scene again, with `set` as one more override.
@@ -152,16 +152,16 @@ impl Session {
         }
     }
 
-    pub fn read_news(&mut self) -> Result<()> {
-        while let Ok(news) = self.news.try_recv() {
-            self.apply(news)?;
+    pub fn read_events(&mut self) -> Result<()> {
+        while let Ok(event) = self.events.try_recv() {
+            self.apply(event)?;
         }
         Ok(())
     }
 
     /// Does what the user and the files ask for, and gets the next frame under way.
     pub fn advance(&mut self) -> Result<()> {
-        self.read_news()?;
+        self.read_events()?;
         self.follow_files();
         for action in std::mem::take(&mut self.state.actions) {
             match action {
@@ -217,13 +217,13 @@ impl Session {
         let deadline = Instant::now() + PATIENCE;
         while self.is_drawing {
             let time_left = deadline.saturating_duration_since(Instant::now());
-            let Ok(news) = self.news.recv_timeout(time_left) else { break };
-            self.apply(news)?;
+            let Ok(event) = self.events.recv_timeout(time_left) else { break };
+            self.apply(event)?;
         }
         Ok(())
     }
 
-    /// How long until [`advance`](Self::advance) has something to do, news aside.
+    /// How long until [`advance`](Self::advance) has something to do, events aside.
     pub fn next_step(&self) -> Duration {
         let is_playing = self.state.clock.is_playing && self.can_draw();
         let has_work = !self.state.actions.is_empty() || !self.state.jobs.is_empty();
@@ -252,36 +252,36 @@ impl Session {
         (count <= max_count).then_some(Requested { request, count })
     }
 
-    fn apply(&mut self, news: News) -> Result<()> {
-        match news {
-            News::Progress { stage, files } => {
+    fn apply(&mut self, event: WorkerEvent) -> Result<()> {
+        match event {
+            WorkerEvent::Progress { stage, files } => {
                 self.watch.add(&files);
                 if let Some(progress) = &mut self.state.loading {
                     progress.stage = stage;
                 }
             }
-            News::Loaded(loaded) => self.finish_loading(loaded)?,
-            News::Drawn(drawn) => {
+            WorkerEvent::Loaded(loaded) => self.finish_loading(loaded)?,
+            WorkerEvent::Drawn(drawn) => {
                 self.is_drawing = false;
                 self.show(drawn)?;
             }
-            News::Settled(drawn) => self.show(drawn)?,
-            News::Recompiled(Ok(files)) => {
+            WorkerEvent::Settled(drawn) => self.show(drawn)?,
+            WorkerEvent::Recompiled(Ok(files)) => {
                 self.watch.set_shaders(&files);
                 self.state.problem = None;
                 self.last_requested = None;
             }
-            News::Recompiled(Err(error)) => self.state.complain(&error),
-            News::Picked { point, turns } => self.state.focus(point, turns),
-            News::Touched(spots) => self.state.add_spots(spots),
-            News::Hovered(spot) => {
+            WorkerEvent::Recompiled(Err(error)) => self.state.complain(&error),
+            WorkerEvent::Picked { point, turns } => self.state.focus(point, turns),
+            WorkerEvent::Touched(spots) => self.state.add_spots(spots),
+            WorkerEvent::Hovered(spot) => {
                 self.state.hover.spot = spot;
                 self.state.hover.is_waiting = false;
             }
-            News::Saved(saved) => self.state.report_saved(saved),
-            News::Baking(done) => self.state.baking.iter_mut().for_each(|baking| baking.done = done),
-            News::Baked(saved) => self.state.finish_baking(saved),
-            News::FilesChanged(paths) => self.watch.note(paths),
+            WorkerEvent::Saved(saved) => self.state.report_saved(saved),
+            WorkerEvent::Baking(done) => self.state.baking.iter_mut().for_each(|baking| baking.done = done),
+            WorkerEvent::Baked(saved) => self.state.finish_baking(saved),
+            WorkerEvent::FilesChanged(paths) => self.watch.note(paths),
         }
         Ok(())
     }

@@ -1,16 +1,15 @@
 //! What the controls and the panel show and change.
 
-use super::baking::Bake;
+use super::baking::Baking;
 use super::clock::Clock;
 use super::commands::Commands;
 use super::document::Document;
-use super::drawing::{Job, Request};
+use super::drawing::Job;
 use super::files;
 use super::governor::Governor;
 use super::history::History;
 use super::options::ViewerOptions;
 use super::pick::Ray;
-use super::placed::Shown;
 use super::probe::Spot;
 use super::rig::Rig;
 use super::saving::{self, Baselines};
@@ -18,24 +17,15 @@ use super::sketch::Sketch;
 use super::tools::Tools;
 use super::undo::UndoStack;
 use crate::output::printable;
-use crate::render::Reduction;
 use crate::scene::{Recipe, Shape};
 use crate::settings::{Ease, Setting, Value};
 use crate::{BakeOptions, Camera, Error, Gpu, Quality, RenderOptions, Settings};
 use egui::Pos2;
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A larger window gets a stretched picture, so that every device can bind its buffers.
-const MAX_PIXELS: f64 = 3840.0 * 2160.0;
-const MAX_SIDE: f64 = 8192.0;
-/// Once the driver has run out of memory, a picture has at most one pixel for so many bytes of the budget.
-/// Its images then take about a quarter of that.
-const BUDGET_BYTES_PER_PIXEL: f64 = 256.0;
-/// Fewer pixels than this would gain a moving view little.
-const MIN_MOVING_PIXELS: f64 = 320.0 * 180.0;
 /// In points. A smaller window starts with the panel hidden.
 const MIN_SIZE_FOR_PANEL: egui::Vec2 = egui::vec2(750.0, 360.0);
 /// The nearest that a new camera's pivot is guessed to be, as a share of the scene's size.
@@ -76,14 +66,6 @@ pub(super) struct Hover {
 pub(super) struct Progress {
     pub stage: &'static str,
     pub started: Instant,
-}
-
-/// A bake that is under way.
-pub(super) struct Baking {
-    /// From 0 to 1.
-    pub done: f64,
-    /// Taking this away stops it.
-    pub wanted: Option<Arc<()>>,
 }
 
 pub(super) struct Notice {
@@ -141,8 +123,8 @@ pub(super) struct State {
     /// Whether keys have been down ever since Ctrl was.
     pub is_in_shortcut: bool,
     /// Whether the user has moved the view since a camera was chosen.
-    is_steered: bool,
-    baselines: Baselines,
+    pub is_steered: bool,
+    pub baselines: Baselines,
 }
 
 impl State {
@@ -318,128 +300,10 @@ impl State {
         }
     }
 
-    /// The frame that the window should show now.
-    pub fn request(&self) -> Request {
-        Request { options: self.drawn_options(), ..self.full_request() }
-    }
-
-    /// The same at the highest quality.
-    pub fn full_request(&self) -> Request {
-        Request {
-            settings: self.settings.clone(),
-            shown: self.shown(),
-            options: self.full_options(),
-            camera: self.rig.camera.clone(),
-            time: self.clock.time,
-        }
-    }
-
-    fn full_options(&self) -> RenderOptions {
-        RenderOptions { size: self.picture_size(), ..self.options.clone() }
-    }
-
-    /// With what the quality, or the governor, takes away.
-    pub fn drawn_options(&self) -> RenderOptions {
-        let full = self.full_options();
-        if self.quality != Quality::Auto {
-            return full.at_quality(self.quality);
-        }
-        let reduction = self.governor.reduction();
-        let pixels = UVec2::from(full.size).as_dvec2().element_product();
-        let min_scale = (MIN_MOVING_PIXELS / pixels).sqrt().min(1.0);
-        Reduction { scale: reduction.scale.max(min_scale), ..reduction }.apply(&full)
-    }
-
-    fn shown(&self) -> Shown {
-        let sketch = self.sketch.as_ref().and_then(|sketch| sketch.shape(&self.tools));
-        Shown { shapes: self.shapes.clone(), sketch }
-    }
-
-    fn picture_size(&self) -> [u32; 2] {
-        let window = UVec2::from(self.window_size).as_dvec2();
-        let max_scale_by_area = (self.max_pixels() / window.element_product()).sqrt();
-        let max_scale_by_side = MAX_SIDE / window.max_element();
-        let scale = self.resolution.min(max_scale_by_area).min(max_scale_by_side);
-        (window * scale).as_uvec2().max(UVec2::ONE).into()
-    }
-
-    fn max_pixels(&self) -> f64 {
-        let affordable = self.gpu.memory_budget() as f64 / BUDGET_BYTES_PER_PIXEL;
-        if self.gpu.has_run_out_of_memory() { affordable.min(MAX_PIXELS) } else { MAX_PIXELS }
-    }
-
     pub fn screenshot(&mut self) {
         let mut request = self.full_request();
         request.options.size = self.window_size;
         self.ask(Job::Screenshot(request));
-    }
-
-    /// Bakes the snow as the window shows it now.
-    pub fn bake(&mut self) {
-        if self.baking.is_some() {
-            return;
-        }
-        let pivot = self.rig.pivot().xz();
-        let area = self.bake_width.map(|width| [pivot - width / 2.0, pivot + width / 2.0]);
-        let wanted = Arc::new(());
-        self.ask(Job::Bake(Box::new(Bake {
-            gpu: self.gpu.clone(),
-            settings: self.settings.clone(),
-            shown: self.shown(),
-            options: BakeOptions { area, detail: self.bake_detail, time: self.clock.time },
-            wanted: Arc::downgrade(&wanted),
-        })));
-        self.baking = Some(Baking { done: 0.0, wanted: Some(wanted) });
-    }
-
-    pub fn finish_baking(&mut self, saved: crate::Result<PathBuf>) {
-        let was_stopped = self.baking.take().is_some_and(|baking| baking.wanted.is_none());
-        match saved {
-            Err(_) if was_stopped => {}
-            Err(Error::BakeTooLarge { cause, area: [min, max], detail }) => {
-                let width = (max - min).min_element();
-                let coarser =
-                    detail.map(|detail| format!(", or Bake detail to {detail} m")).unwrap_or_default();
-                self.complain(&Error::Input(format!(
-                    "{cause}; under Files, set Bake width to {width} m{coarser}"
-                )));
-            }
-            saved => self.report_saved(saved),
-        }
-    }
-
-    /// Saves what was changed in the window: settings, keyframes, shapes, and the view if it was moved.
-    pub fn save(&mut self) {
-        if self.document.is_some() {
-            let path = PathBuf::from(self.save_path.trim());
-            let saved = self.save_to(&path);
-            self.report_saved(saved.map(|()| path));
-        }
-    }
-
-    /// For a window that must end. It saves what was changed to a new file, and says where.
-    pub fn rescue(&mut self) {
-        self.finish_sketch();
-        let save_path = PathBuf::from(self.save_path.trim());
-        let has_settings = self.document.is_some() && self.baselines.has_unsaved(&save_path, &self.settings);
-        if !has_settings && !self.has_unsaved_drawing() {
-            return;
-        }
-        for path in files::rescue_files_for(&save_path) {
-            match self.save_to(&path) {
-                Ok(()) => return tracing::warn!("your unsaved work is in {}", path.display()),
-                Err(error) => tracing::warn!("cannot keep your unsaved work: {error}"),
-            }
-        }
-    }
-
-    fn save_to(&mut self, path: &Path) -> crate::Result<()> {
-        let Some(document) = &self.document else { return Ok(()) };
-        // A new file opens as the window shows it, also from a free camera that nobody has moved.
-        let is_free = self.followed.as_ref().is_none_or(|camera| camera.name.is_empty());
-        let saves_view = self.is_steered || (is_free && !path.exists());
-        let view = saves_view.then(|| Camera { name: String::new(), ..self.rig.camera.clone() });
-        self.baselines.save(path, document, &self.settings, &self.shapes, view)
     }
 
     pub fn report_saved(&mut self, saved: crate::Result<PathBuf>) {

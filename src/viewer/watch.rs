@@ -2,7 +2,7 @@
 //!
 //! It watches their folders, because many editors save by renaming a new file over the old one.
 
-use super::news::{Mailbox, News};
+use super::worker_events::{EventSender, WorkerEvent};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashSet;
@@ -30,10 +30,10 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(mailbox: Mailbox) -> Self {
+    pub fn new(sender: EventSender) -> Self {
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             if let Some(event) = event.ok().filter(|event| is_write(event.kind)) {
-                mailbox.post(News::FilesChanged(event.paths));
+                sender.send(WorkerEvent::FilesChanged(event.paths));
             }
         });
         let watcher = watcher.inspect_err(|error| tracing::warn!("files will not be reloaded: {error}")).ok();

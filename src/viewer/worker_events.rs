@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-pub(super) enum News {
+pub(super) enum WorkerEvent {
     /// The stage that loading has reached, and the files that it has met.
     Progress {
         stage: &'static str,
@@ -55,22 +55,22 @@ pub(super) struct Drawn {
     pub expects_more: bool,
 }
 
-/// Sends news to the main thread, and wakes it.
+/// Sends events to the main thread, and wakes it.
 #[derive(Clone)]
-pub(super) struct Mailbox {
-    sender: Sender<News>,
+pub(super) struct EventSender {
+    channel: Sender<WorkerEvent>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Mailbox {
-    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Self, Receiver<News>) {
-        let (sender, receiver) = mpsc::channel();
-        (Self { sender, wake: Arc::new(wake) }, receiver)
+impl EventSender {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Self, Receiver<WorkerEvent>) {
+        let (channel, receiver) = mpsc::channel();
+        (Self { channel, wake: Arc::new(wake) }, receiver)
     }
 
     /// Returns false once the window has closed.
-    pub fn post(&self, news: News) -> bool {
-        let is_open = self.sender.send(news).is_ok();
+    pub fn send(&self, event: WorkerEvent) -> bool {
+        let is_open = self.channel.send(event).is_ok();
         if is_open {
             (self.wake)();
         }
