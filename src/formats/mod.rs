@@ -18,6 +18,7 @@ mod kind;
 mod linked_files;
 #[cfg(feature = "places")]
 mod obj;
+mod origin;
 #[cfg(feature = "places")]
 mod osm;
 mod outside;

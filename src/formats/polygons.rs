@@ -1,15 +1,12 @@
 //! What the formats that hold polygons in map coordinates share: CityJSON and OBJ.
 
 use crate::place::polygon::{Ring, edges_of, triangulate};
-use crate::scene::WorldBounds;
+use crate::scene::{MAX_COORDINATE, WorldBounds};
 use glam::{DVec2, DVec3};
 
 /// The time to cut a polygon into triangles can grow with the square of these.
 const MAX_CORNERS: usize = 20_000;
 const MAX_HOLES: usize = 500;
-const MAX_COORDINATE: f64 = 1e10;
-/// A model whose middle is within this many metres of zero keeps zero as its origin.
-const NEAR_ZERO: f64 = 1000.0;
 
 /// False for NaN too.
 pub fn is_in_range(point: DVec3) -> bool {
@@ -20,12 +17,6 @@ pub fn is_in_range(point: DVec3) -> bool {
 pub fn bounds_of(points: impl IntoIterator<Item = DVec3>) -> WorldBounds {
     let in_range = points.into_iter().filter(|&point| is_in_range(point));
     in_range.map(WorldBounds::point).fold(WorldBounds::EMPTY, WorldBounds::union)
-}
-
-/// The [origin](crate::Scene::origin) for a scene that fills `bounds`.
-pub fn origin_for(bounds: WorldBounds) -> DVec3 {
-    let middle = bounds.center();
-    if middle.length() > NEAR_ZERO { middle.round() } else { DVec3::ZERO }
 }
 
 /// Toward the side from which `ring` runs counter-clockwise, and as long as its area. It need not be flat.

@@ -121,9 +121,10 @@ impl Scene {
         let instances =
             || self.instances.par_iter().filter(|instance| (instance.mesh as usize) < outlines.len());
         let candidates = instances().filter(|instance| outlines[instance.mesh as usize].may_be_sky);
+        let radius = |bounds: &Bounds| bounds.half_size().length();
         let (sky, shell) = candidates
             .map(|instance| (instance, placed(instance)))
-            .max_by(|a, b| a.1.half_size().length().total_cmp(&b.1.half_size().length()))?;
+            .max_by(|(_, a), (_, b)| radius(a).total_cmp(&radius(b)))?;
         let is_wide = 2.0 * shell.half_size().xz().max_element() > MIN_SKY_WIDTH;
         // Two copies of a mesh are parts of a kit.
         if !is_wide || instances().filter(|instance| instance.mesh == sky.mesh).count() > 1 {

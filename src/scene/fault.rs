@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-/// In metres. An `f64` still resolves a micrometre there.
-pub(super) const MAX_COORDINATE: f64 = 1e10;
+/// The largest coordinate, in metres. An `f64` still resolves a micrometre there.
+pub(crate) const MAX_COORDINATE: f64 = 1e10;
 
 /// Why a zone, track or lamp is refused.
 pub(crate) struct Fault {

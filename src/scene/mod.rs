@@ -26,7 +26,7 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use camera_path::CameraPath;
 pub use contents::{Instance, MAX_BUILDINGS, MAX_INSTANCES, Scene};
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Fault, MAX_COORDINATE};
 pub use lamp::{Lamp, MAX_LAMPS, Spot};
 pub use material::{AlphaMode, Image, Material, MaterialSnow, MinFilter, Shader, Texture, Wrap};
 pub(crate) use merge::Merger;

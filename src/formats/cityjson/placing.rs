@@ -7,7 +7,8 @@ use super::model::{Model, Object};
 use super::surfaces::Surfaces;
 use crate::formats::gltf::{ImageCache, limits};
 use crate::formats::linked_files::{finish_sources, load_textures};
-use crate::formats::polygons::{bounds_of, is_in_range, origin_for};
+use crate::formats::origin::origin_near;
+use crate::formats::polygons::{bounds_of, is_in_range};
 use crate::formats::report::{Checked, warn_once};
 use crate::messages::shortened;
 use crate::place::{Chunks, Site};
@@ -40,7 +41,7 @@ pub fn place(path: &Path, model: &Model, georeference: &Georeference, site: &Sit
     let mut scene = Scene::default();
     scene.place.buildings = Some(objects.iter().filter(|located| located.object.is_building).count());
     let bounds = objects.iter().map(|located| located.bounds).fold(WorldBounds::EMPTY, WorldBounds::union);
-    scene.origin = origin_for(bounds);
+    scene.origin = origin_near(bounds.center());
     let painter = load_painter(path, model, &objects, &mut scene)?;
     let mut materials = Materials::new();
     let mut bad_polygons = add_surfaces(&objects, &vertices, &painter, &mut materials, &mut scene);

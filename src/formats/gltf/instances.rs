@@ -7,15 +7,13 @@ use super::meshes::Anchor;
 use super::nodes::{Placement, Walk, compose};
 use super::schema::{Attributes, Document, Node, Semantic};
 use super::selection::Selection;
+use crate::formats::origin::origin_near;
 use crate::formats::report::{Checked, Within, label};
 use crate::scene::batches::BATCH;
 use crate::scene::{Instance, MAX_INSTANCES, WorldBounds, strays};
 use bytemuck::Zeroable;
 use glam::{Affine3, DAffine3, DVec3, DVec4, Vec3, Vec4};
 use rayon::prelude::*;
-
-/// A scene whose middle is within this many metres of zero keeps zero as its origin.
-const NEAR_ZERO: f64 = 1000.0;
 
 /// Refuses too many instances before any is read.
 pub fn check_count(document: &Document, placements: &[Placement]) -> Checked<()> {
@@ -187,8 +185,7 @@ impl<'a> Groups<'a> {
             let groups = numbers().filter_map(|number| self.get(number));
             groups.flat_map(|group| group.indices().flat_map_iter(move |index| group.instance_bounds(index)))
         };
-        let middle = strays::middle(all, boxes);
-        Ok(if middle.length() > NEAR_ZERO { middle.round() } else { DVec3::ZERO })
+        Ok(origin_near(strays::middle(all, boxes)))
     }
 
     fn instances(&self, origin: DVec3) -> Vec<Instance> {

@@ -59,7 +59,7 @@ impl Selection {
 /// From the least index to just past the greatest.
 fn span_of(indices: &[u32]) -> Range<usize> {
     const NOTHING: (u32, u32) = (u32::MAX, 0);
-    let union = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
+    let union = |(min, max): (u32, u32), (other_min, other_max)| (min.min(other_min), max.max(other_max));
     let of_batch = |batch: &[u32]| batch.iter().map(|&index| (index, index)).fold(NOTHING, union);
     let (first, last) = indices.par_chunks(BATCH).map(of_batch).reduce(|| NOTHING, union);
     if indices.is_empty() { 0..0 } else { first as usize..last as usize + 1 }

@@ -10,7 +10,8 @@ mod tidy;
 use super::encoding::decode_text;
 use super::gltf::{ImageCache, repair};
 use super::linked_files::finish_sources;
-use super::polygons::{bounds_of, is_in_range, origin_for, triangulate_in_space};
+use super::origin::origin_near;
+use super::polygons::{bounds_of, is_in_range, triangulate_in_space};
 use super::report::{Checked, warn_once};
 use super::srgb;
 use super::uri::read_file;
@@ -34,7 +35,7 @@ pub fn read(path: &Path, images: &ImageCache) -> Checked<Scene> {
     if bounds.min.y > MAX_ALTITUDE && bounds.center().z.abs() < MAX_ALTITUDE {
         warn_once(Some(path), ["its heights seem to be in z; if so, it needs `model.up = [0, 0, 1]`".into()]);
     }
-    let mut scene = Scene { origin: origin_for(bounds), ..Scene::default() };
+    let mut scene = Scene { origin: origin_near(bounds.center()), ..Scene::default() };
     let definitions = library::load(path, &libraries, &mut scene)?;
     materials::add(path, &material_names, &definitions, images, &mut scene)?;
 

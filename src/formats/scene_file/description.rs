@@ -2,12 +2,13 @@
 
 use super::cameras::CameraEdits;
 use super::date::{DATE, Date, SUN};
-use super::field::{Field, Source};
+use super::field::Field;
 use super::lamps::read_lamps;
 use super::materials::MaterialEdit;
 use super::place::{PlaceTable, Terrain};
 use super::placements::UpAxis;
 use super::shapes::Shapes;
+use super::source::Source;
 use crate::Result;
 use crate::scene::{Lamp, MAX_BUILDINGS};
 use crate::settings::{Ease, Kind, SETTINGS, Setting, Settings};
@@ -83,7 +84,7 @@ impl Description {
     }
 
     fn read(&mut self, source: &Source) -> Result<()> {
-        for field in source.field().fields()? {
+        for field in Field::root(source).fields()? {
             match field.name {
                 "model" => self.read_models(&field)?,
                 "city" => self.city.get_or_insert_default().read(&field)?,

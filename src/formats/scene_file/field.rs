@@ -1,97 +1,21 @@
 //! TOML values that know where they were written, so that each refusal can say so.
 
+use super::source::Source;
 use super::text::read_bytes;
 use crate::formats::gltf::decode_image;
 use crate::messages::{refusal, shortened, suggestion};
+use crate::scene::MAX_COORDINATE;
 use crate::settings::{Count, Environment, ImageFile, Kind, SnowModel, Value};
 use crate::{Error, Result};
 use glam::{DVec2, DVec3, DVec4, Vec3};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use toml_edit::{Datetime, Document, Item, Table, TableLike};
+use toml_edit::{Datetime, Item, TableLike};
 
-/// The largest coordinate, in metres. An `f64` still resolves a micrometre there.
-pub const MAX_COORDINATE: f64 = 1e10;
 /// Below this, an `f64` holds every whole number.
 const MAX_EXACT_FLOAT: f64 = 1e15;
 pub const MAX_IMAGE_FILE_MB: u64 = 1024;
-
-/// A scene file, or one `--set` argument in the shape of one.
-pub struct Source {
-    /// `None` for an argument.
-    file: Option<PathBuf>,
-    text: String,
-    /// The offset of each newline in `text`.
-    newlines: Vec<usize>,
-    pub root: Item,
-}
-
-impl Source {
-    pub fn file(path: &Path, text: &str) -> Result<Self> {
-        let document = parse(path, text)?;
-        let newlines = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Ok(Self { file: Some(path.into()), text: text.into(), newlines, root: document.into_item() })
-    }
-
-    /// Reads `KEY=VALUE`. A value that is not TOML is a number or a bare word.
-    pub fn argument(text: &str) -> Result<Self> {
-        let Some((key, value)) = text.split_once('=') else {
-            return Err(refusal(format!("--set {text}: expected KEY=VALUE")));
-        };
-        let mut root = Item::Value(argument_value(value.trim()));
-        for name in argument_keys(key.trim()).into_iter().rev() {
-            root = Item::Table(Table::from_iter([(name, root)]));
-        }
-        Ok(Self { file: None, text: text.into(), newlines: Vec::new(), root })
-    }
-
-    pub fn field(&self) -> Field<'_> {
-        let table = self.root.as_table_like();
-        Field { source: self, name: "", key: String::new(), offset: 0, item: &self.root, table }
-    }
-}
-
-/// The parts of a dotted key. The name of a material or camera may hold dots, as in `material.Roof.001.snow`.
-fn argument_keys(key: &str) -> Vec<&str> {
-    let Some((first, rest)) = key.split_once('.') else { return vec![key] };
-    match rest.rsplit_once('.') {
-        Some((name, last)) => vec![first, name.trim_matches(['"', '\'']), last],
-        None => vec![first, rest],
-    }
-}
-
-fn argument_value(text: &str) -> toml_edit::Value {
-    text.parse().unwrap_or_else(|_| match text.parse::<f64>() {
-        // TOML has no `.5` or `5.`.
-        Ok(number) if text.contains('.') => number.into(),
-        _ => text.into(),
-    })
-}
-
-/// What often makes such a line invalid TOML.
-fn syntax_hint(line: &str) -> &'static str {
-    if line.contains('\\') {
-        "; write paths with / or in 'single quotes'"
-    } else if line.contains(['“', '”', '‘', '’']) {
-        "; use straight quotes"
-    } else if line.contains('\u{A0}') {
-        "; it holds a non-breaking space"
-    } else {
-        ""
-    }
-}
-
-/// Parses a scene file, keeping its comments and layout.
-pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<&'a str>> {
-    Document::parse(text).map_err(|error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        let number = before.filter(|&byte| byte == b'\n').count() + 1;
-        let line = text.lines().nth(number - 1).unwrap_or_default().trim();
-        let hint = syntax_hint(line);
-        refusal(format!("{}:{number}: {} in `{}`{hint}", path.display(), error.message(), shortened(line)))
-    })
-}
 
 /// One key and its value.
 #[derive(Clone)]
@@ -107,19 +31,19 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// The table at the top of `source`.
+    pub fn root(source: &'a Source) -> Self {
+        let table = source.root.as_table_like();
+        Self { source, name: "", key: String::new(), offset: 0, item: &source.root, table }
+    }
+
     pub fn is_argument(&self) -> bool {
-        self.source.file.is_none()
+        self.source.is_argument()
     }
 
     /// `FILE:LINE`, or the argument.
     pub fn place(&self) -> String {
-        match &self.source.file {
-            Some(file) => {
-                let lines_before = self.source.newlines.partition_point(|&newline| newline < self.offset);
-                format!("{}:{}", file.display(), lines_before + 1)
-            }
-            None => format!("--set {}", shortened(&self.source.text)),
-        }
+        self.source.place_of(self.offset)
     }
 
     pub fn error(&self, message: impl Display) -> Error {
@@ -239,7 +163,7 @@ impl<'a> Field<'a> {
 
     /// The folder that relative paths start from.
     pub fn folder(&self) -> &'a Path {
-        self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.source.folder()
     }
 
     /// One or several paths as written, with `/` between their parts on every system.

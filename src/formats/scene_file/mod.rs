@@ -19,6 +19,7 @@ mod placements;
 mod real_places;
 mod save;
 mod shapes;
+mod source;
 mod table;
 mod text;
 

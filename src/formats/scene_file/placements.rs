@@ -1,12 +1,11 @@
 //! CSV files that place a model many times.
 
-use super::field::MAX_COORDINATE;
 use super::table::Table;
 use super::text::read_text;
 use crate::Result;
 use crate::messages::{refusal, shortened};
 use crate::output::printable;
-use crate::scene::{MAX_INSTANCES, WorldBounds, strays};
+use crate::scene::{MAX_COORDINATE, MAX_INSTANCES, WorldBounds, strays};
 use csv::StringRecord;
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;

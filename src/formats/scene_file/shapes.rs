@@ -1,11 +1,11 @@
 //! `[[zone]]` and `[[track]]` tables.
 
-use super::field::{Field, MAX_COORDINATE};
+use super::field::Field;
 use super::keys::{Keys, read_number};
 use super::masks::Masks;
 use crate::Result;
 use crate::messages::{shortened, suggestion};
-use crate::scene::{Area, Growth, MAX_SHAPING_POINTS, Shape, Track, TrackKind, Zone};
+use crate::scene::{Area, Growth, MAX_COORDINATE, MAX_SHAPING_POINTS, Shape, Track, TrackKind, Zone};
 use glam::dvec2;
 use std::path::PathBuf;
 

@@ -7,15 +7,16 @@ mod toml;
 
 use super::date::{DATE, SUN};
 use super::description::Description;
-use super::field::{Source, parse};
+use super::source::{Source, parse};
 use super::text::{MAX_FILE_MB, is_scene_file, read_text};
 use crate::Result;
+use crate::formats::outside::folder_of;
 use crate::messages::refusal;
 use crate::output::write_atomically;
 use crate::scene::{Camera, Projection, Scene, Shape, merged};
 use crate::settings::{Change, Edit, Settings, Value};
 use glam::{DVec2, DVec3};
-use paths::{folder_of, rebase_paths, relative, resolved};
+use paths::{rebase_paths, relative, resolved};
 use shapes::write_shapes;
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};

@@ -1,6 +1,7 @@
 //! Paths as a scene file names them: from its own folder.
 
 use super::toml::tables_of;
+use crate::formats::outside::folder_of;
 use std::path::{Component, Path, PathBuf};
 use toml_edit::{Item, Value};
 
@@ -32,10 +33,6 @@ fn is_path(key: &str, text: &str) -> bool {
         "shader" => text.contains('.'),
         _ => PATH_KEYS.contains(&key) && !text.is_empty(),
     }
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The absolute path, without links in the part of it that exists.

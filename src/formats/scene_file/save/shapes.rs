@@ -3,9 +3,8 @@
 use super::lists::{Entry, rewrite_list};
 use super::paths::relative;
 use crate::Result;
-use crate::formats::scene_file::field::MAX_COORDINATE;
 use crate::messages::refusal;
-use crate::scene::{Area, Fault, Growth, Shape, Track, Zone, pair_up};
+use crate::scene::{Area, Fault, Growth, MAX_COORDINATE, Shape, Track, Zone, pair_up};
 use glam::DVec2;
 use std::fmt::Display;
 use std::path::Path;
