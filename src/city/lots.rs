@@ -6,7 +6,7 @@ use super::buildings::{Design, LOT_DEPTH};
 use super::catalogue::Catalogue;
 use super::models::props::{KERB_HEIGHT, PAVEMENT_SIZE};
 use super::placing::stand;
-use super::plan::{Block, District, Zone};
+use super::plan::{Block, District, LandUse};
 use super::random::Random;
 use crate::scene::Instance;
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -40,12 +40,12 @@ pub fn fill(block: &Block, catalogue: &Catalogue, quota: usize, emit: impl FnMut
     let mut lots = Lots { block, catalogue, half, random: block.random, quota, built: 0, emit };
     let scale = block.half_size * 2.0 / PAVEMENT_SIZE;
     lots.put(catalogue.pavement, Vec2::ZERO, Vec2::Y, vec3(scale.x, 1.0, scale.y));
-    match block.zone {
-        Zone::Houses(District::Gardens) => lots.gardens(),
-        Zone::Houses(district) => lots.terraces(district),
-        Zone::Market => lots.market(),
-        Zone::Churchyard => lots.churchyard(),
-        Zone::Park => lots.park(),
+    match block.land_use {
+        LandUse::Houses(District::Gardens) => lots.gardens(),
+        LandUse::Houses(district) => lots.terraces(district),
+        LandUse::Market => lots.market(),
+        LandUse::Churchyard => lots.churchyard(),
+        LandUse::Park => lots.park(),
     }
     lots.built
 }

@@ -57,7 +57,7 @@ impl District {
 
 /// What a block is used for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Zone {
+pub enum LandUse {
     Houses(District),
     Market,
     Churchyard,
@@ -72,7 +72,7 @@ pub struct Block {
     pub front: Vec2,
     /// Half of its length and half of its depth.
     pub half_size: Vec2,
-    pub zone: Zone,
+    pub land_use: LandUse,
     /// The town grows in this order; about the distance from the middle.
     pub rank: f32,
     pub random: Random,
@@ -213,13 +213,14 @@ impl Plan {
             let center = rectangle.center * mirror;
             let half_size = rectangle.half_size;
             let mut random = random.fork(west as i64);
-            let zone = if is_market { Zone::Market } else { self.zone(center, half_size, rank, &mut random) };
+            let land_use =
+                if is_market { LandUse::Market } else { self.land_use(center, half_size, rank, &mut random) };
             if half_size.min_element() > MIN_BLOCK_HALF_SIDE {
                 blocks.push(Block {
                     center,
                     front: -rectangle.across * mirror,
                     half_size,
-                    zone,
+                    land_use,
                     rank,
                     random,
                 });
@@ -228,23 +229,23 @@ impl Plan {
         blocks
     }
 
-    fn zone(&self, center: Vec2, half_size: Vec2, rank: f32, random: &mut Random) -> Zone {
+    fn land_use(&self, center: Vec2, half_size: Vec2, rank: f32, random: &mut Random) -> LandUse {
         if half_size.min_element() < MIN_HOUSES_HALF_SIDE {
-            return Zone::Park;
+            return LandUse::Park;
         }
         if center.length() < OLD_TOWN_RADIUS {
             let on_quay = center.y.abs() < FIRST_STREET;
-            return Zone::Houses(if on_quay { District::Merchants } else { District::Timbered });
+            return LandUse::Houses(if on_quay { District::Merchants } else { District::Timbered });
         }
         if self.is_green(center) || random.chance(PARK_CHANCE) {
-            return Zone::Park;
+            return LandUse::Park;
         }
         if half_size.cmpgt(MIN_SQUARE_HALF_SIZE).all() && random.chance(SQUARE_CHANCE) {
-            return if random.chance(MARKET_CHANCE) { Zone::Market } else { Zone::Churchyard };
+            return if random.chance(MARKET_CHANCE) { LandUse::Market } else { LandUse::Churchyard };
         }
         let outskirts_depth = random.between(-60.0, 110.0);
         let is_outskirts = rank > self.expected_radius - outskirts_depth;
-        Zone::Houses(if is_outskirts { District::Gardens } else { self.district(center) })
+        LandUse::Houses(if is_outskirts { District::Gardens } else { self.district(center) })
     }
 
     /// Forests need a large city around them; small parks are everywhere.

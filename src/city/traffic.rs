@@ -1,6 +1,6 @@
 //! What traffic does to the snow: ploughed streets with ruts, and footprints on the markets.
 
-use super::plan::{self, Block, Plan};
+use super::plan::{Block, LandUse, Plan};
 use super::random::{Random, keys};
 use crate::scene::{Area, Scene, Track, TrackKind, Zone};
 use glam::{DVec2, Vec2};
@@ -34,7 +34,7 @@ pub fn add<'a>(scene: &mut Scene, plan: &Plan, radius: f32, blocks: impl Iterato
             scene.tracks.push(track(TrackKind::Tyres, street.iter().map(in_lane)));
         }
     }
-    for market in blocks.filter(|block| block.zone == plan::Zone::Market && block.rank < reach.max(1.0)) {
+    for market in blocks.filter(|block| block.land_use == LandUse::Market && block.rank < reach.max(1.0)) {
         scene.tracks.extend((0..WALKS_PER_MARKET).map(|_| walk_across(market, &mut random)));
     }
 }

@@ -11,11 +11,13 @@ const S_JTSK: &str = "+towgs84=572.213,85.334,461.94,4.9732,1.529,5.2484,3.5378"
 /// The mean of the contiguous United States, right to about 10 m. A better one needs a grid file.
 const NAD_27: &str = "+towgs84=-8,160,176";
 
+/// The list lacks this grid.
+const COLOMBIA_NATIONAL_CODE: u32 = 9377;
 const COLOMBIA_NATIONAL: &str =
     "+proj=tmerc +lat_0=4 +lon_0=-73 +k=0.9992 +x_0=5000000 +y_0=2000000 +ellps=GRS80 +units=m";
 
 pub fn definition(code: u32) -> Option<String> {
-    if code == 9377 {
+    if code == COLOMBIA_NATIONAL_CODE {
         return Some(COLOMBIA_NATIONAL.into());
     }
     let code = u16::try_from(older_equal(code)).ok()?;

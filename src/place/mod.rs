@@ -11,9 +11,9 @@ mod ground;
 mod land;
 pub mod map;
 pub mod polygon;
-mod raster;
 mod roads;
 mod site;
+mod top_view;
 mod town;
 
 pub use chunks::Chunks;

@@ -3,7 +3,7 @@
 use super::ground::Relief;
 use super::map::{Rectangle, Road, RoadKind};
 use super::polygon::share_nearest;
-use super::raster::lifted;
+use super::top_view::lifted;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};

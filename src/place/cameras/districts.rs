@@ -1,7 +1,7 @@
 //! Finds where a place is built up, by the area of its walls.
 
 use crate::place::ground::GROUND_MESH_NAME;
-use crate::place::raster::{Face, faces, square_of, squares_around};
+use crate::place::top_view::{Face, faces, square_of, squares_around};
 use crate::scene::{Bounds, Instance, Scene, Shader};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rayon::prelude::*;

@@ -4,7 +4,7 @@ mod districts;
 mod street;
 
 use super::ground::Ground;
-use super::raster::lifted;
+use super::top_view::lifted;
 use crate::scene::{Bounds, Camera, Scene};
 use districts::Districts;
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};

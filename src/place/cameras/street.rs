@@ -1,7 +1,7 @@
 //! Finds a spot on the ground with a long view between buildings.
 
 use crate::place::map::Rectangle;
-use crate::place::raster::{faces_near, lifted, square_of, squares_around};
+use crate::place::top_view::{faces_near, lifted, square_of, squares_around};
 use crate::scene::{Camera, Scene};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -62,29 +62,29 @@ struct Sight {
     is_wall: bool,
 }
 
+/// A place to stand and a way to look.
+struct Viewpoint {
+    eye: DVec3,
+    heading: DVec2,
+    score: f64,
+}
+
 /// The town lies within `radius` metres of its `heart`.
 pub fn camera(scene: &Scene, heart: DVec3, radius: f64) -> Camera {
     let reach = ((radius / SQUARE_SIZE) as i64).saturating_add(OUTSKIRTS).min(MAX_REACH);
     let plan = Plan::around(scene, heart.xz(), reach);
-    let spot_reach = reach.min(MAX_SPOT_REACH);
-    let steps = || (-spot_reach..=spot_reach).step_by(SPOT_STEP);
-    let spots = steps().flat_map(|y| steps().map(move |x| plan.middle + I64Vec2::new(x, y)));
-    let mut spots: Vec<I64Vec2> = spots.filter(|&spot| plan.is_clear(spot)).collect();
-    if !plan.squares.iter().any(|square| square.has_building) {
-        spots.sort_by_key(|&spot| (spot - plan.middle).length_squared());
-        spots.truncate(1);
-    }
-    if spots.iter().any(|&spot| plan.is_street(center_of(spot))) {
-        spots.retain(|&spot| plan.is_street(center_of(spot)));
-    }
-    let max_spots = spot_reach as usize * SPOTS_PER_REACH;
-    let spots: Vec<I64Vec2> = spots.iter().step_by(spots.len().div_ceil(max_spots).max(1)).copied().collect();
-    let views: Vec<_> = spots.into_par_iter().filter_map(|spot| plan.best_view(spot)).collect();
-    let best = views.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    let over_all = plan.at(plan.middle).map_or(heart.y, |square| square.top.max(heart.y)) + EYE_HEIGHT;
-    let (eye, heading) =
-        best.map_or((heart.with_y(over_all), DVec2::NEG_Y), |(_, eye, heading)| (eye, heading));
+    let spots = plan.spots_to_try();
+    let views: Vec<Viewpoint> = spots.into_par_iter().filter_map(|spot| plan.best_view(spot)).collect();
+    let over_the_heart = || {
+        let top = plan.at(plan.middle).map_or(heart.y, |square| square.top.max(heart.y));
+        Viewpoint { eye: heart.with_y(top + EYE_HEIGHT), heading: DVec2::NEG_Y, score: 0.0 }
+    };
+    let Viewpoint { eye, heading, .. } = best_of(views).unwrap_or_else(over_the_heart);
     Camera::named("street", eye, eye + lifted(heading, TILT), FOV)
+}
+
+fn best_of(views: impl IntoIterator<Item = Viewpoint>) -> Option<Viewpoint> {
+    views.into_iter().max_by(|a, b| a.score.total_cmp(&b.score))
 }
 
 fn center_of(square: I64Vec2) -> DVec2 {
@@ -142,25 +142,39 @@ impl Plan {
         squares_around(spot, 1).all(|key| self.at(key).is_some_and(is_open))
     }
 
-    /// Its score, its eye and its heading.
-    fn best_view(&self, spot: I64Vec2) -> Option<(f64, DVec3, DVec2)> {
+    /// Open ground, in streets if there are any. Without buildings, only the spot nearest to the middle.
+    fn spots_to_try(&self) -> Vec<I64Vec2> {
+        let reach = self.reach.min(MAX_SPOT_REACH);
+        let steps = || (-reach..=reach).step_by(SPOT_STEP);
+        let grid = steps().flat_map(|y| steps().map(move |x| self.middle + I64Vec2::new(x, y)));
+        let mut spots: Vec<I64Vec2> = grid.filter(|&spot| self.is_clear(spot)).collect();
+        if !self.squares.iter().any(|square| square.has_building) {
+            spots.sort_by_key(|&spot| (spot - self.middle).length_squared());
+            spots.truncate(1);
+        }
+        if spots.iter().any(|&spot| self.is_street(center_of(spot))) {
+            spots.retain(|&spot| self.is_street(center_of(spot)));
+        }
+        let max_spots = reach as usize * SPOTS_PER_REACH;
+        let stride = spots.len().div_ceil(max_spots).max(1);
+        spots.into_iter().step_by(stride).collect()
+    }
+
+    fn best_view(&self, spot: I64Vec2) -> Option<Viewpoint> {
         let eye = lifted(center_of(spot), self.at(spot)?.top + EYE_HEIGHT);
         let sights: [Sight; DIRECTIONS] = std::array::from_fn(|number| self.look(eye, direction(number)));
-        let score = |heading: usize| {
-            let sight = |offset: usize| sights[(heading + DIRECTIONS - HALF_VIEW + offset) % DIRECTIONS];
-            let walls = (0..=2 * HALF_VIEW).map(|offset| sight(offset).worth()).sum::<f64>()
-                / (2 * HALF_VIEW + 1) as f64;
-            let depth =
-                (HALF_VIEW - 1..=HALF_VIEW + 1).map(|offset| sight(offset).distance).fold(f64::MAX, f64::min);
-            let on_street = IN_STREET.iter().map(|&point| eye.xz() + direction(heading).rotate(point.into()));
-            let street_share =
-                on_street.filter(|&point| self.is_street(point)).count() as f64 / IN_STREET.len() as f64;
-            let depth_worth = DEPTH_WEIGHT * (depth / BEST_DEPTH).min(1.0);
-            walls * (1.0 + depth_worth) * (1.0 + STREET_BONUS * street_share)
-        };
-        let (score, heading) =
-            (0..DIRECTIONS).map(|heading| (score(heading), heading)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((score, eye, direction(heading)))
+        best_of((0..DIRECTIONS).map(|number| {
+            let heading = direction(number);
+            let street_bonus = STREET_BONUS * self.street_share(eye.xz(), heading);
+            Viewpoint { eye, heading, score: worth_of_picture(&sights, number) * (1.0 + street_bonus) }
+        }))
+    }
+
+    /// How much of the way ahead is a wide street, from 0 to 1.
+    fn street_share(&self, from: DVec2, heading: DVec2) -> f64 {
+        let ahead = IN_STREET.iter().map(|&point| from + heading.rotate(point.into()));
+        let in_street = ahead.filter(|&point| self.is_street(point)).count();
+        in_street as f64 / IN_STREET.len() as f64
     }
 
     fn look(&self, eye: DVec3, direction: DVec2) -> Sight {
@@ -172,6 +186,17 @@ impl Plan {
         });
         hits.next().unwrap_or(Sight { distance: SIGHT as f64 * SQUARE_SIZE, is_wall: false })
     }
+}
+
+/// That of the walls around the direction `heading`, and more if one sees far straight ahead.
+fn worth_of_picture(sights: &[Sight; DIRECTIONS], heading: usize) -> f64 {
+    const COLUMNS: usize = 2 * HALF_VIEW + 1;
+    let leftmost = heading + DIRECTIONS - HALF_VIEW;
+    let sight = |column: usize| sights[(leftmost + column) % DIRECTIONS];
+    let walls = (0..COLUMNS).map(|column| sight(column).worth()).sum::<f64>() / COLUMNS as f64;
+    let middle_columns = HALF_VIEW - 1..=HALF_VIEW + 1;
+    let depth = middle_columns.map(|column| sight(column).distance).fold(f64::MAX, f64::min);
+    walls * (1.0 + DEPTH_WEIGHT * (depth / BEST_DEPTH).min(1.0))
 }
 
 impl Sight {

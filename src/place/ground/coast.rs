@@ -17,26 +17,7 @@ const BAY_STEPS: u32 = 10;
 pub fn completed(pieces: &[Vec<DVec2>], core: Rectangle, reach: f64) -> Vec<Vec<DVec2>> {
     let (mut lines, mut open): (Vec<_>, Vec<_>) =
         pieces.iter().cloned().partition(|line| line.first() == line.last());
-    let max_gap = if open.len() <= MAX_JOINED_PIECES {
-        MAX_GAP.min(MAX_GAP_SHARE * core.size().max_element())
-    } else {
-        0.0
-    };
-    let mut gaps = Vec::new();
-    for (before, line) in open.iter().enumerate().take(MAX_JOINED_PIECES) {
-        let lengths = open.iter().map(|next| line[line.len() - 1].distance(next[0])).enumerate();
-        gaps.extend(
-            lengths.filter(|(_, length)| *length <= max_gap).map(|(after, length)| (length, before, after)),
-        );
-    }
-    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut next = vec![None; open.len()];
-    let mut has_previous = vec![false; open.len()];
-    for (_, before, after) in gaps {
-        if next[before].is_none() && !has_previous[after] {
-            (next[before], has_previous[after]) = (Some(after), true);
-        }
-    }
+    let Links { mut next, has_previous } = Links::across_gaps(&open, core);
 
     // Once the chains with a start are taken, only loops are left.
     let mut firsts: Vec<usize> = (0..open.len()).collect();
@@ -59,6 +40,51 @@ pub fn completed(pieces: &[Vec<DVec2>], core: Rectangle, reach: f64) -> Vec<Vec<
         lines.extend((line.len() >= 2).then_some(line));
     }
     lines
+}
+
+/// Which piece of the coast follows which.
+struct Links {
+    next: Vec<Option<usize>>,
+    has_previous: Vec<bool>,
+}
+
+impl Links {
+    /// Links the end of each piece to the start of one, the shortest gaps first.
+    fn across_gaps(pieces: &[Vec<DVec2>], core: Rectangle) -> Self {
+        let max_gap = if pieces.len() <= MAX_JOINED_PIECES {
+            MAX_GAP.min(MAX_GAP_SHARE * core.size().max_element())
+        } else {
+            0.0
+        };
+        let mut gaps = Vec::new();
+        for (before, piece) in pieces.iter().enumerate().take(MAX_JOINED_PIECES) {
+            let end = piece[piece.len() - 1];
+            for (after, other) in pieces.iter().enumerate() {
+                let length = end.distance(other[0]);
+                if length <= max_gap {
+                    gaps.push(Gap { length, before, after });
+                }
+            }
+        }
+        gaps.sort_by(|a, b| a.length.total_cmp(&b.length));
+
+        let mut next = vec![None; pieces.len()];
+        let mut has_previous = vec![false; pieces.len()];
+        for Gap { before, after, .. } in gaps {
+            if next[before].is_none() && !has_previous[after] {
+                next[before] = Some(after);
+                has_previous[after] = true;
+            }
+        }
+        Self { next, has_previous }
+    }
+}
+
+/// From the end of the piece `before` to the start of the piece `after`.
+struct Gap {
+    length: f64,
+    before: usize,
+    after: usize,
 }
 
 /// The points between the ends of a gap. Where the coast has left the map, they round off a bay beyond it.

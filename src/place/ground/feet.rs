@@ -2,7 +2,7 @@
 
 use super::{from_spade, to_spade};
 use crate::place::map::Rectangle;
-use crate::place::raster::{faces_near, squares_around};
+use crate::place::top_view::{faces_near, squares_around};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;

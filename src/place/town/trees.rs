@@ -8,7 +8,7 @@ use crate::city::random::Random;
 use crate::place::border::Border;
 use crate::place::ground::{Cover, Ground};
 use crate::place::map::{Green, GreenKind, Leaves, Map, Rectangle, Tree};
-use crate::place::raster::{lifted, square_of};
+use crate::place::top_view::{lifted, square_of};
 use crate::scene::{Mesh, Scene};
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;

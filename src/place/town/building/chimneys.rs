@@ -10,6 +10,9 @@ use crate::place::map::RoofShape;
 use crate::scene::{Instance, Mesh};
 use glam::{Vec2, Vec3, vec3};
 
+/// Indices into [`meshes`].
+const CHIMNEY: u32 = 0;
+const HOUSING: u32 = 1;
 const SOOTY_BRICK: u32 = 0x6E5048;
 /// In square metres: a roof has about one for each so much, on faces of at least that size.
 const AREA_PER_CHIMNEY: f32 = 85.0;
@@ -23,21 +26,24 @@ const MIN_PLUMPNESS: f32 = 0.07;
 
 /// A chimney, and then a housing. Each reaches down into the roof.
 pub fn meshes() -> [Mesh; 2] {
-    let boxes = [
-        ("chimney", SOOTY_BRICK, Vec2::new(0.5, 0.32), 1.35),
-        ("lift housing", STONE, Vec2::new(1.7, 1.3), 2.1),
-    ];
-    boxes.map(|(name, color, half, height)| {
-        let mut builder = Builder::new(0);
-        builder.loft(Substance::Wall.painted(color), half, &[(0.0, -0.7), (0.0, height)]);
-        builder.loft(
-            Substance::Roof.painted(SLATE),
-            half,
-            &[(0.0, height), (0.08, height), (0.08, height + 0.12)],
-        );
-        builder.face(Substance::Roof.painted(SLATE), &level_ring(half + 0.08, height + 0.12));
-        builder.finish(name)
-    })
+    [
+        capped_box("chimney", SOOTY_BRICK, Vec2::new(0.5, 0.32), 1.35),
+        capped_box("lift housing", STONE, Vec2::new(1.7, 1.3), 2.1),
+    ]
+}
+
+fn capped_box(name: &str, color: u32, half_size: Vec2, height: f32) -> Mesh {
+    // In metres.
+    const DEPTH_IN_ROOF: f32 = 0.7;
+    const CAP_OVERHANG: f32 = 0.08;
+    const CAP_THICKNESS: f32 = 0.12;
+    let top = height + CAP_THICKNESS;
+    let slate = Substance::Roof.painted(SLATE);
+    let mut builder = Builder::new(0);
+    builder.loft(Substance::Wall.painted(color), half_size, &[(0.0, -DEPTH_IN_ROOF), (0.0, height)]);
+    builder.loft(slate, half_size, &[(0.0, height), (CAP_OVERHANG, height), (CAP_OVERHANG, top)]);
+    builder.face(slate, &level_ring(half_size + CAP_OVERHANG, top));
+    builder.finish(name)
 }
 
 /// Instances of [`meshes`], relative to the building.
@@ -45,10 +51,10 @@ pub fn on_roof(shell: &Shell, design: &Design) -> Vec<Instance> {
     let is_home = matches!(design.facade, Some(Facade::House | Facade::Flats | Facade::Shops));
     let (mesh, area_for_each, min_area, toward_ridge) = match design.shape {
         RoofShape::Flat if is_home || design.facade == Some(Facade::Office) => {
-            (1, AREA_PER_HOUSING, MIN_FLAT_FACE, 0.0)
+            (HOUSING, AREA_PER_HOUSING, MIN_FLAT_FACE, 0.0)
         }
         RoofShape::Gabled | RoofShape::Hipped | RoofShape::Mansard if is_home => {
-            (0, AREA_PER_CHIMNEY, MIN_PITCHED_FACE, TOWARD_RIDGE)
+            (CHIMNEY, AREA_PER_CHIMNEY, MIN_PITCHED_FACE, TOWARD_RIDGE)
         }
         _ => return Vec::new(),
     };

@@ -17,7 +17,7 @@ use crate::place::chunks::Chunks;
 use crate::place::ground::Ground;
 use crate::place::map::Map;
 use crate::place::polygon::Polygon;
-use crate::place::raster::lifted;
+use crate::place::top_view::lifted;
 use crate::scene::{Instance, Primitive, Scene};
 use design::{Design, Plot};
 use facades::{Facade, add_facade_materials};

@@ -7,7 +7,7 @@ use super::skeleton::Skeleton;
 use crate::city::models::Substance;
 use crate::place::map::RoofShape;
 use crate::place::polygon::{Polygon, Ring, corners_of, edges_of, signed_area};
-use crate::place::raster::lifted;
+use crate::place::top_view::lifted;
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 /// These are metres. Lower roofs are flat, and lower gables are left out.

@@ -1,7 +1,7 @@
 //! A building's triangles, by material. They have no normals, so they are shaded flat and can share corners.
 
 use crate::place::polygon::{Ring, triangulate};
-use crate::place::raster::lifted;
+use crate::place::top_view::lifted;
 use crate::scene::Primitive;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 

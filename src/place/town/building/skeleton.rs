@@ -5,7 +5,7 @@
 
 use crate::city::random::Random;
 use crate::place::polygon::{Polygon, Ring, mitre, signed_area};
-use crate::place::raster::lifted;
+use crate::place::top_view::lifted;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// The time grows with the cube of this.
