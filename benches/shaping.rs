@@ -40,49 +40,69 @@ fn main() -> Result<()> {
     println!("{}\nMean ms a frame, from {}", gpu.info().name, names.join(", "));
 
     for count in ZONE_COUNTS {
-        let side = (f64::from(count) * AREA_PER_ZONE).sqrt();
-        let mut scene = city.clone();
-        scene.zones = (0..count).map(|number| zone(number, side)).collect();
-        scene.tracks = (0..count).map(|number| track(number, side)).collect();
-        let started = Instant::now();
-        let mut renderer = Renderer::new(&gpu, scene, RenderOptions::default())?;
-        renderer.draw(&cameras[0], 0.0)?;
-        let load = started.elapsed().as_secs_f64();
-        print!("{count:>6} zones, {:>4} km of tracks:", count / 10);
-        for camera in &cameras {
-            let plan = Plan { frames: Some(frames), ..Plan::default() };
-            let run = measure(&mut renderer, &Route::Steady(camera.clone()), &plan)?.summary();
-            print!(" {:7.3}", run.frame_ms.mean);
-        }
-        println!(", loaded in {load:.2} s");
+        time_zones(&gpu, &city, &cameras, frames, count)?;
     }
+    time_presses(&gpu, &city, &cameras, frames, 0, 0.0)?;
+    for side in CROWD_SIDES {
+        time_presses(&gpu, &city, &cameras, frames, PRESSES_PER_FRAME, side)?;
+    }
+    Ok(())
+}
 
-    for (presses, side) in [(0, 0.0)].into_iter().chain(CROWD_SIDES.map(|side| (PRESSES_PER_FRAME, side))) {
-        let mut renderer = Renderer::new(&gpu, city.clone(), RenderOptions::default())?;
-        let sole = renderer.world_mut().add_mesh(sole())?;
-        let sole = renderer.world().index_of(sole)?;
-        print!("{presses:>6} presses within {side:>3} m:     ");
-        let walkers: Vec<_> = (0..presses).map(|number| walker(number, side)).collect();
-        for camera in &cameras {
-            let mut times = Vec::new();
-            for frame in 0..2 * frames {
-                let started = Instant::now();
-                for start in &walkers {
-                    let scene_from_mesh =
-                        *start * Affine3::from_translation(Vec3::X * WALKING_SPEED * frame as f32);
-                    renderer.world_mut().press_snow(Instance { scene_from_mesh, mesh: sole })?;
-                }
-                renderer.draw(camera, f64::from(frame) / 60.0)?;
-                times.push(started.elapsed().as_secs_f64() * 1000.0);
-            }
-            let after_warm_up = Stat::of(times.split_off(frames as usize)).unwrap_or_default();
-            let reports = renderer.take_reports();
-            let on_gpu = reports.iter().rev().take(frames as usize).filter_map(|report| report.gpu.as_ref());
-            let on_gpu = Stat::of(on_gpu.map(|times| times.total_ms)).unwrap_or_default();
-            print!(" {:7.3} ({:.3} on the GPU)", after_warm_up.mean, on_gpu.mean);
-        }
-        println!();
+/// Prints a row for `count` zones and as many tracks.
+fn time_zones(gpu: &Gpu, city: &Scene, cameras: &[Camera], frames: u32, count: u32) -> Result<()> {
+    let side = (f64::from(count) * AREA_PER_ZONE).sqrt();
+    let mut scene = city.clone();
+    scene.zones = (0..count).map(|number| zone(number, side)).collect();
+    scene.tracks = (0..count).map(|number| track(number, side)).collect();
+    let started = Instant::now();
+    let mut renderer = Renderer::new(gpu, scene, RenderOptions::default())?;
+    renderer.draw(&cameras[0], 0.0)?;
+    let load = started.elapsed().as_secs_f64();
+    let track_km = f64::from(count * STEPS_PER_TRACK) * TRACK_STEP / 1000.0;
+    print!("{count:>6} zones, {track_km:>4} km of tracks:");
+    for camera in cameras {
+        let plan = Plan { frames: Some(frames), ..Plan::default() };
+        let run = measure(&mut renderer, &Route::Steady(camera.clone()), &plan)?.summary();
+        print!(" {:7.3}", run.frame_ms.mean);
     }
+    println!(", loaded in {load:.2} s");
+    Ok(())
+}
+
+/// Prints a row for so many `presses` a frame, in a square of this `side`.
+fn time_presses(
+    gpu: &Gpu,
+    city: &Scene,
+    cameras: &[Camera],
+    frames: u32,
+    presses: u32,
+    side: f64,
+) -> Result<()> {
+    let mut renderer = Renderer::new(gpu, city.clone(), RenderOptions::default())?;
+    let sole = renderer.world_mut().add_mesh(sole())?;
+    let sole = renderer.world().index_of(sole)?;
+    print!("{presses:>6} presses within {side:>3} m:     ");
+    let walkers: Vec<_> = (0..presses).map(|number| walker(number, side)).collect();
+    for camera in cameras {
+        let mut times = Vec::new();
+        for frame in 0..2 * frames {
+            let started = Instant::now();
+            for start in &walkers {
+                let scene_from_mesh =
+                    *start * Affine3::from_translation(Vec3::X * WALKING_SPEED * frame as f32);
+                renderer.world_mut().press_snow(Instance { scene_from_mesh, mesh: sole })?;
+            }
+            renderer.draw(camera, f64::from(frame) / 60.0)?;
+            times.push(started.elapsed().as_secs_f64() * 1000.0);
+        }
+        let after_warm_up = Stat::of(times.split_off(frames as usize)).unwrap_or_default();
+        let reports = renderer.take_reports();
+        let on_gpu = reports.iter().rev().take(frames as usize).filter_map(|report| report.gpu.as_ref());
+        let on_gpu = Stat::of(on_gpu.map(|times| times.total_ms)).unwrap_or_default();
+        print!(" {:7.3} ({:.3} on the GPU)", after_warm_up.mean, on_gpu.mean);
+    }
+    println!();
     Ok(())
 }
 

@@ -10,6 +10,14 @@ const FRAMES: u32 = 16;
 /// The market's pavement, in metres.
 const GROUND: f32 = 0.15;
 const WHEEL_RADIUS: f32 = 0.55;
+const WHEEL_HALF_WIDTH: f32 = 0.06;
+const RIM_CORNERS: u32 = 16;
+/// The x and z of each wheel.
+const HUBS: [[f32; 2]; 4] = [[-0.7, -0.9], [-0.7, 0.9], [0.7, -0.9], [0.7, 0.9]];
+/// The cart drives along an arc, by this many radians.
+const ARC_CENTER: Vec3 = vec3(24.0, GROUND, -16.0);
+const ARC_RADIUS: f32 = 8.0;
+const ARC_ANGLE: f32 = -1.2;
 
 fn main() -> snowcity::Result<()> {
     let options = RenderOptions { size: [480, 270], samples: 2, ..Default::default() };
@@ -37,8 +45,8 @@ fn main() -> snowcity::Result<()> {
 
 /// Along an arc from the quay, as `share` goes from 0 to 1. The cart faces its own -z.
 fn place_at(share: f32) -> Affine3 {
-    let turn = Quat::from_rotation_y(-1.2 * share);
-    Affine3::from_rotation_translation(turn, vec3(24.0, GROUND, -16.0) + turn * Vec3::NEG_X * 8.0)
+    let turn = Quat::from_rotation_y(ARC_ANGLE * share);
+    Affine3::from_rotation_translation(turn, ARC_CENTER + turn * Vec3::NEG_X * ARC_RADIUS)
 }
 
 /// A bed on four wheels, all of them prisms along x.
@@ -46,11 +54,13 @@ fn cart(material: u32) -> Mesh {
     let mut primitive = Primitive { material, ..Primitive::default() };
     let bed = [[0.75, -1.3], [1.25, -1.5], [1.25, 1.5], [0.75, 1.3]];
     add_prism(&mut primitive, [-0.6, 0.6], &bed);
-    for (x, z) in [(-0.7, -0.9), (-0.7, 0.9), (0.7, -0.9), (0.7, 0.9)] {
-        let spokes = (0..16).map(|spoke| (TAU * spoke as f32 / 16.0).sin_cos());
-        let rim: Vec<_> =
-            spokes.map(|(sin, cos)| [WHEEL_RADIUS * (1.0 + cos), z + WHEEL_RADIUS * sin]).collect();
-        add_prism(&mut primitive, [x - 0.06, x + 0.06], &rim);
+    for [x, z] in HUBS {
+        let rim_corner = |corner: u32| {
+            let (sin, cos) = (TAU * corner as f32 / RIM_CORNERS as f32).sin_cos();
+            [WHEEL_RADIUS * (1.0 + cos), z + WHEEL_RADIUS * sin]
+        };
+        let rim: Vec<_> = (0..RIM_CORNERS).map(rim_corner).collect();
+        add_prism(&mut primitive, [x - WHEEL_HALF_WIDTH, x + WHEEL_HALF_WIDTH], &rim);
     }
     Mesh { primitives: vec![primitive], ..Mesh::default() }
 }
