@@ -16,3 +16,5 @@ mod replacing;
 mod signals;
 mod support;
 mod utilities;
+#[cfg(all(feature = "places", feature = "window"))]
+mod walkthroughs;
