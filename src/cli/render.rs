@@ -32,7 +32,7 @@ pub struct Args {
     /// Leave the sky out, and give a PNG alpha
     #[arg(long)]
     transparent: bool,
-    /// Anti-aliasing samples of a `full` image
+    /// Samples of light and anti-aliasing in a `full` image
     #[arg(long, value_name = "N", default_value_t = RenderOptions::default().samples)]
     #[arg(value_parser = values::samples, allow_negative_numbers = true)]
     samples: u32,
