@@ -126,26 +126,35 @@ CapVertex place_cap_vertex(Instance instance, CapPoint point, uint ring_index, f
     return vertex;
 }
 
-CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number, bool knows_weather) {
-    CapFace face = load_cap_face(shape, number >> CAP_PART_BITS);
-    CapPart part = cap_part(face, number & CAP_PART_MASK);
+float cap_corner_height(View view, Instance instance, ShapeRow shape, CapFace face, uint corner, bool knows_weather) {
     float snow_amount = load_material(face.source_flags & TRIANGLE_MATERIAL_MASK).snow;
+    return cap_height(view, instance, load_cap_point(shape, face, corner), snow_amount, knows_weather);
+}
 
-    // A loop keeps one copy of the long function in the shader.
-    vec3 heights = vec3(0);
-    uvec3 waiting = part.exists ? part.corners : uvec3(NONE);
-    [[dont_unroll]] for (; waiting.x != NONE; waiting = uvec3(waiting.yz, NONE)) {
-        CapPoint point = load_cap_point(shape, face, waiting.x);
-        heights = vec3(heights.yz, cap_height(view, instance, point, snow_amount, knows_weather));
-    }
+// One triangle of a face, given the snow's height at each corner of that.
+CapTriangle lift_cap_triangle(Instance instance, ShapeRow shape, CapFace face, uint number, vec3 corner_heights) {
+    CapPart part = cap_part(face, number & CAP_PART_MASK);
+    uvec3 bits = floatBitsToUint(corner_heights);
+    vec3 heights = uintBitsToFloat(
+        uvec3(at_corner(bits, part.corners.x), at_corner(bits, part.corners.y), at_corner(bits, part.corners.z)));
     CapTriangle cap;
     cap.source = face.source;
-    cap.has_body = max_component(heights) > 0.0;
+    cap.has_body = part.exists && max_component(heights) > 0.0;
     cap.vertices[0] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.x), part.rings.x, heights.x);
     cap.vertices[1] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.y), part.rings.y, heights.y);
     cap.vertices[2] = place_cap_vertex(instance, load_cap_point(shape, face, part.corners.z), part.rings.z, heights.z);
     cap.corners = mat3(cap.vertices[0].position, cap.vertices[1].position, cap.vertices[2].position);
     return cap;
+}
+
+CapTriangle fetch_cap_triangle(View view, Instance instance, ShapeRow shape, uint number, bool knows_weather) {
+    CapFace face = load_cap_face(shape, number >> CAP_PART_BITS);
+    // A loop keeps one copy of the long function in the shader.
+    vec3 heights = vec3(0);
+    [[dont_unroll]] for (uint corner = 0; corner < 3; corner++) {
+        heights = vec3(heights.yz, cap_corner_height(view, instance, shape, face, corner, knows_weather));
+    }
+    return lift_cap_triangle(instance, shape, face, number, heights);
 }
 
 #endif

@@ -12,14 +12,17 @@ const uint FOOT_RING = 3;
 
 const uint CAP_PART_MASK = (1u << CAP_PART_BITS) - 1;
 
-// `faces` is that of a cluster. It gives each face as many triangles as the one with the most.
-uint cap_triangle_count(uint faces) { return run_in(faces >> CAP_PART_BITS).count * (faces & CAP_PART_MASK); }
+// `faces` is that of a cluster.
+Run cap_faces_of(uint faces) { return run_in(faces >> CAP_PART_BITS); }
+
+// A cluster gives each face as many triangles as the one with the most.
+uint cap_triangle_count(uint faces) { return cap_faces_of(faces).count * (faces & CAP_PART_MASK); }
 
 uint cap_triangle_number(uint faces, uint index) {
     uint per_face = faces & CAP_PART_MASK;
     // lavapipe divides integers a thread at a time.
     uint face = uint((float(index) + 0.5) / float(per_face));
-    return (run_in(faces >> CAP_PART_BITS).first + face) << CAP_PART_BITS | index - face * per_face;
+    return (cap_faces_of(faces).first + face) << CAP_PART_BITS | index - face * per_face;
 }
 
 struct CapFace {

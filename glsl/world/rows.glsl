@@ -92,8 +92,9 @@ const uint CLUSTER_SOLID = 0;
 const uint CLUSTER_SEE_THROUGH = 1;
 const uint CLUSTER_SNOW_CAP = 2;
 // These are not in the table, but made from the blanket's blocks.
-const uint CLUSTER_BLANKET = 3;
-const uint CLUSTER_KINDS = 4;
+const uint CLUSTER_SHEETS = 3;
+const uint CLUSTER_PATCHES = 4;
+const uint CLUSTER_KINDS = 5;
 
 // A run is the number of its first triangle, above so many bits for how many more follow it.
 const uint RUN_COUNT_BITS = 6;

@@ -4,7 +4,8 @@
 #include "passes/raster/culling.glsl"
 #include "snow/blanket/triangles.glsl"
 
-const uint QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_BLANKET;
+const uint SHEET_QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_SHEETS;
+const uint PATCH_QUEUE = FIRST_CLUSTER_QUEUE + CLUSTER_PATCHES;
 
 Box box_of_block(View view, BlanketTileRow tile, uint block, BlockSummary summary) {
     const float MAX_BULGE = 0.4;
@@ -25,10 +26,11 @@ void enqueue_block(uint work, BlockSummary summary, uint form) {
     uint patch_count = counts.x + counts.y + counts.z + counts.w;
     uint sheet_count = bitCount(summary.sheets);
     uint per_entry = CLUSTER_TRIANGLES >> triangle_count_bits(form);
-    uint next = reserve_together(QUEUE, uint(sheet_count > 0) + divide_rounding_up(patch_count, per_entry), 1);
-    if (sheet_count > 0) write_entry(QUEUE, next++, uvec2(work, pack_run(PieceRun(SHEET, 0, sheet_count))));
+    enqueue_together(SHEET_QUEUE, sheet_count > 0, uvec2(work, pack_run(PieceRun(SHEET, 0, sheet_count))), 1);
+    uint next = reserve_together(PATCH_QUEUE, divide_rounding_up(patch_count, per_entry), 1);
     for (uint first = 0; first < patch_count; first += per_entry) {
-        write_entry(QUEUE, next++, uvec2(work, pack_run(PieceRun(form, first, min(patch_count - first, per_entry)))));
+        PieceRun run = PieceRun(form, first, min(patch_count - first, per_entry));
+        write_entry(PATCH_QUEUE, next++, uvec2(work, pack_run(run)));
     }
     tally(FIRST_CLUSTER_QUEUE, sheet_count * triangle_count_of(SHEET) + patch_count * triangle_count_of(form));
 }

@@ -8,8 +8,9 @@
 #include "snow/cap.glsl"
 #include "world/cut_out.glsl"
 
-const bool IS_BLANKET = CLUSTER_KIND == CLUSTER_BLANKET;
-const bool IS_SNOW = IS_BLANKET || CLUSTER_KIND == CLUSTER_SNOW_CAP;
+const bool IS_BLANKET = CLUSTER_KIND == CLUSTER_SHEETS || CLUSTER_KIND == CLUSTER_PATCHES;
+const bool IS_CAP = CLUSTER_KIND == CLUSTER_SNOW_CAP;
+const bool IS_SNOW = IS_BLANKET || IS_CAP;
 const uint LAYER_OF_KIND = IS_SNOW ? SNOW_LAYER : OPAQUE_LAYER;
 
 const float MAX_UPRIGHT_NORMAL_Y = 0.005;
@@ -54,12 +55,12 @@ Word primitive_id(uint slot, uint number) {
 // `cluster` is the second word of an entry in a queue of clusters.
 uint cluster_triangle_count(uint cluster) {
     if (IS_BLANKET) return triangle_count_of(unpack_run(cluster));
-    return CLUSTER_KIND == CLUSTER_SNOW_CAP ? cap_triangle_count(cluster) : run_in(cluster).count;
+    return IS_CAP ? cap_triangle_count(cluster) : run_in(cluster).count;
 }
 
 uint cluster_triangle_number(Owner owner, uint cluster, uint index) {
     if (IS_BLANKET) return number_of(triangle_of_run(owner.summary, unpack_run(cluster), index));
-    return CLUSTER_KIND == CLUSTER_SNOW_CAP ? cap_triangle_number(cluster, index) : run_in(cluster).first + index;
+    return IS_CAP ? cap_triangle_number(cluster, index) : run_in(cluster).first + index;
 }
 
 // Snow casts its shadow with the faces that are turned from the sun. They are few, and cannot shade themselves.
@@ -109,15 +110,18 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     return primitive;
 }
 
+Primitive cap_primitive(Owner owner, CapTriangle cap) {
+    return snow_primitive(cap.corners, is_mirrored(owner.instance), cap.has_body);
+}
+
 Primitive fetch_primitive(View view, Owner owner, uint number) {
     if (IS_BLANKET) {
-        BlanketTriangle triangle = fetch_blanket_triangle(view, owner.tile, owner.block, number);
+        BlanketTriangle triangle;
+        if (CLUSTER_KIND == CLUSTER_SHEETS) triangle = fetch_sheet_triangle(view, owner.tile, owner.block, number);
+        else triangle = fetch_patch_triangle(view, owner.tile, owner.block, number);
         return snow_primitive(drawn_corners(view, owner.tile, triangle), false, triangle.exists && triangle.has_body);
     }
-    if (CLUSTER_KIND == CLUSTER_SNOW_CAP) {
-        CapTriangle cap = fetch_cap_triangle(view, owner.instance, owner.shape, number, true);
-        return snow_primitive(cap.corners, is_mirrored(owner.instance), cap.has_body);
-    }
+    if (IS_CAP) return cap_primitive(owner, fetch_cap_triangle(view, owner.instance, owner.shape, number, true));
     return mesh_primitive(view, owner.instance, owner.shape, number);
 }
 

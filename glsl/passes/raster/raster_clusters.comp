@@ -4,6 +4,7 @@
 #include "passes/raster/tile_writer.glsl"
 #include "passes/raster/fragment.glsl"
 #include "passes/raster/edges.glsl"
+#include "passes/raster/cap_heights.glsl"
 
 // Costlier fragments are worth spreading over several threads sooner.
 const int MAX_SMALL_PIXELS = CLUSTER_KIND == CLUSTER_SEE_THROUGH || MAKES_BLANKET ? 12 : IS_SOFTWARE ? 36 : 64;
@@ -63,12 +64,13 @@ void main() {
     View view = view_at(item.view);
     Owner owner = load_owner(view, item.slot);
     uint triangle_count = cluster_triangle_count(entry.y);
+    if (IS_CAP) find_cap_heights(view, owner, entry.y);
 
     for (uint done = 0; done < triangle_count; done += threads) {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
         uint index = done + THREAD_IN_GROUP % threads;
         uint number = cluster_triangle_number(owner, entry.y, min(index, triangle_count - 1));
-        Primitive primitive = fetch_primitive(view, owner, number);
+        Primitive primitive = IS_CAP ? lift_cap_primitive(owner, entry.y, number) : fetch_primitive(view, owner, number);
         ScreenTriangle screen = project_primitive(view, primitive);
         bool is_drawn = screen.winding != 0 && index < triangle_count;
         bool is_drawn_here = is_small(screen);

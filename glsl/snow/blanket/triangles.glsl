@@ -239,12 +239,16 @@ BlanketTriangle fetch_sheet_triangle(View view, BlanketTileRow tile, uint block,
     return sheet_triangle(view, tile, corner_at(tile.slot, node_of_block(block, wanted.piece)), wanted.index == 1);
 }
 
-// The same for any triangle.
-BlanketTriangle fetch_blanket_triangle(View view, BlanketTileRow tile, uint block, uint number) {
+BlanketTriangle fetch_patch_triangle(View view, BlanketTileRow tile, uint block, uint number) {
     PieceTriangle wanted = triangle_numbered(number);
-    if (wanted.form == SHEET) return fetch_sheet_triangle(view, tile, block, number);
     Corner first = corner_at(tile.slot, node_of_block(block, wanted.piece % BLOCK_NODES));
     return patch_triangle(view, tile, first, wanted.piece / BLOCK_NODES, wanted.form, wanted.index);
+}
+
+// For a triangle of either kind.
+BlanketTriangle fetch_blanket_triangle(View view, BlanketTileRow tile, uint block, uint number) {
+    if (triangle_numbered(number).form == SHEET) return fetch_sheet_triangle(view, tile, block, number);
+    return fetch_patch_triangle(view, tile, block, number);
 }
 
 // The corners as they are drawn. Far away, the snow sinks into its support and leaves only its colour.

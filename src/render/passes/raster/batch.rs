@@ -120,7 +120,8 @@ impl Batch<'_> {
         let kinds = [
             (self.round.target != Target::BlendedLayers, labels.raster, glsl::CLUSTER_SOLID),
             (has_see_through, labels.raster, glsl::CLUSTER_SEE_THROUGH),
-            (self.has_blanket(), labels.snow, glsl::CLUSTER_BLANKET),
+            (self.has_blanket(), labels.snow, glsl::CLUSTER_SHEETS),
+            (self.has_blanket(), labels.snow, glsl::CLUSTER_PATCHES),
             (self.has_snow(), labels.snow, glsl::CLUSTER_SNOW_CAP),
         ];
         kinds.into_iter().filter(|&(is_drawn, ..)| is_drawn).map(|(_, label, kind)| (label, kind))

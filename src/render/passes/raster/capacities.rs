@@ -42,7 +42,11 @@ impl Capacities {
         let of_kind = |kind, of_meshes, of_snow| match kind {
             glsl::CLUSTER_SOLID => of_meshes,
             glsl::CLUSTER_SEE_THROUGH if frame.has_see_through_clusters() => of_meshes,
-            glsl::CLUSTER_BLANKET | glsl::CLUSTER_SNOW_CAP if frame.has_natural_snow() => of_snow,
+            glsl::CLUSTER_SHEETS | glsl::CLUSTER_PATCHES | glsl::CLUSTER_SNOW_CAP
+                if frame.has_natural_snow() =>
+            {
+                of_snow
+            }
             _ => UNUSED_ENTRIES,
         };
         let capacity = |queue| match queue {
