@@ -80,6 +80,13 @@ impl Viewpoint {
         self.pixel_size.min_element() * outside.max(DVec3::ZERO).length()
     }
 
+    /// No pixel that shows a point of `bounds` is smaller. At one distance, those in a corner are the smallest.
+    pub fn min_pixel_size_on(&self, bounds: &Bounds) -> f64 {
+        let farthest_aside = self.center.abs().max((self.size.as_dvec2() - self.center).abs());
+        let longest_ray = self.through(self.center + farthest_aside).length();
+        self.pixel_size_near(bounds) / if self.is_orthographic() { 1.0 } else { longest_ray }
+    }
+
     /// The depth at the eye; in perspective, one metre ahead.
     fn depth_at_eye(&self) -> f64 {
         match self.depth {

@@ -25,6 +25,8 @@ uvec2 pack_mirror(Mirror mirror) {
     return uvec2(pack_direction(mirror.direction), packUnorm4x8(roots));
 }
 
+bool wants_reflection(uvec2 packed_mirror) { return packed_mirror.y != 0; }
+
 Mirror unpack_mirror(uvec2 words) {
     vec4 roots = unpackUnorm4x8(words.y);
     return Mirror(normalize(unpack_direction(words.x)), roots.rgb * roots.rgb, roots.a * roots.a);

@@ -1,19 +1,12 @@
-// Adds the town's mirror image to water, ice, glass and wet streets. The pixels of a small square share one ray.
+// Adds the town's mirror image to water, ice, glass and wet streets. A thread takes a queued pixel's ray.
 #version 460
 #include "common/workgroup.glsl"
 #include "light/lamps.glsl"
 #include "light/radiance.glsl"
 #include "light/shadows.glsl"
-#include "passes/reflections/mirror.glsl"
+#include "passes/reflections/squares.glsl"
 #include "passes/visibility/buffer.glsl"
 #include "rays/surface.glsl"
-
-// shared with Rust
-layout(push_constant) uniform ReflectionConstants {
-    int square_side; // in pixels
-    int ray_steps;
-} reflection;
-// end of shared
 
 layout(set = PASS_SET, rgba16f) uniform restrict image2DArray radiance_image;
 
@@ -48,22 +41,14 @@ vec3 mirrored_light(ivec2 pixel, Mirror mirror) {
 }
 
 void main() {
-    int side = reflection.square_side;
-    int count = side * side;
-    ivec2 corner = thread_pixel() * side;
-    // The pixels take turns at sending the ray, so anti-aliasing recovers some of the detail.
-    ivec2 sender = ivec2(-1);
-    for (int i = 0; i < count && sender.x < 0; i++) {
-        int place = (i + int(frame.sample_index & 0xFFu)) % count;
-        ivec2 pixel = corner + ivec2(place % side, place / side);
-        if (is_in_picture(pixel) && mirrors[mirror_index(pixel)].y != 0) sender = pixel;
-    }
-    if (sender.x < 0) return;
+    if (thread_index() >= queue_length(SENDER_QUEUE)) return;
+    ivec2 sender = ivec2(queue_entry(SENDER_QUEUE, thread_index()));
     vec3 light = mirrored_light(sender, unpack_mirror(mirrors[mirror_index(sender)]));
     light = mix(light, vec3(0), is_nan(light));
 
-    for (int place = 0; place < count; place++) {
-        ivec2 pixel = corner + ivec2(place % side, place / side);
+    ivec2 square = sender / reflection.square_side;
+    for (int place = 0; place < reflection.square_side * reflection.square_side; place++) {
+        ivec2 pixel = pixel_in_square(square, place);
         if (!is_in_picture(pixel)) continue;
         vec4 radiance = imageLoad(radiance_image, ivec3(pixel, LIT_LAYER));
         radiance.rgb += light * unpack_mirror(mirrors[mirror_index(pixel)]).share;

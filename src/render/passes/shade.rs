@@ -140,8 +140,7 @@ impl ShadePass {
                 }
             }
             if blended_layer.is_none() {
-                late_jobs.extend(self.reflections.rays(frame, &bindings));
-                recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_jobs));
+                self.reflections.record(frame, recorder, &bindings, std::mem::take(&mut late_jobs))?;
             }
         }
         if let Some(queues) = queues {

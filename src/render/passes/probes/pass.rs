@@ -129,7 +129,7 @@ impl ProbePass {
         ]);
         let inputs = bindings.clone().and(&visibility.bindings).and(&maps.bindings).and(&sky.bindings);
         let mut late_jobs = Vec::new();
-        if frame.has_probes() {
+        if places_probes(frame) {
             let gathered = self.gathered.get(recorder, size)?;
             let (surfaces, placed) = self.place(frame, recorder, &inputs, &gathered)?;
             bindings = bindings.with("probe_surfaces", &surfaces);
@@ -186,7 +186,7 @@ impl ProbePass {
 
     /// The faster the light changes, the fewer.
     fn frames_in_mean(&mut self, frame: &FrameInfo) -> f32 {
-        let keeps_history = frame.sample == Sample::InMotion && frame.has_probes();
+        let keeps_history = frame.sample == Sample::InMotion && places_probes(frame);
         let now = Lighting {
             daylight: frame.daylight,
             has_lamp_shadows: frame.has_lamp_shadows(),
@@ -258,6 +258,10 @@ impl ProbePass {
         }
         Ok(filtered)
     }
+}
+
+fn places_probes(frame: &FrameInfo) -> bool {
+    frame.has_probes() && RayBudget::of(frame).sends_any(frame)
 }
 
 /// Roughly, as a share of the light.

@@ -1,0 +1,28 @@
+// The pixels of a small square share one ray. A queue lists the pixels that send those.
+#ifndef REFLECTION_SQUARES_GLSL
+#define REFLECTION_SQUARES_GLSL
+
+#include "common/queues.glsl"
+#include "passes/reflections/mirror.glsl"
+
+// shared with Rust
+layout(push_constant) uniform ReflectionConstants {
+    int square_side; // in pixels
+    int ray_steps;
+    int first_row; // of the squares in this band of the picture
+    uint queue_head;
+} reflection;
+// end of shared
+
+const uint SENDER_QUEUE = 0;
+
+uint first_queue_head() { return reflection.queue_head; }
+
+// Counted along its rows.
+ivec2 pixel_in_square(ivec2 square, int place) {
+    // A GPU divides floats much faster than integers.
+    int row = int((float(place) + 0.5) / float(reflection.square_side));
+    return square * reflection.square_side + ivec2(place - row * reflection.square_side, row);
+}
+
+#endif
