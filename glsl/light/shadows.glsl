@@ -3,7 +3,7 @@
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 
-#include "passes/depth_maps/cascades.glsl"
+#include "passes/depth_maps/pages.glsl"
 
 layout(set = PASS_SET) uniform usampler2DArray sun_maps;
 
@@ -45,14 +45,19 @@ float percentage_closer_filter(MapPoint point, float radius, int taps, vec2 jitt
     return lit / float(taps);
 }
 
+// How many texels from its edge a cascade gives way. A `jitter` from 0 to 1 blends it into the next.
+float sun_cascade_margin(float jitter) {
+    const float FILTER_TEXELS = MAX_PENUMBRA + 4.0;
+    // Of a layer's side.
+    const float BLEND_SHARE = 0.025;
+    return FILTER_TEXELS + BLEND_SHARE * jitter / depth_maps.per_side;
+}
+
 // The share of the sun that is seen. It is looked up so many texels toward the eye, but no more than halfway.
 float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixel_size, vec2 jitter) {
-    // A jittered margin, up to this share of the side, blends each cascade into the next.
-    const float BLEND_SHARE = 0.025;
     // In metres. An orthographic camera also sees what lies in its own plane.
     const float MIN_SIGHT = 1e-9;
-    float margin = MAX_PENUMBRA + 4.0 + BLEND_SHARE * jitter.y / depth_maps.per_side;
-    Cascade cascade = find_cascade(SUN_MAP, position, margin);
+    Cascade cascade = find_cascade(SUN_MAP, position, sun_cascade_margin(jitter.y));
 
     // The map and the picture may hold different levels of detail, each off by up to a pixel of its own.
     float normal_bias = 0.9 * cascade.texel_size + 0.4 * pixel_size;
@@ -75,6 +80,7 @@ bool look_up_sun(vec3 position, vec3 normal, float max_texel_size, out float sun
     Cascade cascade = find_cascade(SUN_MAP, position, MAX_PENUMBRA);
     MapPoint point = map_point(cascade, position + normal * cascade.texel_size, normal);
     point.height += 0.4 * point.texel_size;
+    point.is_inside = point.is_inside && is_drawn_at(point);
     sunlit = point.is_inside ? percentage_closer_filter(point, 0.0, 1, vec2(0)) : 1.0;
     return sunlit == 0.0 || (point.is_inside && point.texel_size <= max_texel_size);
 }

@@ -52,6 +52,8 @@ impl Passes {
         all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps)?;
         let blended =
             all.get::<passes::blended::BlendedPass>().record(frame, recorder, &mut raster, &visibility)?;
+        let shadows = all.get::<passes::depth_maps::ShadowPass>();
+        shadows.record(frame, recorder, &mut raster, &maps, &visibility, &blended)?;
         let mut probes =
             all.get::<passes::probes::ProbePass>().record(frame, recorder, &visibility, &maps, &sky)?;
         let flakes = all.get::<passes::flakes::FlakePass>().record(

@@ -39,6 +39,7 @@ mod picking;
 mod portable;
 mod rasterisers;
 mod shaders;
+mod shadow_pages;
 mod shaping_marks;
 mod shaping_support;
 mod shaping_zones;

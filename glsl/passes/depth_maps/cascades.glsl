@@ -32,6 +32,7 @@ layout(set = PASS_SET) uniform DepthMapBlock {
     Cascade cascades[MAP_COUNT * MAX_CASCADES]; // for each map, from the finest to the widest
     uvec4 cascade_counts;
     float per_side; // one over the side of a layer, in texels
+    uint partial_layers; // of the sun's map, a bit for each (pages.glsl)
 } depth_maps;
 // end of shared
 

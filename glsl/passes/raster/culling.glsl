@@ -6,6 +6,7 @@
 #ifndef CULLING_GLSL
 #define CULLING_GLSL
 
+#include "passes/depth_maps/pages.glsl"
 #include "passes/raster/footprint.glsl"
 #include "passes/raster/round.glsl"
 #include "passes/visibility/pyramid.glsl"
@@ -46,6 +47,7 @@ CullResult cull(View view, Box box, bool may_be_early) {
     if (TARGET >= TARGET_BLANKET_BORDERS) box.half_size += view.pixel_size;
     Footprint footprint = project_box(view.clip_from_relative, box, view.size);
     bool is_in_view = footprint.is_in_view || this_round.culls_frustum == 0;
+    if (TARGET == TARGET_SUN_MAP) is_in_view = is_in_view && is_read_by_pixels(view, footprint.first, footprint.last);
     if (IS_DEPTH_MAP || this_round.phase == PHASE_ONLY) return CullResult(is_in_view, false, footprint);
 
     // Blended surfaces are drawn once, after both phases.

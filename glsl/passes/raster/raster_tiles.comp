@@ -2,6 +2,7 @@
 #version 460
 #define WRITES_WORDS
 #include "common/workgroup.glsl"
+#include "passes/depth_maps/pages.glsl"
 #include "passes/raster/fragment.glsl"
 #include "passes/raster/edges.glsl"
 
@@ -56,6 +57,7 @@ void main() {
     ivec2 origin = ivec2(queue_entry(QUEUE, first_entry + 1));
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
+    if (TARGET == TARGET_SUN_MAP && !is_read_by_pixels(view, origin, origin + TILE_SIZE - 1)) return;
     Primitive primitive = fetch_primitive(view, load_owner(view, item.slot), entry.y);
     ScreenTriangle screen = project_primitive(view, primitive);
 

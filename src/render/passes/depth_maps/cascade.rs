@@ -13,6 +13,14 @@ const BORDER: f64 = 0.04;
 const SLACK: f64 = 0.05;
 const MIN_TEXEL_SIZE: f64 = 1e-9;
 
+/// Who reads a map. Only pixels can say beforehand which pages they need (`glsl/passes/depth_maps/pages.glsl`).
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Readers {
+    Any,
+    PixelsWhileItFits,
+    PixelsOfThisFrame,
+}
+
 /// What a frame asks of a map.
 #[derive(Clone, Copy)]
 pub(super) struct MapRequest<'a> {
@@ -34,6 +42,7 @@ pub(super) struct MapRequest<'a> {
     pub base_texel_size: Option<f64>,
     /// Whether it is this map's turn to redraw a cascade that is only a little out of date.
     pub may_catch_up: bool,
+    pub readers: Readers,
 }
 
 impl MapRequest<'_> {
@@ -60,6 +69,8 @@ pub(super) struct Cascade {
     snow_height: f64,
     /// The frames for which it has been a little out of date.
     pub stale_frames: Option<u32>,
+    /// Whether it is drawn only where the pixels of one frame need it.
+    pub is_partial: bool,
 }
 
 impl Cascade {
@@ -75,6 +86,7 @@ impl Cascade {
             texel_size,
             snow_height: request.snow_height,
             stale_frames: None,
+            is_partial: false,
         }
     }
 

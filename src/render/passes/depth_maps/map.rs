@@ -1,9 +1,10 @@
 //! Places the cascades of one depth map, and keeps those that still fit from frame to frame.
 
 use super::area::Area;
-use super::cascade::{Cascade, MapRequest};
+use super::cascade::{Cascade, MapRequest, Readers};
 use crate::glsl::MAX_CASCADES;
 use crate::scene::Bounds;
+use glam::DVec3;
 use std::ops::Range;
 
 const LAYERS: usize = MAX_CASCADES as usize;
@@ -26,8 +27,9 @@ struct SliceRun {
 pub(super) struct Map {
     layers: [Option<Cascade>; LAYERS],
     bounds: Bounds,
-    /// Of the last request.
+    /// These two are of the last request.
     snow_height: f64,
+    direction: Option<DVec3>,
 }
 
 impl Map {
@@ -83,7 +85,8 @@ impl Map {
             if lasting_error > MIN_ERROR || cascade.stale_frames.is_some() {
                 cascade.stale_frames = Some(cascade.stale_frames.unwrap_or(0).saturating_add(1));
             }
-            has_dropped |= layer.take_if(|cascade| error > cascade.texel_size).is_some();
+            has_dropped |=
+                layer.take_if(|cascade| cascade.is_partial || error > cascade.texel_size).is_some();
         }
         if let Some((layer, stale_frames)) = self.most_urgent()
             && request.may_catch_up
@@ -111,6 +114,13 @@ impl Map {
 
     /// Gives each run of slices a cascade, and drops the rest. Returns the new ones.
     fn place(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
+        let last_direction = self.direction.replace(request.direction).unwrap_or(request.direction);
+        let error_per_frame = last_direction.distance(request.direction) * request.shadow_length;
+        let serves_one_frame = |cascade: &Cascade| match request.readers {
+            Readers::Any => false,
+            Readers::PixelsWhileItFits => error_per_frame > cascade.texel_size,
+            Readers::PixelsOfThisFrame => true,
+        };
         let mut is_kept = [false; LAYERS];
         let mut missing = Vec::new();
         for run in slice_runs(request) {
@@ -124,6 +134,7 @@ impl Map {
             }
         }
 
+        missing.iter_mut().for_each(|cascade| cascade.is_partial = serves_one_frame(cascade));
         let mut missing = missing.into_iter();
         let mut placed = Vec::new();
         for layer in (0..LAYERS).filter(|&layer| !is_kept[layer]) {

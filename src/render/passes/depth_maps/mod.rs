@@ -5,9 +5,11 @@
 
 mod area;
 mod cascade;
+mod drawing;
 mod map;
 mod pass;
 mod size;
 mod slices;
 
-pub(crate) use pass::{DepthMapPass, DepthMaps};
+pub(crate) use drawing::{DepthMaps, ShadowPass};
+pub(crate) use pass::DepthMapPass;

@@ -1,6 +1,7 @@
-//! Decides which maps a frame needs and what has put them out of date, and draws their new cascades.
+//! Decides which maps a frame needs and what has put them out of date, and places their new cascades.
 
-use super::cascade::MapRequest;
+use super::cascade::{MapRequest, Readers};
+use super::drawing::{DepthMaps, StaleCascades};
 use super::map::{Map, cascade_count};
 use super::size::{KeptSide, MapSize};
 use super::slices::Slices;
@@ -9,8 +10,8 @@ use crate::gpu::{Image, ImageDescription};
 use crate::render::frame_info::{FrameInfo, Sample};
 use crate::render::passes::allowance::Allowance;
 use crate::render::passes::blanket::Blanket;
-use crate::render::passes::raster::{MapClearer, RasterFrame, Round, Target};
-use crate::render::recording::{Bindings, CachedImage, Recorder};
+use crate::render::passes::raster::{MapClearer, RasterFrame, Target};
+use crate::render::recording::{CachedImage, Recorder};
 use crate::render::snow::{is_melting, is_windy};
 use crate::scene::Bounds;
 use crate::{Result, SnowModel};
@@ -31,17 +32,12 @@ const SETTLING_FRAMES: u32 = 10;
 /// Of snow that never rests, the cascades that are fine enough to show it are drawn again this often.
 const RESTLESS_FRAMES: u32 = 32;
 
-/// What later passes read: `depth_maps`, `shelter_maps`, `sun_maps`, and all of the blanket.
-pub(crate) struct DepthMaps {
-    pub bindings: Bindings,
-    pub blanket_tiles: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct DepthMapPass {
     clear: MapClearer,
     shelter_image: CachedImage,
     sun_image: CachedImage,
+    page_marks: CachedImage,
     side: KeptSide,
     maps: [Map; glsl::MAP_COUNT as usize],
     /// Those whose cascades are the shelter image's layers, in that order.
@@ -66,6 +62,7 @@ struct StaleViews {
 }
 
 impl DepthMapPass {
+    /// It draws the shelter at once, since the snow's caps ask for that. The shadows are left to their own pass.
     pub fn record(
         &mut self,
         frame: &FrameInfo,
@@ -75,7 +72,6 @@ impl DepthMapPass {
     ) -> Result<DepthMaps> {
         self.note_changes(frame, blanket);
         let size = self.size(frame);
-        let side = size.side;
         let bounds = rounded_out(frame.world.solid_bounds().grown(frame.snow_block.reach.max_element()));
         let has_shadows = frame.daylight.sun_light != Vec3::ZERO;
         let has_maps = !frame.world.solid_bounds().is_empty() && (frame.has_natural_snow() || has_shadows);
@@ -88,36 +84,32 @@ impl DepthMapPass {
         let sun_image =
             frame.options.is_full().then(|| self.sun_image(recorder, size, &requests)).transpose()?;
 
-        let mut block = glsl::DepthMapBlock { per_side: 1.0 / side as f32, ..Default::default() };
+        let page_marks = sun_image.as_ref().map(|image| self.page_marks(recorder, image)).transpose()?;
+
+        let mut block = glsl::DepthMapBlock { per_side: 1.0 / size.side as f32, ..Default::default() };
         let stale = self.place_cascades(frame, requests, &mut block);
         let bindings = blanket
             .bindings
             .clone()
             .with("depth_maps", recorder.uniform(&block)?)
-            .with_optional("shelter_maps", shelter_image.as_ref());
-
-        // Snow caps ask for their shelter as they cast shadows, so that comes first.
-        let images = [
-            (Target::ShelterMap, c"shelter maps", &shelter_image, stale.shelter),
-            (Target::SunMap, c"shadow maps", &sun_image, stale.sun),
-        ];
-        for (target, label, image, views) in images {
-            let Some(image) = image.as_ref().filter(|_| !views.is_empty()) else { continue };
-            let mut view_block = glsl::CascadeViewBlock::default();
-            view_block.cascade_views[..views.len()].copy_from_slice(&views);
-            let bindings = bindings
-                .clone()
-                .with("depth_map", image)
-                .with("cascade_views", recorder.uniform(&view_block)?);
-            let round = Round::of_maps(target, views.len() as u32, side, bindings).labelled(label);
-            let round = Round { blanket_tiles: blanket.tile_count, ..round };
-            self.clear.record(recorder, &round);
-            raster.draw(frame, recorder, &round)?;
+            .with_optional("shelter_maps", shelter_image.as_ref())
+            .with_optional("sun_maps", sun_image.as_ref())
+            .with_optional("marked_pages", page_marks.as_ref());
+        let stale_in = |image: Option<Arc<Image>>, target, views: Vec<glsl::View>, page_marks| {
+            image.filter(|_| !views.is_empty()).map(|image| StaleCascades {
+                target,
+                image,
+                views,
+                page_marks,
+            })
+        };
+        let page_marks = page_marks.filter(|_| block.partial_layers != 0);
+        let stale_shadows = stale_in(sun_image, Target::SunMap, stale.sun, page_marks);
+        let maps = DepthMaps { bindings, blanket_tiles: blanket.tile_count, stale_shadows };
+        if let Some(shelter) = stale_in(shelter_image, Target::ShelterMap, stale.shelter, None) {
+            shelter.draw(frame, recorder, raster, &self.clear, &maps)?;
         }
-        Ok(DepthMaps {
-            bindings: bindings.with_optional("sun_maps", sun_image.as_ref()),
-            blanket_tiles: blanket.tile_count,
-        })
+        Ok(maps)
     }
 
     fn note_changes(&mut self, frame: &FrameInfo, blanket: &Blanket) {
@@ -208,6 +200,12 @@ impl DepthMapPass {
         self.sun_image.get(recorder.encoder, "sun maps", description)
     }
 
+    fn page_marks(&mut self, recorder: &mut Recorder, sun_image: &Image) -> Result<Arc<Image>> {
+        let of_map = *sun_image.description();
+        let size = of_map.size.map(|side| side >> glsl::PAGE_SIDE_BITS);
+        self.page_marks.get(recorder.encoder, "marked pages", ImageDescription { size, ..of_map })
+    }
+
     /// Fills in `block` with every cascade.
     fn place_cascades(
         &mut self,
@@ -223,6 +221,7 @@ impl DepthMapPass {
             let first_layer = place as u32 * self.shelter_cascades;
             let views = if number == SUN_MAP { &mut stale.sun } else { &mut stale.shelter };
             for (layer, cascade) in map.update(&request) {
+                block.partial_layers |= u32::from(cascade.is_partial) << layer;
                 views.push(
                     cascade
                         .viewpoint(&bounds)
@@ -273,6 +272,7 @@ fn requests<'a>(
         max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
+        readers: Readers::Any,
     };
 
     let mut requests: Vec<_> =
@@ -283,12 +283,22 @@ fn requests<'a>(
             needed_side: size.side.min(MapSize::full(frame.options.size).side),
             max_cascades: MAX_CASCADES,
             base_texel_size: None,
+            readers: shadow_readers(frame),
             may_catch_up: !(is_shelters_turn && has_shelter),
             ..shelter_along(frame.sun())
         };
         requests.push((SUN_MAP, shadows));
     }
     requests
+}
+
+/// The samples of a still differ a little, and share one map.
+fn shadow_readers(frame: &FrameInfo) -> Readers {
+    match frame.sample {
+        Sample::OfStill { .. } => Readers::Any,
+        Sample::InMotion if frame.options.optimizations.map_cache => Readers::PixelsWhileItFits,
+        Sample::InMotion => Readers::PixelsOfThisFrame,
+    }
 }
 
 /// How far the snow typically stands out of the meshes, in metres.

@@ -18,7 +18,7 @@ const MIN_QUEUE_BYTES: u64 = 16 * MEBIBYTE;
 const MAX_QUEUE_BYTES: u64 = 1024 * MEBIBYTE;
 
 /// What the shaders declare for some targets only.
-const TARGET_BINDINGS: [&str; 17] = [
+const TARGET_BINDINGS: [&str; 18] = [
     "visibility",
     "visibility_texels",
     "pyramid",
@@ -27,6 +27,7 @@ const TARGET_BINDINGS: [&str; 17] = [
     "depth_map",
     "cascade_views",
     "depth_maps",
+    "marked_pages",
     "shelter_maps",
     "batch",
     "captured_words",
