@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(super) const ALL_STAGES: Stage =
     Stage::from_raw(Stage::COMPUTE.as_raw() | Stage::VERTEX.as_raw() | Stage::FRAGMENT.as_raw());
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Slot {
     pub binding: u32,
     pub kind: SlotKind,
@@ -34,10 +34,9 @@ enum DescriptorInfo {
 impl SetLayout {
     /// For a set that shaders of any stage share. `slots` are binding numbers with their kinds.
     pub fn shared(gpu: &Gpu, slots: impl IntoIterator<Item = (u32, SlotKind)>) -> Result<Arc<Self>> {
-        Self::new(
-            gpu,
-            slots.into_iter().map(|(binding, kind)| Slot { binding, kind, stages: ALL_STAGES }).collect(),
-        )
+        let slots: Vec<_> =
+            slots.into_iter().map(|(binding, kind)| Slot { binding, kind, stages: ALL_STAGES }).collect();
+        gpu.store().shared_layout(&slots, || Self::new(&gpu.without_store(), slots.clone()))
     }
 
     pub(super) fn new(gpu: &Gpu, slots: Vec<Slot>) -> Result<Arc<Self>> {

@@ -6,9 +6,10 @@ use super::errors::lock;
 use super::instance::{Instance, InstanceOptions};
 use super::memory::BLOCK_BYTES;
 use super::pipeline_cache;
+use super::program_store::ProgramStore;
 use super::requirements::DeviceRequirements;
 use super::sampler::{MAX_ANISOTROPY, Sampler};
-use super::validation::Validation;
+use super::validation::{self, Validation};
 use crate::{Error, Result};
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
@@ -51,9 +52,9 @@ pub struct BorrowedDevice {
     pub queue: vk::Queue,
 }
 
-/// An open Vulkan device. Clones share it.
+/// An open Vulkan device. Clones share it, and the pipelines that have been built on it.
 #[derive(Clone)]
-pub struct Gpu(pub(super) Arc<Device>);
+pub struct Gpu(pub(super) Arc<Device>, Option<Arc<ProgramStore>>);
 
 pub(super) struct Device {
     pub raw: ash::Device,
@@ -99,7 +100,7 @@ impl Gpu {
         device.debug_utils =
             instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, raw));
         device.calibration = calibrates.then(|| ext::calibrated_timestamps::Device::new(&instance.raw, raw));
-        Ok(Self(Arc::new(device)))
+        Ok(Self(Arc::new(device), Some(Arc::default())))
     }
 
     /// Works on your own device, which snowcity never destroys. `examples/own_device.rs` is a whole program.
@@ -119,7 +120,7 @@ impl Gpu {
         }
         let instance = Instance::borrowed(instance);
         let device = Device::new(instance, adapter, device, queue_family, queue, &GpuOptions::default())?;
-        Ok(Self(Arc::new(device)))
+        Ok(Self(Arc::new(device), Some(Arc::default())))
     }
 
     /// Opens a new device with the options of this one, which has been lost.
@@ -143,14 +144,18 @@ impl Gpu {
         self.0.instance.messages.is_some()
     }
 
+    /// Fails if the validation layer has reported anything since the last check.
+    pub fn check_validation(&self) -> Result<()> {
+        validation::take_messages(self.0.instance.messages.as_deref())
+    }
+
     /// Closes the device, and fails if the validation layer reported anything.
     ///
     /// Drop every renderer and clone first, so that the teardown is checked too.
     pub fn close(self) -> Result<()> {
         let messages = self.0.instance.messages.clone();
         drop(self);
-        let messages = messages.map(|messages| lock(&messages).clone()).unwrap_or_default();
-        if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages)) }
+        validation::take_messages(messages.as_deref())
     }
 
     /// Whether shaders take the paths that suit lavapipe.
@@ -188,6 +193,16 @@ impl Gpu {
     /// Objects of two devices must never meet.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Without a store, this is an empty one that keeps nothing past its use.
+    pub(super) fn store(&self) -> Arc<ProgramStore> {
+        self.1.clone().unwrap_or_default()
+    }
+
+    /// The same device, for what the store itself holds.
+    pub(super) fn without_store(&self) -> Self {
+        Self(self.0.clone(), None)
     }
 
     pub(super) fn raw(&self) -> &ash::Device {

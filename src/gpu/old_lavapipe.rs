@@ -6,27 +6,23 @@
 
 use super::descriptor_set::SetLayout;
 use super::resource::SlotKind;
-use super::spirv_module::load;
-use crate::Result;
-use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, GroupOperation, Op, Scope, StorageClass, Word};
 
 const SAFE_BLOCKS: usize = 3;
 
-pub(super) fn hide_late_uniform_blocks(spirv: &[u32], sets: &[&SetLayout]) -> Result<Vec<u32>> {
-    let module = load(spirv)?;
+pub(super) fn hide_late_uniform_blocks(module: Module, sets: &[&SetLayout]) -> Module {
     let late_blocks: Vec<Word> =
         late_bindings(sets).filter_map(|(set, binding)| variable_at(&module, set, binding)).collect();
     if late_blocks.is_empty() {
-        return Ok(spirv.to_vec());
+        return module;
     }
     let mut builder = Builder::new_from_module(module);
     for &variable in &late_blocks {
         make_array_of_one(&mut builder, variable);
     }
     index_with_hidden_zero(&mut builder, &late_blocks);
-    Ok(builder.module().assemble())
+    builder.module()
 }
 
 /// The set and binding of each uniform block after the safe ones.

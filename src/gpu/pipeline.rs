@@ -6,12 +6,10 @@ use super::draw::Attachments;
 use super::errors::{misuse, require};
 use super::handle::Owned;
 use super::limits::check_descriptors;
-use super::old_lavapipe::hide_late_uniform_blocks;
 use super::reflection::{Interface, ShaderBinding};
-use super::swiftshader::freeze_constants;
+use super::software_shaders::suit_to_driver;
 use crate::Result;
 use ash::vk::{self, ShaderStageFlags as Stage};
-use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Every layout has this range of push constants, so that shared sets stay bound from one pipeline to the next.
@@ -74,7 +72,7 @@ impl PipelineLayout {
         Ok(Self { handle, shared_sets, own_set, names, push_constant_bytes, has_attachments })
     }
 
-    fn sets(&self) -> Vec<&SetLayout> {
+    pub fn sets(&self) -> Vec<&SetLayout> {
         self.shared_sets.iter().chain([&self.own_set]).map(Arc::as_ref).collect()
     }
 }
@@ -116,15 +114,7 @@ impl Pipeline {
         let mut modules = Vec::new();
         let mut stages = Vec::new();
         for (stage, spirv) in description.stages {
-            let mut spirv = Cow::Borrowed(spirv);
-            if gpu.0.adapter.capabilities.is_old_lavapipe && *stage != Stage::VERTEX {
-                spirv = Cow::Owned(hide_late_uniform_blocks(&spirv, &description.layout.sets())?);
-            }
-            if gpu.0.adapter.capabilities.is_swiftshader {
-                let given =
-                    description.constant_ids.iter().copied().zip(description.constant_values.iter().copied());
-                spirv = Cow::Owned(freeze_constants(&spirv, &given.collect())?);
-            }
+            let spirv = suit_to_driver(description, *stage, spirv)?;
             let info = vk::ShaderModuleCreateInfo::default().code(&spirv);
             // SAFETY: the code is shaderc's output, or as valid.
             let module = gpu.own(unsafe { gpu.raw().create_shader_module(&info, None)? });

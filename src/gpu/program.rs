@@ -1,15 +1,16 @@
 //! A program is the shaders of one pipeline. It builds a pipeline for each set of specialisation
 //! constants that it is asked for, and keeps them.
 
-use super::descriptor_set::DescriptorSet;
+use super::descriptor_set::{DescriptorSet, SetLayout};
 use super::device::Gpu;
-use super::errors::{lock, misuse};
+use super::errors::misuse;
+use super::made_once::{Kept, MadeOnce};
 use super::pipeline::{Pipeline, PipelineDescription, PipelineLayout};
 use super::reflection::Interface;
 use crate::Result;
 use ash::vk::ShaderStageFlags as Stage;
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// What the constant of `local_size_x_id` is called, since GLSL gives it no name.
 pub(crate) const WORKGROUP_SIZE: &str = "WORKGROUP_SIZE";
@@ -19,24 +20,23 @@ const LOG_VARIABLE: &str = "SNOWCITY_LOG_PIPELINES";
 /// Gives the value of the specialisation constant with a name.
 pub(crate) type Constants<'a> = &'a dyn Fn(&str) -> Option<u32>;
 
-/// Locked while it is built, so that a second thread waits and does not build it again.
-type Variant = Arc<Mutex<Option<Arc<Pipeline>>>>;
-
 pub(crate) struct Program {
+    /// No two built-in programs have the same.
     name: String,
     stages: Vec<(Stage, Vec<u32>)>,
     /// In a user's shader, the renderer's own names start with this.
     private_prefix: Option<&'static str>,
-    /// Made when it is first needed, since a frame leaves many programs unused.
-    reflected: Mutex<Option<Arc<Reflected>>>,
-    /// By the values of their constants.
-    variants: Mutex<HashMap<Vec<u32>, Variant>>,
+    /// Found when they are first needed, since a frame leaves many programs unused.
+    variants: MadeOnce<Variants>,
 }
 
-struct Reflected {
+/// The pipelines of one program, and what they have in common.
+pub(super) struct Variants {
     layout: Arc<PipelineLayout>,
     constant_ids: Vec<u32>,
     constant_names: Vec<String>,
+    /// By the values of their constants.
+    pipelines: Kept<Vec<u32>, Pipeline>,
 }
 
 impl Program {
@@ -60,13 +60,7 @@ impl Program {
     }
 
     fn new(name: &str, stages: Vec<(Stage, Vec<u32>)>, private_prefix: Option<&'static str>) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            stages,
-            private_prefix,
-            reflected: Mutex::default(),
-            variants: Mutex::default(),
-        })
+        Arc::new(Self { name: name.into(), stages, private_prefix, variants: MadeOnce::default() })
     }
 
     pub fn has_same_code_as(&self, other: &Self) -> bool {
@@ -75,10 +69,9 @@ impl Program {
 
     /// The pipeline, if it has been built.
     pub fn built(&self, constants: Constants) -> Option<Arc<Pipeline>> {
-        let reflected = lock(&self.reflected).clone()?;
-        let values = self.values(&reflected, constants).ok()?;
-        let variant = lock(&self.variants).get(&values)?.clone();
-        lock(&variant).clone()
+        let variants = self.variants.get()?;
+        let values = self.values(&variants, constants).ok()?;
+        variants.pipelines.get(&values)
     }
 
     /// The pipeline, which is built now if need be. Its own set comes after the `shared` ones.
@@ -88,40 +81,51 @@ impl Program {
         shared: &[Arc<DescriptorSet>],
         constants: Constants,
     ) -> Result<Arc<Pipeline>> {
-        let reflected = get_or_make(&self.reflected, || self.reflect(gpu, shared))?;
-        let values = self.values(&reflected, constants)?;
-        let variant = lock(&self.variants).entry(values.clone()).or_default().clone();
-        get_or_make(&variant, || {
-            self.log(&reflected, &values);
-            Pipeline::new(&PipelineDescription {
+        let variants = self.variants.get_or_make(|| self.find_variants(gpu, shared))?;
+        let values = self.values(&variants, constants)?;
+        variants.pipelines.get_or_make(values.clone(), || {
+            self.log(&variants, &values);
+            let description = PipelineDescription {
                 name: &self.name,
-                layout: &reflected.layout,
+                layout: &variants.layout,
                 stages: &self.stages,
-                constant_ids: &reflected.constant_ids,
+                constant_ids: &variants.constant_ids,
                 constant_values: &values,
-                is_users: self.private_prefix.is_some(),
-            })
+                is_users: self.is_users(),
+            };
+            Pipeline::new(&description).map(Arc::new)
         })
     }
 
+    fn is_users(&self) -> bool {
+        self.private_prefix.is_some()
+    }
+
+    /// The device keeps those of a built-in program. A user's go with their program, or each edit would pile up.
+    fn find_variants(&self, gpu: &Gpu, shared: &[Arc<DescriptorSet>]) -> Result<Arc<Variants>> {
+        let layouts: Vec<_> = shared.iter().map(|set| set.layout.clone()).collect();
+        let reflect = || self.reflect(&gpu.without_store(), layouts.clone()).map(Arc::new);
+        if self.is_users() { reflect() } else { gpu.store().variants(&self.name, &layouts, reflect) }
+    }
+
     /// `scripts/check-radeon` reads these lines, to prove that it has reached every shader.
-    fn log(&self, reflected: &Reflected, values: &[u32]) {
+    fn log(&self, variants: &Variants, values: &[u32]) {
         if std::env::var_os(LOG_VARIABLE).is_some() {
-            let constants = reflected.constant_names.iter().zip(values);
+            let constants = variants.constant_names.iter().zip(values);
             let constants: String = constants.map(|(name, value)| format!(" {name}={value}")).collect();
             eprintln!("pipeline {}{constants}", self.name);
         }
     }
 
     /// Only the constants that the shaders use count, so others never cause a new pipeline.
-    fn values(&self, reflected: &Reflected, constants: Constants) -> Result<Vec<u32>> {
+    fn values(&self, variants: &Variants, constants: Constants) -> Result<Vec<u32>> {
         let value = |name: &String| {
             constants(name).ok_or_else(|| misuse(format!("{} without its {name}", self.name)))
         };
-        reflected.constant_names.iter().map(value).collect()
+        variants.constant_names.iter().map(value).collect()
     }
 
-    fn reflect(&self, gpu: &Gpu, shared: &[Arc<DescriptorSet>]) -> Result<Reflected> {
+    fn reflect(&self, gpu: &Gpu, shared_layouts: Vec<Arc<SetLayout>>) -> Result<Variants> {
         let prefix = self.private_prefix.unwrap_or_default();
         let mut interfaces = Vec::new();
         let mut constants = BTreeMap::new();
@@ -138,17 +142,11 @@ impl Program {
             }
             interfaces.push((*stage, interface));
         }
-        let shared_layouts = shared.iter().map(|set| set.layout.clone()).collect();
         let layout = Arc::new(PipelineLayout::new(gpu, shared_layouts, &interfaces)?);
         let (constant_ids, constant_names) = constants.into_iter().unzip();
-        Ok(Reflected { layout, constant_ids, constant_names })
+        Ok(Variants { layout, constant_ids, constant_names, pipelines: Kept::default() })
     }
 }
 
-fn get_or_make<T>(place: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-    let mut place = lock(place);
-    match &*place {
-        Some(made) => Ok(made.clone()),
-        None => Ok(place.insert(Arc::new(make()?)).clone()),
-    }
-}
+#[cfg(all(test, feature = "compiler"))]
+mod tests;

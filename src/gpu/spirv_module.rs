@@ -6,6 +6,27 @@ use rspirv::binary::{Consumer, ParseAction};
 use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::Op;
 
+const HEADER_WORDS: usize = 5;
+/// An instruction's first word has its length above its opcode.
+const OPCODE_BITS: u32 = 16;
+const ABOUT_THE_SOURCE: [Op; 4] = [Op::Source, Op::SourceContinued, Op::Line, Op::NoLine];
+
+/// Leaves out the GLSL text and its line numbers, which are about half of a module. This needs no parsing.
+pub(super) fn without_source(spirv: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
+    let mut kept = header.to_vec();
+    while let Some(&first) = rest.first() {
+        let length = ((first >> OPCODE_BITS) as usize).clamp(1, rest.len());
+        let opcode = first % (1 << OPCODE_BITS);
+        let (instruction, after) = rest.split_at(length);
+        if ABOUT_THE_SOURCE.iter().all(|&dropped| dropped as u32 != opcode) {
+            kept.extend_from_slice(instruction);
+        }
+        rest = after;
+    }
+    kept
+}
+
 pub(super) fn load(spirv: &[u32]) -> Result<Module> {
     let mut loader = ModeLoader::default();
     rspirv::binary::parse_words(spirv, &mut loader)

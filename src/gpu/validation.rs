@@ -1,6 +1,7 @@
 //! Runs the Khronos validation layer, and collects its messages.
 
 use super::errors::lock;
+use crate::{Error, Result};
 use ash::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
@@ -58,6 +59,12 @@ fn switch(name: &'static CStr, is_on: bool) -> vk::LayerSettingEXT<'static> {
 }
 
 pub(super) type Messages = Mutex<Vec<String>>;
+
+/// Any message is an error.
+pub(super) fn take_messages(messages: Option<&Messages>) -> Result<()> {
+    let taken = messages.map(|messages| std::mem::take(&mut *lock(messages))).unwrap_or_default();
+    if taken.is_empty() { Ok(()) } else { Err(Error::Validation(taken)) }
+}
 
 /// `messages` must outlive whatever is made with this.
 pub(super) fn messenger_info(messages: &Arc<Messages>) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {

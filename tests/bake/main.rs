@@ -2,6 +2,9 @@
 
 // The render tests use the rest of these.
 #[allow(dead_code)]
+#[path = "../render/device.rs"]
+mod device;
+#[allow(dead_code)]
 #[path = "../render/scenes.rs"]
 mod scenes;
 #[allow(dead_code)]

@@ -1,4 +1,4 @@
-use crate::support::{Folder, QUICK};
+use crate::support::{Folder, QUICK, expect};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
@@ -55,4 +55,16 @@ fn a_frame_that_cannot_be_written_fails_the_sequence() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("out-0001.png")).unwrap();
     folder.run(&format!("render tile.glb -o out.png --frames 0..2 {QUICK}"), 1).says("out-0001.png");
+}
+
+/// Only here does a software driver specialise the shaders of a whole frame itself, as a GPU's does.
+#[test]
+fn whole_shaders_draw_the_picture_of_pruned_ones() {
+    let folder = Folder::new();
+    let render = "render tile.glb --size 32x32 --samples 1 --eye 2,1,2 --target 0,0,0 --validate";
+    folder.run(&format!("{render} -o pruned.png"), 0);
+    expect(folder.command(&format!("{render} -o whole.png")).env("SNOWCITY_WHOLE_SHADERS", "1"), 0);
+    let (pruned, whole) = (folder.image("pruned.png"), folder.image("whole.png"));
+    // A compiler may round differently in other surroundings.
+    assert!(pruned.iter().zip(whole.iter()).all(|(ours, theirs)| ours.abs_diff(*theirs) <= 1));
 }

@@ -1,5 +1,10 @@
 //! Loading and exporting glTF. Every file is built in code.
 
+// The render tests use the rest of this.
+#[allow(dead_code)]
+#[path = "../render/device.rs"]
+mod device;
+
 mod builder;
 mod compression;
 mod export;

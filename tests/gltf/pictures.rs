@@ -1,16 +1,14 @@
 //! Small files that other renderers got wrong, drawn under the validation layer by both rasterisers.
 
 use crate::builder::*;
+use crate::device::with_gpu;
 use crate::mutation::mutated_file;
 use crate::support::*;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 use snowcity::glam::{DVec3, Vec3};
 use snowcity::scene::{Image, Projection};
-use snowcity::{
-    Camera, Error, Gpu, GpuOptions, Raster, RenderOptions, Renderer, Scene, Shading, Show, SnowModel,
-    Validation,
-};
+use snowcity::{Camera, Error, Gpu, Raster, RenderOptions, Renderer, Scene, Shading, Show, SnowModel};
 
 const SIDE: u32 = 96;
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -24,12 +22,11 @@ struct Studio<'a> {
 
 /// Runs `test` with each rasteriser, and fails on any message from the layer.
 fn with_studio(test: impl Fn(Studio)) {
-    let gpu =
-        Gpu::new(&GpuOptions { validation: Some(Validation::default()), ..GpuOptions::default() }).unwrap();
-    for raster in [Raster::Compute, Raster::Hardware] {
-        test(Studio { gpu: &gpu, raster });
-    }
-    gpu.close().unwrap();
+    with_gpu(|gpu| {
+        for raster in [Raster::Compute, Raster::Hardware] {
+            test(Studio { gpu, raster });
+        }
+    });
 }
 
 impl Studio<'_> {

@@ -1,5 +1,6 @@
 //! What frames report, and the memory that they hold.
 
+use crate::device::with_new_gpu;
 use crate::scenes::*;
 use crate::support::*;
 use snowcity::{Renderer, Shading, Show, SnowModel};
@@ -24,7 +25,7 @@ fn each_frame_reports_its_passes_and_fits_the_wall_clock() {
 
 #[test]
 fn reloads_and_resizes_do_not_grow_gpu_memory() {
-    with_gpu(|gpu| {
+    with_new_gpu(None, |gpu| {
         let reload = || {
             let mut renderer =
                 Renderer::new(gpu, town(SnowModel::Slope, 4), exact(shaded(Shading::Lambert))).unwrap();

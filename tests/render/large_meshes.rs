@@ -1,6 +1,7 @@
 //! Scenes whose meshes are cut into pieces, and that may not fit their device.
 
 use crate::detail::{assert_keeps_the_picture, lambert};
+use crate::device::with_new_gpu;
 use crate::scenes::*;
 use crate::shapes::{cuboid, hut, join, transformed};
 use crate::support::*;
@@ -112,7 +113,7 @@ fn a_scene_larger_than_its_budget_is_whole_in_every_frame_and_exact_near_the_cam
     const LIMIT: u64 = 64 * MEBIBYTE;
     let mut scene = heavy_ground(SnowModel::Noise, 800);
     scene.materials[0].snow.amount = 0.0;
-    with_limited_gpu(Some(LIMIT), |gpu| {
+    with_new_gpu(Some(LIMIT), |gpu| {
         let mut renderer = Renderer::new(gpu, scene, shaded(Shading::Unlit)).unwrap();
         let at_corner = looking_down_at(-600.0, -600.0);
         let counts_of_still = |renderer: &mut Renderer| {
@@ -154,7 +155,7 @@ fn a_scene_whose_coarsest_form_does_not_fit_is_refused() {
         let box_mesh = cuboid([0.0; 3], [1.0, 1.0 + random(number).x, 1.0]);
         scene.add(box_mesh, matte(BRICK), at(3.0 * number as f32, 0.0, 0.0));
     }
-    with_limited_gpu(Some(20 * MEBIBYTE), |gpu| {
+    with_new_gpu(Some(20 * MEBIBYTE), |gpu| {
         let Err(Error::MemoryLimit(message)) = Renderer::new(gpu, scene, shaded(Shading::Unlit)) else {
             panic!("it is not refused");
         };

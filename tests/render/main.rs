@@ -1,5 +1,6 @@
 //! Pictures from a real Vulkan driver, checked against a CPU reference and under the validation layer.
 
+mod device;
 mod formulas;
 mod ray_caster;
 mod rooms;

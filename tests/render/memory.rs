@@ -1,5 +1,6 @@
 //! What is drawn under a limit of memory.
 
+use crate::device::with_new_gpu;
 use crate::scenes::*;
 use crate::shapes::rectangle;
 use crate::support::*;
@@ -10,7 +11,7 @@ use snowcity::{Camera, Error, Image, RenderOptions, Renderer, Scene, Shading, Sn
 const MEBIBYTE: u64 = 1 << 20;
 
 fn still_within(limit: Option<u64>, scene: &Scene, options: &RenderOptions, camera: &Camera) -> (Image, u64) {
-    with_limited_gpu(limit, |gpu| {
+    with_new_gpu(limit, |gpu| {
         let mut renderer = Renderer::new(gpu, scene.clone(), options.clone()).unwrap();
         (still(&mut renderer, camera), gpu.memory_bytes())
     })
@@ -37,7 +38,7 @@ fn a_view_gives_up_detail_rather_than_pass_the_limit() {
 #[test]
 fn pictures_that_fit_one_at_a_time_can_follow_each_other_and_a_larger_one_is_refused() {
     // A pixel takes 12 bytes, so each of the first three takes over half of this.
-    with_limited_gpu(Some(96 * MEBIBYTE), |gpu| {
+    with_new_gpu(Some(96 * MEBIBYTE), |gpu| {
         let mut renderer = Renderer::new(gpu, town(SnowModel::None, 2), shaded(Shading::Unlit)).unwrap();
         let mut draw = |size| {
             change_options(&mut renderer, |options| options.size = size);

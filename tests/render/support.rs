@@ -1,38 +1,12 @@
-//! The validated device that every test runs on, and ways to compare pictures.
+//! Ways to draw pictures, and to compare them.
 
+pub use crate::device::with_gpu;
 use snowcity::glam::{DVec2, DVec3};
 use snowcity::scene::Projection;
-use snowcity::{
-    Camera, Gpu, GpuOptions, Image, Optimizations, Raster, RenderOptions, Renderer, Scene, Shading, Show,
-    Validation,
-};
+use snowcity::{Camera, Image, Optimizations, Raster, RenderOptions, Renderer, Scene, Shading, Show};
 use std::path::Path;
 
 pub const RASTERISERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
-/// Set this, and a software driver runs the shader code that GPUs do. `scripts/test` runs a part of the suite both ways.
-const GPU_PATHS_VARIABLE: &str = "SNOWCITY_TEST_GPU_PATHS";
-/// And this one takes the path of devices without 64-bit integers.
-const PORTABLE_VARIABLE: &str = "SNOWCITY_TEST_PORTABLE";
-
-/// Runs `test` under the validation layer, and fails on any message, those of teardown included.
-pub fn with_gpu<T>(test: impl FnOnce(&Gpu) -> T) -> T {
-    with_limited_gpu(None, test)
-}
-
-pub fn with_limited_gpu<T>(memory_limit: Option<u64>, test: impl FnOnce(&Gpu) -> T) -> T {
-    let options = GpuOptions {
-        memory_limit,
-        no_cache: true,
-        validation: Some(Validation::default()),
-        gpu_shader_paths: std::env::var_os(GPU_PATHS_VARIABLE).is_some(),
-        without_atomics64: std::env::var_os(PORTABLE_VARIABLE).is_some(),
-        ..Default::default()
-    };
-    let gpu = Gpu::new(&options).expect("a Vulkan device and the validation layer");
-    let result = test(&gpu);
-    gpu.close().unwrap_or_else(|error| panic!("{error}"));
-    result
-}
 
 pub fn with_renderer<T>(scene: Scene, options: RenderOptions, test: impl FnOnce(&mut Renderer) -> T) -> T {
     with_gpu(|gpu| test(&mut Renderer::new(gpu, scene, options).unwrap()))

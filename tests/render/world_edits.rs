@@ -1,12 +1,15 @@
 //! Meshes, materials, textures and models that come and go between frames.
 
+use crate::device::with_new_gpu;
 use crate::formulas::assert_follows_formulas;
 use crate::scenes::*;
 use crate::shapes::{blob, boulder, hut};
 use crate::support::*;
 use snowcity::glam::{Affine3, DVec3};
 use snowcity::scene::{AlphaMode, Material, Mesh, Primitive, Texture};
-use snowcity::{Error, Image, Instance, InstanceId, Model, Result, Scene, Shading, SnowModel, World};
+use snowcity::{
+    Error, Image, Instance, InstanceId, Model, Renderer, Result, Scene, Shading, SnowModel, World,
+};
 
 /// Adds a texture, a material, a mesh and an instance, each of which uses the one before.
 fn add_thing(world: &mut World, seed: u32, shape: Primitive, scene_from_mesh: Affine3) -> Result<Model> {
@@ -123,7 +126,8 @@ fn an_added_model_gets_the_snow_and_shadows_of_a_loaded_one_and_leaves_no_trace(
 
 #[test]
 fn things_that_come_and_go_reuse_their_memory() {
-    with_renderer(yard(SnowModel::None), shaded(Shading::Unlit), |renderer| {
+    with_new_gpu(None, |gpu| {
+        let renderer = &mut Renderer::new(gpu, yard(SnowModel::None), shaded(Shading::Unlit)).unwrap();
         let large = blob(24, |_| 1.0);
         let sizes = [0, 1, 2, 3].map(|round| {
             for step in 0..12 {
