@@ -78,16 +78,16 @@ fn run(gpu: &Gpu, pipeline: &Arc<Pipeline>) -> u32 {
     let readback = Readback::new(gpu, "word", 4).unwrap();
     let record = |encoder: &mut Encoder| {
         let words = Buffer::<u32>::new(gpu, "words", 1)?;
-        encoder.update_buffer(&words.whole(), &STEPS.to_ne_bytes())?;
+        encoder.update_buffer(&words.slice(0..1)?, &STEPS.to_ne_bytes())?;
         encoder.barrier();
         let resources = [("words", Some(words.whole().into()))];
         let arguments = Arguments { shared_sets: &[], resources: &resources, push_constants: &[] };
         encoder.run(pipeline, &arguments, &Work::Groups([1; 3]))?;
         encoder.barrier();
-        encoder.read_buffer(&words.whole(), &readback)
+        encoder.read_buffer(&words.slice(0..1)?, &readback)
     };
     CommandBuffer::new(gpu).unwrap().submit(record).unwrap();
-    readback.read(|bytes| bytemuck::pod_read_unaligned(bytes)).unwrap()
+    readback.read(bytemuck::pod_read_unaligned).unwrap()
 }
 
 #[test]
