@@ -72,5 +72,8 @@ built() {
         sed -n "/$1/s/.*\"$2\":\"\([^\"]*\)\".*/\1/p" | grep .
 }
 
+# Prints the folder with the compiled shaders.
+built_modules() { built 'build-script-executed.*build\/snowcity-' out_dir; }
+
 # Prints their paths below glsl/.
 all_shaders() { find "$root/glsl" -regex '.*\.\(comp\|vert\|frag\)' -printf '%P\n' | sort; }
