@@ -147,13 +147,6 @@ impl Encoder<'_> {
         self.memory_barrier(PASS_STAGES, PASS_STAGES, ANY_ACCESS);
     }
 
-    /// The same where the work on both sides is only dispatches, which spares a GPU waiting for its other units.
-    pub(crate) fn barrier_between_dispatches(&mut self) {
-        let accesses = Access::SHADER_READ | Access::SHADER_WRITE | Access::INDIRECT_COMMAND_READ;
-        let stages = Stage::COMPUTE_SHADER | Stage::DRAW_INDIRECT;
-        self.memory_barrier(stages, stages, accesses);
-    }
-
     /// Stands between our commands and a caller's, which may be of any kind.
     pub(crate) fn barrier_with_caller(&mut self) {
         self.barrier_of_all_stages();

@@ -127,11 +127,6 @@ impl FrameInfo<'_> {
         self.options.optimizations.overlap && !self.gpu().takes_software_paths()
     }
 
-    /// The rasteriser writes its targets with atomics, which the validation layer would take for plain writes.
-    pub fn overlaps_rounds(&self) -> bool {
-        self.overlaps_passes() && !self.uses_graphics_pipeline() && !self.gpu().validates()
-    }
-
     pub fn uses_atomics64(&self) -> bool {
         self.options.optimizations.atomics64 && self.gpu().has_atomics64()
     }

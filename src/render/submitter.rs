@@ -31,7 +31,7 @@ impl Submitter {
         view: &mut View,
         request: &FrameRequest,
     ) -> Result<FrameOutput> {
-        if view.is_resized_by(request) {
+        if view.may_replace_images(request) {
             // Frames in flight would hold on to the old images while the new ones are made.
             self.finish()?;
         }

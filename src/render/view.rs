@@ -191,8 +191,8 @@ impl View {
         self.frame_count == 1
     }
 
-    /// Whether such a frame may replace the images of those before.
-    pub(super) fn is_resized_by(&self, request: &FrameRequest) -> bool {
+    /// True for a frame of another size, and for one that has no history to go by.
+    pub(super) fn may_replace_images(&self, request: &FrameRequest) -> bool {
         self.previous.is_none_or(|previous| previous.viewpoint.size != request.size)
     }
 

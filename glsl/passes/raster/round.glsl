@@ -36,7 +36,7 @@ layout(push_constant) uniform RoundConstants {
     uint culls_frustum;
     uint has_previous_pyramid;
     uint writes_low_halves; // see word_writer.glsl
-    uint has_tiles_queued; // by the drawing of the high halves
+    uint reuses_queues; // which were filled for drawing the high halves
     vec2 viewport; // of the hardware rasteriser, in pixels
 } this_round;
 // end of shared

@@ -40,7 +40,7 @@ TileGrid broadcast_grid(TileGrid grid, uint thread) {
 void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_size) {
     const int MAX_TILES_ALONE = 16;
     const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * GROUP_SIZE / THREADS_PER_TILE;
-    int count = this_round.has_tiles_queued != 0 ? 0 : counts.x * counts.y;
+    int count = this_round.reuses_queues != 0 ? 0 : counts.x * counts.y;
     uint entries = ENTRIES_PER_TILE * count;
     // Threads that draw different clusters do not all come here equally often.
     bool are_together = clusters_per_group(CLUSTER_KIND) == 1;

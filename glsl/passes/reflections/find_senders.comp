@@ -1,4 +1,4 @@
-// Queues one pixel of each square that wants a ray. Most squares want none, and would keep their neighbours' threads idle.
+// Queues one pixel of each square that wants a ray. Most want none, and their threads would stand idle.
 #version 460
 #include "common/queue_writer.glsl"
 #include "passes/reflections/squares.glsl"

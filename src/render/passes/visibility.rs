@@ -62,18 +62,15 @@ impl VisibilityPass {
             ..Round::of_camera(Target::Visibility, phase, frame.size(), bindings.clone().and(&maps.bindings))
         };
 
-        let clearing = recorder.set_aside(frame.overlaps_rounds(), |recorder| {
-            self.clear.record(recorder, words, word_count);
-            Ok(())
-        })?;
-        let culls_occluded = frame.options.optimizations.occlusion_culling;
-        let first_phase = if culls_occluded { Phase::Early } else { Phase::Only };
-        recorder.beside(clearing, |recorder| raster.draw(frame, recorder, &round(first_phase)))?;
-        if culls_occluded {
+        self.clear.record(recorder, words, word_count);
+        if frame.options.optimizations.occlusion_culling {
+            raster.draw(frame, recorder, &round(Phase::Early))?;
             let [columns, rows] = coarsest_squares;
             let build_pyramid = Dispatch::new(c"depth pyramid", &self.build_pyramid, bindings.clone());
             recorder.run(build_pyramid, Work::Groups([columns, rows, 1]));
             raster.draw(frame, recorder, &round(Phase::Late))?;
+        } else {
+            raster.draw(frame, recorder, &round(Phase::Only))?;
         }
         Ok(Visibility { bindings })
     }

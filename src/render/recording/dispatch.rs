@@ -56,11 +56,20 @@ pub(crate) struct Dispatch {
     /// They overrule those of the frame.
     pub(super) constants: Vec<(&'static str, u32)>,
     pub(super) push_constants: Vec<u8>,
+    /// Whether a barrier stands before it.
+    pub(super) waits: bool,
 }
 
 impl Dispatch {
     pub fn new(label: &'static CStr, program: &Arc<Program>, bindings: Bindings) -> Self {
-        Self { label, program: program.clone(), bindings, constants: Vec::new(), push_constants: Vec::new() }
+        Self {
+            label,
+            program: program.clone(),
+            bindings,
+            constants: Vec::new(),
+            push_constants: Vec::new(),
+            waits: true,
+        }
     }
 
     /// Sets a specialisation constant.

@@ -6,7 +6,6 @@
 mod cached;
 mod dispatch;
 mod groups;
-mod lane;
 mod pass_store;
 mod queues;
 mod recorder;

@@ -2,7 +2,6 @@
 
 use super::dispatch::{Bindings, Dispatch, Job};
 use super::groups::{filter_workgroup_size, pixel_blocks};
-use super::lane::{Lane, Step, Transfer, Wave};
 use super::queues::QueueUsage;
 use super::scratch::Scratch;
 use super::uniforms::Uniforms;
@@ -15,6 +14,21 @@ use rayon::prelude::*;
 use std::ffi::CStr;
 use std::sync::Arc;
 
+type Transfer = Box<dyn FnOnce(&mut Encoder) -> Result<()>>;
+
+enum Step {
+    /// This one of the dispatches.
+    Run(usize),
+    Copy(Transfer),
+    EndSubmission,
+}
+
+/// Neighbouring steps with one label.
+struct Pass {
+    label: &'static CStr,
+    steps: Vec<Step>,
+}
+
 pub(crate) struct Recorder<'a, 'encoder> {
     /// What is recorded here comes before all steps.
     pub encoder: &'a mut Encoder<'encoder>,
@@ -23,7 +37,7 @@ pub(crate) struct Recorder<'a, 'encoder> {
     frame_bindings: Bindings,
     frame_constants: Vec<(&'static str, u32)>,
     dispatches: Vec<Job>,
-    lane: Lane,
+    passes: Vec<Pass>,
     /// These copy to the host, after all passes.
     readbacks: Vec<Transfer>,
     queue_usages: Vec<Arc<QueueUsage>>,
@@ -49,7 +63,7 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
             uniforms,
             frame_constants,
             dispatches: Vec::new(),
-            lane: Lane::default(),
+            passes: Vec::new(),
             readbacks: Vec::new(),
             queue_usages: Vec::new(),
             unguarded_pass: None,
@@ -67,39 +81,22 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
     }
 
     /// Adds a step that runs a shader. It sees all that earlier steps wrote.
-    pub fn run(&mut self, dispatch: Dispatch, work: Work) {
-        let label = dispatch.label;
-        let step = self.step_of((dispatch, work));
-        self.add_wave(label, vec![step]);
+    pub fn run(&mut self, mut dispatch: Dispatch, work: Work) {
+        dispatch.bindings = dispatch.bindings.and(&self.frame_bindings);
+        self.add_step(dispatch.label, Step::Run(self.dispatches.len()));
+        self.dispatches.push((dispatch, work));
     }
 
-    /// Adds steps that do not depend on each other. If they `overlap`, they are one wave with this `label`.
+    /// Adds steps that do not depend on each other. If they `overlap`, they have no barriers between
+    /// them and share the row `label`, since a timestamp would wait as a barrier does.
     pub fn run_side_by_side(&mut self, label: &'static CStr, overlap: bool, jobs: Vec<Job>) {
-        if overlap && jobs.len() > 1 {
-            let steps = jobs.into_iter().map(|job| self.step_of(job)).collect();
-            self.add_wave(label, steps);
-        } else {
-            jobs.into_iter().for_each(|(dispatch, work)| self.run(dispatch, work));
+        let overlap = overlap && jobs.len() > 1;
+        for (index, (dispatch, work)) in jobs.into_iter().enumerate() {
+            self.run(
+                if overlap { Dispatch { label, waits: index == 0, ..dispatch } } else { dispatch },
+                work,
+            );
         }
-    }
-
-    /// Holds back the steps that `record` adds, for [`beside`](Self::beside). Unless they are to `overlap`, they
-    /// stay where they are, and the lane is empty.
-    pub fn set_aside(&mut self, overlap: bool, record: impl FnOnce(&mut Self) -> Result<()>) -> Result<Lane> {
-        if !overlap {
-            return record(self).map(|()| Lane::default());
-        }
-        let earlier = std::mem::take(&mut self.lane);
-        let recorded = record(self);
-        let added = std::mem::replace(&mut self.lane, earlier);
-        recorded.map(|()| added)
-    }
-
-    /// Adds the steps of `record`, and runs `other` beside them. Neither may touch what the other writes.
-    pub fn beside(&mut self, other: Lane, record: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let own = self.set_aside(true, record)?;
-        self.lane.0.extend(own.beside(other).0);
-        Ok(())
     }
 
     /// As [`run`](Self::run), for a shader that does a little with each pixel of each layer.
@@ -114,24 +111,21 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         label: &'static CStr,
         commands: impl FnOnce(&mut Encoder) -> Result<()> + 'static,
     ) {
-        self.add_wave(label, vec![Step::Copy(Box::new(commands))]);
+        self.add_step(label, Step::Copy(Box::new(commands)));
     }
 
     /// Later steps go into another submission. It is for those whose length only the GPU knows.
     pub fn end_submission(&mut self) {
-        if let Some(wave) = self.lane.0.last_mut() {
-            wave.steps.push(Step::EndSubmission);
+        if let Some(pass) = self.passes.last_mut() {
+            pass.steps.push(Step::EndSubmission);
         }
     }
 
-    fn step_of(&mut self, (mut dispatch, work): Job) -> Step {
-        dispatch.bindings = dispatch.bindings.and(&self.frame_bindings);
-        self.dispatches.push((dispatch, work));
-        Step::Run(self.dispatches.len() - 1)
-    }
-
-    fn add_wave(&mut self, label: &'static CStr, steps: Vec<Step>) {
-        self.lane.0.push(Wave { label, steps });
+    fn add_step(&mut self, label: &'static CStr, step: Step) {
+        match self.passes.last_mut() {
+            Some(pass) if pass.label == label => pass.steps.push(step),
+            _ => self.passes.push(Pass { label, steps: vec![step] }),
+        }
     }
 
     /// Has the frame report how full some queues got, and be incomplete if they overflowed.
@@ -152,37 +146,29 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         let readbacks = std::mem::take(&mut self.readbacks);
         self.copy(c"read counts", |encoder| readbacks.into_iter().try_for_each(|readback| readback(encoder)));
 
-        let mut last_label = None;
-        let mut follows_compute = false;
-        for Wave { label, steps } in std::mem::take(&mut self.lane).0 {
+        for Pass { label, steps } in self.passes {
             // The barrier stands between the timestamp and the work, or lavapipe may stamp it late.
-            if last_label.replace(label) != Some(label) {
-                timer.mark(self.encoder, label.to_str().ok());
-            }
-            let is_compute = steps.iter().all(|step| self.is_compute(step));
-            match std::mem::replace(&mut follows_compute, is_compute) && is_compute {
-                _ if self.unguarded_pass == Some(label) => {}
-                true => self.encoder.barrier_between_dispatches(),
-                false => self.encoder.barrier(),
-            }
+            timer.mark(self.encoder, label.to_str().ok());
             self.encoder.labelled(label, |encoder| {
-                steps.into_iter().try_for_each(|step| match step {
-                    Step::EndSubmission => encoder.end_submission(),
-                    Step::Copy(commands) => commands(encoder),
-                    Step::Run(index) => {
-                        let (Dispatch { bindings, push_constants, .. }, work) = &self.dispatches[index];
-                        let arguments = Arguments { shared_sets, resources: &bindings.0, push_constants };
-                        encoder.run(&pipelines[index], &arguments, work)
+                steps.into_iter().try_for_each(|step| {
+                    let overlaps = matches!(step, Step::Run(index) if !self.dispatches[index].0.waits);
+                    if !overlaps && self.unguarded_pass != Some(label) {
+                        encoder.barrier();
+                    }
+                    match step {
+                        Step::EndSubmission => encoder.end_submission(),
+                        Step::Copy(commands) => commands(encoder),
+                        Step::Run(index) => {
+                            let (Dispatch { bindings, push_constants, .. }, work) = &self.dispatches[index];
+                            let arguments = Arguments { shared_sets, resources: &bindings.0, push_constants };
+                            encoder.run(&pipelines[index], &arguments, work)
+                        }
                     }
                 })
             })?;
         }
         timer.mark(self.encoder, None);
         Ok(self.queue_usages)
-    }
-
-    fn is_compute(&self, step: &Step) -> bool {
-        matches!(step, Step::Run(index) if !matches!(self.dispatches[*index].1, Work::Draw { .. }))
     }
 }
 

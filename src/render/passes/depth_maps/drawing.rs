@@ -51,11 +51,8 @@ impl StaleCascades {
         let [side, _] = self.image.description().size;
         let round = Round::of_maps(self.target, self.views.len() as u32, side, bindings).labelled(label);
         let round = Round { blanket_tiles: maps.blanket_tiles, ..round };
-        let clearing = recorder.set_aside(frame.overlaps_rounds(), |recorder| {
-            clear.record(recorder, &round);
-            Ok(())
-        })?;
-        recorder.beside(clearing, |recorder| raster.draw(frame, recorder, &round))
+        clear.record(recorder, &round);
+        raster.draw(frame, recorder, &round)
     }
 }
 

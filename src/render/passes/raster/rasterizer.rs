@@ -128,7 +128,7 @@ impl RasterFrame<'_> {
         constants.writes_low_halves = true.into();
         // The queues hold only the last batch.
         if self.batches == 1 {
-            constants.has_tiles_queued = true.into();
+            constants.reuses_queues = true.into();
             return self.draw_batch(frame, recorder, round, constants);
         }
         for batch in 0..self.batches {
@@ -150,7 +150,7 @@ impl RasterFrame<'_> {
         let bindings = self.bindings.clone().and(&round.bindings);
         let batch =
             Batch { programs: self.programs, queues: &self.queues, frame, round, bindings, constants };
-        if constants.has_tiles_queued == 0 {
+        if constants.reuses_queues == 0 {
             batch.cull(recorder)?;
         }
         batch.draw(recorder)?;
