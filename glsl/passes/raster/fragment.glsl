@@ -5,7 +5,6 @@
 #include "passes/raster/target.glsl"
 #define BLENDED_ACCESS
 #include "passes/blended/layers.glsl"
-#include "passes/raster/decal.glsl"
 #include "passes/raster/primitive.glsl"
 #include "passes/blanket/capture.glsl"
 
@@ -71,7 +70,7 @@ void capture_fragment(View view, Primitive primitive, Word id, ivec2 pixel, floa
 }
 
 void write_fragment(View view, Primitive primitive, Word id, ivec2 pixel, float depth) {
-    depth = lift_decal(view, pixel, depth, primitive.decal_layer, primitive.normal);
+    if (!IS_SNOW) depth = lift_decal(view, depth, primitive.decal_offset);
     if (TARGET == TARGET_BLENDED_LAYERS) {
         write_blended_fragment(view, primitive.triangle, id, pixel, depth);
         return;

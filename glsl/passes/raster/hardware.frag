@@ -13,7 +13,6 @@ void main() {
     Primitive primitive;
     if (CLUSTER_KIND == CLUSTER_SEE_THROUGH) primitive = fetch_primitive(view, load_owner(view, item.slot), number);
     primitive.is_cut_out = false;
-    primitive.normal = plane.xyz;
-    primitive.decal_layer = decal_layer;
+    primitive.decal_offset = decal_offset(view, decal_layer, plane);
     write_fragment(view, primitive, primitive_id(item.slot, number), ivec2(gl_FragCoord.xy), depth);
 }

@@ -32,6 +32,6 @@ void main() {
     vec4 clip = clip_position(view, corner == 0 ? corners[0] : corner == 1 ? corners[1] : corners[2]);
     gl_Position = vec4(clip.xy * 2.0 * (1.0 / this_round.viewport) - clip.w, clip.zw);
     work_and_triangle = uvec2(entry.x, number);
-    plane = vec4(primitive.normal, dot(primitive.normal, corners[0]));
+    plane = plane_of(primitive);
     decal_layer = primitive.decal_layer;
 }

@@ -2,6 +2,7 @@
 #ifndef PRIMITIVE_GLSL
 #define PRIMITIVE_GLSL
 
+#include "passes/raster/decal.glsl"
 #include "passes/raster/round.glsl"
 #include "passes/visibility/word.glsl"
 #include "snow/blanket/triangles.glsl"
@@ -22,9 +23,13 @@ struct Primitive {
     bool is_skipped;
     bool is_cut_out; // known only while the blanket is made
     uint decal_layer; // of coplanar faces, the one with the highest wins
+    DecalOffset decal_offset;
     vec3 normal; // of a mesh's
     Triangle triangle; // likewise
 };
+
+// Its normal, and how far along that it lies.
+vec4 plane_of(Primitive primitive) { return vec4(primitive.normal, dot(primitive.normal, primitive.corners[0])); }
 
 // What a work item's triangles belong to: an instance, or a block of the blanket.
 struct Owner {
@@ -72,6 +77,7 @@ Primitive snow_primitive(mat3 corners, bool is_mirrored, bool is_drawn) {
     primitive.is_skipped = !is_drawn;
     primitive.is_cut_out = false;
     primitive.decal_layer = 0;
+    primitive.decal_offset = DecalOffset(0.0, 0.0);
     primitive.normal = UP;
     return primitive;
 }
@@ -93,6 +99,7 @@ Primitive mesh_primitive(View view, Instance instance, ShapeRow shape, uint numb
     primitive.is_cut_out = MAKES_BLANKET && CLUSTER_KIND == CLUSTER_SEE_THROUGH && is_cut_out(primitive.triangle);
     primitive.decal_layer = instance.decal_layer + (flags >> TRIANGLE_DECAL_SHIFT);
     primitive.normal = normalize_or(area_normal(primitive.corners), UP);
+    primitive.decal_offset = decal_offset(view, primitive.decal_layer, plane_of(primitive));
 
     // A face keeps out light and snow from either side. Where that changes nothing, half the work is saved.
     bool hides_back_faces = (shape.flags & SHAPE_HIDES_BACK_FACES) != 0 && view.forward.y <= 0.0;

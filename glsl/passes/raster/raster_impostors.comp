@@ -32,6 +32,7 @@ void draw_impostor(View view, uint slot, PixelShare share) {
     ImpostorView baked = nearest_impostor_view(shape, line_of_sight, dither_of_slot(slot));
     Word first_id = pack_id(slot, shape.first_impostor_triangle);
     vec3 decal_normal = normalize(baked.depth_axis * cube_from_relative);
+    DecalOffset decal = decal_offset(view, instance.decal_layer, vec4(decal_normal, dot(decal_normal, box.center)));
 
     // Rays start level with the instance, which keeps the numbers in the cube's space small.
     float distance_ahead = dot(view.forward, box.center);
@@ -56,8 +57,7 @@ void draw_impostor(View view, uint slot, PixelShare share) {
         float t;
         uint triangle;
         if (trace_impostor(baked, Ray(origin, direction), t, triangle)) {
-            float depth = depth_at(view, distance_ahead + t);
-            depth = lift_decal(view, pixel, depth, instance.decal_layer, decal_normal);
+            float depth = lift_decal(view, depth_at(view, distance_ahead + t), decal);
             write_depth(view, pixel, depth, first_id + Word(triangle, 0), OPAQUE_LAYER);
         }
     }
