@@ -14,6 +14,9 @@
 // shared with Rust
 const uint PASS_SET = 2;
 
+// Most workgroups have this many threads (workgroup.glsl).
+const uint USUAL_GROUP_SIZE = 64;
+
 // Passes with a thread for each pixel work in blocks this wide.
 const uint BLOCK_WIDTH = 8;
 

@@ -1,4 +1,4 @@
-// For compute shaders whose workgroup size suits the device: 64 or 256 threads on a GPU, and 8 on lavapipe.
+// For compute shaders whose workgroup size is left to src/render/recording/groups.rs.
 #ifndef WORKGROUP_GLSL
 #define WORKGROUP_GLSL
 

@@ -2,7 +2,6 @@
 
 use super::frame_info::FrameInfo;
 use super::options::{Shading, Show};
-use super::recording::workgroup_size;
 use super::snow::{is_melting, is_windy};
 use crate::gpu::WORKGROUP_SIZE;
 use crate::{Snow, SnowModel, glsl};
@@ -13,7 +12,7 @@ const USUAL_SUBPIXEL_BITS: u32 = 8;
 /// By name. A pipeline depends only on those that its shader uses.
 pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
     let mut constants = vec![
-        (WORKGROUP_SIZE, workgroup_size(frame.gpu())),
+        (WORKGROUP_SIZE, glsl::USUAL_GROUP_SIZE),
         ("IS_SOFTWARE", frame.gpu().takes_software_paths().into()),
         ("MAX_ANISOTROPY", frame.gpu().max_anisotropy()),
         ("SNAPS_COARSELY", (frame.gpu().limits().sub_pixel_precision_bits < USUAL_SUBPIXEL_BITS).into()),

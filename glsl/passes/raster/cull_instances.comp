@@ -104,7 +104,7 @@ Verdict sift_far_instance(WorkItem cell, uint slot) {
 
 void enqueue_impostor(Verdict verdict) {
     uint threads = verdict.impostor_threads;
-    uint first_entry = reserve_together(IMPOSTOR_QUEUE, threads, GROUP_SIZE);
+    uint first_entry = reserve_together(IMPOSTOR_QUEUE, threads, USUAL_GROUP_SIZE);
     for (uint thread = 0; thread < threads; thread++) {
         uint share = pack_pixel_share(PixelShare(thread, threads));
         write_entry(IMPOSTOR_QUEUE, first_entry + thread, uvec2(pack_work(verdict.item), share));

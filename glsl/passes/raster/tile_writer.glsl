@@ -39,7 +39,7 @@ TileGrid broadcast_grid(TileGrid grid, uint thread) {
 // Every thread calls this, with no tiles if it has none, so that all can help with the ground's thousand.
 void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_size) {
     const int MAX_TILES_ALONE = 16;
-    const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * GROUP_SIZE / THREADS_PER_TILE;
+    const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * USUAL_GROUP_SIZE / THREADS_PER_TILE;
     int count = this_round.reuses_queues != 0 ? 0 : counts.x * counts.y;
     uint entries = ENTRIES_PER_TILE * count;
     // Threads that draw different clusters do not all come here equally often.

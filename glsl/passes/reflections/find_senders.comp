@@ -16,5 +16,5 @@ void main() {
         pixel = pixel_in_square(square, place < count ? place : place - count);
         wants_ray = is_in_picture(pixel) && wants_reflection(mirrors[mirror_index(pixel)]);
     } while (!wants_ray && tried < count);
-    enqueue_together(SENDER_QUEUE, wants_ray, uvec2(pixel), GROUP_SIZE);
+    enqueue_together(SENDER_QUEUE, wants_ray, uvec2(pixel), USUAL_GROUP_SIZE);
 }

@@ -57,6 +57,6 @@ void main() {
     ivec2 pixel = thread_pixel();
     uint user_shader = shade_pixel(pixel);
     for (uint queue = 0; HAS_USER_SHADERS && queue < shade.user_shader_count; queue++) {
-        enqueue_together(queue, queue == user_shader, uvec2(pixel), GROUP_SIZE);
+        enqueue_together(queue, queue == user_shader, uvec2(pixel), USUAL_GROUP_SIZE);
     }
 }

@@ -179,5 +179,5 @@ void main() {
     ivec2 pixel = TAKES_QUEUE ? ivec2(queue_entry(PIXEL_QUEUE, thread_index())) : thread_pixel();
     Word word = is_in_picture(pixel) ? load_visibility(pixel, SNOW_LAYER) : NO_WORD;
     bool is_resolved = word == NO_WORD || resolve_snow(pixel, word, load_visibility(pixel, OPAQUE_LAYER));
-    if (!TAKES_QUEUE) enqueue_together(PIXEL_QUEUE, !is_resolved, uvec2(pixel), GROUP_SIZE);
+    if (!TAKES_QUEUE) enqueue_together(PIXEL_QUEUE, !is_resolved, uvec2(pixel), USUAL_GROUP_SIZE);
 }

@@ -77,7 +77,7 @@ impl ExportSnowPass {
             .with("exported_nodes", nodes.clone())
             .with("exported_count", count.clone())
             .with("exported_vertices", triangles.clone());
-        let columns = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], blanket.tile_count);
+        let columns = thread_per_pixel([BLANKET_NODES as u32; 2], blanket.tile_count);
         recorder.run(Dispatch::new(LABEL, &self.export_blanket, bindings.clone()), columns);
 
         let center = grid.corner(first_tile) + size / 2.0;

@@ -72,8 +72,7 @@ impl Reflections {
                 queue_head: queue.begin_round(),
             };
             let dispatch = |program| Dispatch::new(LABEL, program, bindings.clone()).push(&constants);
-            recorder
-                .run(dispatch(&self.find_senders), thread_per_pixel(frame.gpu(), [columns, band_rows], 1));
+            recorder.run(dispatch(&self.find_senders), thread_per_pixel([columns, band_rows], 1));
             let mut rays = std::mem::take(&mut other_rays);
             rays.push((dispatch(&self.trace), queue.dispatch_for(constants.queue_head)?));
             recorder.run_side_by_side(c"rays", frame.overlaps_passes(), rays);

@@ -129,8 +129,7 @@ impl ShadePass {
                     .specialize("WRITES_GEOMETRY", geometry.is_some() && blended_layer.is_none())
                     .push(&constants)
             };
-            recorder
-                .run(dispatch(c"shade", &self.program, 0), thread_per_pixel(frame.gpu(), frame.size(), 1));
+            recorder.run(dispatch(c"shade", &self.program, 0), thread_per_pixel(frame.size(), 1));
             if let Some(queues) = &queues {
                 for (number, program) in frame.world.user_shaders().programs() {
                     recorder.run(

@@ -40,10 +40,7 @@ impl SnowBodyPass {
         let bindings =
             queue.bindings(recorder.uniform(&queue.block(0))?).and(&visibility.bindings).and(&maps.bindings);
         let dispatch = Dispatch::new(c"snow body", &self.program, bindings);
-        recorder.run(
-            dispatch.clone().specialize("TAKES_QUEUE", false),
-            thread_per_pixel(frame.gpu(), frame.size(), 1),
-        );
+        recorder.run(dispatch.clone().specialize("TAKES_QUEUE", false), thread_per_pixel(frame.size(), 1));
         recorder.run(dispatch.specialize("TAKES_QUEUE", true), queue.dispatch_for(head)?);
         queue.empty(recorder.encoder).map(drop)
     }

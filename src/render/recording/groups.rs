@@ -1,35 +1,36 @@
 //! How many workgroups a dispatch needs. `glsl/common/workgroup.glsl` finds each thread's share.
 
-use crate::glsl::{BLOCK_WIDTH, GROUPS_IN_ROW};
+use crate::glsl::{BLOCK_WIDTH, GROUPS_IN_ROW, USUAL_GROUP_SIZE};
 use crate::gpu::{Gpu, Work};
 
-/// lavapipe runs eight threads at a time, and cannot skip an idle eight.
-pub(crate) fn workgroup_size(gpu: &Gpu) -> u32 {
-    if gpu.takes_software_paths() { 8 } else { 64 }
+/// For a workgroup that shares out one item, which may have little work. lavapipe runs eight threads at a time, and
+/// cannot skip an idle eight.
+pub(crate) fn narrow_workgroup_size(gpu: &Gpu) -> u32 {
+    if gpu.takes_software_paths() { 8 } else { USUAL_GROUP_SIZE }
 }
 
 pub(crate) fn groups_in_rows(groups: u32) -> Work {
     Work::Groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1])
 }
 
-pub(crate) fn thread_per_item(gpu: &Gpu, items: u32) -> Work {
-    groups_in_rows(items.div_ceil(workgroup_size(gpu)))
+pub(crate) fn thread_per_item(items: u32) -> Work {
+    groups_in_rows(items.div_ceil(USUAL_GROUP_SIZE))
 }
 
-pub(crate) fn thread_per_pixel(gpu: &Gpu, size: [u32; 2], layers: u32) -> Work {
-    pixel_blocks(workgroup_size(gpu), size, layers)
+pub(crate) fn thread_per_pixel(size: [u32; 2], layers: u32) -> Work {
+    pixel_blocks(USUAL_GROUP_SIZE, size, layers)
 }
 
 /// For slow threads, of which one submission should have no more than `max_threads`.
-pub(crate) fn thread_per_pixel_in_bands(gpu: &Gpu, size: [u32; 2], max_threads: u32) -> Work {
-    let groups @ [columns, all_rows, _] = blocks_over(workgroup_size(gpu), size, 1);
-    let rows = max_threads.div_ceil(columns * workgroup_size(gpu));
+pub(crate) fn thread_per_pixel_in_bands(size: [u32; 2], max_threads: u32) -> Work {
+    let groups @ [columns, all_rows, _] = blocks_over(USUAL_GROUP_SIZE, size, 1);
+    let rows = max_threads.div_ceil(columns * USUAL_GROUP_SIZE);
     if rows < all_rows { Work::Bands { groups, rows } } else { Work::Groups(groups) }
 }
 
 /// For a shader that does little with each pixel. A GPU would spend its time on starting small workgroups.
 pub(super) fn filter_workgroup_size(gpu: &Gpu) -> u32 {
-    if gpu.takes_software_paths() { workgroup_size(gpu) } else { 256 }
+    if gpu.takes_software_paths() { USUAL_GROUP_SIZE } else { 256 }
 }
 
 pub(super) fn pixel_blocks(workgroup_size: u32, size: [u32; 2], layers: u32) -> Work {

@@ -15,7 +15,7 @@ mod uniforms;
 pub(super) use cached::{CachedBuffer, CachedImage};
 pub(super) use dispatch::{Bindings, Dispatch, Job};
 pub(super) use groups::{
-    groups_in_rows, thread_per_item, thread_per_pixel, thread_per_pixel_in_bands, workgroup_size,
+    groups_in_rows, narrow_workgroup_size, thread_per_item, thread_per_pixel, thread_per_pixel_in_bands,
 };
 pub(super) use pass_store::PassStore;
 pub(super) use queues::{QueueUsage, Queues, QueuesInFrame, grown_capacities};

@@ -88,7 +88,7 @@ impl Builder {
                 images.iter().fold(bindings.clone(), |all, &(name, image)| all.with(name, image));
             Dispatch::new(LABEL, program, with_images.and(targets))
         };
-        let regions = thread_per_pixel(frame.gpu(), [batch.side; 2], batch.count);
+        let regions = thread_per_pixel([batch.side; 2], batch.count);
 
         let used_bytes = batch.rows as usize * WORDS_IN_ROW * size_of::<u64>();
         let used = captured.narrow(0..used_bytes as u64)?;
@@ -118,7 +118,7 @@ impl Builder {
         for step in steps.into_iter().chain((0..batch.diffusion_steps).map(diffuse)) {
             recorder.run(step, regions.clone());
         }
-        let tiles = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], batch.count);
+        let tiles = thread_per_pixel([BLANKET_NODES as u32; 2], batch.count);
         recorder.run(dispatch(&self.settle, &[("supports", &bridged), ("piles", turns[0])]), tiles);
         Ok(batch.count as usize)
     }

@@ -438,7 +438,7 @@ impl TilePool {
         };
         let dispatch = |program| Dispatch::new(LABEL, program, bindings.clone()).push(&constants);
         let count = unraised.len() as u32;
-        let columns = thread_per_pixel(frame.gpu(), [BLANKET_NODES as u32; 2], count);
+        let columns = thread_per_pixel([BLANKET_NODES as u32; 2], count);
         recorder.run(dispatch(&self.lift_nodes), columns.clone());
         recorder.run(dispatch(&self.find_slopes).specialize("THIN_SNOW", order.thin_snow), columns);
         let blocks = Work::Groups([BLANKET_LAYER_BLOCKS / glsl::SUMMARIES_PER_GROUP, 1, count]);

@@ -131,7 +131,7 @@ impl ProbePass {
         let mut late_jobs = Vec::new();
         if places_probes(frame) {
             let gathered = self.gathered.get(recorder, size)?;
-            let (surfaces, placed) = self.place(frame, recorder, &inputs, &gathered)?;
+            let (surfaces, placed) = self.place(recorder, &inputs, &gathered)?;
             bindings = bindings.with("probe_surfaces", &surfaces);
             let tracing = inputs.clone().with("probe_surfaces", &surfaces).and(&bind(PLACED, &placed));
 
@@ -148,7 +148,7 @@ impl ProbePass {
             let description = ImageDescription::storage(Format::R16G16B16A16_SFLOAT, size);
             let glow = self.glow.get(recorder.encoder, "lamp glow", description)?;
             let dispatch = Dispatch::new(c"lamp glow", &self.lamp_glow, inputs.with("made_glow", &glow));
-            recorder.run(dispatch, thread_per_pixel(frame.gpu(), size, 1));
+            recorder.run(dispatch, thread_per_pixel(size, 1));
             bindings = bindings.with("lamp_glow", Resource::Image(glow, Sampler::Linear));
         }
         Ok(Probes { bindings, late_jobs })
@@ -213,7 +213,6 @@ impl ProbePass {
     /// Returns the probes' surfaces, and the light that the last frame has `gathered` for them.
     fn place(
         &mut self,
-        frame: &FrameInfo,
         recorder: &mut Recorder,
         inputs: &Bindings,
         gathered: &Light,
@@ -229,14 +228,13 @@ impl ProbePass {
             .with("made_surfaces", &surfaces)
             .and(&bind(PLACED, &placed))
             .and(inputs);
-        recorder.run(Dispatch::new(c"probes", &self.place, bindings), thread_per_pixel(frame.gpu(), size, 1));
+        recorder.run(Dispatch::new(c"probes", &self.place, bindings), thread_per_pixel(size, 1));
         Ok((surfaces, placed))
     }
 
     fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &Light) -> Vec<Job> {
         const MAX_PATHS_IN_SUBMISSION: u32 = 200_000;
-        let each_probe =
-            thread_per_pixel_in_bands(frame.gpu(), bounce.description().size, MAX_PATHS_IN_SUBMISSION);
+        let each_probe = thread_per_pixel_in_bands(bounce.description().size, MAX_PATHS_IN_SUBMISSION);
         let into = |image| bindings.clone().with("gathered_light", image);
         let mut rays = vec![(Dispatch::new(c"bounce", &self.trace_bounce, into(bounce)), each_probe.clone())];
         if frame.has_lamp_shadows() {

@@ -2,10 +2,10 @@
 
 use super::programs::{Programs, Writers};
 use super::round::{Phase, Round, Target};
-use crate::gpu::{Attachments, Program, Work};
+use crate::gpu::{Attachments, Program, WORKGROUP_SIZE, Work};
 use crate::render::frame_info::FrameInfo;
 use crate::render::recording::{
-    Bindings, Dispatch, Job, QueuesInFrame, Recorder, thread_per_item, workgroup_size,
+    Bindings, Dispatch, Job, QueuesInFrame, Recorder, narrow_workgroup_size, thread_per_item,
 };
 use crate::{Result, glsl};
 use std::ffi::CStr;
@@ -27,6 +27,11 @@ impl Batch<'_> {
             .specialize("TAKES_FAR_CELLS", false)
             .specialize("DRAWS_INTO_ATTACHMENTS", self.round.attachments.is_some())
             .push(&self.constants)
+    }
+
+    /// For a shader whose workgroups each take one entry of a queue.
+    fn narrow_dispatch(&self, label: &'static CStr, program: &Arc<Program>) -> Dispatch {
+        self.dispatch(label, program).specialize(WORKGROUP_SIZE, narrow_workgroup_size(self.frame.gpu()))
     }
 
     /// `dispatch`, over the entries of a queue.
@@ -62,27 +67,29 @@ impl Batch<'_> {
 
     pub fn cull(&self, recorder: &mut Recorder) -> Result<()> {
         let label = self.round.labels().cull;
-        let all_cells = thread_per_item(self.frame.gpu(), self.constants.cell_count);
+        let all_cells = thread_per_item(self.constants.cell_count);
         recorder.run(self.dispatch(label, &self.programs.cull_cells), all_cells);
-        let mut jobs = vec![self.job(glsl::CELL_QUEUE, self.dispatch(label, &self.programs.cull_instances))?];
+        let mut jobs =
+            vec![self.job(glsl::CELL_QUEUE, self.narrow_dispatch(label, &self.programs.cull_instances))?];
         if self.has_impostors() && self.frame.gpu().takes_software_paths() {
-            let sift =
-                self.dispatch(label, &self.programs.cull_instances).specialize("TAKES_FAR_CELLS", true);
+            let sift = self
+                .narrow_dispatch(label, &self.programs.cull_instances)
+                .specialize("TAKES_FAR_CELLS", true);
             jobs.push(self.job(glsl::FAR_CELL_QUEUE, sift)?);
         }
         if self.has_blanket() {
-            let columns = glsl::BLANKET_TILE_BLOCKS / workgroup_size(self.frame.gpu());
+            let columns = glsl::BLANKET_TILE_BLOCKS / glsl::USUAL_GROUP_SIZE;
             let all_blocks = Work::Groups([columns, self.round.blanket_tiles, self.round.view_count]);
             jobs.push((self.dispatch(label, &self.programs.cull_blanket), all_blocks));
         }
         recorder.run_side_by_side(label, self.overlaps(), jobs);
-        self.drain(recorder, glsl::CHUNK_QUEUE, self.dispatch(label, &self.programs.cull_clusters))
+        self.drain(recorder, glsl::CHUNK_QUEUE, self.narrow_dispatch(label, &self.programs.cull_clusters))
     }
 
     pub fn draw(&self, recorder: &mut Recorder) -> Result<()> {
         let labels = self.round.labels();
         if self.round.target == Target::CapExport {
-            let export = self.dispatch(labels.snow, &self.programs.export_caps);
+            let export = self.narrow_dispatch(labels.snow, &self.programs.export_caps);
             let caps = glsl::FIRST_CLUSTER_QUEUE + glsl::CLUSTER_SNOW_CAP;
             return self.drain(recorder, caps, export.specialize("CLUSTER_KIND", glsl::CLUSTER_SNOW_CAP));
         }
@@ -178,7 +185,8 @@ impl Batch<'_> {
             _ => (&self.writers().raster_clusters, &self.writers().raster_tiles),
         };
         let tiles = self.job(glsl::FIRST_TILE_QUEUE + kind, of_kind(for_tiles))?;
-        Ok((self.job(clusters, of_kind(for_clusters))?, Some(tiles)))
+        let for_clusters = self.narrow_dispatch(label, for_clusters).specialize("CLUSTER_KIND", kind);
+        Ok((self.job(clusters, for_clusters)?, Some(tiles)))
     }
 
     fn impostor_jobs(&self) -> Result<Vec<Job>> {

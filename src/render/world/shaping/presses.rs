@@ -4,7 +4,7 @@ use super::pages::{PAGE_SIDE, Pages};
 use super::tree::Quad;
 use crate::glsl::{self, PAGE_COUNT, PAGE_TEXELS, Stamp};
 use crate::gpu::{Arguments, Buffer, BufferSlice, DescriptorSet, Encoder, Program, WORKGROUP_SIZE, Work};
-use crate::render::recording::workgroup_size;
+use crate::render::recording::narrow_workgroup_size;
 use crate::render::shader::program;
 use crate::render::world::meshes::Meshes;
 use crate::scene::Bounds;
@@ -211,7 +211,7 @@ impl Presses {
     ) -> Result<()> {
         let gpu = encoder.gpu().clone();
         let constant = |name: &str| match name {
-            WORKGROUP_SIZE => Some(workgroup_size(&gpu)),
+            WORKGROUP_SIZE => Some(narrow_workgroup_size(&gpu)),
             "IS_SOFTWARE" => Some(gpu.takes_software_paths().into()),
             _ => None,
         };

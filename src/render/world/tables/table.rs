@@ -2,11 +2,11 @@
 
 use super::rows::TableKind;
 use crate::geometry::packed::Block;
-use crate::glsl::{self, ScatterConstants};
+use crate::glsl::{self, ScatterConstants, USUAL_GROUP_SIZE};
 use crate::gpu::{
     Arguments, Buffer, BufferRegion, BufferSlice, Encoder, Gpu, Program, UPLOAD_PIECE_BYTES, WORKGROUP_SIZE,
 };
-use crate::render::recording::{thread_per_item, workgroup_size};
+use crate::render::recording::thread_per_item;
 use crate::{Error, Result};
 use range_alloc::RangeAllocator;
 use std::ops::Range;
@@ -200,12 +200,12 @@ impl Table {
         let constants =
             ScatterConstants { quad_count, quads_per_row: self.quads_per_row() as u32, ..Default::default() };
         let pipeline =
-            program.build(&gpu, &[], &|name| (name == WORKGROUP_SIZE).then(|| workgroup_size(&gpu)))?;
+            program.build(&gpu, &[], &|name| (name == WORKGROUP_SIZE).then_some(USUAL_GROUP_SIZE))?;
         let arguments = Arguments {
             shared_sets: &[],
             resources: &resources,
             push_constants: bytemuck::bytes_of(&constants),
         };
-        encoder.run(&pipeline, &arguments, &thread_per_item(&gpu, quad_count))
+        encoder.run(&pipeline, &arguments, &thread_per_item(quad_count))
     }
 }
