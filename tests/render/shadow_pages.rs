@@ -78,3 +78,19 @@ fn a_map_that_was_partial_while_the_sun_turned_is_not_kept_after_it_stops() {
         assert_eq!(after_turning(renderer, 10.0), [true, false]);
     });
 }
+
+#[test]
+fn walls_keep_the_sunlight_that_bounces_from_where_no_pixel_lies() {
+    const FRAMES: u32 = 8;
+    let scene = Scene::city(300, 1).unwrap();
+    let camera = scene.camera(Some("street")).unwrap();
+    let [partial, whole] = [false, true].map(|map_cache| {
+        let mut options = RenderOptions { size: [320, 180], ..shaded(Shading::Full) };
+        options.optimizations.map_cache = map_cache;
+        let last_frame = |renderer: &mut Renderer| (0..FRAMES).map(|_| next_frame(renderer, &camera)).last();
+        with_renderer(scene.clone(), options, last_frame).unwrap()
+    });
+    let brightness = |image: &Image| mean(pixels(image).map(|(x, y)| rgb(image, x, y).y));
+    let darkening = brightness(&whole) - brightness(&partial);
+    assert!(darkening.abs() < 0.15, "darker by {darkening} of 255; {}", keep(&[&partial, &whole]));
+}

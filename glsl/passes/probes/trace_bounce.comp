@@ -50,6 +50,13 @@ ShadowRay choose_light(RaySurface surface, float pixel_size, float max_texel_siz
     return ShadowRay(lamp.light / (1.0 - sun_chance), lamp.direction, lamp.free_way);
 }
 
+// The share of its light that a shadow ray brings, if it has met nothing when its steps run out. Rays that are stopped
+// end soonest, so outdoors most of the others would have reached the sun.
+float unfinished_share(ShadowRay shadow, float max_texel_size) {
+    const float OUTDOORS = 0.7;
+    return shadow.free_way == ENDLESS && max_texel_size > 0.0 ? OUTDOORS : 0.0;
+}
+
 // A path that is cut short takes `guess` for the rest. Shadow rays and bounces take turns in one loop, so that all
 // threads of a subgroup walk the trees together.
 vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
@@ -68,7 +75,10 @@ vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
         vec3 dice = random_fractions(uvec3(probe.y << 16 | probe.x, frame.sample_index, 2 * bounces + int(is_shadow)));
         Ray traced = Ray(ray.origin, is_shadow ? shadow.direction : ray.direction);
         RayHit hit = trace_ray(traced, is_shadow ? shadow.free_way : ENDLESS, is_shadow, dice.z);
-        if (ray_steps_left <= 0) return goes_on ? light + carried * guess : light;
+        if (ray_steps_left <= 0) {
+            if (hit.slot == NONE) light += shadow.light * unfinished_share(shadow, max_texel_size);
+            return goes_on ? light + carried * guess : light;
+        }
         if (is_shadow) {
             if (hit.slot == NONE) light += shadow.light;
             shadow.light = vec3(0);
