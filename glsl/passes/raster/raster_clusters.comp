@@ -70,7 +70,8 @@ void main() {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
         uint index = done + THREAD_IN_GROUP % threads;
         uint number = cluster_triangle_number(owner, entry.y, min(index, triangle_count - 1));
-        Primitive primitive = IS_CAP ? lift_cap_primitive(owner, entry.y, number) : fetch_primitive(view, owner, number);
+        Primitive primitive = IS_CAP ? lift_cap_primitive(owner, entry.y, number)
+                                     : fetch_primitive(view, owner, number);
         ScreenTriangle screen = project_primitive(view, primitive);
         bool is_drawn = screen.winding != 0 && index < triangle_count;
         bool is_drawn_here = is_small(screen);

@@ -13,12 +13,13 @@ const BORDER: f64 = 0.04;
 const SLACK: f64 = 0.05;
 const MIN_TEXEL_SIZE: f64 = 1e-9;
 
-/// Who reads a map. Only pixels can say beforehand which pages they need (`glsl/passes/depth_maps/pages.glsl`).
+/// How much of a new cascade is drawn. A partial one serves a single frame (`glsl/passes/depth_maps/pages.glsl`).
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Readers {
-    Any,
-    PixelsWhileItFits,
-    PixelsOfThisFrame,
+pub(super) enum Coverage {
+    Whole,
+    /// Partial if the light turns so fast that the next frame will draw it again anyway.
+    PartialIfShortLived,
+    Partial,
 }
 
 /// What a frame asks of a map.
@@ -42,7 +43,7 @@ pub(super) struct MapRequest<'a> {
     pub base_texel_size: Option<f64>,
     /// Whether it is this map's turn to redraw a cascade that is only a little out of date.
     pub may_catch_up: bool,
-    pub readers: Readers,
+    pub coverage: Coverage,
 }
 
 impl MapRequest<'_> {

@@ -1,7 +1,7 @@
 //! Places the cascades of one depth map, and keeps those that still fit from frame to frame.
 
 use super::area::Area;
-use super::cascade::{Cascade, MapRequest, Readers};
+use super::cascade::{Cascade, Coverage, MapRequest};
 use crate::glsl::MAX_CASCADES;
 use crate::scene::Bounds;
 use glam::DVec3;
@@ -116,10 +116,10 @@ impl Map {
     fn place(&mut self, request: &MapRequest) -> Vec<(usize, Cascade)> {
         let last_direction = self.direction.replace(request.direction).unwrap_or(request.direction);
         let error_per_frame = last_direction.distance(request.direction) * request.shadow_length;
-        let serves_one_frame = |cascade: &Cascade| match request.readers {
-            Readers::Any => false,
-            Readers::PixelsWhileItFits => error_per_frame > cascade.texel_size,
-            Readers::PixelsOfThisFrame => true,
+        let serves_one_frame = |cascade: &Cascade| match request.coverage {
+            Coverage::Whole => false,
+            Coverage::PartialIfShortLived => error_per_frame > cascade.texel_size,
+            Coverage::Partial => true,
         };
         let mut is_kept = [false; LAYERS];
         let mut missing = Vec::new();

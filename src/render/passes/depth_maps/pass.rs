@@ -1,6 +1,6 @@
 //! Decides which maps a frame needs and what has put them out of date, and places their new cascades.
 
-use super::cascade::{MapRequest, Readers};
+use super::cascade::{Coverage, MapRequest};
 use super::drawing::{DepthMaps, StaleCascades};
 use super::map::{Map, cascade_count};
 use super::size::{KeptSide, MapSize};
@@ -272,7 +272,7 @@ fn requests<'a>(
         max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
-        readers: Readers::Any,
+        coverage: Coverage::Whole,
     };
 
     let mut requests: Vec<_> =
@@ -283,7 +283,7 @@ fn requests<'a>(
             needed_side: size.side.min(MapSize::full(frame.options.size).side),
             max_cascades: MAX_CASCADES,
             base_texel_size: None,
-            readers: shadow_readers(frame),
+            coverage: shadow_coverage(frame),
             may_catch_up: !(is_shelters_turn && has_shelter),
             ..shelter_along(frame.sun())
         };
@@ -293,11 +293,11 @@ fn requests<'a>(
 }
 
 /// The samples of a still differ a little, and share one map.
-fn shadow_readers(frame: &FrameInfo) -> Readers {
+fn shadow_coverage(frame: &FrameInfo) -> Coverage {
     match frame.sample {
-        Sample::OfStill { .. } => Readers::Any,
-        Sample::InMotion if frame.options.optimizations.map_cache => Readers::PixelsWhileItFits,
-        Sample::InMotion => Readers::PixelsOfThisFrame,
+        Sample::OfStill { .. } => Coverage::Whole,
+        Sample::InMotion if frame.options.optimizations.map_cache => Coverage::PartialIfShortLived,
+        Sample::InMotion => Coverage::Partial,
     }
 }
 
