@@ -22,6 +22,18 @@ bool is_nan(float x) { return is_nan(vec4(x)).x; }
 
 uint divide_rounding_up(uint dividend, uint divisor) { return (dividend + divisor - 1) / divisor; }
 
+// The column and row of a grid's cell, if cells are counted along rows of this width.
+ivec2 cell_in_rows(int index, int width) {
+    // A GPU divides floats much faster than integers.
+    int row = int((float(index) + 0.5) / float(width));
+    return ivec2(index - row * width, row);
+}
+
+// Walks the cells from `first` to `last` row by row. After the last, y is past that of `last`.
+ivec2 next_cell(ivec2 cell, ivec2 first, ivec2 last) {
+    return mix(ivec2(first.x, cell.y + 1), ivec2(cell.x + 1, cell.y), bvec2(cell.x < last.x));
+}
+
 // `fallback` where the length is zero, too large for a float, or NaN.
 vec3 normalize_or(vec3 v, vec3 fallback) {
     float square = dot(v, v);

@@ -32,7 +32,7 @@ bool is_read_by_pixels(View cascade, ivec2 first, ivec2 last) {
     ivec2 page = first_page;
     while (!is_read && page.y <= last_page.y) {
         is_read = is_marked(cascade.layer, page);
-        page = page.x < last_page.x ? ivec2(page.x + 1, page.y) : ivec2(first_page.x, page.y + 1);
+        page = next_cell(page, first_page, last_page);
     }
     return is_read;
 }

@@ -30,7 +30,7 @@ bool is_occluded(Footprint footprint, uint pyramid_layer) {
     ivec2 square = first;
     while (is_hidden && square.y <= last.y) {
         is_hidden = texelFetch(pyramid, ivec3(pyramid_texel(square, level), pyramid_layer), 0).x > nearest;
-        square = square.x < last.x ? ivec2(square.x + 1, square.y) : ivec2(first.x, square.y + 1);
+        square = next_cell(square, first, last);
     }
     return is_hidden;
 }

@@ -21,9 +21,7 @@ struct TileGrid {
 // Writes every `stride`th tile, from `first_tile`.
 void write_tiles(TileGrid grid, ivec2 tile_size, int first_tile, int stride) {
     for (int tile = first_tile; tile < grid.counts.x * grid.counts.y; tile += stride) {
-        // A GPU divides floats much faster than integers.
-        int row = int((float(tile) + 0.5) / float(grid.counts.x));
-        ivec2 first_pixel = grid.first_pixel + ivec2(tile - row * grid.counts.x, row) * tile_size;
+        ivec2 first_pixel = grid.first_pixel + cell_in_rows(tile, grid.counts.x) * tile_size;
         uint entry = grid.first_entry + ENTRIES_PER_TILE * tile;
         write_entry(TILE_QUEUE, entry, grid.triangle);
         write_entry(TILE_QUEUE, entry + 1, uvec2(first_pixel));

@@ -20,9 +20,7 @@ uint first_queue_head() { return reflection.queue_head; }
 
 // Counted along its rows.
 ivec2 pixel_in_square(ivec2 square, int place) {
-    // A GPU divides floats much faster than integers.
-    int row = int((float(place) + 0.5) / float(reflection.square_side));
-    return square * reflection.square_side + ivec2(place - row * reflection.square_side, row);
+    return square * reflection.square_side + cell_in_rows(place, reflection.square_side);
 }
 
 #endif
