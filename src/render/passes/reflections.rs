@@ -61,10 +61,12 @@ impl Reflections {
         let mut queue = self.queues.begin_frame(frame.gpu(), &[capacity], rows.div_ceil(band_rows))?;
         let bindings = bindings.clone().and(&queue.bindings(recorder.uniform(&queue.block(0))?));
 
+        // Each of several bands has a submission to itself.
+        let has_bands = band_rows < rows;
+        if has_bands {
+            recorder.end_submission();
+        }
         for first_row in (0..rows).step_by(band_rows as usize) {
-            if first_row > 0 {
-                recorder.end_submission();
-            }
             let constants = ReflectionConstants {
                 square_side: budget.mirror_spacing as i32,
                 ray_steps: budget.ray_steps,
@@ -76,6 +78,9 @@ impl Reflections {
             let mut rays = std::mem::take(&mut other_rays);
             rays.push((dispatch(&self.trace), queue.dispatch_for(constants.queue_head)?));
             recorder.run_side_by_side(c"rays", frame.overlaps_passes(), rays);
+            if has_bands {
+                recorder.end_submission();
+            }
         }
         queue.empty(recorder.encoder).map(drop)
     }
