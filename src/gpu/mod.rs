@@ -22,6 +22,7 @@ mod encoder;
 mod errors;
 mod frozen_constants;
 mod handle;
+mod hoisted_uniforms;
 mod image;
 mod instance;
 mod limits;

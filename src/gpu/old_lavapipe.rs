@@ -6,6 +6,7 @@
 
 use super::descriptor_set::SetLayout;
 use super::resource::SlotKind;
+use super::spirv_module::insert_at_start;
 use rspirv::dr::{Builder, Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, GroupOperation, Op, Scope, StorageClass, Word};
 
@@ -80,10 +81,8 @@ fn index_with_hidden_zero(builder: &mut Builder, blocks: &[Word]) {
                 instruction.operands.insert(1, Operand::IdRef(zero));
             }
         }
-        let Some(entry) = function.blocks.first_mut().map(|block| &mut block.instructions) else { continue };
-        let last_variable = entry.iter().rposition(|instruction| instruction.class.opcode == Op::Variable);
         let sum = Instruction::new(Op::GroupNonUniformIAdd, Some(uint), Some(zero), operands.clone());
-        entry.insert(last_variable.map_or(0, |last| last + 1), sum);
+        insert_at_start(function, [sum]);
     }
     builder.module_mut().functions = functions;
 }

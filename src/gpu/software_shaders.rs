@@ -6,6 +6,7 @@
 
 use super::dead_branches::remove_dead_branches;
 use super::frozen_constants::freeze_constants;
+use super::hoisted_uniforms::hoist_uniform_reads;
 use super::old_lavapipe::hide_late_uniform_blocks;
 use super::pipeline::PipelineDescription;
 use super::spirv_module::{load, without_source};
@@ -37,6 +38,7 @@ pub(super) fn suit_to_driver<'a>(
         remove_dead_branches(&mut module, known);
     }
     if driver.is_old_lavapipe && stage != Stage::VERTEX {
+        hoist_uniform_reads(&mut module);
         module = hide_late_uniform_blocks(module, &description.layout.sets());
     }
     Ok(Cow::Owned(module.assemble()))

@@ -3,7 +3,7 @@
 use super::errors::misuse;
 use crate::Result;
 use rspirv::binary::{Consumer, ParseAction};
-use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
+use rspirv::dr::{Function, Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::Op;
 
 const HEADER_WORDS: usize = 5;
@@ -34,6 +34,14 @@ pub(super) fn load(spirv: &[u32]) -> Result<Module> {
     let mut module = loader.rest.module();
     module.execution_modes.extend(loader.modes);
     Ok(module)
+}
+
+/// Only the function's variables must come before them.
+pub(super) fn insert_at_start(function: &mut Function, instructions: impl IntoIterator<Item = Instruction>) {
+    let Some(entry) = function.blocks.first_mut().map(|block| &mut block.instructions) else { return };
+    let last_variable = entry.iter().rposition(|instruction| instruction.class.opcode == Op::Variable);
+    let start = last_variable.map_or(0, |last| last + 1);
+    entry.splice(start..start, instructions);
 }
 
 /// Takes `OpExecutionModeId`, which rspirv's own loader refuses.
