@@ -31,6 +31,13 @@ pub struct Instance {
     pub mesh: u32,
 }
 
+impl Instance {
+    /// Its box, given that of each mesh. `None` if its mesh is missing.
+    pub(crate) fn bounds_among(&self, mesh_bounds: &[Bounds]) -> Option<Bounds> {
+        Some(mesh_bounds.get(self.mesh as usize)?.transformed(&self.scene_from_mesh))
+    }
+}
+
 /// Everything that a picture depends on.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
@@ -76,9 +83,7 @@ impl Scene {
     /// A box around every instance, relative to [`Scene::origin`].
     pub fn bounds(&self) -> Bounds {
         let boxes: Vec<Bounds> = self.meshes.par_iter().map(Mesh::bounds).collect();
-        let placed = |instance: &Instance| {
-            Some(boxes.get(instance.mesh as usize)?.transformed(&instance.scene_from_mesh))
-        };
+        let placed = |instance: &Instance| instance.bounds_among(&boxes);
         self.instances.par_iter().filter_map(placed).reduce(|| Bounds::EMPTY, Bounds::union)
     }
 }

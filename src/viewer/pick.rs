@@ -5,6 +5,11 @@ use crate::scene::{Bounds, Instance, Material, Mesh, Primitive};
 use glam::{DMat3, DVec3, Vec3};
 use rayon::prelude::*;
 
+/// Neighbours in a scene's list mostly stand together, so one box around a run of them lets most rays pass it.
+const INSTANCES_IN_RUN: usize = 256;
+/// Such a box is rounded by less than this share of its coordinates.
+const ROUNDING: f32 = 1e-5;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Ray {
     pub origin: DVec3,
@@ -22,22 +27,30 @@ pub(super) struct Hit {
 /// What every pick in one scene needs to know.
 pub(super) struct Picker {
     mesh_bounds: Vec<Bounds>,
+    run_bounds: Vec<Bounds>,
     /// Meshes, in order.
     backdrops: Vec<u32>,
 }
 
 impl Picker {
     pub fn new(scene: &Scene) -> Self {
-        Self {
-            mesh_bounds: scene.meshes.par_iter().map(Mesh::bounds).collect(),
-            backdrops: scene.backdrops(),
-        }
+        let mesh_bounds: Vec<_> = scene.meshes.par_iter().map(Mesh::bounds).collect();
+        let around = |run: &[Instance]| {
+            let placed = run.iter().filter_map(|instance| instance.bounds_among(&mesh_bounds));
+            let bounds = placed.fold(Bounds::EMPTY, Bounds::union);
+            bounds.grown(ROUNDING * bounds.min.abs().max(bounds.max.abs()).max_element())
+        };
+        let run_bounds = scene.instances.par_chunks(INSTANCES_IN_RUN).map(around).collect();
+        Self { mesh_bounds, run_bounds, backdrops: scene.backdrops() }
     }
 
     /// All that `ray` meets, the nearest first. It passes what is hidden, and backdrops.
     pub fn hits(&self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
         let of_instance = |instance| self.hit_instance(scene, instance, ray).unwrap_or_default();
-        let mut hits: Vec<Hit> = scene.instances.par_iter().flat_map_iter(of_instance).collect();
+        let in_scene = Ray { origin: ray.origin - scene.origin, ..*ray };
+        let runs = scene.instances.par_chunks(INSTANCES_IN_RUN).zip(&self.run_bounds);
+        let nearby = runs.filter(|(_, bounds)| in_scene.enter_box(bounds).is_some());
+        let mut hits: Vec<Hit> = nearby.flat_map_iter(|(run, _)| run.iter().flat_map(of_instance)).collect();
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         hits
     }
@@ -132,5 +145,26 @@ mod tests {
             Picker::new(&scene).hits(&scene, &ray).first().map(|hit| hit.distance.round())
         };
         assert_eq!([down_at(0.5, 0.5), down_at(1.5, 1.5), down_at(6.0, 6.0)], [Some(2.0), Some(5.0), None]);
+    }
+
+    #[test]
+    fn every_instance_of_several_runs_is_found() {
+        let positions = vec![Vec3::ZERO, Vec3::Z, Vec3::X];
+        let primitives = vec![Primitive { positions, indices: vec![0, 1, 2], ..Default::default() }];
+        let steps = 0..2 * INSTANCES_IN_RUN + 1;
+        let corner = |step: usize| Vec3::new(1.0, -1.0, 0.0) * step as f32;
+        let stair = |step| Instance { scene_from_mesh: Affine3::from_translation(corner(step)), mesh: 0 };
+        let scene = Scene {
+            meshes: vec![Mesh { primitives, ..Default::default() }],
+            instances: steps.clone().map(stair).collect(),
+            origin: DVec3::splat(6e6),
+            ..Default::default()
+        };
+        let picker = Picker::new(&scene);
+        for step in steps {
+            let origin = scene.origin + dvec3(step as f64 + 0.25, 1.0, 0.25);
+            let hits = picker.hits(&scene, &Ray { origin, direction: DVec3::NEG_Y });
+            assert_eq!(hits.iter().map(|hit| hit.distance).collect::<Vec<_>>(), [step as f64 + 1.0]);
+        }
     }
 }
