@@ -1,4 +1,4 @@
-//! What zones, tracks and presses add to a frame of the built-in city, and to its loading:
+//! What zones, tracks and presses add to a frame of the built-in city and to its loading, and what a brush adds:
 //! `cargo bench --bench shaping [-- FRAMES]`.
 
 mod support;
@@ -66,8 +66,29 @@ fn time_zones(gpu: &Gpu, city: &Scene, cameras: &[Camera], frames: u32, count: u
         let run = measure(&mut renderer, &Route::Steady(camera.clone()), &plan)?.summary();
         print!(" {:7.3}", run.frame_ms.mean);
     }
-    println!(", loaded in {load:.2} s");
+    println!(", loaded in {load:.2} s; a brush adds {:.3}", time_brush(&mut renderer, &cameras[0], frames)?);
     Ok(())
+}
+
+/// The mean ms that recording a frame takes longer while a stroke grows in it, as one does in the window.
+fn time_brush(renderer: &mut Renderer, camera: &Camera, frames: u32) -> Result<f64> {
+    let on_spiral = |step: u32| MARKET + DVec2::from_angle(f64::from(step).sqrt()) * f64::from(step).sqrt();
+    let mut stroke = None;
+    let [resting, brushing] = [false, true].map(|is_brushing| -> Result<f64> {
+        renderer.finish()?;
+        renderer.take_reports();
+        for frame in 0..frames {
+            let world = renderer.world_mut();
+            stroke.take().map(|id| world.remove_zone(id)).transpose()?;
+            let zone = Zone::new(Area::Path { points: (0..frame + 2).map(on_spiral).collect(), width: 1.0 });
+            stroke = is_brushing.then(|| world.add_zone(zone)).transpose()?;
+            renderer.draw(camera, 0.0)?;
+        }
+        renderer.finish()?;
+        let times = renderer.take_reports().into_iter().map(|report| report.cpu.as_secs_f64() * 1000.0);
+        Ok(Stat::of(times).unwrap_or_default().mean)
+    });
+    Ok(brushing? - resting?)
 }
 
 /// Prints a row for so many `presses` a frame, in a square of this `side`.

@@ -8,7 +8,7 @@ use crate::support::*;
 use crate::survey::*;
 use image::GrayImage;
 use snowcity::glam::{DVec2, DVec3, Vec3, Vec3Swizzles, dvec2, dvec3, vec3};
-use snowcity::scene::{Area, Zone};
+use snowcity::scene::{Area, Track, TrackKind, Zone};
 use snowcity::settings::Count;
 use snowcity::{Camera, Shading, Show, SnowModel};
 
@@ -204,5 +204,49 @@ fn edits_give_the_picture_of_a_fresh_renderer_and_bad_ones_are_refused() {
             assert!(world.add_zone(bad).is_err());
         }
         assert_same(&next_frame(renderer, &camera), &fresh, "after the edits");
+    });
+}
+
+/// A path, a polygon or a mask of a few metres, within 30 m of the origin.
+fn random_zone(seed: u32) -> Zone {
+    let corner = |index: u32| {
+        let [middle, aside] = [seed, 1000 + 10 * seed + index].map(|seed| random(seed).truncate().xy() - 0.5);
+        (middle * 50.0 + aside * 10.0).as_dvec2()
+    };
+    let points: Vec<_> = (0..6).map(corner).collect();
+    let area = match seed % 3 {
+        0 => Area::Path { points, width: 1.0 },
+        1 => Area::Polygon(points),
+        _ => {
+            let image = GrayImage::from_fn(3 + seed % 5, 3, |x, y| [(x * y * 80) as u8].into());
+            Area::Mask { image: image.into(), corners: [points[0], points[0] + 4.0] }
+        }
+    };
+    Zone { snow: 2.0 * random(seed).w, ..Zone::new(area) }
+}
+
+#[test]
+fn many_small_edits_among_many_zones_give_the_picture_of_a_fresh_renderer() {
+    const ZONES: u32 = 60;
+    // They outgrow the room that the buffer has for them.
+    const EDITS: u32 = 90;
+    let camera = plan_view(0.0, 0.0, 30.0);
+    let mut scene = empty(SnowModel::Natural);
+    scene.add(ground(40.0), matte(GRASS), at(0.0, 0.0, 0.0));
+    scene.zones = (0..ZONES).map(random_zone).collect();
+    // It keeps the tree's root in place.
+    scene.tracks.push(Track::new(TrackKind::Tyres, points(&[[-40.0, -40.0], [40.0, 40.0]])));
+    with_renderer(scene, showing(Show::Snow), |renderer| {
+        for edit in 0..EDITS {
+            let world = renderer.world_mut();
+            world.add_zone(random_zone(ZONES + edit)).unwrap();
+            world.remove_zone((edit as usize).into()).unwrap();
+            let edited = still(renderer, &camera);
+            if edit % 30 == 29 {
+                let scene = renderer.scene().clone();
+                let fresh = with_renderer(scene, showing(Show::Snow), |renderer| still(renderer, &camera));
+                assert_same(&edited, &fresh, &format!("after edit {edit}"));
+            }
+        }
     });
 }

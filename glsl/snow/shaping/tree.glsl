@@ -42,7 +42,7 @@ const uint SHAPING_LEAF = 1u << 31;
 // A leaf is a list of these, in the order of their shapers. Each is followed by its edges, one in a quad, relative to
 // the leaf's centre. A mask has one edge: its diagonal.
 struct EdgeRunRow {
-    uint shaper;
+    uint shaper; // the quad at which its row starts
     uint edge_count;
     uint flags;
     float start_along; // a track's length up to the first edge
@@ -56,10 +56,10 @@ const uint RUN_IS_INVERTED = 2;
 const float MAX_SHAPING_BLUR = 0.4;
 // end of shared
 
-// Shapers, masks and then the tree.
+// Masks, shapers and the nodes of the tree.
 DECLARE_PASS_QUADS(shaping)
 
-ShaperRow load_shaper(uint index) { READ_ShaperRow(shaping_quad, index) }
+ShaperRow load_shaper(uint first_quad) { READ_ShaperRow_FROM(shaping_quad, first_quad, 0) }
 EdgeRunRow load_edge_run(uint index) { READ_EdgeRunRow(shaping_quad, index) }
 
 // The x and z of its start, and of its end.

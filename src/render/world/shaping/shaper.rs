@@ -22,7 +22,11 @@ pub(super) struct Shaper {
     pub lengths: Vec<f64>,
     /// How far from an edge it changes the snow, in metres.
     pub reach: f64,
+    /// Around all the snow that it changes.
+    pub bounds: Bounds,
     pub mask_texels: Vec<[u8; 2]>,
+    /// Where its row is in the buffer, or 0 until it is written.
+    pub first_quad: u32,
     start: f64,
 }
 
@@ -41,7 +45,9 @@ impl Shaper {
             points: points.iter().map(|&point| point - origin.xz()).collect(),
             lengths: Vec::new(),
             reach: 0.0,
+            bounds: Bounds::EMPTY,
             mask_texels: Vec::new(),
+            first_quad: 0,
             start: 0.0,
         }
     }
@@ -72,7 +78,7 @@ impl Shaper {
                 shaper.mask_texels = mask.texels(zone.feather, shaper.row.bank_width);
             }
         }
-        shaper.reach = f64::from(shaper.row.half_width + shaper.row.bank_width.max(zone.feather / 2.0));
+        shaper.set_reach(shaper.row.half_width + shaper.row.bank_width.max(zone.feather / 2.0));
         shaper
     }
 
@@ -99,7 +105,7 @@ impl Shaper {
             TrackKind::Tyres => (glsl::SHAPER_TYRES, glsl::TYRES_REACH),
             TrackKind::Sledge => (glsl::SHAPER_SLEDGE, glsl::SLEDGE_REACH),
         };
-        shaper.reach = reach.into();
+        shaper.set_reach(reach);
         shaper.row.kind = kind;
         shaper.row.path_length = length as f32;
         shaper.row.wants_lowest_floor = track.heights.is_none().into();
@@ -116,9 +122,9 @@ impl Shaper {
         self.row.snow.max(1.0 + LUMPS * self.row.bank_height)
     }
 
-    /// Around all the snow that it changes.
-    pub fn bounds(&self) -> Bounds {
-        self.bounds_of(self.points.iter().copied())
+    fn set_reach(&mut self, reach: f32) {
+        self.reach = reach.into();
+        self.bounds = self.bounds_of(self.points.iter().copied());
     }
 
     fn bounds_of(&self, points: impl Iterator<Item = DVec2>) -> Bounds {

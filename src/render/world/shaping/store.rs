@@ -1,7 +1,7 @@
 //! The zones and tracks of a world, and their buffer.
 
 use super::shaper::{Shaper, split};
-use super::tree::{self, Quad, Root};
+use super::tree::{Quad, Root};
 use crate::glsl;
 use crate::gpu::{Buffer, BufferSlice, Uploader};
 use crate::scene::{Area, Bounds, Fault, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, Zone};
@@ -9,6 +9,10 @@ use crate::{Error, Result, Scene};
 use rayon::prelude::*;
 
 const MASK_TEXELS_PER_QUAD: usize = 8;
+/// A buffer has room for edits: this many quads, and half as many again as it starts with.
+const MIN_SPARE_QUADS: usize = 4096;
+/// That room ends at the 128 MiB that every device can read.
+const MAX_BUFFER_QUADS: usize = (128 << 20) / size_of::<Quad>();
 
 /// Names a zone. `ZoneId::from(index)` names the one that was loaded at that index of [`Scene::zones`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,6 +105,8 @@ pub(crate) struct Shaping {
     changed: Vec<Bounds>,
     /// The rest is as of that update.
     buffer: Option<Buffer<Quad>>,
+    /// What it holds. Empty if it must be filled anew.
+    quads: Vec<Quad>,
     root: Root,
     highest: f32,
     growing_tracks: Vec<usize>,
@@ -117,11 +123,12 @@ impl Shaping {
         let tracks: Vec<_> =
             scene.tracks.par_iter().map(|track| Shaper::of_track(track, scene.origin)).collect();
         Ok(Self {
-            changed: zones.iter().chain(&tracks).map(Shaper::bounds).collect(),
+            changed: zones.iter().chain(&tracks).map(|shaper| shaper.bounds).collect(),
             zones: List::new("zone", zones),
             tracks: List::new("track", tracks),
             size,
             buffer: None,
+            quads: Vec::new(),
             root: Root::default(),
             highest: f32::MIN,
             growing_tracks: Vec::new(),
@@ -133,7 +140,7 @@ impl Shaping {
     pub fn add_zone(&mut self, scene: &mut Scene, zone: Zone) -> Result<ZoneId> {
         self.size = self.size.with_zone(&zone)?;
         let shaper = Shaper::of_zone(&zone, scene.origin);
-        self.changed.push(shaper.bounds());
+        self.changed.push(shaper.bounds);
         scene.zones.push(zone);
         Ok(ZoneId(self.zones.add(shaper)))
     }
@@ -141,7 +148,7 @@ impl Shaping {
     pub fn remove_zone(&mut self, scene: &mut Scene, id: ZoneId) -> Result<Zone> {
         let (index, shaper) = self.zones.remove(id.0)?;
         let zone = scene.zones.remove(index);
-        self.changed.push(shaper.bounds());
+        self.changed.push(shaper.bounds);
         self.size.points -= zone.area.points().len();
         self.size.pixels -= shaper.mask_texels.len();
         Ok(zone)
@@ -150,7 +157,7 @@ impl Shaping {
     pub fn add_track(&mut self, scene: &mut Scene, track: Track) -> Result<TrackId> {
         self.size = self.size.with_track(&track)?;
         let shaper = Shaper::of_track(&track, scene.origin);
-        self.changed.push(shaper.bounds());
+        self.changed.push(shaper.bounds);
         scene.tracks.push(track);
         Ok(TrackId(self.tracks.add(shaper)))
     }
@@ -158,32 +165,67 @@ impl Shaping {
     pub fn remove_track(&mut self, scene: &mut Scene, id: TrackId) -> Result<Track> {
         let (index, shaper) = self.tracks.remove(id.0)?;
         let track = scene.tracks.remove(index);
-        self.changed.push(shaper.bounds());
+        self.changed.push(shaper.bounds);
         self.size.points -= track.path.len();
         Ok(track)
     }
 
-    /// Builds and uploads the buffer anew after any edit. Returns boxes around the snow that has changed.
+    /// Brings the buffer up to date with all edits. Returns boxes around the snow that has changed.
     pub fn update(&mut self, uploader: &mut Uploader) -> Result<Vec<Bounds>> {
         if self.changed.is_empty() {
             return Ok(Vec::new());
         }
-        let shapers: Vec<&Shaper> = self.zones.shapers.iter().chain(&self.tracks.shapers).collect();
-        let mut quads = rows_and_masks(&shapers);
-        let root = tree::build(&shapers, &mut quads)?;
+        // After a failure it stays empty.
+        let mut quads = std::mem::take(&mut self.quads);
+        let known_count = quads.len();
+        let (root, kept_buffer) = match self.append_edits(&mut quads) {
+            Some(root) => (root, self.buffer.clone()),
+            None => (self.write_anew(&mut quads)?, None),
+        };
+        let first_new = if kept_buffer.is_some() { known_count } else { 0 };
         self.buffer = Some(uploader.record(|encoder| {
-            let buffer = Buffer::new(encoder.gpu(), "zones and tracks", quads.len())?;
-            let staged = encoder.stage(&[bytemuck::cast_slice(&quads)])?;
-            encoder.copy_buffer(&staged, &buffer.whole())?;
+            let new_buffer = || Buffer::new(encoder.gpu(), "zones and tracks", with_room(quads.len()));
+            let buffer = kept_buffer.map_or_else(new_buffer, Ok)?;
+            if first_new < quads.len() {
+                let staged = encoder.stage(&[bytemuck::cast_slice(&quads[first_new..])])?;
+                encoder.copy_buffer(&staged, &buffer.slice(first_new..quads.len())?)?;
+            }
             Ok(buffer)
         })?);
+        self.quads = quads;
         self.root = root;
-        self.highest = shapers.iter().map(|shaper| shaper.row.highest).fold(f32::MIN, f32::max);
+
+        let shapers = self.shapers();
+        let highest = shapers.iter().map(|shaper| shaper.row.highest).fold(f32::MIN, f32::max);
         self.max_heap = shapers.iter().map(|shaper| shaper.max_heap()).fold(1.0, f32::max);
+        self.highest = highest;
         self.has_masks |= self.size.pixels > 0;
         let tracks = &self.tracks.shapers;
         self.growing_tracks = (0..tracks.len()).filter(|&index| tracks[index].row.speed > 0.0).collect();
         Ok(std::mem::take(&mut self.changed))
+    }
+
+    /// `None` if the buffer cannot take them.
+    fn append_edits(&mut self, quads: &mut Vec<Quad>) -> Option<Root> {
+        let capacity = self.buffer.as_ref().filter(|_| !quads.is_empty())?.len();
+        self.shapers_mut().filter(|shaper| shaper.first_quad == 0).for_each(|shaper| append(shaper, quads));
+        self.root.edited(&self.shapers(), &self.changed, quads).filter(|_| quads.len() <= capacity)
+    }
+
+    fn write_anew(&mut self, quads: &mut Vec<Quad>) -> Result<Root> {
+        // Nothing starts at 0.
+        *quads = vec![Quad::default()];
+        self.shapers_mut().for_each(|shaper| append(shaper, quads));
+        Root::build(&self.shapers(), quads)
+    }
+
+    /// In the order in which they apply.
+    fn shapers(&self) -> Vec<&Shaper> {
+        self.zones.shapers.iter().chain(&self.tracks.shapers).collect()
+    }
+
+    fn shapers_mut(&mut self) -> impl Iterator<Item = &mut Shaper> {
+        self.zones.shapers.iter_mut().chain(&mut self.tracks.shapers)
     }
 
     /// `None` until there has been a zone or a track.
@@ -192,8 +234,14 @@ impl Shaping {
     }
 
     pub fn info(&self, time: f64, fallen: f32) -> glsl::ShapingInfo {
-        let Root { corner, side, word } = self.root;
-        glsl::ShapingInfo { corner, side, root: word, time: split(time), highest: self.highest, fallen }
+        glsl::ShapingInfo {
+            corner: self.root.corner(),
+            side: self.root.side(),
+            root: self.root.word,
+            time: split(time),
+            highest: self.highest,
+            fallen,
+        }
     }
 
     /// Boxes around where tracks differ between two times.
@@ -203,16 +251,14 @@ impl Shaping {
     }
 }
 
-/// The start of the buffer. It is never empty, so no node of the tree starts at 0.
-fn rows_and_masks(shapers: &[&Shaper]) -> Vec<Quad> {
-    let mut rows: Vec<_> = shapers.iter().map(|shaper| shaper.row).chain([Default::default()]).collect();
-    let first_texel = size_of_val(rows.as_slice()) / size_of::<Quad>() * MASK_TEXELS_PER_QUAD;
-    let mut texels = Vec::new();
-    for (row, shaper) in rows.iter_mut().zip(shapers) {
-        row.first_mask_texel = (first_texel + texels.len()) as u32;
-        texels.extend_from_slice(&shaper.mask_texels);
-    }
-    let mut quads: Vec<Quad> = bytemuck::pod_collect_to_vec(&rows);
-    quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&texels));
-    quads
+/// Writes any mask, and then the row.
+fn append(shaper: &mut Shaper, quads: &mut Vec<Quad>) {
+    shaper.row.first_mask_texel = (quads.len() * MASK_TEXELS_PER_QUAD) as u32;
+    quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&shaper.mask_texels));
+    shaper.first_quad = quads.len() as u32;
+    quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&[shaper.row]));
+}
+
+fn with_room(quad_count: usize) -> usize {
+    (quad_count + quad_count / 2 + MIN_SPARE_QUADS).min(MAX_BUFFER_QUADS).max(quad_count)
 }

@@ -1,4 +1,7 @@
 //! Builds the tree of squares that `glsl/snow/shaping/tree.glsl` walks.
+//!
+//! An edit overwrites nothing. It appends new nodes for the squares that it touches, up to a new root, and those
+//! lead to the old nodes of all other squares.
 
 use super::shaper::Shaper;
 use crate::Error;
@@ -20,13 +23,47 @@ const MAX_EXTENT: f32 = 4e6;
 const MAX_LEAF_EDGES: usize = 2048;
 /// With the most masks, they fit the 128 MiB that every device can read.
 const MAX_QUADS: usize = 3_000_000;
+/// In metres. That far out, the box around a shaper is rounded by less.
+const ROUNDING: f64 = 1.0;
 /// Squares with fewer edges are not worth sharing out among the cores.
 const MIN_PARALLEL_EDGES: usize = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Square {
     center: DVec2,
     side: f64,
+}
+
+impl Square {
+    fn around(shapers: &[&Shaper]) -> Self {
+        let bounds = shapers.iter().map(|shaper| shaper.bounds).fold(Bounds::EMPTY, Bounds::union);
+        let limit = Vec2::splat(MAX_EXTENT);
+        // Whole numbers, so that floats hold the centres of all squares exactly.
+        let corner = bounds.min.xz().clamp(-limit, limit).floor();
+        let extent = (bounds.max.xz().clamp(-limit, limit) - corner).max_element();
+        let mut side = MIN_SIDE;
+        while side < f64::from(extent) {
+            side *= f64::from(SHAPING_FAN_OUT);
+        }
+        Self { center: corner.as_dvec2() + side / 2.0, side }
+    }
+
+    fn corner(self) -> DVec2 {
+        self.center - self.side / 2.0
+    }
+
+    /// They are counted along rows.
+    fn child(self, index: u32) -> Self {
+        let side = self.side / f64::from(SHAPING_FAN_OUT);
+        let place = UVec2::new(index % SHAPING_FAN_OUT, index / SHAPING_FAN_OUT).as_dvec2();
+        Self { center: self.corner() + (place + 0.5) * side, side }
+    }
+
+    fn touches(self, bounds: &Bounds) -> bool {
+        let [low, high] = [bounds.min, bounds.max].map(|corner| corner.xz().as_dvec2() - self.center);
+        let half_side = self.side / 2.0 + ROUNDING;
+        low.max_element() <= half_side && high.min_element() >= -half_side
+    }
 }
 
 /// From this point of a shaper to the next.
@@ -42,14 +79,36 @@ const INVERTED: u32 = u32::MAX;
 enum Node {
     Leaf(Vec<Quad>),
     Branch(Vec<Node>),
+    /// The word of one that has been written before.
+    Kept(u32),
 }
 
-/// Where the tree starts.
+/// Where a written tree starts.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Root {
-    pub corner: Vec2,
-    pub side: f32,
+    square: Square,
+    coarseness: f64,
     pub word: u32,
+}
+
+/// What a square was before some edits.
+struct Past<'a> {
+    quads: &'a [Quad],
+    word: u32,
+    /// Around those that touch it.
+    edits: Vec<Bounds>,
+}
+
+impl Past<'_> {
+    /// `None` unless it was a branch.
+    fn of_child(&self, index: u32, child: Square) -> Option<Self> {
+        let is_branch = self.word != 0 && self.word < SHAPING_LEAF;
+        is_branch.then(|| Self {
+            quads: self.quads,
+            word: self.quads[self.word as usize..].as_flattened()[index as usize],
+            edits: self.edits.iter().copied().filter(|edit| child.touches(edit)).collect(),
+        })
+    }
 }
 
 enum Overflow {
@@ -65,36 +124,41 @@ struct Builder<'a> {
     quad_count: AtomicUsize,
 }
 
-/// Appends the tree to `quads`.
-pub(super) fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> crate::Result<Root> {
-    let bounds = shapers.iter().map(|shaper| shaper.bounds()).fold(Bounds::EMPTY, Bounds::union);
-    let limit = Vec2::splat(MAX_EXTENT);
-    // Whole numbers, so that floats hold the centres of all squares exactly.
-    let corner = bounds.min.xz().clamp(-limit, limit).floor();
-    let extent = (bounds.max.xz().clamp(-limit, limit) - corner).max_element();
-    let mut side = MIN_SIDE;
-    while side < f64::from(extent) {
-        side *= f64::from(SHAPING_FAN_OUT);
-    }
-
-    let edges_of = |(own, shaper): (&&Shaper, u32)| {
-        (1..own.points.len() as u32).map(move |end| Edge { shaper, point: end - 1 })
-    };
-    let edges: Vec<Edge> = shapers.iter().zip(0..).flat_map(edges_of).collect();
-    let root = Square { center: corner.as_dvec2() + side / 2.0, side };
-    // It ends, since a root that is not split is a leaf.
-    let mut coarseness = 1.0;
-    loop {
-        let builder = Builder { shapers, coarseness, quad_count: AtomicUsize::new(0) };
-        match builder.node(root, &builder.clip(&edges, DVec2::INFINITY, root)) {
-            Ok(node) => return Ok(Root { corner, side: side as f32, word: write(node, quads) }),
-            Err(Overflow::Tree) => coarseness *= f64::from(SHAPING_FAN_OUT),
-            Err(Overflow::Leaf) => {
-                let problem =
-                    format!("more than {MAX_LEAF_EDGES} edges of zones and tracks meet in one place");
-                return Err(Error::Input(problem));
+impl Root {
+    /// Appends a whole tree to `quads`.
+    pub fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> crate::Result<Self> {
+        let square = Square::around(shapers);
+        // It ends, since a root that is not split is a leaf.
+        let mut coarseness = 1.0;
+        loop {
+            match Builder::new(shapers, coarseness).root(square, None) {
+                Ok(node) => return Ok(Self { square, coarseness, word: write(node, quads) }),
+                Err(Overflow::Tree) => coarseness *= f64::from(SHAPING_FAN_OUT),
+                Err(Overflow::Leaf) => {
+                    let problem =
+                        format!("more than {MAX_LEAF_EDGES} edges of zones and tracks meet in one place");
+                    return Err(Error::Input(problem));
+                }
             }
         }
+    }
+
+    /// Appends what has changed within `edits` to the `quads` that hold this tree. `None` if it must be built anew.
+    pub fn edited(self, shapers: &[&Shaper], edits: &[Bounds], quads: &mut Vec<Quad>) -> Option<Self> {
+        if Square::around(shapers) != self.square {
+            return None;
+        }
+        let past = Past { quads, word: self.word, edits: edits.to_vec() };
+        let node = Builder::new(shapers, self.coarseness).root(self.square, Some(past)).ok()?;
+        Some(Self { word: write(node, quads), ..self })
+    }
+
+    pub fn corner(self) -> Vec2 {
+        self.square.corner().as_vec2()
+    }
+
+    pub fn side(self) -> f32 {
+        self.square.side as f32
     }
 }
 
@@ -102,6 +166,7 @@ pub(super) fn build(shapers: &[&Shaper], quads: &mut Vec<Quad>) -> crate::Result
 fn write(node: Node, quads: &mut Vec<Quad>) -> u32 {
     let first = quads.len();
     match node {
+        Node::Kept(word) => word,
         Node::Leaf(runs) if runs.is_empty() => 0,
         Node::Leaf(runs) => {
             quads.extend(runs);
@@ -117,7 +182,11 @@ fn write(node: Node, quads: &mut Vec<Quad>) -> u32 {
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(shapers: &'a [&'a Shaper], coarseness: f64) -> Self {
+        Self { shapers, coarseness, quad_count: AtomicUsize::new(0) }
+    }
+
     fn shaper(&self, edge: Edge) -> &Shaper {
         self.shapers[edge.shaper as usize]
     }
@@ -126,7 +195,15 @@ impl Builder<'_> {
         [0, 1].map(|end| self.shaper(edge).points[edge.point as usize + end])
     }
 
-    fn node(&self, square: Square, edges: &[Edge]) -> Result<Node, Overflow> {
+    fn root(&self, square: Square, past: Option<Past>) -> Result<Node, Overflow> {
+        let edges_of = |(own, shaper): (&&Shaper, u32)| {
+            (1..own.points.len() as u32).map(move |end| Edge { shaper, point: end - 1 })
+        };
+        let edges: Vec<Edge> = self.shapers.iter().zip(0..).flat_map(edges_of).collect();
+        self.node(square, &self.clip(&edges, DVec2::INFINITY, square), past)
+    }
+
+    fn node(&self, square: Square, edges: &[Edge], past: Option<Past>) -> Result<Node, Overflow> {
         // Smaller squares would all keep an edge that reaches far.
         let is_narrow = |edge: &&Edge| {
             let shaper = self.shaper(**edge);
@@ -134,15 +211,16 @@ impl Builder<'_> {
         };
         let max_edges = if square.side > SPARSE_SIDE * self.coarseness { 0 } else { MAX_UNCROWDED_EDGES };
         let min_side = MIN_SIDE * self.coarseness;
-        if square.side <= min_side || edges.iter().filter(is_narrow).count() <= max_edges {
+        if square.side <= min_side || edges.iter().filter(is_narrow).nth(max_edges).is_none() {
             return self.leaf(square, edges);
         }
         self.count_quads(SHAPING_FAN_OUT as usize)?;
         let child = |index: u32| {
-            let side = square.side / f64::from(SHAPING_FAN_OUT);
-            let place = UVec2::new(index % SHAPING_FAN_OUT, index / SHAPING_FAN_OUT).as_dvec2();
-            let child = Square { center: square.center - square.side / 2.0 + (place + 0.5) * side, side };
-            self.node(child, &self.clip(edges, square.center, child))
+            let child = square.child(index);
+            match past.as_ref().and_then(|past| past.of_child(index, child)) {
+                Some(past) if past.edits.is_empty() => Ok(Node::Kept(past.word)),
+                past => self.node(child, &self.clip(edges, square.center, child), past),
+            }
         };
         let indices = 0..SHAPING_FAN_OUT * SHAPING_FAN_OUT;
         let children: Result<_, _> = match edges.len() < MIN_PARALLEL_EDGES {
@@ -165,7 +243,8 @@ impl Builder<'_> {
     /// Of the edges of a square around `outer_center`, those that a square within it needs.
     fn clip(&self, edges: &[Edge], outer_center: DVec2, square: Square) -> Vec<Edge> {
         let mut kept = Vec::new();
-        for of_shaper in edges.chunk_by(|a, b| a.shaper == b.shaper) {
+        let by_shaper = edges.chunk_by(|a, b| a.shaper == b.shaper);
+        for of_shaper in by_shaper.filter(|edges| square.touches(&self.shaper(edges[0]).bounds)) {
             let is_polygon = self.shaper(of_shaper[0]).row.kind == glsl::SHAPER_POLYGON;
             let mut is_inverted = false;
             for &edge in of_shaper {
@@ -198,7 +277,7 @@ impl Builder<'_> {
             let own_edges = &run[..run.len() - usize::from(is_inverted)];
             let start_along = self.shaper(run[0]).lengths.get(run[0].point as usize);
             quads.push(bytemuck::cast(EdgeRunRow {
-                shaper: run[0].shaper,
+                shaper: self.shaper(run[0]).first_quad,
                 edge_count: own_edges.len() as u32,
                 flags: (u32::from(is_inverted) * glsl::RUN_IS_INVERTED)
                     | (u32::from(runs.peek().is_none()) * glsl::RUN_IS_LAST),
