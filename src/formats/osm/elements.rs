@@ -81,12 +81,14 @@ impl Elements {
 
     pub fn into_features(mut self) -> Checked<Features> {
         self.sort();
-        let (areas, absorbed_ways) = multipolygons::assemble(&self)?;
-        let of_way = |way: &Way| self.features_of(way, absorbed_ways.contains(&way.id));
-        let mut features = self.ways.par_iter().map(of_way).reduce(Features::default, Features::joined);
-        features.areas.extend(areas);
-        features.points.extend(self.points.iter().map(|&(_, point, position)| (point, position)));
-        Ok(features)
+        let (of_multipolygons, absorbed_ways) = multipolygons::assemble(&self)?;
+        // Each way is freed once it has been read, which matters in a country's file.
+        let ways = std::mem::take(&mut self.ways);
+        let lines = ways.par_iter().flat_map_iter(|way| self.lines_of(way)).collect();
+        let unabsorbed = ways.into_par_iter().filter(|way| !absorbed_ways.contains(&way.id));
+        let areas = unabsorbed.filter_map(|way| self.area_of(way)).chain(of_multipolygons).collect();
+        let points = self.points.iter().map(|&(_, point, position)| (point, position)).collect();
+        Ok(Features { areas, lines, points, faults: Vec::new() })
     }
 
     /// Leaves each element once, in the order of ids.
@@ -100,25 +102,25 @@ impl Elements {
         self.ways.dedup_by_key(|way| way.id);
     }
 
-    fn features_of(&self, way: &Way, is_absorbed: bool) -> Features {
-        let mut features = Features::default();
-        if let Some(line) = &way.line {
-            let positions: Vec<_> = way.nodes.iter().map(|&id| self.position(id)).collect();
-            let runs = positions.split(Option::is_none).filter(|run| run.len() > 1);
-            features.lines.extend(runs.map(|run| (line.clone(), run.iter().flatten().copied().collect())));
-        }
-        if let Some(area) = way.area.as_ref().filter(|_| !is_absorbed) {
-            let outline = self.positions(&way.nodes);
-            features.areas.push(AreaFeature {
-                name: Name("way", way.id),
-                id: way.id,
-                area: area.clone(),
-                is_cut: outline.len() < way.nodes.len() || !is_closed(&way.nodes),
-                outlines: vec![outline],
-                holes: Vec::new(),
-            });
-        }
-        features
+    /// A line is cut where the file lacks a node.
+    fn lines_of(&self, way: &Way) -> Vec<(Line, Vec<LatLon>)> {
+        let Some(line) = &way.line else { return Vec::new() };
+        let positions: Vec<_> = way.nodes.iter().map(|&id| self.position(id)).collect();
+        let runs = positions.split(Option::is_none).filter(|run| run.len() > 1);
+        runs.map(|run| (line.clone(), run.iter().flatten().copied().collect())).collect()
+    }
+
+    fn area_of(&self, way: Way) -> Option<AreaFeature> {
+        let area = way.area?;
+        let outline = self.positions(&way.nodes);
+        Some(AreaFeature {
+            name: Name("way", way.id),
+            id: way.id,
+            area,
+            is_cut: outline.len() < way.nodes.len() || !is_closed(&way.nodes),
+            outlines: vec![outline],
+            holes: Vec::new(),
+        })
     }
 
     pub fn way(&self, id: i64) -> Option<&Way> {
@@ -132,7 +134,9 @@ impl Elements {
 
     /// Of those `nodes` that the file has.
     pub fn positions(&self, nodes: &[i64]) -> Vec<LatLon> {
-        nodes.iter().filter_map(|&id| self.position(id)).collect()
+        let mut positions = Vec::with_capacity(nodes.len());
+        positions.extend(nodes.iter().filter_map(|&id| self.position(id)));
+        positions
     }
 
     fn position(&self, id: i64) -> Option<LatLon> {

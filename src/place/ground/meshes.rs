@@ -6,7 +6,7 @@ use crate::city::models::Substance;
 use crate::city::models::paint::{CANAL_WALL, COBBLES, PAVING, Paint, WATER, WINTER_GRASS};
 use crate::place::map::Rectangle;
 use crate::scene::{Instance, Mesh, Primitive, Scene};
-use glam::{Affine3, DVec3, Vec3};
+use glam::{Affine3, DVec2, DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use spade::Triangulation;
@@ -21,11 +21,15 @@ const FLATTEST_ROCK: f32 = 0.65;
 /// Bare land in a town is this much like paving.
 const TOWN_PAVING: f32 = 0.6;
 
+/// Finding a centre follows several links, so it is done once.
+type CenteredFace<'a> = (DVec2, Face<'a>);
+
 impl Ground {
     /// What lies beyond the core is the scene's surroundings, and so is the core unless it `is_subject`.
     pub fn add_to(&self, scene: &mut Scene, is_subject: bool) {
-        let is_inner = |face: &Face| is_subject && self.core.distance_to(center_of(*face)) == 0.0;
-        let (mut inner, mut outer): (Vec<Face>, Vec<Face>) = self.mesh.inner_faces().partition(is_inner);
+        let faces = self.mesh.inner_faces().map(|face| (center_of(face), face));
+        let is_inner = |&(center, _): &CenteredFace| is_subject && self.core.distance_to(center) == 0.0;
+        let (mut inner, mut outer): (Vec<_>, Vec<_>) = faces.partition(is_inner);
         let normals = self.smooth_normals();
         for (faces, is_surroundings) in [(&mut inner, false), (&mut outer, true)] {
             let mut tiles = Vec::new();
@@ -55,9 +59,9 @@ impl Ground {
         sums.into_iter().map(|sums| sums.map(|sum| sum.normalize_or(Vec3::Y))).collect()
     }
 
-    fn tile(&self, faces: &[Face], normals: &[[Vec3; 2]], origin: DVec3) -> Mesh {
+    fn tile(&self, faces: &[CenteredFace], normals: &[[Vec3; 2]], origin: DVec3) -> Mesh {
         let mut tile = Tile::default();
-        for face in faces {
+        for (_, face) in faces {
             let cover = self.covers[face.index()];
             let [a, b, c] = face.vertices().map(|vertex| {
                 let position = (self.corner(vertex.fix(), cover) - origin).as_vec3();
@@ -95,13 +99,13 @@ impl Ground {
 }
 
 /// Halves `faces` across their longer side until each part fits in a mesh.
-fn split<'a, 'b>(faces: &'a mut [Face<'b>], tiles: &mut Vec<&'a [Face<'b>]>) {
+fn split<'a, 'b>(faces: &'a mut [CenteredFace<'b>], tiles: &mut Vec<&'a [CenteredFace<'b>]>) {
     if faces.len() <= MAX_FACES_PER_MESH {
         return tiles.extend((!faces.is_empty()).then_some(&*faces));
     }
-    let axis = Rectangle::around(faces.iter().copied().map(center_of)).size().max_position();
+    let axis = Rectangle::around(faces.iter().map(|&(center, _)| center)).size().max_position();
     let half = faces.len() / 2;
-    faces.select_nth_unstable_by(half, |a, b| center_of(*a)[axis].total_cmp(&center_of(*b)[axis]));
+    faces.select_nth_unstable_by(half, |(a, _), (b, _)| a[axis].total_cmp(&b[axis]));
     let (first, second) = faces.split_at_mut(half);
     split(first, tiles);
     split(second, tiles);
