@@ -33,6 +33,9 @@ const uint TARGET_SUN_MAP = 3;
 const uint TARGET_BLANKET_LAYERS = 4;
 const uint TARGET_BLANKET_BORDERS = 5;
 const uint TARGET_CAP_EXPORT = 6;
+
+// In metres. A larger pixel shows no sparkle, grain or penumbra, and of the snow's relief only dunes.
+const float DISTANT_PIXEL_SIZE = 1.0;
 // end of shared
 
 // Id 0 is the workgroup size of shaders that leave it to the device.
@@ -45,6 +48,8 @@ layout(constant_id = 4) const uint SHADING = SHADING_FULL;
 layout(constant_id = 5) const uint SHOW = SHOW_COLOR;
 layout(constant_id = 6) const bool IS_TRANSPARENT = false;
 layout(constant_id = 7) const bool HAS_ORTHOGRAPHIC_CAMERA = false;
+// Whether no pixel is smaller than DISTANT_PIXEL_SIZE, and none shows the snow's body.
+layout(constant_id = 38) const bool IS_DISTANT = false;
 
 // Of the weather.
 layout(constant_id = 8) const uint SNOW_MODEL = SNOW_NATURAL;

@@ -69,7 +69,7 @@ float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixe
 
     // With texels coarser than this, the penumbra of a building is no wider than the narrowest filter.
     const float COARSE_TEXEL_SIZE = 0.3;
-    bool is_coarse = point.texel_size > COARSE_TEXEL_SIZE;
+    bool is_coarse = IS_DISTANT || pixel_size >= DISTANT_PIXEL_SIZE || point.texel_size > COARSE_TEXEL_SIZE;
     float radius = is_coarse ? MIN_PENUMBRA : penumbra_radius(point, jitter);
     return percentage_closer_filter(point, radius, is_coarse ? 2 : 4, jitter);
 }

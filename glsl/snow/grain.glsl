@@ -34,7 +34,7 @@ Grain grain_at(vec2 place, float pixel_size, vec4 amplitudes) {
     const float CRISPEST = 0.03;
     // Half the width of the edge that stands in for an octave of amplitude 1.
     const float SOFTNESS_PER_AMPLITUDE = 0.36;
-    vec4 sharpness = clamp(2.0 - 2.4 * pixel_size * FREQUENCIES, 0.0, 1.0);
+    vec4 sharpness = IS_DISTANT ? vec4(0) : clamp(2.0 - 2.4 * pixel_size * FREQUENCIES, 0.0, 1.0);
     vec4 octaves = vec4(0.5);
     if (sharpness.x > 0.0) octaves.x = value_noise(place * FREQUENCIES.x).x;
     if (sharpness.y > 0.0) octaves.y = value_noise(OCTAVE_TURN * place * FREQUENCIES.y).x;

@@ -5,7 +5,10 @@
 #include "snow/grain.glsl"
 
 // From 1 down to 0 as a feature `size` metres across gets small enough to flicker.
-float resolved(float size, float pixel_size) { return saturate(1.5 - 3.0 * pixel_size / size); }
+float resolved(float size, float pixel_size) {
+    if (IS_DISTANT && size <= 2.0 * DISTANT_PIXEL_SIZE) return 0.0;
+    return saturate(1.5 - 3.0 * pixel_size / size);
+}
 
 // The slope of one octave.
 vec2 relief_slope(vec2 plan, mat2 basis, float size, float pixel_size) {

@@ -39,7 +39,8 @@ Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     float pixel_size = pixel_size_around(position);
     float exact_size = MAX_EXACT_PIXEL_SIZE * blanket.scale;
     Exposure near = UNKNOWN_EXPOSURE;
-    bool has_tile = (IS_MELTING || pixel_size < exact_size) && look_up_exposure(position, face_normal, OWN_FLOOR, near);
+    bool is_near = !IS_DISTANT && pixel_size < exact_size;
+    bool has_tile = (IS_MELTING || is_near) && look_up_exposure(position, face_normal, OWN_FLOOR, near);
     float supply_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / exact_size) : 1.0;
     float warmth_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / blanket.max_pixel_size) : 1.0;
 

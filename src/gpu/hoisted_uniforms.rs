@@ -11,8 +11,11 @@ use rustc_hash::FxHashSet;
 pub(super) fn hoist_uniform_reads(module: &mut Module) {
     let globals = &module.types_global_values;
     let constants: FxHashSet<Word> = globals.iter().filter_map(|global| global.result_id).collect();
-    let mut fixed_pointers: FxHashSet<Word> =
-        globals.iter().filter(|global| is_uniform_block(global)).filter_map(|block| block.result_id).collect();
+    let mut fixed_pointers: FxHashSet<Word> = globals
+        .iter()
+        .filter(|global| is_uniform_block(global))
+        .filter_map(|block| block.result_id)
+        .collect();
 
     // A pointer is defined before it is used, so one walk finds them all.
     let mut is_hoisted = |instruction: &mut Instruction| {

@@ -177,6 +177,16 @@ impl FrameInfo<'_> {
         self.has_snow_body() && f64::from(self.snow.depth) > f64::from(glsl::MIN_BODY_PIXELS) * pixel_size
     }
 
+    /// In metres. No pixel that shows the world or its snow is smaller.
+    pub fn min_pixel_size(&self) -> f64 {
+        self.camera.min_pixel_size_on(&self.world.bounds().grown(self.snow_block.reach.max_element()))
+    }
+
+    /// Whether all pixels are too large for the snow's body and its fine detail.
+    pub fn is_distant(&self) -> bool {
+        self.min_pixel_size() >= f64::from(glsl::DISTANT_PIXEL_SIZE) && !self.shows_snow_body()
+    }
+
     pub fn has_flakes(&self) -> bool {
         self.has_natural_snow() && self.options.is_full() && self.snow.fall > 0.0
     }

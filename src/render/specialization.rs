@@ -21,6 +21,8 @@ pub(super) fn constants_of(frame: &FrameInfo) -> Vec<(&'static str, u32)> {
         ("SHOW", show(frame.options.show)),
         ("IS_TRANSPARENT", frame.options.transparent.into()),
         ("HAS_ORTHOGRAPHIC_CAMERA", frame.camera.is_orthographic().into()),
+        // Other drivers skip that code without a pipeline of their own.
+        ("IS_DISTANT", (frame.gpu().takes_software_paths() && frame.is_distant()).into()),
         ("SNOW_MODEL", snow_model(frame.snow.model)),
         ("IS_MELTING", is_melting(&frame.snow).into()),
         ("HAS_SNOW_LINE", (frame.snow.line > Snow::NO_LINE).into()),

@@ -5,7 +5,9 @@ use crate::shapes::{blob, cuboid, ground};
 use crate::site::region;
 use crate::support::*;
 use snowcity::glam::{DVec3, dvec3, vec3};
-use snowcity::{Camera, Image, InstanceId, RenderOptions, Renderer, Scene, Shading, SnowModel};
+use snowcity::{
+    Camera, Effects, Gpu, GpuOptions, Image, InstanceId, RenderOptions, Renderer, Scene, Shading, SnowModel,
+};
 
 /// A dark ground in clear air, with no snow lying or falling.
 fn clear_day() -> Scene {
@@ -132,4 +134,19 @@ fn both_rasterisers_cast_the_same_shadows() {
         });
         assert_close(&compute, &hardware, 8.0, 60, "the yard");
     });
+}
+
+#[test]
+fn a_distant_view_loses_nothing_with_the_code_for_near_detail() {
+    let mut scene = town(SnowModel::Natural, 8);
+    // So thin a snow has a grain.
+    (scene.settings.snow.depth, scene.settings.snow.fall) = (0.02, 0.0);
+    let camera = Camera::look_at([0.0, 250.0, 100.0], [0.0; 3]);
+    let options = RenderOptions { effects: Effects::NONE, ..shaded(Shading::Full) };
+    // Only the paths for lavapipe leave that code out.
+    let [pruned, whole] = [false, true].map(|gpu_shader_paths| {
+        let gpu = Gpu::new(&GpuOptions { gpu_shader_paths, no_cache: true, ..Default::default() }).unwrap();
+        next_frame(&mut Renderer::new(&gpu, scene.clone(), options.clone()).unwrap(), &camera)
+    });
+    assert_close(&pruned, &whole, 1.0, 0, "the town");
 }

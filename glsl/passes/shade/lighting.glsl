@@ -90,6 +90,7 @@ vec3 head_on_reflectance(Surface s) {
 // Crystals flash where the sun strikes snow, until they are much smaller than a pixel.
 float sparkle_strength(Surface s, float n_dot_l, float pixel_size) {
     const float BRIGHTNESS = 5.0;
+    if (IS_DISTANT) return 0.0;
     return BRIGHTNESS * s.snow * smoothstep(0.0, 0.15, n_dot_l) * (1.0 - smoothstep(0.02, 0.12, pixel_size));
 }
 
@@ -114,7 +115,7 @@ vec3 light_of_lamps(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, Gathered g
     const vec2 GLOSSY_PIXEL_SIZES = vec2(0.12, 0.25);
     const float NEXT_TO_NOTHING = 0.003;
     if (HAS_LAMP_SHADOWS && gathered.trust == 1.0 && luminance(gathered.lamps.rgb) < NEXT_TO_NOTHING) return vec3(0);
-    float gloss = s.roughness < MAX_GLOSSY_ROUGHNESS ? 1.0 : 0.0;
+    float gloss = !IS_DISTANT && s.roughness < MAX_GLOSSY_ROUGHNESS ? 1.0 : 0.0;
     gloss *= 1.0 - smoothstep(GLOSSY_PIXEL_SIZES.x, GLOSSY_PIXEL_SIZES.y, hit.pixel_size);
     vec3 normal = geometric_normal(hit);
     vec3 f0 = head_on_reflectance(s);

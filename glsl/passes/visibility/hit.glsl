@@ -65,7 +65,8 @@ Hit find_hit(ivec2 pixel, Word word, Word body_word) {
 
 // `word` is the pixel's in the opaque layer.
 Hit find_opaque_hit(ivec2 pixel, Word word) {
-    return find_hit(pixel, word, SNOW_MODEL == SNOW_NATURAL ? load_visibility(pixel, SNOW_LAYER) : NO_WORD);
+    bool may_show_body = SNOW_MODEL == SNOW_NATURAL && !IS_DISTANT;
+    return find_hit(pixel, word, may_show_body ? load_visibility(pixel, SNOW_LAYER) : NO_WORD);
 }
 
 // The normal of what is really there, without maps and relief.

@@ -76,7 +76,6 @@ impl RayBudget {
 
     /// From high above, all pixels are too large to send any.
     pub fn sends_any(&self, frame: &FrameInfo) -> bool {
-        let bounds = frame.world.bounds().grown(frame.snow_block.reach.max_element());
-        frame.camera.min_pixel_size_on(&bounds) < f64::from(self.max_pixel_size)
+        frame.min_pixel_size() < f64::from(self.max_pixel_size)
     }
 }
