@@ -49,10 +49,10 @@ struct Lamp {
 bool find_lamp(vec3 position, vec3 normal, uint list_word, out Lamp lamp) {
     LampRow row = load_lamp_row(lamp_word(list_word));
     vec3 offset = relative_to(frame.camera, row.position) - position;
-    float way = dot(offset, offset) * row.per_range_squared;
-    if (way >= 1.0 || dot(offset, normal) < 0.0) return false;
+    float range_share_squared = dot(offset, offset) * row.per_range_squared;
+    if (range_share_squared >= 1.0 || dot(offset, normal) < 0.0) return false;
     // Its light fades out toward the end of its range (Karis 2013).
-    float fade = 1.0 - way * way;
+    float fade = 1.0 - range_share_squared * range_share_squared;
     if (HAS_SPOTS) fade *= saturate(row.spot_offset - dot(row.spot_axis, normalize_or(offset, UP)));
     vec2 radius_and_night_only = unpackHalf2x16(row.radius_and_night_only);
     float scale = sky.lamp_scale * mix(1.0, sky.night, radius_and_night_only.y);
@@ -76,11 +76,11 @@ float falloff(vec3 offset, float radius) {
 struct LampChoice {
     vec3 light; // of all the lamps, if they were as this one
     vec3 direction;
-    float free_way; // to its housing
+    float max_t; // how far a shadow ray goes: up to its housing
 };
 
 // Picks one lamp for a shadow ray, the likelier the more light it gives a matte surface (a weighted reservoir).
-LampChoice choose_lamp(vec3 position, vec3 normal, float pixel_size, float dice) {
+LampChoice choose_lamp(vec3 position, vec3 normal, float pixel_size, float random) {
     LampList list = lamps_near(position);
     float total = 0.0;
     Lamp chosen = Lamp(UP, vec3(0), 0.0);
@@ -91,10 +91,10 @@ LampChoice choose_lamp(vec3 position, vec3 normal, float pixel_size, float dice)
         float weight = luminance(lamp.intensity) * falloff(offset, lamp.radius) * dot(normal, normalize_or(offset, UP));
         if (!(weight > 0.0)) continue;
         total += weight;
-        // What is left of the dice serves for the next choice.
+        // Stretched back to run from 0 to 1, the same random number serves for the next choice.
         float chance = weight / total;
-        if (dice < chance) chosen = lamp;
-        dice = min(dice < chance ? dice / chance : (dice - chance) / (1.0 - chance), 0.999999);
+        if (random < chance) chosen = lamp;
+        random = min(random < chance ? random / chance : (random - chance) / (1.0 - chance), 0.999999);
     }
     vec3 light = total > 0.0 ? chosen.intensity * (total / luminance(chosen.intensity)) : vec3(0);
     return LampChoice(light, normalize_or(chosen.offset, UP), max(length(chosen.offset) - chosen.radius, 0.0));

@@ -25,7 +25,7 @@ struct TreeRay {
     vec3 anchor;
     vec3 origin;
     vec3 direction;
-    vec3 per_direction;
+    vec3 inverse_direction;
 };
 
 TreeRay tree_ray(vec3 anchor, vec3 origin, vec3 direction) {
@@ -35,10 +35,10 @@ TreeRay tree_ray(vec3 anchor, vec3 origin, vec3 direction) {
 }
 
 // Narrows the parts of a ray within four boxes to what lies between two of their sides.
-void clip_to_slabs(uint lows, uint highs, float to_corner, float per_size, inout vec4 enters, inout vec4 leaves) {
+void clip_to_slabs(uint lows, uint highs, float to_corner, float per_size, inout vec4 enters, inout vec4 exits) {
     bool is_rising = per_size >= 0.0;
     enters = max(enters, to_corner + unpackUnorm4x8(is_rising ? lows : highs) * per_size);
-    leaves = min(leaves, to_corner + unpackUnorm4x8(is_rising ? highs : lows) * per_size);
+    exits = min(exits, to_corner + unpackUnorm4x8(is_rising ? highs : lows) * per_size);
 }
 
 void put_in_order(inout uint low, inout uint high) {
@@ -51,16 +51,16 @@ void put_in_order(inout uint low, inout uint high) {
 uvec4 entered_children(NodeRow node, TreeRay ray, float max_t) {
     // Rounding must not lose a box without thickness.
     const float MARGIN = 1.00001;
-    precise vec3 to_corner = ((node.corner - ray.anchor) - ray.origin) * ray.per_direction;
-    vec3 per_size = node.size * ray.per_direction;
+    precise vec3 to_corner = ((node.corner - ray.anchor) - ray.origin) * ray.inverse_direction;
+    vec3 per_size = node.size * ray.inverse_direction;
     vec4 enters = vec4(0);
-    vec4 leaves = vec4(max_t);
-    clip_to_slabs(node.low_x, node.high_x, to_corner.x, per_size.x, enters, leaves);
-    clip_to_slabs(node.low_y, node.high_y, to_corner.y, per_size.y, enters, leaves);
-    clip_to_slabs(node.low_z, node.high_z, to_corner.z, per_size.z, enters, leaves);
+    vec4 exits = vec4(max_t);
+    clip_to_slabs(node.low_x, node.high_x, to_corner.x, per_size.x, enters, exits);
+    clip_to_slabs(node.low_y, node.high_y, to_corner.y, per_size.y, enters, exits);
+    clip_to_slabs(node.low_z, node.high_z, to_corner.z, per_size.z, enters, exits);
     // Positive floats order as their bits do.
     uvec4 keys = floatBitsToUint(abs(enters)) & ~3u | uvec4(0, 1, 2, 3);
-    keys = mix(uvec4(NONE), keys, lessThanEqual(enters, leaves * MARGIN));
+    keys = mix(uvec4(NONE), keys, lessThanEqual(enters, exits * MARGIN));
     keys = mix(uvec4(NONE), keys, notEqual(node.children, uvec4(0)));
     put_in_order(keys.x, keys.y);
     put_in_order(keys.z, keys.w);
@@ -77,17 +77,17 @@ uint child_of(uint index, NodeRow node, uint key) {
 }
 
 // A cut-out stops a ray where it has no hole, and glass stops its alpha's share of the rays.
-bool stops_ray(PackedMesh mesh, IndexedTriangle indexed, vec2 weights, float dice) {
+bool stops_ray(PackedMesh mesh, IndexedTriangle indexed, vec2 weights, float random) {
     if (!HAS_SEE_THROUGH || (indexed.flags & TRIANGLE_SEE_THROUGH) == 0) return true;
     Triangle triangle = load_vertices(mesh, indexed);
     MaterialRow material = load_material(material_of(triangle));
     float alpha = sharp_base_color(triangle, vec3(1.0 - weights.x - weights.y, weights)).a;
-    // Each pane throws the dice anew.
-    float thrown = fract(dice + float(int(indexed.vertices.x & 0xFFu)) * 0.618034 + 7.0 * weights.x);
-    return (material.flags & MATERIAL_BLENDED) != 0 ? alpha > thrown : alpha >= material.alpha_cutoff;
+    // Each pane gets a random number of its own.
+    float threshold = fract(random + float(int(indexed.vertices.x & 0xFFu)) * 0.618034 + 7.0 * weights.x);
+    return (material.flags & MATERIAL_BLENDED) != 0 ? alpha > threshold : alpha >= material.alpha_cutoff;
 }
 
-void meet_triangles(uint leaf, PackedMesh mesh, uint slot, TreeRay ray, float dice, inout RayHit hit) {
+void meet_triangles(uint leaf, PackedMesh mesh, uint slot, TreeRay ray, float random, inout RayHit hit) {
     // Triangles overlap by this share of their size, so that no ray slips between two.
     const float OVERLAP = 1e-5;
     uint first = (leaf & ~TREE_LEAF) >> LEAF_COUNT_BITS;
@@ -100,47 +100,47 @@ void meet_triangles(uint leaf, PackedMesh mesh, uint slot, TreeRay ray, float di
         float facing = dot(normal, ray.direction);
         float t = dot(normal, corners[0] - ray.origin) / facing;
         bool is_inside = facing != 0.0 && all(greaterThanEqual(weights, vec3(-OVERLAP)));
-        if (is_inside && t > 0.0 && t < hit.t && stops_ray(mesh, indexed, weights.yz, dice)) {
+        if (is_inside && t > 0.0 && t < hit.t && stops_ray(mesh, indexed, weights.yz, random)) {
             hit = RayHit(t, slot, number, weights.yz);
         }
     }
 }
 
-// With `takes_any`, the hit need not be the nearest. `dice` is a random number from 0 to 1.
-RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
+// With `takes_any`, the hit need not be the nearest. `random` is from 0 to 1.
+RayHit trace_ray(Ray ray, float max_t, bool takes_any, float random) {
     RayHit hit = RayHit(max_t, NONE, 0, vec2(0));
-    int height = 0;
-    if (frame.tree_roots.z != NONE) ray_stack[height++] = frame.tree_roots.z;
-    if (frame.tree_roots.y != NONE) ray_stack[height++] = frame.tree_roots.y;
+    int stack_top = 0;
+    if (frame.tree_roots.z != NONE) ray_stack[stack_top++] = frame.tree_roots.z;
+    if (frame.tree_roots.y != NONE) ray_stack[stack_top++] = frame.tree_roots.y;
     uint next = frame.tree_roots.x;
     TreeRay in_scene = tree_ray(frame.camera.eye, ray.origin + frame.camera.eye_remainder, ray.direction);
     TreeRay current = in_scene;
 
-    // Of the instance that the ray is in.
+    // Of the instance that the ray is in. `top_outside` is the top of the stack as it entered, or -1 between instances.
     uint slot = NONE;
     PackedMesh mesh = PackedMesh(0, 0, 0, 0);
-    int height_outside = -1;
+    int top_outside = -1;
     for (; ray_steps_left > 0; ray_steps_left--) {
         if (next == NONE) {
-            if (height == 0 || (takes_any && hit.slot != NONE)) break;
-            if (height == height_outside) {
+            if (stack_top == 0 || (takes_any && hit.slot != NONE)) break;
+            if (stack_top == top_outside) {
                 current = in_scene;
-                height_outside = -1;
+                top_outside = -1;
             }
-            next = ray_stack[--height];
+            next = ray_stack[--stack_top];
         }
         // Leaves cost more than nodes, so threads wait for each other at theirs (Aila and Laine 2009).
         for (; next < TREE_LEAF && ray_steps_left > 0; ray_steps_left--) {
             NodeRow node = load_node(next);
             uvec4 keys = entered_children(node, current, hit.t);
-            if (keys.w != NONE && height < STACK_SIZE) ray_stack[height++] = child_of(next, node, keys.w);
-            if (keys.z != NONE && height < STACK_SIZE) ray_stack[height++] = child_of(next, node, keys.z);
-            if (keys.y != NONE && height < STACK_SIZE) ray_stack[height++] = child_of(next, node, keys.y);
+            if (keys.w != NONE && stack_top < STACK_SIZE) ray_stack[stack_top++] = child_of(next, node, keys.w);
+            if (keys.z != NONE && stack_top < STACK_SIZE) ray_stack[stack_top++] = child_of(next, node, keys.z);
+            if (keys.y != NONE && stack_top < STACK_SIZE) ray_stack[stack_top++] = child_of(next, node, keys.y);
             next = keys.x != NONE ? child_of(next, node, keys.x) : NONE;
         }
         if (next < TREE_LEAF || next == NONE) continue;
-        if (height_outside >= 0) {
-            meet_triangles(next, mesh, slot, current, dice, hit);
+        if (top_outside >= 0) {
+            meet_triangles(next, mesh, slot, current, random, hit);
             next = NONE;
             continue;
         }
@@ -153,7 +153,7 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float dice) {
         vec3 origin = mesh_from_scene * (ray.origin - instance.position);
         current = tree_ray(vec3(0), origin, mesh_from_scene * ray.direction);
         mesh = mesh_of(shape);
-        height_outside = height;
+        top_outside = stack_top;
         next = shape.tree_root;
     }
     return hit;

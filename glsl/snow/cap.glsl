@@ -50,14 +50,14 @@ const float MAX_EXACT_CAP_PIXEL_SIZE = 0.05;
 
 Exposure cap_exposure(vec3 position, vec3 normal) {
     const float MIDDLING_WARMTH = 0.5;
-    const float BLEND = 0.7;
-    float roughness = smoothstep(BLEND, 1.0, pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale));
+    const float BLEND_START = 0.7;
+    float map_blend = smoothstep(BLEND_START, 1.0, pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale));
     Exposure exposure = Exposure(0.0, MIDDLING_WARMTH, false);
     Exposure exact;
-    if ((IS_MELTING || roughness < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
-    else roughness = 1.0;
-    if (TARGET != TARGET_CAP_EXPORT && roughness > 0.0) {
-        exposure.supply = mix(exposure.supply, open_sky_share(position), roughness);
+    if ((IS_MELTING || map_blend < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;
+    else map_blend = 1.0;
+    if (TARGET != TARGET_CAP_EXPORT && map_blend > 0.0) {
+        exposure.supply = mix(exposure.supply, open_sky_share(position), map_blend);
     }
     return exposure;
 }

@@ -35,14 +35,14 @@ float warmth_from_maps(vec3 position, vec3 face_normal, vec3 normal) {
 // From the blanket nearby, and from the maps further off.
 Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
     // The blanket gives way over this last share of its range.
-    const float BLEND = 0.7;
+    const float BLEND_START = 0.7;
     float pixel_size = pixel_size_around(position);
     float exact_size = MAX_EXACT_PIXEL_SIZE * blanket.scale;
     Exposure near = UNKNOWN_EXPOSURE;
     bool is_near = !IS_DISTANT && pixel_size < exact_size;
     bool has_tile = (IS_MELTING || is_near) && look_up_exposure(position, face_normal, OWN_FLOOR, near);
-    float supply_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / exact_size) : 1.0;
-    float warmth_blend = has_tile ? smoothstep(BLEND, 1.0, pixel_size / blanket.max_pixel_size) : 1.0;
+    float supply_blend = has_tile ? smoothstep(BLEND_START, 1.0, pixel_size / exact_size) : 1.0;
+    float warmth_blend = has_tile ? smoothstep(BLEND_START, 1.0, pixel_size / blanket.max_pixel_size) : 1.0;
 
     Exposure far = near;
     if (supply_blend > 0.0) {

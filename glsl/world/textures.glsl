@@ -41,7 +41,7 @@ struct Texture {
 };
 
 // The length and the width of the ellipse that a pixel covers, in texels of the full image.
-struct Footprint {
+struct PixelEllipse {
     float major;
     float minor;
 };
@@ -83,13 +83,13 @@ ivec2 level_size(Texture texture, int level) {
     return max(ivec2(texture.size) >> level, 1);
 }
 
-ivec2 tile_of(ivec2 texel) {
+ivec2 tile_of_texel(ivec2 texel) {
     return ivec2(uvec2(texel) / TEXTURE_TILE_SIZE);
 }
 
 // Every level has a grid of words as large as the first level's, so that one read finds a tile.
-TilePlace find_tile(Texture texture, int level, ivec2 tile) {
-    ivec2 grid = tile_of(level_size(texture, 0) - 1) + 1;
+TilePlace find_texture_tile(Texture texture, int level, ivec2 tile) {
+    ivec2 grid = tile_of_texel(level_size(texture, 0) - 1) + 1;
     int index = (level * grid.y + tile.y) * grid.x + tile.x;
     return unpack_tile_word(load_word(texture.first_word + uint(index)));
 }
@@ -131,8 +131,8 @@ vec4 sample_level(Texture texture, int level, TextureCoordinates at, bool is_nea
     vec2 to_edge = min(position, size - position);
     vec2 room = mix(vec2(BORDER), min(to_edge, BORDER), has_edges) - HALF_TEXEL;
 
-    ivec2 tile = tile_of(texel);
-    TilePlace place = find_tile(texture, level, tile);
+    ivec2 tile = tile_of_texel(texel);
+    TilePlace place = find_texture_tile(texture, level, tile);
     vec2 in_tile = position - vec2(tile) * float(TEXTURE_TILE_SIZE);
     TextureCoordinates in_page = TextureCoordinates(place.origin + BORDER + in_tile, vec2(0), vec2(0));
     if (MAX_ANISOTROPY > 1) {
@@ -141,17 +141,17 @@ vec4 sample_level(Texture texture, int level, TextureCoordinates at, bool is_nea
     return sample_bank(place.bank, place.page, in_page);
 }
 
-Footprint footprint_of(Texture texture, TextureCoordinates at) {
+PixelEllipse ellipse_of(Texture texture, TextureCoordinates at) {
     vec2 per_x = at.per_x * texture.size;
     vec2 per_y = at.per_y * texture.size;
     float major = sqrt(max(dot(per_x, per_x), dot(per_y, per_y)));
     float area = abs(determinant(mat2(per_x, per_y)));
-    return Footprint(major, area / max(major, 1.0));
+    return PixelEllipse(major, area / max(major, 1.0));
 }
 
-bool needs_anisotropy(Texture texture, Footprint footprint) {
+bool needs_anisotropy(Texture texture, PixelEllipse ellipse) {
     const float MIN_ANISOTROPY = 1.05;
-    bool is_stretched = footprint.major > MIN_ANISOTROPY * max(footprint.minor, 1.0);
+    bool is_stretched = ellipse.major > MIN_ANISOTROPY * max(ellipse.minor, 1.0);
     return MAX_ANISOTROPY > 1 && is_stretched && !sampler_has(texture, SAMPLER_MIN_NEAREST | SAMPLER_NO_MIPMAPS);
 }
 
@@ -189,14 +189,14 @@ vec4 sample_texture(Texture texture, TextureCoordinates at) {
     at.per_x = finite_coordinates(at.per_x);
     at.per_y = finite_coordinates(at.per_y);
 
-    Footprint footprint = footprint_of(texture, at);
-    bool is_magnified = footprint.major <= 1.0;
+    PixelEllipse ellipse = ellipse_of(texture, at);
+    bool is_magnified = ellipse.major <= 1.0;
     bool is_nearest = sampler_has(texture, is_magnified ? SAMPLER_MAG_NEAREST : SAMPLER_MIN_NEAREST);
 
-    float spacing = footprint.major;
-    if (needs_anisotropy(texture, footprint)) {
+    float spacing = ellipse.major;
+    if (needs_anisotropy(texture, ellipse)) {
         // The sampler takes several samples along the footprint, so each can come from a sharper level.
-        spacing = max(footprint.minor, footprint.major / float(MAX_ANISOTROPY));
+        spacing = max(ellipse.minor, ellipse.major / float(MAX_ANISOTROPY));
     } else {
         // Without gradients it takes one.
         at.per_x = vec2(0);

@@ -58,13 +58,13 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
 // Whether a bank goes on for a part of the gap's width. Snow bridges boards, but not from one wire to the next.
 bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, float gap) {
     const float MIN_BREADTH = 0.25;
-    const float MAX_STEP = 0.5;
+    const float MAX_DROP = 0.5;
     if (is_ledge(bank)) return bank.ledge_breadth >= MIN_BREADTH * gap;
     int breadth = int(MIN_BREADTH * gap / region.spacing);
     ivec2 further = column + step_toward(direction) * (int(round(bank.distance / region.spacing)) + breadth);
     if (!is_in_region(region, further)) return true;
     vec2 offset = vec2(step_toward(direction) * breadth) * region.spacing;
-    return step_between(bank.support, load_support(region, further, 0), offset) >= -MAX_STEP * gap;
+    return step_between(bank.support, load_support(region, further, 0), offset) >= -MAX_DROP * gap;
 }
 
 // Its firmness is 0 if there is none.

@@ -13,8 +13,8 @@ struct Candidate {
 };
 
 // Snow is likeliest on what has room above it and was modelled to face up.
-Candidate rate(Region region, ivec2 column, uint index, Word word, float headroom, bool is_lowest,
-               bool has_more_below) {
+Candidate rate_surface(Region region, ivec2 column, uint index, Word word, float headroom, bool is_lowest,
+                       bool has_more_below) {
     const float AMPLE_SLABS = 6.0;
     const float UNDERSIDE_MERIT = 0.2;
     // The lowest floor is most likely the ground, which is kept however many lie over it.
@@ -27,7 +27,7 @@ Candidate rate(Region region, ivec2 column, uint index, Word word, float headroo
     return Candidate(face.support, !face.faces_up ? merit * UNDERSIDE_MERIT : is_lowest ? GROUND_MERIT : merit);
 }
 
-void store(Region region, ivec2 column, Support support, uint layer, uint layer_count) {
+void store_layer(Region region, ivec2 column, Support support, uint layer, uint layer_count) {
     support.layer_count = layer_count;
     support.traced_layer = layer;
     imageStore(found_supports, atlas_texel(region, column, layer), pack_support(support));
@@ -61,7 +61,7 @@ void main() {
         uint next_place = is_low ? place - 1 : i + 1 < KEPT_SLABS ? place + 1 : FIRST_LOW_WORD;
         bool is_lowest = place == FIRST_LOW_WORD;
         bool has_more_below = !is_lowest && load_captured(captured_index(region, column, next_place)) != NO_WORD;
-        Candidate candidate = rate(region, column, index, word, headroom, is_lowest, has_more_below);
+        Candidate candidate = rate_surface(region, column, index, word, headroom, is_lowest, has_more_below);
         if (i == 0) {
             top = candidate.support;
         } else if (candidate.merit > best.merit) {
@@ -76,6 +76,6 @@ void main() {
     bool is_best_higher = best.support.height > runner_up.support.height;
     for (uint layer = 0; layer < max(layer_count, 1); layer++) {
         Support lower = (layer == 1) == is_best_higher ? best.support : runner_up.support;
-        store(region, column, layer == 0 ? top : lower, layer, layer_count);
+        store_layer(region, column, layer == 0 ? top : lower, layer, layer_count);
     }
 }

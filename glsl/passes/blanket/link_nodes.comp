@@ -11,7 +11,7 @@ layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_l
 
 const float UNLINKABLE = 1e30;
 // Steps of up to this many depths pull on the snow beside them.
-const float MAX_STEP = CLIFF_FADE.y;
+const float MAX_LINKED_STEP = CLIFF_FADE.y;
 
 Region region;
 
@@ -103,7 +103,7 @@ End node_beyond(End own, ivec2 column, uint direction) {
     for (uint layer = 0; layer < BLANKET_LAYERS; layer++) {
         other = load_end(column + step_toward(direction), layer, opposite(direction));
         float rise = other.support.height - own.support.height - rise_over(own.support, offset);
-        bool is_reached = rise < MAX_STEP * hidden_step(region) && fits_under(other.support, own.support);
+        bool is_reached = rise < MAX_LINKED_STEP * hidden_step(region) && fits_under(other.support, own.support);
         if (is_reached || layer + 1 >= other.support.layer_count) break;
     }
     return other;
@@ -181,7 +181,7 @@ Neighbour find_neighbour(ivec2 column, uint layer, uint direction) {
     End own = load_end(column, layer, direction);
     Match match = best_match(own, column, direction);
     // Both ends must choose each other. One that is alone in its column has no other choice.
-    bool is_near = match.cost < MAX_STEP * hidden_step(region);
+    bool is_near = match.cost < MAX_LINKED_STEP * hidden_step(region);
     bool has_rivals = is_near && own.support.layer_count > 1;
     if (is_near && (!has_rivals || best_match(match.end, next_column, opposite(direction)).end.layer == layer)) {
         found.link = Link(match.end.layer, link_strength(own, column, direction, match), false);

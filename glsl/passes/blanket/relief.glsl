@@ -25,7 +25,7 @@ Cliff find_cliff(Region region, ivec2 column) {
     const int RAYS = 8;
     const int MAX_SAMPLES = 5;
     // A step of more depths is a wall of its own, such as that of a house behind a doorstep.
-    const float MAX_STEP = 1.6;
+    const float MAX_CLIFF_STEP = 1.6;
     float reach = max(LOOKING_DISTANCE * snow.depth / region.spacing, 2.0);
     int samples = min(int(ceil(reach)), MAX_SAMPLES);
     float start = load_support(region, column, 0).height;
@@ -40,8 +40,8 @@ Cliff find_cliff(Region region, ivec2 column) {
             ivec2 offset = ivec2(round(vec2(cos(angle), sin(angle)) * (reach * float(i) / float(samples))));
             if (!is_in_region(region, column + offset)) break;
             float height = load_support(region, column + offset, 0).height;
-            is_over_a_drop = is_over_a_drop || last - height > MAX_STEP * hidden_step(region);
-            if (abs(height - last) > MAX_STEP * hidden_step(region)) break;
+            is_over_a_drop = is_over_a_drop || last - height > MAX_CLIFF_STEP * hidden_step(region);
+            if (abs(height - last) > MAX_CLIFF_STEP * hidden_step(region)) break;
             float allowance = STEEPEST_ROOF * max(length(vec2(offset)) - 1.5, 0.0) * region.spacing;
             if (passed.y <= start + region.spacing) range.x = min(range.x, height + allowance);
             if (passed.x >= start - region.spacing) range.y = max(range.y, height - allowance);

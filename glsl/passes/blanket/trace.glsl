@@ -101,7 +101,7 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
 }
 
 // Walls are looked for at this height over a node. In the open, one that the snow buries does not count.
-float wall_probe_height(Region region, uint layer) { return 0.95 * max(region.slab, layer == 0 ? snow.depth : 0.0); }
+float wall_test_height(Region region, uint layer) { return 0.95 * max(region.slab, layer == 0 ? snow.depth : 0.0); }
 
 void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a, Cut b) {
     // In cells. The rasteriser may put a node that is this close to a wall on either side of it, so both are closed.
@@ -121,11 +121,12 @@ void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a
         for (uint layer = 0; layer < layer_count; layer++) {
             Support support = load_support(region, column, layer);
             layer_count = support.layer_count;
-            float probe = support.height + wall_probe_height(region, layer);
-            bool is_hit = probe >= min(a.height, b.height) - slack && probe <= max(a.height, b.height) + slack;
+            float test_height = support.height + wall_test_height(region, layer);
+            bool is_hit = test_height >= min(a.height, b.height) - slack
+                       && test_height <= max(a.height, b.height) + slack;
             // Snow drifts through leaves and wire, but a room's walls may have cut-outs too.
             if (!is_hit || (traced.is_cut_out && layer == 0)) continue;
-            float share = a.height != b.height ? saturate((probe - a.height) / (b.height - a.height)) : 0.5;
+            float share = a.height != b.height ? saturate((test_height - a.height) / (b.height - a.height)) : 0.5;
             float reach = mix(a.along, b.along, share) - float(along);
             if (abs(reach) > 1.0 + thickness) continue;
             if (reach >= -thickness) note_crossing(region, column, layer, axis, pack_crossing(true, reach, angle));

@@ -21,9 +21,9 @@ vec3 blurred(sampler2DArray source, vec2 place, int radius) {
     vec4 sum = vec4(0);
     [[unroll]] for (int y = -radius; y <= radius; y++) {
         [[unroll]] for (int x = -radius; x <= radius; x++) {
-            float way = min(length(vec2(x, y)) / (float(radius) + 0.8), 1.0);
+            float radius_share = min(length(vec2(x, y)) / (float(radius) + 0.8), 1.0);
             vec3 tap = textureLod(source, vec3((place + vec2(x, y) * bloom.reach) * per_texel, 0), 0.0).rgb;
-            sum += vec4(tap, 1) * ((1.0 - way) * (1.0 - way));
+            sum += vec4(tap, 1) * ((1.0 - radius_share) * (1.0 - radius_share));
         }
     }
     return sum.rgb / sum.a;

@@ -35,15 +35,15 @@ const float NEAREST_FLAKE = 0.4;
 const float MAX_RADIUS_PIXELS = 8.0;
 
 // In metres.
-vec3 flutter(vec3 quirk) {
+vec3 flutter(vec3 random) {
     const vec3 AMPLITUDE = vec3(0.16, 0.1, 0.16);
-    vec3 radians_per_second = 0.7 + 1.3 * quirk;
+    vec3 radians_per_second = 0.7 + 1.3 * random;
     vec3 swings = round(radians_per_second * FLUTTER_PERIOD / FULL_TURN);
-    return sin(fract(swings * flakes.flutter_phase) * FULL_TURN + quirk.yzx * 40.0) * AMPLITUDE;
+    return sin(fract(swings * flakes.flutter_phase) * FULL_TURN + random.yzx * 40.0) * AMPLITUDE;
 }
 
 // In metres. The flakes of the wider boxes stand for several.
-float flake_radius(float quirk, uint box) { return mix(0.003, 0.007, quirk * quirk) * (1.0 + 0.6 * float(box)); }
+float flake_radius(float random, uint box) { return mix(0.003, 0.007, random * random) * (1.0 + 0.6 * float(box)); }
 
 // Its luminance after exposure, without shadows. A flake sends light every way.
 float lamplight_on_flake(vec3 position) {
@@ -82,9 +82,9 @@ void main() {
     View view = frame.camera;
     FlakeBox box = flakes.boxes[gl_WorkGroupID.y];
     vec3 start = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 1));
-    vec3 quirk = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 2));
+    vec3 random = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 2));
     vec3 box_center = view.forward * box.side * 0.4;
-    vec3 in_box = fract(start + box.shift + (flutter(quirk) - box_center) / box.side) - 0.5;
+    vec3 in_box = fract(start + box.shift + (flutter(random) - box_center) / box.side) - 0.5;
     vec3 position = box_center + in_box * box.side;
 
     vec4 clip = view.clip_from_relative * vec4(position, 1);
@@ -95,7 +95,7 @@ void main() {
     if (distance_ahead < NEAREST_FLAKE || is_beside_picture) return;
 
     // A flake under a pixel wide is drawn fainter instead.
-    float true_radius = flake_radius(quirk.x, gl_WorkGroupID.y) / pixel_size_at(view, distance_ahead);
+    float true_radius = flake_radius(random.x, gl_WorkGroupID.y) / pixel_size_at(view, distance_ahead);
     float radius = clamp(true_radius * 1.5, 1.0, MAX_RADIUS_PIXELS);
     float opacity = min(2.0 * true_radius * true_radius / (radius * radius), MAX_OPACITY);
     // It fades toward the sides of its box, toward the eye, and under shelter.
@@ -107,8 +107,8 @@ void main() {
     // right at a wall or just under a roof counts as outside.
     const float WALL_CLEARANCE = 0.15;
     const float UNDER_ROOF = 0.3;
-    vec3 probe = toward_camera(position, WALL_CLEARANCE) - UP * (UNDER_ROOF * blanket.scale);
+    vec3 asked_at = toward_camera(position, WALL_CLEARANCE) - UP * (UNDER_ROOF * blanket.scale);
     Exposure exposure;
-    if (opacity >= MIN_OPACITY && look_up_exposure(probe, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
+    if (opacity >= MIN_OPACITY && look_up_exposure(asked_at, UP, OWN_FLOOR, exposure) && exposure.supply == 0.0) return;
     if (opacity >= MIN_OPACITY) splat(center, radius, clip.z / clip.w, opacity, lamplight_on_flake(position));
 }

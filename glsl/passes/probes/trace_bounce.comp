@@ -7,21 +7,21 @@
 #include "passes/probes/tracing.glsl"
 
 // Likelier the nearer to the normal, as a matte surface weighs its light.
-vec3 cosine_direction(vec3 normal, vec2 dice) {
+vec3 cosine_direction(vec3 normal, vec2 random) {
     // A point of the unit disc, lifted onto the dome. The axes are those of Duff et al. 2017.
-    vec2 on_disc = disc_point(0, 1, dice);
+    vec2 on_disc = disc_point(0, 1, random);
     float side = normal.y >= 0.0 ? 1.0 : -1.0;
     vec2 bent = -normal.xz / (side + normal.y);
     vec3 tangent = vec3(1.0 + side * normal.x * bent.x, -side * normal.x, side * normal.x * bent.y);
     vec3 bitangent = vec3(normal.x * bent.y, -normal.z, side + normal.z * bent.y);
-    return tangent * on_disc.x + bitangent * on_disc.y + normal * sqrt(1.0 - dice.y);
+    return tangent * on_disc.x + bitangent * on_disc.y + normal * sqrt(1.0 - random.y);
 }
 
 // Light that reaches a surface unless its ray is stopped.
 struct ShadowRay {
     vec3 light;
     vec3 direction;
-    float free_way;
+    float max_t;
 };
 
 // The sun's map lets a little light through walls. This is the largest texel whose word is taken for it, in metres.
@@ -35,7 +35,7 @@ float trusted_texel_size(float pixel_size, vec3 mean) {
 }
 
 // One of the sun and the lamps, standing for all. What the shadow map can tell is added to `known` at once.
-ShadowRay choose_light(RaySurface surface, float pixel_size, float max_texel_size, vec2 dice, inout vec3 known) {
+ShadowRay choose_light(RaySurface surface, float pixel_size, float max_texel_size, vec2 random, inout vec3 known) {
     // A surface right beside a lamp would be a rare and blinding find.
     const float LAMP_SOFTNESS = 0.7;
     vec3 sun = sky.sun_light * max(dot(surface.normal, frame.sun), 0.0);
@@ -44,17 +44,17 @@ ShadowRay choose_light(RaySurface surface, float pixel_size, float max_texel_siz
         known += sun * sunlit;
         sun = vec3(0);
     }
-    LampChoice lamp = choose_lamp(surface.position, surface.normal, max(pixel_size, LAMP_SOFTNESS), dice.x);
+    LampChoice lamp = choose_lamp(surface.position, surface.normal, max(pixel_size, LAMP_SOFTNESS), random.x);
     float sun_chance = luminance(sun) / max(luminance(sun + lamp.light), 1e-30);
-    if (dice.y < sun_chance) return ShadowRay(sun / sun_chance, frame.sun, ENDLESS);
-    return ShadowRay(lamp.light / (1.0 - sun_chance), lamp.direction, lamp.free_way);
+    if (random.y < sun_chance) return ShadowRay(sun / sun_chance, frame.sun, ENDLESS);
+    return ShadowRay(lamp.light / (1.0 - sun_chance), lamp.direction, lamp.max_t);
 }
 
 // The share of its light that a shadow ray brings, if it has met nothing when its steps run out. Rays that are stopped
 // end soonest, so outdoors most of the others would have reached the sun.
 float unfinished_share(ShadowRay shadow, float max_texel_size) {
     const float OUTDOORS = 0.7;
-    return shadow.free_way == ENDLESS && max_texel_size > 0.0 ? OUTDOORS : 0.0;
+    return shadow.max_t == ENDLESS && max_texel_size > 0.0 ? OUTDOORS : 0.0;
 }
 
 // A path that is cut short takes `guess` for the rest. Shadow rays and bounces take turns in one loop, so that all
@@ -66,39 +66,40 @@ vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
     const float NEXT_DIGITS = 61.0;
     float max_texel_size = trusted_texel_size(pixel_size, guess);
     vec3 light = vec3(0);
-    vec3 carried = vec3(1);
+    vec3 throughput = vec3(1);
     ShadowRay shadow = ShadowRay(vec3(0), UP, 0.0);
     bool goes_on = true;
     int bounces = 0;
     while (goes_on || shadow.light != vec3(0)) {
         bool is_shadow = shadow.light != vec3(0);
-        vec3 dice = random_fractions(uvec3(probe.y << 16 | probe.x, frame.sample_index, 2 * bounces + int(is_shadow)));
+        uvec3 seed = uvec3(probe.y << 16 | probe.x, frame.sample_index, 2 * bounces + int(is_shadow));
+        vec3 random = random_fractions(seed);
         Ray traced = Ray(ray.origin, is_shadow ? shadow.direction : ray.direction);
-        RayHit hit = trace_ray(traced, is_shadow ? shadow.free_way : ENDLESS, is_shadow, dice.z);
+        RayHit hit = trace_ray(traced, is_shadow ? shadow.max_t : ENDLESS, is_shadow, random.z);
         if (ray_steps_left <= 0) {
             if (hit.slot == NONE) light += shadow.light * unfinished_share(shadow, max_texel_size);
-            return goes_on ? light + carried * guess : light;
+            return goes_on ? light + throughput * guess : light;
         }
         if (is_shadow) {
             if (hit.slot == NONE) light += shadow.light;
             shadow.light = vec3(0);
             continue;
         }
-        if (hit.slot == NONE) return light + carried * sky_light(ray.direction);
+        if (hit.slot == NONE) return light + throughput * sky_light(ray.direction);
 
         RaySurface surface = surface_at(ray, hit);
         vec3 direct = vec3(0);
-        shadow = choose_light(surface, pixel_size, max_texel_size, fract(dice.xy * NEXT_DIGITS), direct);
-        light += carried * (surface.emission + surface.albedo * direct);
-        carried *= surface.albedo;
-        shadow.light *= carried;
+        shadow = choose_light(surface, pixel_size, max_texel_size, fract(random.xy * NEXT_DIGITS), direct);
+        light += throughput * (surface.emission + surface.albedo * direct);
+        throughput *= surface.albedo;
+        shadow.light *= throughput;
 
-        ray = Ray(surface.position, cosine_direction(surface.normal, dice.xy));
+        ray = Ray(surface.position, cosine_direction(surface.normal, random.xy));
         bounces++;
-        float chance = min(max_component(carried) / ROULETTE_SHARE, 1.0);
-        goes_on = bounces < probes.max_bounces && fract(dice.z * NEXT_DIGITS) < chance;
-        if (bounces == probes.max_bounces) light += carried * guess;
-        carried /= max(chance, 1e-9);
+        float chance = min(max_component(throughput) / ROULETTE_SHARE, 1.0);
+        goes_on = bounces < probes.max_bounces && fract(random.z * NEXT_DIGITS) < chance;
+        if (bounces == probes.max_bounces) light += throughput * guess;
+        throughput /= max(chance, 1e-9);
     }
     return light;
 }

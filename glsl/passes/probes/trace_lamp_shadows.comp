@@ -7,11 +7,11 @@
 
 vec4 gather(Probe probe, ivec2 index, vec4 mean) {
     vec3 start = start_of(probe, index);
-    vec2 dice = sampling_jitter(index);
-    LampChoice lamp = choose_lamp(start, probe.normal, pixel_size_of(probe.position), dice.x);
+    vec2 random = sampling_jitter(index);
+    LampChoice lamp = choose_lamp(start, probe.normal, pixel_size_of(probe.position), random.x);
     if (lamp.light == vec3(0)) return vec4(0);
     ray_steps_left = probes.ray_steps;
-    bool arrives = trace_ray(Ray(start, lamp.direction), lamp.free_way, true, dice.y).slot == NONE;
+    bool arrives = trace_ray(Ray(start, lamp.direction), lamp.max_t, true, random.y).slot == NONE;
     if (ray_steps_left <= 0) return mean;
     return vec4(arrives ? lamp.light / luminance(lamp.light) : vec3(0), 1);
 }

@@ -11,7 +11,7 @@
 layout(set = PASS_SET, rgba16f) uniform restrict image2DArray radiance_image;
 
 // It sends no further rays. What it shows is taken to be as open to the sky as the mirror is.
-vec3 light_of_surface(RaySurface surface, float openness, float dice) {
+vec3 light_of_surface(RaySurface surface, float openness, float random) {
     // Of the sky's light, this share is left in a street.
     const float AMONG_HOUSES = 0.75;
     const float LAMP_SOFTNESS = 1.0;
@@ -20,7 +20,7 @@ vec3 light_of_surface(RaySurface surface, float openness, float dice) {
     float sunlit;
     if (!look_up_sun(surface.position, surface.normal, ENDLESS, sunlit)) sunlit = openness;
     vec3 of_sun = sky.sun_light * max(dot(surface.normal, frame.sun), 0.0) * sunlit;
-    vec3 of_lamps = choose_lamp(surface.position, surface.normal, LAMP_SOFTNESS, dice).light;
+    vec3 of_lamps = choose_lamp(surface.position, surface.normal, LAMP_SOFTNESS, random).light;
     vec3 of_sky = sky_irradiance(surface.normal, 0.0) * AMONG_HOUSES;
     float outdoors = saturate(openness / OUTDOOR_OPENNESS);
     return surface.emission + surface.albedo * ((of_sun + of_lamps) * outdoors + of_sky * openness);
@@ -32,11 +32,11 @@ vec3 mirrored_light(ivec2 pixel, Mirror mirror) {
     vec3 normal = normalize_or(to_eye + mirror.direction, UP);
     float pixel_size = pixel_size_at(frame.camera, dot(position, frame.camera.forward));
     Ray ray = Ray(ray_start(position, normal, to_eye, pixel_size), mirror.direction);
-    vec2 dice = sampling_jitter(pixel);
+    vec2 random = sampling_jitter(pixel);
     ray_steps_left = reflection.ray_steps;
-    RayHit hit = trace_ray(ray, ENDLESS, false, dice.x);
+    RayHit hit = trace_ray(ray, ENDLESS, false, random.x);
     if (hit.slot == NONE) return mirrored_sky(ray.direction) * (ray_steps_left > 0 ? 1.0 : mirror.openness);
-    vec3 light = light_of_surface(surface_at(ray, hit), mirror.openness, dice.y);
+    vec3 light = light_of_surface(surface_at(ray, hit), mirror.openness, random.y);
     return mix(haze_color(ray.direction) * mirror.openness, light, exp(-sky.haze_density * hit.t));
 }
 

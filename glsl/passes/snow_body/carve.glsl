@@ -46,11 +46,11 @@ float carving_reach(Slab slab, vec3 direction, float climb) {
     return min(across / max(length(direction.xz), 1e-6), through / max(abs(climb), 1e-6));
 }
 
-// Walks from the triangle toward the surface, narrows down on that, and then probes beside it for the slope. One loop
+// Walks from the triangle toward the surface, narrows down on that, and then looks beside it for the slope. One loop
 // does all three, so the shader has one copy of the long function, and most pixels need it three times.
 Carved carve(Slab slab, vec3 direction) {
     const float STEPS_IN_REACH = 3.0;
-    const int MAX_PROBES = 7;
+    const int MAX_TRIES = 7;
     // In metres. Where pixels are larger, the triangles are near enough.
     const float MAX_MARCHED_BLUR = 0.03;
     const float MIN_SLOPE_STEP = 0.004;
@@ -66,24 +66,24 @@ Carved carve(Slab slab, vec3 direction) {
     // Which of the heights is next: that at the hit, or one step along x or z.
     vec3 turn = vec3(1, 0, 0);
     vec3 heights = vec3(0);
-    [[dont_unroll]] for (int probes = 1; turn != vec3(0); probes++) {
+    [[dont_unroll]] for (int tries = 1; turn != vec3(0); tries++) {
         vec2 offset = direction.xz * carved.onward + turn.yz * slope_step;
         Spot spot = slab.spot;
         spot.plan.offset += offset;
         spot.heights += dot(slab.slope, offset);
         Shaped shaped = shape_snow(Leaf(leaf.first_run, leaf.point + offset), spot, slab.unshaped);
         float surface = max(body_height(shaped.thickness), 0.0);
-        vec2 probe = vec2(carved.onward, slab.lift + climb * carved.onward - surface);
+        vec2 point = vec2(carved.onward, slab.lift + climb * carved.onward - surface);
         if (turn.x > 0.0) carved.shaped = shaped;
-        if (turn.x == 0.0 || abs(probe.y) < tolerance || probes == MAX_PROBES) {
+        if (turn.x == 0.0 || abs(point.y) < tolerance || tries == MAX_TRIES) {
             heights += turn * surface;
             turn = vec3(0, turn.xy);
             continue;
         }
-        if (probe.y > 0.0) bracket.above = probe;
-        else bracket.below = probe;
+        if (point.y > 0.0) bracket.above = point;
+        else bracket.below = point;
         // A ray that never gets there stays on its triangle.
-        float walked = probes > int(STEPS_IN_REACH) ? 0.0 : carved.onward + sign(probe.y) * stride;
+        float walked = tries > int(STEPS_IN_REACH) ? 0.0 : carved.onward + sign(point.y) * stride;
         if (!is_closed(bracket) && walked == 0.0) tolerance = FAR_FROM_SHAPES;
         carved.onward = is_closed(bracket) ? secant(bracket) : walked;
     }

@@ -48,7 +48,7 @@ bool is_level(Word word) {
     return abs(normalize_or(area_normal(corners), UP).y) > MIN_NORMAL_Y;
 }
 
-BlanketTileRow tile_of(Word word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
+BlanketTileRow blanket_tile_of(Word word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
 
 // Straight triangles cut the corners of a sharp roof, so a rim can come through one that has no thickness.
 bool is_under_a_roof(Ray ray, float depth, Word beneath) {
@@ -89,7 +89,7 @@ void carve_hit(inout SnowHit hit, Ray ray, BlanketTileRow tile, BlanketTriangle 
 
 SnowHit hit_blanket(Ray ray, Word word, Word beneath) {
     TriangleId id = unpack_blanket_id(word);
-    BlanketTileRow tile = tile_of(word);
+    BlanketTileRow tile = blanket_tile_of(word);
     uint block = id.slot % BLANKET_TILE_BLOCKS;
     BlanketTriangle triangle;
     if (TAKES_QUEUE) triangle = fetch_blanket_triangle(frame.camera, tile, block, id.number);
@@ -128,8 +128,8 @@ SnowHit hit_cap(Ray ray, Word word) {
     vec3 foot = INTERPOLATE(cap.vertices, foot, weights);
     Exposure exposure;
     bool is_near = pixel_size_around(foot) < MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale;
-    vec3 probe = toward_camera(foot, WALL_CLEARANCE);
-    if (!is_near || !look_up_exposure(probe, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
+    vec3 beside_wall = toward_camera(foot, WALL_CLEARANCE);
+    if (!is_near || !look_up_exposure(beside_wall, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
     SnowHit hit;
     hit.body.normal = normalize_or(INTERPOLATE(cap.vertices, normal, weights), UP);
     hit.body.supply = exposure.supply;
@@ -152,7 +152,7 @@ bool is_in_front(float depth, Word beneath) {
 
 bool is_plain_sheet(Ray ray, Word word, Word beneath) {
     if (!is_of_blanket(word) || triangle_numbered(unpack_blanket_id(word).number).form != SHEET) return false;
-    return !may_hide_a_path(tile_of(word), ray, word, beneath);
+    return !may_hide_a_path(blanket_tile_of(word), ray, word, beneath);
 }
 
 // Returns false if the pixel must wait for the second dispatch.
