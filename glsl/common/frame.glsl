@@ -72,7 +72,7 @@ ivec2 clamp_to_picture(ivec2 pixel) { return clamp(pixel, ivec2(0), frame.camera
 // Two numbers from 0 to 1 that are well spread over neighbouring pixels and over samples.
 vec2 sampling_jitter(ivec2 pixel) {
     // The fractions of the golden and the silver ratio.
-    const vec2 STEP_PER_SAMPLE = vec2(0.618034, 0.4142136);
+    const vec2 STEP_PER_SAMPLE = vec2(GOLDEN_FRACTION, 0.4142136);
     const uint SAMPLE_MASK = 1023;
     vec2 of_pixel = vec2(interleaved_gradient_noise(vec2(pixel)), dot(vec2(pixel), R2_STEPS));
     return fract(of_pixel + float(int(frame.sample_index & SAMPLE_MASK)) * STEP_PER_SAMPLE);

@@ -5,6 +5,9 @@
 // Multiples of these spread evenly over the unit square: the R2 sequence (Roberts 2018).
 const vec2 R2_STEPS = vec2(0.7548777, 0.5698403);
 
+// And those of this over the numbers from 0 to 1.
+const float GOLDEN_FRACTION = 0.618034;
+
 // From 0 to 1, by the 24 highest bits. lavapipe converts signed integers faster than unsigned ones.
 vec4 fractions_of(uvec4 bits) { return vec4(ivec4(bits >> 8)) / 16777216.0; }
 

@@ -56,8 +56,10 @@ vec3 wrapped_diffuse(float n_dot_l, float snow_cover) {
 float self_shading(float n_dot_l, float level_n_dot_l, float snow_cover) {
     const float STRENGTH = 0.75;
     const float LOW_SUN = 0.25;
+    const float MAX_TURNED_TOWARD = 0.3;
+    const float MAX_TURNED_AWAY = 0.55;
     float turned_away = (level_n_dot_l - n_dot_l) / max(level_n_dot_l, LOW_SUN);
-    return 1.0 - snow_cover * STRENGTH * clamp(turned_away, -0.3, 0.55);
+    return 1.0 - snow_cover * STRENGTH * clamp(turned_away, -MAX_TURNED_TOWARD, MAX_TURNED_AWAY);
 }
 
 // Sunlight that comes through thin snow, mostly onward. Ice takes a little red out of it.
@@ -72,13 +74,15 @@ vec3 transmitted_glow(float thinness, float n_dot_l, float v_dot_l) {
 float crystal_glint(vec3 world, vec3 halfway, float level, float wanted_level) {
     const int SEED_PER_LEVEL = 977;
     const float RADII_PER_CELL = 2.6;
+    // A facet starts to flash, and is brightest, at these cosines from the halfway vector.
+    const vec2 GLINT_COSINES = vec2(0.93, 0.985);
     vec3 place = world * exp2(-level);
     vec3 cell = floor(place);
     vec3 random = random_fractions(uvec3(ivec3(cell) + int(level) * SEED_PER_LEVEL));
     vec3 crystal = 0.3 + 0.4 * fract(random * 57.0);
     vec3 facet_normal = normalize(random - 0.5 + 1e-5);
     float spot = max(1.0 - distance(place - cell, crystal) * exp2(level - wanted_level) * RADII_PER_CELL, 0.0);
-    return spot * smoothstep(0.93, 0.985, dot(facet_normal, halfway));
+    return spot * smoothstep(GLINT_COSINES.x, GLINT_COSINES.y, dot(facet_normal, halfway));
 }
 
 // Crystals sit in a grid that is fixed in the world, so they stay put as the camera moves. The grid's

@@ -10,6 +10,8 @@ layout(set = PASS_SET) uniform usampler2DArray sun_maps;
 // In texels.
 const float MIN_PENUMBRA = 0.8;
 const float MAX_PENUMBRA = 6.0;
+// A point counts as this much nearer to the sun, so that a surface does not shade itself.
+const float DEPTH_BIAS = 0.4;
 
 // Of the four texels around `corner`, over the point's own plane.
 vec4 blocker_heights(MapPoint point, vec2 corner) {
@@ -60,12 +62,14 @@ float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixe
     Cascade cascade = find_cascade(SUN_MAP, position, sun_cascade_margin(jitter.y));
 
     // The map and the picture may hold different levels of detail, each off by up to a pixel of its own.
-    float normal_bias = 0.9 * cascade.texel_size + 0.4 * pixel_size;
+    const float BIAS_TEXELS = 0.9;
+    const float BIAS_PIXELS = 0.4;
+    float normal_bias = BIAS_TEXELS * cascade.texel_size + BIAS_PIXELS * pixel_size;
     vec3 sight = HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward * dot(position, frame.camera.forward) : position;
     position -= sight * min(texels_nearer * cascade.texel_size / max(length(sight), MIN_SIGHT), 0.5);
     MapPoint point = map_point(cascade, position + normal * normal_bias, normal);
     if (!point.is_inside) return 1.0;
-    point.height += 0.4 * point.texel_size;
+    point.height += DEPTH_BIAS * point.texel_size;
 
     // With texels coarser than this, the penumbra of a building is no wider than the narrowest filter.
     const float COARSE_TEXEL_SIZE = 0.3;
@@ -79,7 +83,7 @@ float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixe
 bool look_up_sun(vec3 position, vec3 normal, float max_texel_size, out float sunlit) {
     Cascade cascade = find_cascade(SUN_MAP, position, MAX_PENUMBRA);
     MapPoint point = map_point(cascade, position + normal * cascade.texel_size, normal);
-    point.height += 0.4 * point.texel_size;
+    point.height += DEPTH_BIAS * point.texel_size;
     point.is_inside = point.is_inside && is_drawn_at(point);
     sunlit = point.is_inside ? percentage_closer_filter(point, 0.0, 1, vec2(0)) : 1.0;
     return sunlit == 0.0 || (point.is_inside && point.texel_size <= max_texel_size);

@@ -70,7 +70,8 @@ float cloud_billows(vec3 direction) {
 
 // Or the moon's, which has dark seas.
 vec3 sun_disc(vec3 direction) {
-    const vec2 SUN_AND_MOON_BRIGHTNESS = vec2(8.0, 30.0);
+    const float SUN_BRIGHTNESS = 8.0;
+    const float MOON_BRIGHTNESS = 30.0;
     const float OUTER_COSINE = 0.99985;
     const float INNER_COSINE = 0.99995;
     const float MOON_INNER_COSINE = 0.99987;
@@ -78,10 +79,10 @@ vec3 sun_disc(vec3 direction) {
     float cosine = dot(direction, frame.sun);
     if (cosine < OUTER_COSINE || direction.y < 0.0) return vec3(0);
     float on_sun = smoothstep(OUTER_COSINE, INNER_COSINE, cosine);
-    if (sky.moonlight == 0.0) return sky.sun_light * SUN_AND_MOON_BRIGHTNESS.x * on_sun;
+    if (sky.moonlight == 0.0) return sky.sun_light * SUN_BRIGHTNESS * on_sun;
     float seas = mix(0.45, 1.0, value_noise(vec2(direction.x + direction.z, direction.y) * SEA_FREQUENCY).x);
     float on_disc = smoothstep(OUTER_COSINE, MOON_INNER_COSINE, cosine);
-    return vec3(luminance(sky.sun_light) * SUN_AND_MOON_BRIGHTNESS.y * seas * on_disc);
+    return vec3(luminance(sky.sun_light) * MOON_BRIGHTNESS * seas * on_disc);
 }
 
 // At most one in each cell of a grid. Few are bright.
@@ -89,11 +90,14 @@ float stars(vec3 direction) {
     const float CELLS = 130.0;
     const float RADIUS_IN_CELLS = 0.13;
     const float BRIGHTEST = 0.7;
+    const float RARITY_EXPONENT = 14.0;
     if (sky.moonlight == 0.0) return 0.0;
     vec3 place = direction * CELLS;
     vec3 random = random_fractions(uvec3(ivec3(floor(place))));
     float spot = saturate(1.0 - distance(fract(place), 0.25 + 0.5 * random) / RADIUS_IN_CELLS);
-    return sky.moonlight * BRIGHTEST * spot * pow(fract(random.x * 91.0), 14.0) * smoothstep(0.05, 0.4, direction.y);
+    float brightness = sky.moonlight * BRIGHTEST * spot * pow(fract(random.x * 91.0), RARITY_EXPONENT);
+    float above_horizon = smoothstep(0.05, 0.4, direction.y);
+    return brightness * above_horizon;
 }
 
 // What lies between the eye and things far away.

@@ -2,6 +2,7 @@
 #include "snow.glsl"
 
 void surface(SurfaceInput at, inout Surface s) {
+    const float LEAF_TRANSLUCENCY = 0.35;
     apply_snow(at, s);
-    s.translucency = 0.35 * (1.0 - s.snow);
+    s.translucency = LEAF_TRANSLUCENCY * (1.0 - s.snow);
 }

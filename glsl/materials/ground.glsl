@@ -2,6 +2,7 @@
 #include "snow.glsl"
 
 void surface(SurfaceInput at, inout Surface s) {
-    s.roughness = max(s.roughness, 0.8);
+    const float MIN_ROUGHNESS = 0.8;
+    s.roughness = max(s.roughness, MIN_ROUGHNESS);
     apply_snow(at, s);
 }

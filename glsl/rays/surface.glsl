@@ -20,7 +20,11 @@ struct RaySurface {
 
 // How far from a surface a ray starts, so that rounding does not put it underneath.
 float rounding_clearance(vec3 position) {
-    return 2e-5 * max_component(abs(position)) + 1e-6 * max_component(abs(frame.camera.eye)) + 1e-5;
+    // Shares of the point's distance from the eye and of the eye's from zero, and a length in metres.
+    const float OF_POSITION = 2e-5;
+    const float OF_EYE = 1e-6;
+    const float MIN_CLEARANCE = 1e-5;
+    return OF_POSITION * max_component(abs(position)) + OF_EYE * max_component(abs(frame.camera.eye)) + MIN_CLEARANCE;
 }
 
 // Where rays leave a surface that a pixel shows. A level of detail is up to a pixel off the triangles that rays meet.

@@ -83,7 +83,7 @@ bool stops_ray(PackedMesh mesh, IndexedTriangle indexed, vec2 weights, float ran
     MaterialRow material = load_material(material_of(triangle));
     float alpha = sharp_base_color(triangle, vec3(1.0 - weights.x - weights.y, weights)).a;
     // Each pane gets a random number of its own.
-    float threshold = fract(random + float(int(indexed.vertices.x & 0xFFu)) * 0.618034 + 7.0 * weights.x);
+    float threshold = fract(random + float(int(indexed.vertices.x & 0xFFu)) * GOLDEN_FRACTION + 7.0 * weights.x);
     return (material.flags & MATERIAL_BLENDED) != 0 ? alpha > threshold : alpha >= material.alpha_cutoff;
 }
 

@@ -24,11 +24,12 @@ float hole_alpha(MaterialRow material) {
 
 // Whether it has a hole near a corner, near the middle of an edge, or in its centre.
 bool is_cut_out(Triangle triangle) {
-    const int PROBES = 7;
+    const int SAMPLES = 7;
     float min_alpha = hole_alpha(load_material(material_of(triangle)));
     bool has_hole = false;
-    for (int i = 0; i < (has_alpha_map(triangle.flags) ? PROBES : 0) && !has_hole; i++) {
+    for (int i = 0; i < (has_alpha_map(triangle.flags) ? SAMPLES : 0) && !has_hole; i++) {
         vec3 corner = vec3(equal(ivec3(i % 3), ivec3(0, 1, 2)));
+        // Barycentric weights, a little inside the triangle: three by its corners, then three by the edges opposite.
         vec3 weights = i < 3 ? 0.03 + 0.91 * corner : i < 6 ? 0.48 - 0.44 * corner : vec3(1.0 / 3.0);
         has_hole = sharp_base_color(triangle, weights).a < min_alpha;
     }

@@ -31,10 +31,12 @@ vec3 place_corner(Stamp stamp, vec3 position) {
 float height_beside(vec3 from, vec3 to, vec2 point) {
     const float SLOPE = 2.5;
     const float FINAL_RISE = 4.0;
+    const float RISE_EXPONENT = 6.0;
     vec3 edge = to - from;
     vec3 nearest = from + edge * saturate(dot(point - from.xz, edge.xz) / max(dot(edge.xz, edge.xz), 1e-12));
     float beside = distance(nearest.xz, point);
-    return beside > PRESS_MARGIN ? 1e30 : nearest.y + SLOPE * beside + FINAL_RISE * pow(beside / PRESS_MARGIN, 6.0);
+    return beside > PRESS_MARGIN ? NOT_PRESSED
+                                 : nearest.y + SLOPE * beside + FINAL_RISE * pow(beside / PRESS_MARGIN, RISE_EXPONENT);
 }
 
 float height_under(mat3 corners, vec2 point) {
@@ -48,7 +50,8 @@ float height_under(mat3 corners, vec2 point) {
 void press_triangle(Stamp stamp, uint number) {
     PackedMesh mesh = PackedMesh(stamp.mesh.x, stamp.mesh.y, stamp.mesh.z, stamp.mesh.w);
     mat3 in_mesh = load_positions(mesh, load_triangle(mesh, number).vertices);
-    mat3 corners = mat3(place_corner(stamp, in_mesh[0]), place_corner(stamp, in_mesh[1]), place_corner(stamp, in_mesh[2]));
+    mat3 corners = mat3(place_corner(stamp, in_mesh[0]), place_corner(stamp, in_mesh[1]),
+                        place_corner(stamp, in_mesh[2]));
     vec2 low = min(min(corners[0].xz, corners[1].xz), corners[2].xz) - PRESS_MARGIN;
     vec2 high = max(max(corners[0].xz, corners[1].xz), corners[2].xz) + PRESS_MARGIN;
     ivec2 first = ivec2(clamp(ceil(low / PAGE_TEXEL_SIZE), 0.0, float(PAGE_TEXELS)));
@@ -56,7 +59,9 @@ void press_triangle(Stamp stamp, uint number) {
     for (int i = int(gl_LocalInvocationID.x); i < size.x * size.y; i += int(gl_WorkGroupSize.x)) {
         ivec2 texel = first + ivec2(i % size.x, i / size.x);
         float height = height_under(corners, vec2(texel) * PAGE_TEXEL_SIZE);
-        if (height < 1e30) atomicMax(press_words[page_word_index(stamp.slot, texel)], pack_pressed_height(height));
+        if (height < NOT_PRESSED) {
+            atomicMax(press_words[page_word_index(stamp.slot, texel)], pack_pressed_height(height));
+        }
     }
 }
 

@@ -33,7 +33,8 @@ Triangle load_vertices(PackedMesh mesh, IndexedTriangle indexed) {
     triangle.vertices[0] = load_vertex(mesh, indexed.vertices.x);
     triangle.vertices[1] = load_vertex(mesh, indexed.vertices.y);
     triangle.vertices[2] = load_vertex(mesh, indexed.vertices.z);
-    triangle.corners = mat3(triangle.vertices[0].position, triangle.vertices[1].position, triangle.vertices[2].position);
+    triangle.corners = mat3(triangle.vertices[0].position, triangle.vertices[1].position,
+                            triangle.vertices[2].position);
     return triangle;
 }
 

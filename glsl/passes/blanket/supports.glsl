@@ -24,9 +24,15 @@ struct Support {
 const Support NO_SUPPORT = Support(NO_SURFACE, vec2(0), OPEN_SKY, 0.0, false, 1.0, 0, 0, 0);
 const float FIRMNESS_STEPS = 31.0;
 
+// Where the fields of a packed support's last word start. `captured` is below them.
+const uint TRACED_LAYER_SHIFT = 22;
+const uint LAYER_COUNT_SHIFT = 24;
+const uint STEEP_SHIFT = 26;
+const uint FIRMNESS_SHIFT = 27;
+
 uvec4 pack_support(Support support) {
-    uint bits = support.captured | support.traced_layer << 22 | support.layer_count << 24
-              | uint(support.is_steep) << 26 | uint(support.firmness * FIRMNESS_STEPS) << 27;
+    uint bits = support.captured | support.traced_layer << TRACED_LAYER_SHIFT | support.layer_count << LAYER_COUNT_SHIFT
+              | uint(support.is_steep) << STEEP_SHIFT | uint(support.firmness * FIRMNESS_STEPS) << FIRMNESS_SHIFT;
     return uvec4(floatBitsToUint(support.height), packHalf2x16(support.slope),
                  packHalf2x16(vec2(support.headroom, support.amount)), bits);
 }
@@ -37,9 +43,13 @@ layout(set = PASS_SET) uniform utexture2DArray supports;
 Support load_support(Region region, ivec2 column, uint layer) {
     uvec4 quad = texelFetch(supports, atlas_texel(region, column, layer), 0);
     vec2 headroom_and_amount = unpackHalf2x16(quad.z);
+    bool is_steep = (quad.w >> STEEP_SHIFT & 1u) != 0;
+    float firmness = float(int(quad.w >> FIRMNESS_SHIFT)) / FIRMNESS_STEPS;
+    uint layer_count = quad.w >> LAYER_COUNT_SHIFT & 3u;
+    uint captured = quad.w & (1u << TRACED_LAYER_SHIFT) - 1;
+    uint traced_layer = quad.w >> TRACED_LAYER_SHIFT & 3u;
     return Support(uintBitsToFloat(quad.x), unpackHalf2x16(quad.y), headroom_and_amount.x, headroom_and_amount.y,
-                   (quad.w >> 26 & 1u) != 0, float(int(quad.w >> 27)) / FIRMNESS_STEPS, quad.w >> 24 & 3u,
-                   quad.w & (1u << 22) - 1, quad.w >> 22 & 3u);
+                   is_steep, firmness, layer_count, captured, traced_layer);
 }
 
 // How much it would rise toward a column `offset` metres away.

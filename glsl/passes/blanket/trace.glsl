@@ -101,7 +101,10 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
 }
 
 // Walls are looked for at this height over a node. In the open, one that the snow buries does not count.
-float wall_test_height(Region region, uint layer) { return 0.95 * max(region.slab, layer == 0 ? snow.depth : 0.0); }
+float wall_test_height(Region region, uint layer) {
+    const float JUST_UNDER = 0.95;
+    return JUST_UNDER * max(region.slab, layer == 0 ? snow.depth : 0.0);
+}
 
 void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a, Cut b) {
     // In cells. The rasteriser may put a node that is this close to a wall on either side of it, so both are closed.

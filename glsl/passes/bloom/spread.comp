@@ -30,12 +30,12 @@ vec3 blurred(sampler2DArray source, vec2 place, int radius) {
 }
 
 void main() {
-    const vec2 NARROW_AND_WIDE_SHARE = vec2(0.16, 0.2);
+    const float NARROW_SHARE = 0.16;
+    const float WIDE_SHARE = 0.2;
     const float COARSE_PER_FINE = 0.25;
     ivec2 pixel = thread_pixel();
     if (any(greaterThanEqual(pixel, imageSize(made_bloom)))) return;
     vec2 place = vec2(pixel) + 0.5;
-    vec3 glow = blurred(fine, place, 2) * NARROW_AND_WIDE_SHARE.x
-              + blurred(coarse, place * COARSE_PER_FINE, 2) * NARROW_AND_WIDE_SHARE.y;
+    vec3 glow = blurred(fine, place, 2) * NARROW_SHARE + blurred(coarse, place * COARSE_PER_FINE, 2) * WIDE_SHARE;
     imageStore(made_bloom, pixel, vec4(min(glow * bloom.strength, MAX_RADIANCE), 1));
 }

@@ -43,7 +43,12 @@ vec3 flutter(vec3 random) {
 }
 
 // In metres. The flakes of the wider boxes stand for several.
-float flake_radius(float random, uint box) { return mix(0.003, 0.007, random * random) * (1.0 + 0.6 * float(box)); }
+float flake_radius(float random, uint box) {
+    const float MIN_RADIUS = 0.003;
+    const float MAX_RADIUS = 0.007;
+    const float GROWTH_PER_BOX = 0.6;
+    return mix(MIN_RADIUS, MAX_RADIUS, random * random) * (1.0 + GROWTH_PER_BOX * float(box));
+}
 
 // Its luminance after exposure, without shadows. A flake sends light every way.
 float lamplight_on_flake(vec3 position) {
@@ -79,11 +84,13 @@ void splat(vec2 center, float radius, float depth, float opacity, float lampligh
 void main() {
     const float MAX_OPACITY = 0.85;
     const float MIN_OPACITY = 0.004;
+    // Of a box's side: how far ahead of the eye its middle is.
+    const float BOX_LEAD = 0.4;
     View view = frame.camera;
     FlakeBox box = flakes.boxes[gl_WorkGroupID.y];
     vec3 start = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 1));
     vec3 random = random_fractions(uvec3(gl_GlobalInvocationID.x, gl_WorkGroupID.y, 2));
-    vec3 box_center = view.forward * box.side * 0.4;
+    vec3 box_center = view.forward * box.side * BOX_LEAD;
     vec3 in_box = fract(start + box.shift + (flutter(random) - box_center) / box.side) - 0.5;
     vec3 position = box_center + in_box * box.side;
 

@@ -75,11 +75,12 @@ SnowAnswer bare_answer(uint slot, ivec2 column, vec3 point) {
     return NO_ANSWER;
 }
 
-// The triangles of `cell` that start at this corner of it.
+// The triangles of a cell that start at this corner of it: the top of a patch, or else the two of a sheet.
 void offer_corner(View view, BlanketTileRow tile, Corner corner, uint direction, vec3 point) {
     bool starts_patch = !is_linked(corner.surface.traits, direction);
     uint count = starts_patch ? FAN_TRIANGLES : direction == 0 ? 2 : 0;
     for (uint i = 0; i < count; i++) {
+        // The fan's fifth triangle is numbered after the four of a far patch's rim.
         uint index = i < FIRST_RIM_TRIANGLE ? i : 2 * i;
         BlanketTriangle triangle;
         if (starts_patch) triangle = patch_triangle(view, tile, corner, direction, FAR_PATCH, index);

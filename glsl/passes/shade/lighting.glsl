@@ -90,8 +90,12 @@ vec3 head_on_reflectance(Surface s) {
 // Crystals flash where the sun strikes snow, until they are much smaller than a pixel.
 float sparkle_strength(Surface s, float n_dot_l, float pixel_size) {
     const float BRIGHTNESS = 5.0;
+    const float GRAZING_COSINE = 0.15;
+    // In metres.
+    const vec2 FADING_PIXEL_SIZES = vec2(0.02, 0.12);
     if (IS_DISTANT) return 0.0;
-    return BRIGHTNESS * s.snow * smoothstep(0.0, 0.15, n_dot_l) * (1.0 - smoothstep(0.02, 0.12, pixel_size));
+    float strength = BRIGHTNESS * s.snow * smoothstep(0.0, GRAZING_COSINE, n_dot_l);
+    return strength * (1.0 - smoothstep(FADING_PIXEL_SIZES.x, FADING_PIXEL_SIZES.y, pixel_size));
 }
 
 vec3 light_of_sun(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, float sunlit) {

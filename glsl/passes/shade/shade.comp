@@ -32,7 +32,7 @@ vec3 background_color(ivec2 pixel) {
 }
 
 void shade_background(ivec2 pixel) {
-    const float INFINITY = uintBitsToFloat(0x7F800000u);
+    const float INFINITY = uintBitsToFloat(INFINITY_BITS);
     store_radiance(pixel, Radiance(vec4(background_color(pixel), 0), vec4(0)), 1.0);
     store_mirror(pixel, NO_MIRROR);
     if (WRITES_GEOMETRY) store_geometry(pixel, vec3(0), INFINITY, 0.0, 0.0);

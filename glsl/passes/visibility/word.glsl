@@ -86,7 +86,8 @@ Word pack_blanket_id(uint slot, uint number) {
 }
 
 TriangleId unpack_blanket_id(Word word) {
-    return TriangleId(low_half_shifted_right(id_in(word), BLANKET_NUMBER_BITS), word.x & (1u << BLANKET_NUMBER_BITS) - 1);
+    const uint NUMBER_MASK = (1u << BLANKET_NUMBER_BITS) - 1;
+    return TriangleId(low_half_shifted_right(id_in(word), BLANKET_NUMBER_BITS), word.x & NUMBER_MASK);
 }
 
 // Of an opaque fragment in one of the layers.

@@ -33,9 +33,19 @@ struct PieceTriangle {
     uint index;
 };
 
-uint number_of(PieceTriangle triangle) { return triangle.form << 12 | triangle.piece << 5 | triangle.index; }
+// Its number has the form above the piece above the index.
+const uint PIECE_SHIFT = 5;
+const uint FORM_SHIFT = 12;
 
-PieceTriangle triangle_numbered(uint number) { return PieceTriangle(number >> 12, number >> 5 & 127u, number & 31u); }
+uint number_of(PieceTriangle triangle) {
+    return triangle.form << FORM_SHIFT | triangle.piece << PIECE_SHIFT | triangle.index;
+}
+
+PieceTriangle triangle_numbered(uint number) {
+    const uint INDEX_MASK = (1u << PIECE_SHIFT) - 1;
+    const uint PIECE_MASK = (1u << FORM_SHIFT - PIECE_SHIFT) - 1;
+    return PieceTriangle(number >> FORM_SHIFT, number >> PIECE_SHIFT & PIECE_MASK, number & INDEX_MASK);
+}
 
 // Blocks are counted within their tile, and `place` within its block.
 Node node_of_block(uint block, uint place) {

@@ -179,9 +179,10 @@ bool find_tile(ivec2 index, uint level, out BlanketTileRow tile) {
 // The tile over a relative position. It is most likely of the level that suits the pixels there.
 bool find_tile_at(vec3 position, out BlanketTileRow tile) {
     const uint COARSER_LEVELS_TRIED = 2;
+    const float MAX_LIKELY_LEVEL = 24.0;
     float pixel_size = pixel_size_around(position);
     float suitable = log2(max(pixel_size * blanket.pixels_per_cell / blanket.finest_spacing, 1.0));
-    uint likely_level = max(uint(min(suitable, 24.0)), blanket.min_level);
+    uint likely_level = max(uint(min(suitable, MAX_LIKELY_LEVEL)), blanket.min_level);
     uint levels_below = likely_level - blanket.min_level;
     bool may_exist = blanket.tile_count > 0 && pixel_size <= blanket.max_pixel_size;
     uint tries = may_exist ? 1 + levels_below + COARSER_LEVELS_TRIED : 0;

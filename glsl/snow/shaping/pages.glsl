@@ -24,6 +24,9 @@ const uint PAGE_HASH_X = 0x9E3779B1u;
 const uint PAGE_HASH_Z = 0x85EBCA77u;
 // end of shared
 
+// Higher than any mark.
+const float NOT_PRESSED = 1e30;
+
 uint page_word_index(uint slot, ivec2 texel) {
     return 4 * PAGE_COUNT + ((slot - 1) * PAGE_TEXELS + texel.y) * PAGE_TEXELS + texel.x;
 }
@@ -35,7 +38,7 @@ uint pack_pressed_height(float height) {
 }
 
 float unpack_pressed_height(uint word) {
-    return word == 0 ? 1e30 : uintBitsToFloat(word >> 31 != 0 ? word : ~word & 0x7FFFFFFFu);
+    return word == 0 ? NOT_PRESSED : uintBitsToFloat(word >> 31 != 0 ? word : ~word & 0x7FFFFFFFu);
 }
 
 #endif

@@ -11,7 +11,8 @@ PageRow load_page(uint index) { READ_PageRow(press_quad, index) }
 
 // 0 if there is none.
 uint find_page(ivec2 index) {
-    uint slot = load_page(uint(index.x) * PAGE_HASH_X + uint(index.y) * PAGE_HASH_Z >> 32 - PAGE_BITS).first_slot;
+    uint hash = uint(index.x) * PAGE_HASH_X + uint(index.y) * PAGE_HASH_Z;
+    uint slot = load_page(hash >> (32 - PAGE_BITS)).first_slot;
     while (slot != 0 && load_page(slot - 1).index != index) slot = load_page(slot - 1).next_slot;
     return slot;
 }
