@@ -12,7 +12,7 @@
 #include "common/queues.glsl"
 #include "common/workgroup.glsl"
 
-// For the same reason, a GPU asks for its workgroups in lots. The spare ones return at once.
+// To need fewer atomics, a GPU asks for its workgroups in lots. The spare ones return at once.
 const uint GROUPS_IN_LOT = IS_SOFTWARE ? 1 : 64;
 
 uint groups_for(uint entries, uint per_group) {

@@ -78,8 +78,8 @@ float sun_visibility(vec3 position, float texels_nearer, vec3 normal, float pixe
     return percentage_closer_filter(point, radius, is_coarse ? 2 : 4, jitter);
 }
 
-// A quick answer for a point that no pixel need show. False if the map has none, or would call it lit on the word of
-// texels larger than `max_texel_size`.
+// A quick answer for a point that no pixel need show. False if the map has none, or if it calls the point lit
+// from texels larger than `max_texel_size`.
 bool look_up_sun(vec3 position, vec3 normal, float max_texel_size, out float sunlit) {
     Cascade cascade = find_cascade(SUN_MAP, position, MAX_PENUMBRA);
     MapPoint point = map_point(cascade, position + normal * cascade.texel_size, normal);

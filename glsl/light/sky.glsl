@@ -57,7 +57,7 @@ float cloud_octave(vec2 position, int octave) {
     return value_noise(position + drift.fraction, drift.whole_cells).x;
 }
 
-// From 0 to 1.
+// How thick the clouds are in a direction, from 0 to 1.
 float cloud_billows(vec3 direction) {
     const mat2 TURN = mat2(CLOUD_TURN_REAL, CLOUD_TURN_IMAGINARY, -CLOUD_TURN_IMAGINARY, CLOUD_TURN_REAL);
     const vec2 STRETCH = vec2(0.9, 1.7);
@@ -68,7 +68,7 @@ float cloud_billows(vec3 direction) {
          + 0.15 * cloud_octave(TURN * TURN * overhead, 2);
 }
 
-// Or the moon's, which has dark seas.
+// The disc of the sun, or at night that of the moon, which has dark seas.
 vec3 sun_disc(vec3 direction) {
     const float SUN_BRIGHTNESS = 8.0;
     const float MOON_BRIGHTNESS = 30.0;
@@ -106,7 +106,7 @@ vec3 haze_color(vec3 direction) {
     return clear_sky(vec3(direction.x, min(direction.y, 0.1), direction.z));
 }
 
-// `behind` is what they hide.
+// Lays the clouds over `behind`, the colour of the sky without them.
 vec3 with_clouds(vec3 behind, vec3 direction) {
     const float CLOUD_OPACITY = 0.85;
     // In a closed deck, thick parts are this much darker than thin ones.

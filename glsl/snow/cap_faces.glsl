@@ -12,7 +12,7 @@ const uint FOOT_RING = 3;
 
 const uint CAP_PART_MASK = (1u << CAP_PART_BITS) - 1;
 
-// `faces` is that of a cluster.
+// In these three, `faces` is that field of a CapClusterRow.
 Run cap_faces_of(uint faces) { return run_in(faces >> CAP_PART_BITS); }
 
 // A cluster gives each face as many triangles as the one with the most.

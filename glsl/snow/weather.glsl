@@ -34,7 +34,7 @@ float warmth_from_maps(vec3 position, vec3 face_normal, vec3 normal) {
 
 // From the blanket nearby, and from the maps further off.
 Exposure exposure_at(vec3 position, vec3 face_normal, vec3 normal) {
-    // The blanket gives way over this last share of its range.
+    // The blanket starts to give way to the maps at this share of its range.
     const float BLEND_START = 0.7;
     float pixel_size = pixel_size_around(position);
     float exact_size = MAX_EXACT_PIXEL_SIZE * blanket.scale;

@@ -58,6 +58,7 @@ Bank find_bank(Region region, ivec2 column, Support own, uint direction) {
 // Whether a bank goes on for a part of the gap's width. Snow bridges boards, but not from one wire to the next.
 bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, float gap) {
     const float MIN_BREADTH = 0.25;
+    // Of the gap's width, like the breadth.
     const float MAX_DROP = 0.5;
     if (is_ledge(bank)) return bank.ledge_breadth >= MIN_BREADTH * gap;
     int breadth = int(MIN_BREADTH * gap / region.spacing);
@@ -67,7 +68,7 @@ bool is_broad_enough(Region region, ivec2 column, Bank bank, uint direction, flo
     return step_between(bank.support, load_support(region, further, 0), offset) >= -MAX_DROP * gap;
 }
 
-// Its firmness is 0 if there is none.
+// The bridge over a column along x or z. Its firmness is 0 if there is none.
 Support bridge_along(Region region, ivec2 column, Support own, uint axis) {
     // Up to this share of the widest gap, a bridge carries the full depth.
     const float FIRM_GAP = 0.7;

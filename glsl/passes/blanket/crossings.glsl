@@ -18,6 +18,7 @@ const float CROSSING_STEPS = 4096.0;
 // A word holds reaches from minus this up to this.
 const float MAX_CROSSING_REACH = 2.5;
 
+// The flag stands above the reach, above a byte of angle. A wall's reach is negated, so that the nearest is largest.
 uint pack_crossing(bool is_wall, float reach, float angle) {
     uint ordered = uint((MAX_CROSSING_REACH + (is_wall ? -reach : reach)) * CROSSING_STEPS);
     return (is_wall ? CROSSING_IS_WALL : 0u) | ordered << 8 | uint(round(angle / ANGLE_STEP) + 128.0);
@@ -29,7 +30,7 @@ Crossing unpack_crossing(uint word) {
     return Crossing(word != 0, is_wall, is_wall ? -ordered : ordered, float(int(word & 0xFFu) - 128) * ANGLE_STEP);
 }
 
-// Of the node's four words.
+// The quad that holds a node's four words.
 uint crossings_index(ivec2 texel, uint layer) {
     return (layer * REGION_ATLAS_SIDE + uint(texel.y)) * REGION_ATLAS_SIDE + uint(texel.x);
 }

@@ -17,7 +17,7 @@ layout(push_constant) uniform DiffusionConstants {
 } diffusion;
 // end of shared
 
-// It holds the step before the last.
+// Until it is written, it holds the piles of the step before the last.
 layout(set = PASS_SET, rgba32ui) uniform restrict uimage2DArray made_piles;
 
 // The share of its thickness that a node loses over a border, for each unit of time.

@@ -17,6 +17,7 @@ const float STRENGTH_STEPS = 15.0;
 // The surface is meshed across links that are at least this strong.
 const float MIN_MESHED_STRENGTH = 0.65;
 
+// From the lowest bit: 2 of layer, 4 of strength, and whether snow falls.
 uint pack_link(Link link) {
     return link.layer | uint(round(link.strength * STRENGTH_STEPS)) << 2 | uint(link.falls) << 6;
 }

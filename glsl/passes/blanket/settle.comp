@@ -1,4 +1,4 @@
-// Keeps the snow that has settled in a region in its tile.
+// Copies the snow that has settled in a region into its tile, where it is kept. A thread takes a column.
 #version 460
 #include "snow_block.glsl"
 #include "snow_formulas.glsl"
@@ -12,7 +12,7 @@
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_settled_nodes;
 layout(set = PASS_SET, rgba32ui) uniform writeonly restrict uimage2DArray made_node_details;
 
-// Those that the surface is meshed across, and that stay within the tile.
+// The links that the surface is meshed across, and that stay within the tile.
 uint meshed_links(uint links, ivec2 in_tile) {
     uint meshed = 0;
     for (uint direction = 0; direction < DIRECTIONS; direction++) {

@@ -4,7 +4,7 @@
 
 #include "passes/blanket/region.glsl"
 
-// The headroom of layer 0. A half can hold it.
+// The headroom of layer 0. A 16-bit float can hold it.
 const float OPEN_SKY = 60000.0;
 // Faces steeper than this hold nothing, unless the snow buries them: 60 degrees.
 const float MIN_SUPPORT_NORMAL_Y = 0.5;

@@ -21,8 +21,8 @@ Probe probe_at(ivec2 pixel) {
     return Probe(position, hit.pixel_size < probes.max_pixel_size ? geometric_normal(hit) : vec3(0));
 }
 
-// Each column is one of the probe's two layers. A surface that has just come into sight borrows from its neighbours, as a mean of
-// a few frames.
+// The columns are the probe's `bounce` and `lamps` (probes.glsl). A surface that has just come into sight borrows from
+// its neighbours, as a mean of a few frames.
 mat2x4 find_history(Probe probe) {
     const float OUTER_WEIGHT = 0.01;
     const float STRANGER_WEIGHT = 1e-4;

@@ -24,7 +24,7 @@ struct ShadowRay {
     float max_t;
 };
 
-// The sun's map lets a little light through walls. This is the largest texel whose word is taken for it, in metres.
+// The sun's map lets a little light through walls. This is its largest texel that is trusted, in metres.
 float trusted_texel_size(float pixel_size, vec3 mean) {
     const float THIN_WALL = 0.08;
     const float SHARP_PIXEL_SIZE = 0.25;
@@ -62,7 +62,7 @@ float unfinished_share(ShadowRay shadow, float max_texel_size) {
 vec3 follow_path(ivec2 probe, Ray ray, float pixel_size, vec3 guess) {
     // A path that carries less than this share goes on only by luck, and then counts for more (Russian roulette).
     const float ROULETTE_SHARE = 0.5;
-    // The low digits of a random number are another.
+    // Times this, the fraction of a random number serves as another.
     const float NEXT_DIGITS = 61.0;
     float max_texel_size = trusted_texel_size(pixel_size, guess);
     vec3 light = vec3(0);

@@ -9,13 +9,13 @@ layout(set = PASS_SET) uniform texture2D placed_bounce;
 layout(set = PASS_SET) uniform texture2D placed_lamps;
 layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D gathered_light;
 
-// Where its rays start.
+// Where a probe's rays start.
 vec3 start_of(Probe probe, ivec2 index) {
     vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel_of_probe(index)).direction);
     return ray_start(probe.position, probe.normal, to_eye, pixel_size_of(probe.position));
 }
 
-// With this one.
+// How many frames a probe's mean holds, counting this one.
 float frames_in_mean(ivec2 index) { return texelFetch(placed_bounce, index, 0).a + 1.0; }
 
 #endif

@@ -45,7 +45,7 @@ void add_to_tail(View view, ivec2 pixel, Word word) {
     ATOMIC_ADD_HALVES(blended_tail[pixel_index(pixel, TAIL_BLUE_THICKNESS)], sums.zw);
 }
 
-// The opaque picture is finished by now.
+// The opaque picture is finished by now, so what it hides is left out.
 void write_blended_fragment(View view, Triangle triangle, Word id, ivec2 pixel, float depth) {
     Word word = pack_visibility(depth, id);
     if (!is_in_depth_range(depth) || !is_less(load_visibility(pixel, OPAQUE_LAYER), word)) return;

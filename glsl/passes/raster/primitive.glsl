@@ -14,6 +14,7 @@ const bool IS_CAP = CLUSTER_KIND == CLUSTER_SNOW_CAP;
 const bool IS_SNOW = IS_BLANKET || IS_CAP;
 const uint LAYER_OF_KIND = IS_SNOW ? SNOW_LAYER : OPAQUE_LAYER;
 
+// A face whose normal has less y than this counts as vertical.
 const float MAX_UPRIGHT_NORMAL_Y = 0.005;
 
 struct Primitive {
@@ -24,7 +25,7 @@ struct Primitive {
     bool is_cut_out; // known only while the blanket is made
     uint decal_layer; // of coplanar faces, the one with the highest wins
     DecalOffset decal_offset;
-    vec3 normal; // of a mesh's
+    vec3 normal; // only for a mesh's triangle
     Triangle triangle; // likewise
 };
 

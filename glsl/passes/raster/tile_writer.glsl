@@ -34,7 +34,7 @@ TileGrid broadcast_grid(TileGrid grid, uint thread) {
                     subgroupShuffle(grid.counts, thread), subgroupShuffle(grid.first_entry, thread));
 }
 
-// Every thread calls this, with no tiles if it has none, so that all can help with the ground's thousand.
+// Every thread calls this, with no tiles if it has none, so that all can help with a huge triangle.
 void enqueue_tiles(uvec2 triangle, ivec2 first_pixel, ivec2 counts, ivec2 tile_size) {
     const int MAX_TILES_ALONE = 16;
     const uint ENTRIES_PER_GROUP = ENTRIES_PER_TILE * USUAL_GROUP_SIZE / THREADS_PER_TILE;

@@ -4,6 +4,7 @@
 
 #include "common/frame.glsl"
 
+// Shading defines this as `writeonly`.
 #ifndef MIRROR_ACCESS
 #define MIRROR_ACCESS readonly
 #endif

@@ -110,7 +110,7 @@ vec3 light_of_sun(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, float sunlit
     return sky.sun_light * sunlit * (diffuse + specular + glitter);
 }
 
-// The probes know their shadows.
+// The lamps are added up without shadows. The probes then tell what share of that light arrives.
 vec3 light_of_lamps(Hit hit, SurfaceInput at, Surface s, vec3 to_eye, Gathered gathered) {
     // Where no probe has been, houses are taken to leave this share.
     const float TYPICAL_SHARE = 0.7;

@@ -85,7 +85,7 @@ void shade_hit(ivec2 pixel, Hit hit) {
 
     surface(at, s);
 
-    // Numbers are not mixed: the nearest surface has the pixel.
+    // A picture of data, such as normals, is not blended: the nearest surface has the pixel.
     float alpha = IS_DATA || is_nan(s.alpha) ? 1.0 : saturate(s.alpha);
     store_radiance(pixel, radiance_of(pixel, hit, at, s), alpha);
     if (WRITES_GEOMETRY) {

@@ -15,7 +15,7 @@ struct SnowBody {
 };
 
 Word pack_snow_body(SnowBody body) {
-    // This one is never 0, so neither is the word.
+    // Snow too gets a byte above 0, since a word of 0 means no body.
     float substance = body.is_ice ? 1.0 : 0.25;
     uint shares = packUnorm4x8(vec4(body.supply, body.amount, body.thinness, substance));
     return Word(pack_direction(body.normal), shares);

@@ -28,7 +28,7 @@ const uint SNOW_LAYER = 1;
 
 // Depths from 2^-31 to 1 differ only in the lowest 28 bits of their floats.
 const uint DEPTH_BITS = 28;
-const uint FARTHEST_DEPTH_BITS = 96u << 23;
+const uint FARTHEST_DEPTH_BITS = 96u << 23; // of 2^-31, whose exponent is stored as 127 - 31
 // So far above the farthest, a depth is not 0 even in a word that has few bits left for it.
 const uint MIN_DEPTH_BITS = FARTHEST_DEPTH_BITS + 0x10000u;
 

@@ -1,8 +1,8 @@
 // The atomic operations on words. This is all that differs between devices with 64-bit atomics and those without.
 //
-// build.rs compiles each shader that includes this a second time, with PORTABLE defined. Such a device draws everything
-// twice. The first time settles the high halves, which hold the depth. The second time, only fragments with the winning
-// high half compete for the low one. That leaves the very words that 64-bit atomics would.
+// build.rs compiles each shader that defines WRITES_WORDS a second time, with PORTABLE defined, for those without.
+// They draw everything twice. The first time settles the high halves, which hold the depth. The second time, only
+// fragments with the winning high half compete for the low one. That leaves the very words that 64-bit atomics would.
 #ifndef WORD_WRITER_GLSL
 #define WORD_WRITER_GLSL
 

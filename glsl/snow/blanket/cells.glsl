@@ -4,7 +4,7 @@
 
 #include "snow/blanket/tiles.glsl"
 
-// A cell is named by its first column. These are the tile's own, and so many rings around them.
+// A cell is named by its first column. Whether it is the tile's own, or in so many rings of cells around those.
 bool is_within_cells(ivec2 cell, int rings) {
     return all(greaterThanEqual(cell, ivec2(BLANKET_MARGIN - rings)))
         && all(lessThan(cell, ivec2(BLANKET_MARGIN + BLANKET_CELLS + rings)));

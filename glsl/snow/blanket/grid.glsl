@@ -55,7 +55,8 @@ const float REACH_STEPS = 120.0;
 const float ANGLE_STEP = FULL_TURN / 128.0;
 const float MAX_ANGLE_STEPS = 31.0;
 
-// In 16 bits. The reach is rounded down, so that snow stays on its side of a wall.
+// In 16 bits: 7 of reach above 6 of angle above 3 of kind. The reach is rounded down, so that snow stays on its side
+// of a wall.
 uint pack_border(Border border) {
     uint reach = uint((clamp(border.reach, MIN_REACH, 1.0) - MIN_REACH) * REACH_STEPS);
     uint angle = uint(clamp(round(border.angle / ANGLE_STEP), -MAX_ANGLE_STEPS, MAX_ANGLE_STEPS) + 32.0);
@@ -73,7 +74,7 @@ bool is_no_border(Border border) {
     return border.kind == BORDER_FLUSH && is_at_next_node && round(border.angle / ANGLE_STEP) == MAX_ANGLE_STEPS;
 }
 
-// It points away from the node.
+// The edge's normal, in x and z. It points away from the node.
 vec2 border_normal(Border border, uint direction) {
     vec2 along = vec2(step_toward(direction));
     return along * cos(border.angle) + along.yx * sin(border.angle);

@@ -60,7 +60,7 @@ int side_of_walls(uint slot, Floor found, vec2 to_point, ivec2 to_middle, vec2 s
     return side;
 }
 
-// Through a relative position. It is not of unit length.
+// The direction of the camera's ray through a relative position. It is not of unit length.
 vec3 line_of_sight(vec3 position) { return HAS_ORTHOGRAPHIC_CAMERA ? frame.camera.forward : position; }
 
 // A point this far under a node still counts as on it.

@@ -89,6 +89,7 @@ struct NodeTraits {
     bool is_near_shapes; // of zones and marks; only a SurfaceNode knows
 };
 
+// From the lowest bit: 8 of links, 2 of layer count, the two flags, and in the upper half a byte for each share.
 uint pack_traits(NodeTraits traits) {
     uint shares = packUnorm4x8(vec4(0, 0, sqrt(traits.supply), traits.amount));
     uint flags = uint(traits.is_near_shapes) << 11 | uint(traits.is_lowest_floor) << 10;

@@ -9,7 +9,7 @@ DECLARE_PASS_QUADS(press)
 
 PageRow load_page(uint index) { READ_PageRow(press_quad, index) }
 
-// 0 if there is none.
+// The page's slot, or 0 if there is none.
 uint find_page(ivec2 index) {
     uint hash = uint(index.x) * PAGE_HASH_X + uint(index.y) * PAGE_HASH_Z;
     uint slot = load_page(hash >> (32 - PAGE_BITS)).first_slot;

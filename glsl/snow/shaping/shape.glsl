@@ -58,6 +58,7 @@ void add_track(inout TrackEffect sum, TrackEffect effect) {
     sum.clearance = min(sum.clearance, effect.clearance);
 }
 
+// Walks the runs of a leaf, each of which is followed by its edges.
 Effects effects_in(Leaf leaf, Spot spot) {
     Effects sum = Effects(1.0, 0.0, 0.0, 0.0, TrackEffect(0.0, 0.0, FAR_FROM_SHAPES));
     for (uint index = leaf.first_run; index != 0;) {
