@@ -1,6 +1,5 @@
 // Averages squares of 4x4 pixels. From the picture itself it takes only what is too bright to show.
 #version 460
-#include "common/color.glsl"
 #include "common/workgroup.glsl"
 #include "light/sky.glsl"
 

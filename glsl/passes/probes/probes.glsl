@@ -8,7 +8,6 @@
 #define PROBES_GLSL
 
 #include "common/frame.glsl"
-#include "common/noise.glsl"
 
 // shared with Rust
 layout(set = PASS_SET) uniform ProbeBlock {
