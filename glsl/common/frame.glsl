@@ -69,6 +69,9 @@ bool is_in_picture(ivec2 pixel) { return all(lessThan(pixel, frame.camera.size))
 
 ivec2 clamp_to_picture(ivec2 pixel) { return clamp(pixel, ivec2(0), frame.camera.size - 1); }
 
+// The unit vector along the camera's ray through a pixel.
+vec3 pixel_direction(ivec2 pixel) { return normalize(pixel_ray(frame.camera, pixel).direction); }
+
 // Two numbers from 0 to 1 that are well spread over neighbouring pixels and over samples.
 vec2 sampling_jitter(ivec2 pixel) {
     // The fractions of the golden and the silver ratio.

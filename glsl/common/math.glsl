@@ -22,6 +22,12 @@ bool is_nan(float x) { return is_nan(vec4(x)).x; }
 
 uint divide_rounding_up(uint dividend, uint divisor) { return (dividend + divisor - 1) / divisor; }
 
+// Turned by a quarter, from +x toward +y.
+vec2 perpendicular(vec2 v) { return vec2(-v.y, v.x); }
+
+// Corner 0 to 3 of the unit square, in the order (0, 0), (1, 0), (0, 1), (1, 1).
+ivec2 square_corner(int index) { return ivec2(index & 1, index >> 1); }
+
 // The column and row of a grid's cell, if cells are counted along rows of this width.
 ivec2 cell_in_rows(int index, int width) {
     // A GPU divides floats much faster than integers.

@@ -55,7 +55,7 @@ RaySurface surface_at(Ray ray, RayHit hit) {
     Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), hit.triangle);
     Barycentrics at = Barycentrics(vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights), vec3(0), vec3(0));
     MaterialRow material = load_material(material_of(triangle));
-    vec3 front = normalize_or(area_normal(triangle.corners), UP) * (is_mirrored(instance) ? -1.0 : 1.0);
+    vec3 front = normalize_or(area_normal(triangle.corners), UP) * mirror_sign(instance);
     bool is_back = dot(front, ray.direction) > 0.0;
 
     RaySurface surface;

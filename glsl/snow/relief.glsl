@@ -25,11 +25,11 @@ vec2 ripple_slope(vec2 plan, float pixel_size) {
     float strength = resolved(WAVELENGTH / 2.0, pixel_size);
     if (strength == 0.0) return vec2(0);
     vec2 upwind = IS_WINDY ? normalize(snow.direction.xz) : BREEZE;
-    vec2 in_wind = vec2(dot(plan, upwind), dot(plan, vec2(-upwind.y, upwind.x)));
+    vec2 in_wind = vec2(dot(plan, upwind), dot(plan, perpendicular(upwind)));
     vec3 bend = value_noise(in_wind * vec2(1.9, 2.3));
     float field = smoothstep(0.3, 0.75, value_noise(in_wind * vec2(0.45, 0.8)).x);
     float phase = FULL_TURN * (in_wind.x / WAVELENGTH + 1.9 * bend.x);
-    vec2 heading = upwind + vec2(-upwind.y, upwind.x) * (0.9 * bend.z);
+    vec2 heading = upwind + perpendicular(upwind) * (0.9 * bend.z);
     float slope = mix(CALM_SLOPE, WINDY_SLOPE, smoothstep(0.0, 0.6, snow.wind)) * field * strength;
     return heading * (slope * (cos(phase) + 0.4 * cos(2.0 * phase)));
 }

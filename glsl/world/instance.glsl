@@ -53,6 +53,9 @@ bool is_mirrored(Instance instance) {
     return dot(instance.basis[0], cross(instance.basis[1], instance.basis[2])) < 0.0;
 }
 
+// Mirroring turns the winding of triangles over, and so the normals that are found from it.
+float mirror_sign(Instance instance) { return is_mirrored(instance) ? -1.0 : 1.0; }
+
 vec3 axis_scales(Instance instance) {
     return vec3(length(instance.basis[0]), length(instance.basis[1]), length(instance.basis[2]));
 }
@@ -61,7 +64,7 @@ vec3 axis_scales(Instance instance) {
 mat3 normal_matrix(Instance instance) {
     mat3 m = instance.basis;
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    return cofactors * (is_mirrored(instance) ? -1.0 : 1.0);
+    return cofactors * mirror_sign(instance);
 }
 
 vec3 place_normal(Instance instance, vec3 normal) { return normalize_or(normal_matrix(instance) * normal, UP); }

@@ -24,7 +24,7 @@ Face examine(Region region, vec2 place, uint index, Word word) {
     Instance instance = load_instance(cascade_views[gl_WorkGroupID.z], id.slot);
     Triangle triangle = fetch_triangle(instance, load_shape(instance.shape), id.number);
     mat3 corners = triangle.corners;
-    vec3 normal = normalize_or(area_normal(corners), vec3(1, 0, 0)) * (is_mirrored(instance) ? -1.0 : 1.0);
+    vec3 normal = normalize_or(area_normal(corners), vec3(1, 0, 0)) * mirror_sign(instance);
     bool faces_up = normal.y > 0.0;
     bool is_seen = faces_up || (triangle.flags & TRIANGLE_DOUBLE_SIDED) != 0;
     bool is_steep = abs(normal.y) < MIN_SUPPORT_NORMAL_Y;

@@ -17,7 +17,7 @@ float dunes(vec2 plan, float spacing) {
     float swell = CALM_HEIGHT * (value_noise(plan * OCTAVE_TURN * vec2(0.41, 0.29)).x - 0.5);
     if (IS_WINDY) {
         vec2 upwind = normalize(snow.direction.xz);
-        vec2 in_wind = vec2(dot(plan, upwind) * 0.3, dot(plan, vec2(-upwind.y, upwind.x))) / WINDY_WIDTH;
+        vec2 in_wind = vec2(dot(plan, upwind) * 0.3, dot(plan, perpendicular(upwind))) / WINDY_WIDTH;
         float is_resolved = 1.0 - smoothstep(0.25, 0.6, spacing / WINDY_WIDTH);
         swell += WINDY_HEIGHT * min(snow.wind, 0.7) * is_resolved * (value_noise(in_wind).x - 0.5);
     }

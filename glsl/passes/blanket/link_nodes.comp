@@ -120,7 +120,7 @@ float room_for_rim(End own, ivec2 column, vec2 outward) {
     int max_steps = int(bulge) + 3;
     for (int steps = 1; steps <= max_steps; steps++) {
         for (int ray = -1; ray <= 1; ray++) {
-            vec2 heading = normalize(outward + vec2(-outward.y, outward.x) * (RAY_SPREAD * float(ray)));
+            vec2 heading = normalize(outward + perpendicular(outward) * (RAY_SPREAD * float(ray)));
             ivec2 offset = ivec2(round(heading * float(steps)));
             if (!is_in_region(region, column + offset)) continue;
             float level = own.support.height + max(rise_over(own.support, vec2(offset) * region.spacing), 0.0);

@@ -26,7 +26,7 @@ void main() {
     vec3 sum = vec3(0);
     // The sampler averages each quarter.
     for (int i = 0; i < 4; i++) {
-        vec2 tap = vec2(pixel * BLOOM_SHRINKING + 2 * ivec2(i & 1, i >> 1) + 1);
+        vec2 tap = vec2(pixel * BLOOM_SHRINKING + 2 * square_corner(i) + 1);
         vec3 radiance = textureLod(larger, vec3(tap * per_texel, 0), 0.0).rgb;
         sum += TAKES_EXCESS ? excess_of(radiance) : radiance;
     }

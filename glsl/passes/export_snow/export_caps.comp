@@ -11,7 +11,7 @@ bool is_under_blanket(CapVertex vertex) {
     ivec2 cell = ivec2(place_in_tile(tile, vertex.foot));
     bool is_under = true;
     for (int i = 0; i < 4; i++) {
-        Floor found = floor_under(tile.slot, cell + ivec2(i & 1, i >> 1), vertex.foot.y, snow.depth, OWN_FLOOR);
+        Floor found = floor_under(tile.slot, cell + square_corner(i), vertex.foot.y, snow.depth, OWN_FLOOR);
         float top = load_surface(tile.slot, found.node).top;
         is_under = is_under && found.is_found && top > vertex.foot.y + vertex.height;
     }

@@ -13,7 +13,8 @@ layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D smooth_lamps;
 
 float bell(float offset, float radius) {
     float share = offset / (radius + 1.0);
-    return max(1.0 - share * share, 0.0) * max(1.0 - share * share, 0.0);
+    float parabola = max(1.0 - share * share, 0.0);
+    return parabola * parabola;
 }
 
 void main() {

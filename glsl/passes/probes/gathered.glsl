@@ -23,7 +23,7 @@ Gathered gathered_at(ivec2 pixel, vec3 position, vec3 normal, float pixel_size) 
     Probe own = Probe(position, normal);
     float total = 0.0;
     for (int i = 0; i < 4; i++) {
-        ivec2 tap = ivec2(floor(place)) + ivec2(i & 1, i >> 1);
+        ivec2 tap = ivec2(floor(place)) + square_corner(i);
         vec2 nearness = 1.02 - abs(place - vec2(tap));
         tap = clamp_to_grid(tap);
         Probe probe = load_probe(tap);

@@ -11,7 +11,7 @@ layout(set = PASS_SET, rgba16f) uniform writeonly restrict image2D gathered_ligh
 
 // Where a probe's rays start.
 vec3 start_of(Probe probe, ivec2 index) {
-    vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel_of_probe(index)).direction);
+    vec3 to_eye = -pixel_direction(pixel_of_probe(index));
     return ray_start(probe.position, probe.normal, to_eye, pixel_size_of(probe.position));
 }
 

@@ -128,7 +128,7 @@ void main() {
     ivec2 to_others = 1 - 2 * (nearest - cell);
     float min_height = answer.height - answer.depth + MIN_ROOF_CELLS * spacing_of(tile.level);
     for (int i = 0; i < 4 && (i == 0 || answer.is_found == 0); i++) {
-        SnowAnswer bare = bare_answer(tile.slot, nearest + to_others * ivec2(i & 1, i >> 1), query.position);
+        SnowAnswer bare = bare_answer(tile.slot, nearest + to_others * square_corner(i), query.position);
         if (bare.height > min_height) answer = bare;
     }
     // A corner that the snow cuts is bare.

@@ -28,7 +28,7 @@ vec3 light_of_surface(RaySurface surface, float openness, float random) {
 
 vec3 mirrored_light(ivec2 pixel, Mirror mirror) {
     vec3 position = position_at(frame.camera, pixel, load_depth(pixel));
-    vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel).direction);
+    vec3 to_eye = -pixel_direction(pixel);
     vec3 normal = normalize_or(to_eye + mirror.direction, UP);
     float pixel_size = pixel_size_at(frame.camera, dot(position, frame.camera.forward));
     Ray ray = Ray(ray_start(position, normal, to_eye, pixel_size), mirror.direction);

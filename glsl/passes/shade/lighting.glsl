@@ -189,7 +189,7 @@ vec3 surface_radiance(ivec2 pixel, Hit hit, SurfaceInput at, Surface s, out Mirr
     // In metres. So near, the air is taken to be as dark as the surface's own place.
     const vec2 INDOOR_DISTANCE = vec2(15.0, 60.0);
     const float OUTDOOR_OPENNESS = 0.15;
-    vec3 to_eye = -normalize(pixel_ray(frame.camera, pixel).direction);
+    vec3 to_eye = -pixel_direction(pixel);
     vec2 jitter = sampling_jitter(pixel);
     Gathered gathered = gathered_at(pixel, hit.position, geometric_normal(hit), hit.pixel_size);
     float sunlit = sunlit_share(hit, s, darkness_of(gathered), jitter);

@@ -27,7 +27,7 @@ void surface(SurfaceInput at, inout Surface s) {
 
 vec3 background_color(ivec2 pixel) {
     if (IS_TRANSPARENT) return vec3(0);
-    if (IS_FULL) return sky_radiance(normalize(pixel_ray(frame.camera, pixel).direction)) + lamp_glow_at(pixel);
+    if (IS_FULL) return sky_radiance(pixel_direction(pixel)) + lamp_glow_at(pixel);
     return SHOW == SHOW_COLOR || SHOW == SHOW_ALBEDO ? shade.background : vec3(0);
 }
 

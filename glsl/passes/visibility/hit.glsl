@@ -49,7 +49,7 @@ Hit find_hit(ivec2 pixel, Word word, Word body_word) {
     hit.at.per_x = barycentrics_on_ray(corners, ray_through(view, vec2(pixel) + vec2(1.5, 0.5))) - weights_on_ray;
     hit.at.per_y = barycentrics_on_ray(corners, ray_through(view, vec2(pixel) + vec2(0.5, 1.5))) - weights_on_ray;
 
-    vec3 front = normalize_or(area_normal(corners), -view.forward) * (is_mirrored(hit.instance) ? -1.0 : 1.0);
+    vec3 front = normalize_or(area_normal(corners), -view.forward) * mirror_sign(hit.instance);
     float facing = dot(front, to_mesh.direction);
     bool shows_back = (hit.triangle.flags & TRIANGLE_DOUBLE_SIDED) != 0 && facing > 0.0;
     hit.side = shows_back ? -1.0 : 1.0;

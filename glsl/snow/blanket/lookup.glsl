@@ -84,7 +84,7 @@ Exposure exposure_in_tile(BlanketTileRow tile, vec3 position, vec2 slope, bool t
     bool is_in_doubt = false;
     bool is_lowest_floor = true;
     for (int i = 0; i < 4; i++) {
-        ivec2 corner = ivec2(i & 1, i >> 1);
+        ivec2 corner = square_corner(i);
         ivec2 column = ivec2(place) + corner;
         vec2 to_point = place - vec2(column);
         float height_there = height - dot(slope, to_point) * spacing;

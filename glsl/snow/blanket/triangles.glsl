@@ -108,7 +108,7 @@ vec2 meeting_of_edges(BorderPoint a, BorderPoint b, vec2 cell_low, float spacing
     const float MIN_BEND_SINE = 0.12;
     const float MAX_CELLS_FROM_MIDDLE = 0.8;
     vec2 from_a_to_b = b.top.foot.xz - a.top.foot.xz;
-    vec2 along_a = vec2(-a.edge_normal.y, a.edge_normal.x);
+    vec2 along_a = perpendicular(a.edge_normal);
     float bend_sine = dot(along_a, b.edge_normal);
     vec2 meeting = a.top.foot.xz + along_a * (dot(from_a_to_b, b.edge_normal) / bend_sine);
     vec2 from_middle = abs((meeting - cell_low) / spacing - 0.5);
@@ -167,7 +167,7 @@ float icicle_length(BlanketTileRow tile, BorderPoint point, uint direction) {
     vec2 line_and_way = (direction & 1u) == 0 ? grid.yx : grid;
     bool is_on_grid = spacing_of(tile.level) <= ICICLE_SPACING * blanket.scale && fract(line_and_way.x) == 0.0;
     bool drips = dot(point.support_slope, point.edge_normal) < MAX_RISE_OUTWARD
-              && abs(dot(point.support_slope, vec2(-point.edge_normal.y, point.edge_normal.x))) < MAX_RISE_ALONG;
+              && abs(dot(point.support_slope, perpendicular(point.edge_normal))) < MAX_RISE_ALONG;
     if (point.kind != BORDER_EAVES || !is_on_grid || !drips) return 0.0;
 
     vec3 random = random_fractions(uvec3(ivec3(line_and_way.x, floor(line_and_way.y / 16.0), direction)));

@@ -28,7 +28,7 @@ bool find_room_under_presses(Plan plan, float support, float max_room, out float
     vec2 place = clamp(plan_from(index * PAGE_SIDE, plan) / PAGE_TEXEL_SIZE, 0.0, float(PAGE_CELLS) - 1e-3);
     room = 0.0;
     for (int i = 0; i < 4; i++) {
-        ivec2 texel = ivec2(place) + ivec2(i & 1, i >> 1);
+        ivec2 texel = ivec2(place) + square_corner(i);
         uint word = page_word_index(slot, texel);
         float height = unpack_pressed_height(word_in_quad(press_quad(word / 4), word)) - support;
         float filled = height + frame.shaping.fallen;

@@ -126,7 +126,7 @@ Bearing find_bearing(EdgeRunRow run, uint first_edge, vec2 point) {
         vec2 from_start = point - edge.xy;
         float along = dot(from_start, heading);
         float to_edge = distance(from_start, heading * clamp(along, 0.0, edge_length));
-        float across = dot(from_start, vec2(-heading.y, heading.x));
+        float across = dot(from_start, perpendicular(heading));
         if (to_edge < bearing.distance) bearing = Bearing(to_edge, start_along + along, across, bearing.is_inside);
         bearing.is_inside = bearing.is_inside ^^ flips_inside(edge, point);
         start_along += edge_length;
