@@ -52,7 +52,8 @@ Exposure cap_exposure(vec3 position, vec3 normal) {
     const float MIDDLING_WARMTH = 0.5;
     // The blanket starts to give way to the shelter map at this share of that pixel size.
     const float BLEND_START = 0.7;
-    float map_blend = smoothstep(BLEND_START, 1.0, pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale));
+    float share_of_limit = pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale);
+    float map_blend = smoothstep(BLEND_START, 1.0, share_of_limit);
     Exposure exposure = Exposure(0.0, MIDDLING_WARMTH, false);
     Exposure exact;
     if ((IS_MELTING || map_blend < 1.0) && look_up_exposure(position, normal, ANY_FLOOR, exact)) exposure = exact;

@@ -48,7 +48,9 @@ bool is_level(Word word) {
     return abs(normalize_or(area_normal(corners), UP).y) > MIN_NORMAL_Y;
 }
 
-BlanketTileRow blanket_tile_of(Word word) { return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS); }
+BlanketTileRow blanket_tile_of(Word word) {
+    return load_blanket_tile(unpack_blanket_id(word).slot / BLANKET_TILE_BLOCKS);
+}
 
 // Straight triangles cut the corners of a sharp roof, so a rim can come through one that has no thickness.
 bool is_under_a_roof(Ray ray, float depth, Word beneath) {
