@@ -51,6 +51,11 @@ impl Viewpoint {
         matches!(self.depth, DepthRange::Orthographic { .. })
     }
 
+    /// Whether both stand at one point and look the same way, whatever their lenses.
+    pub fn has_pose_of(&self, other: &Self) -> bool {
+        self.eye == other.eye && self.axes == other.axes
+    }
+
     /// The part of the picture that starts at `origin`, with everything in it shifted by `jitter` pixels.
     pub fn region(&self, origin: UVec2, size: UVec2, jitter: DVec2) -> Self {
         Self { size, center: self.center - origin.as_dvec2() + jitter, ..*self }

@@ -16,7 +16,7 @@ const ALLOWED_ERROR: f32 = 1.0 / 8.0;
 const SLAB_ANCHOR: f32 = -0.011;
 
 /// A tile to make, and the slot to keep it in.
-pub(super) type Job = (Tile, u32);
+pub(super) type TileJob = (Tile, u32);
 
 pub(super) struct Batch {
     pub block: glsl::RegionBlock,
@@ -33,7 +33,7 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Takes jobs from the front, and packs their regions in shelves.
-    pub fn pack(frame: &FrameInfo, jobs: &[Job]) -> Self {
+    pub fn pack(frame: &FrameInfo, jobs: &[TileJob]) -> Self {
         let grid = Grid::of(frame.world);
         let mut batch = Self {
             block: glsl::RegionBlock {
@@ -114,8 +114,8 @@ fn region(frame: &FrameInfo, lengths: &Lengths) -> glsl::Region {
     let anchor = SLAB_ANCHOR * scale;
     let lowest = (((bounds.min.y - anchor) / slab).floor() - SPARE_SLABS) * slab + anchor;
     let height_bits = u64::BITS - frame.world.id_layout().bits;
-    let slab_bits =
-        (((bounds.max.y - lowest) / slab + SPARE_SLABS).log2().ceil() as u32).clamp(1, height_bits);
+    let slab_count = (bounds.max.y - lowest) / slab + SPARE_SLABS;
+    let slab_bits = (slab_count.log2().ceil() as u32).clamp(1, height_bits);
     let range = slab * (slab_bits as f32).exp2();
     let finest_step = range * (-(height_bits as f32)).exp2();
     glsl::Region {

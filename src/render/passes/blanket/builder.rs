@@ -1,6 +1,6 @@
 //! The dispatches that make tiles: capture the scene from above, link its surfaces, and let snow settle on them.
 
-use super::batch::{Batch, Job, SKYLINE_SIDE};
+use super::batch::{Batch, SKYLINE_SIDE, TileJob};
 use crate::Result;
 use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, CAPTURED_WORDS, MAX_VIEWS, REGION_ATLAS_SIDE};
 use crate::gpu::{Image, ImageDescription, Program};
@@ -56,7 +56,7 @@ impl Builder {
         frame: &FrameInfo,
         recorder: &mut Recorder,
         raster: &mut RasterFrame,
-        jobs: &[Job],
+        jobs: &[TileJob],
         targets: &Bindings,
     ) -> Result<usize> {
         let batch = Batch::pack(frame, jobs);

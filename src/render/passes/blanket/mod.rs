@@ -6,8 +6,11 @@
 mod batch;
 mod builder;
 mod grid;
+mod images;
+mod order;
 mod pass;
 mod pool;
+mod raising;
 mod reach;
 mod recipe;
 mod selection;
@@ -15,6 +18,7 @@ mod table;
 
 pub(crate) use builder::Builder;
 pub(crate) use grid::{CORNERS, Grid, Tile};
+pub(crate) use order::Order;
 pub(crate) use pass::BlanketPass;
-pub(crate) use pool::{Blanket, Order, TilePool};
+pub(crate) use pool::{Blanket, TilePool};
 pub(crate) use recipe::Recipe;

@@ -1,7 +1,8 @@
 //! The blanket of a camera's frame.
 
 use super::builder::Builder;
-use super::pool::{Blanket, Haste, Order, TilePool};
+use super::order::{Haste, Order};
+use super::pool::{Blanket, TilePool};
 use super::recipe::Recipe;
 use super::selection::{Scope, Selection};
 use crate::Result;
@@ -37,8 +38,8 @@ impl BlanketPass {
         builder: &mut Builder,
     ) -> Result<Blanket> {
         // Pixels carve the newest marks themselves, so the nodes can follow in turns.
-        let is_in_motion = frame.sample == Sample::InMotion && frame.previous_viewpoint.is_some();
-        self.pool.note_changes(frame, is_in_motion && !frame.number.is_multiple_of(BATCH_INTERVAL));
+        let may_lag = follows_last_frame(frame) && !frame.number.is_multiple_of(BATCH_INTERVAL);
+        self.pool.note_changes(frame, may_lag);
         let haste = self.haste(frame);
         // Flakes ask it whether they are indoors.
         if !frame.has_snow_body() && !frame.has_flakes() {
@@ -77,8 +78,7 @@ impl BlanketPass {
         let is_moving = !frame.changed.moved.is_empty();
         let starts_moving = is_moving && !self.was_moving;
         self.was_moving = is_moving;
-        let builds_on_last_frame =
-            frame.sample == Sample::InMotion && frame.previous_viewpoint.is_some() && !starts_moving;
+        let builds_on_last_frame = follows_last_frame(frame) && !starts_moving;
         match self.last_weather.replace(weather).filter(|_| builds_on_last_frame) {
             Some(last) if last == weather => Haste::Settling,
             Some((last, _)) if last.error(recipe) < MAX_GRADUAL_CHANGE * frame.snow.depth => {
@@ -90,11 +90,16 @@ impl BlanketPass {
 
     fn may_keep(&self, frame: &FrameInfo, selection: &Selection) -> bool {
         let camera = frame.unjittered_viewpoint();
-        let is_at_rest = camera.eye == selection.camera.eye && camera.axes == selection.camera.axes;
+        let is_at_rest = camera.has_pose_of(&selection.camera);
         let is_fresh = is_at_rest || self.selection_age < MAX_SELECTION_AGE;
         frame.previous_viewpoint.is_some()
             && selection.scope == Scope::of(frame)
             && is_fresh
             && selection.covers(&camera)
     }
+}
+
+/// False for a still, and for a real-time frame without a history.
+fn follows_last_frame(frame: &FrameInfo) -> bool {
+    frame.sample == Sample::InMotion && frame.previous_viewpoint.is_some()
 }

@@ -1,37 +1,27 @@
 //! Keeps tiles on the GPU, and brings those that a frame wants up to date.
 
-use super::batch::Job;
+use super::batch::TileJob;
 use super::builder::{Builder, LABEL};
 use super::grid::{Grid, Tile};
+use super::images::{TileImages, affordable_tiles, possible_tiles};
+use super::order::{Haste, Order};
+use super::raising::Raising;
 use super::reach::{Reaches, area_of, reach_of};
 use super::recipe::Recipe;
 use super::table;
 use crate::Result;
-use crate::glsl::{self, BLANKET_LAYER_BLOCKS, BLANKET_LAYERS, BLANKET_NODES, BlanketTileRow};
-use crate::gpu::{ImageDescription, Program, Work};
+use crate::glsl::{self, BLANKET_LAYER_BLOCKS, BLANKET_NODES, BlanketTileRow};
+use crate::gpu::{BufferSlice, Program, Work};
 use crate::render::frame_info::FrameInfo;
-use crate::render::passes::allowance::Allowance;
 use crate::render::passes::raster::RasterFrame;
-use crate::render::recording::{Bindings, CachedBuffer, CachedImage, Dispatch, Recorder, thread_per_pixel};
+use crate::render::recording::{Bindings, CachedBuffer, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
 use crate::render::world::Revision;
 use crate::scene::Bounds;
-use ash::vk::Format;
-use glam::Vec3;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// A frame can want this many. Their table then fits the 64 KiB that one command can write.
-const MAX_TILES: usize = 640;
-/// However short memory is, it gets this many.
-const MIN_TILES: usize = 32;
-/// Of a slot in all five images: three with a texel for each node, one for each column, and the summaries.
-const TILE_BYTES: u64 = {
-    const TEXEL_BYTES: u64 = 16;
-    let columns = BLANKET_NODES.pow(2) as u32;
-    let summaries = 2 * BLANKET_LAYER_BLOCKS * BLANKET_LAYERS;
-    (3 * BLANKET_LAYERS * columns + columns + summaries) as u64 * TEXEL_BYTES
-};
+/// They hold the list of tiles, its hash table, and a list of those to raise.
 const TABLE_ROWS: usize = 4096;
 /// The pool grows in steps of so many slots.
 const SLOT_STEP: usize = 16;
@@ -40,17 +30,6 @@ const SLOT_STEP: usize = 16;
 const MAX_RAISING_ERROR: f32 = 1.0 / 32.0;
 const MAX_UNNOTICED_ERROR: f32 = 1.0 / 8.0;
 const MAX_ERROR: f32 = 2.0;
-
-/// The most that a pool can hold on this device.
-pub(super) fn possible_tiles(frame: &FrameInfo) -> usize {
-    MAX_TILES.min(frame.gpu().limits().max_image_array_layers as usize)
-}
-
-/// The most that the view has memory for.
-pub(super) fn affordable_tiles(frame: &FrameInfo) -> usize {
-    let tiles = (Allowance::of(frame).tile_bytes / TILE_BYTES) as usize;
-    tiles.clamp(MIN_TILES, MAX_TILES)
-}
 
 /// What shaders that read the blanket bind.
 #[derive(Clone)]
@@ -61,72 +40,28 @@ pub(crate) struct Blanket {
     pub has_changed: bool,
 }
 
-/// How soon tiles must follow a change of the weather, or of where things stand.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Haste {
-    Exact,
-    /// The weather does not change, and tiles catch up a batch at a time.
-    Settling,
-    /// It goes on changing. Tiles follow once they are off by enough to show.
-    Following {
-        may_make_batch: bool,
-    },
-}
-
-/// What a frame wants of a pool.
-pub(crate) struct Order<'a> {
-    /// Shaders get them in this order.
-    pub tiles: &'a [Tile],
-    /// One of the `THIN_SNOW_` constants.
-    pub thin_snow: u32,
-    pub(super) haste: Haste,
-    pub min_level: u32,
-    pub pixels_per_cell: f32,
-    pub max_pixel_size: f32,
-}
-
-impl<'a> Order<'a> {
-    /// For tiles of one level, as the weather is now.
-    pub fn exact(tiles: &'a [Tile], thin_snow: u32, level: u32) -> Self {
-        Self {
-            tiles,
-            thin_snow,
-            haste: Haste::Exact,
-            min_level: level,
-            pixels_per_cell: 0.0,
-            max_pixel_size: f32::MAX,
-        }
+impl Blanket {
+    /// Without any tile.
+    pub fn empty(frame: &FrameInfo, recorder: &mut Recorder) -> Result<Self> {
+        let grid = Grid::of(frame.world);
+        let block = glsl::BlanketBlock {
+            finest_spacing: grid.spacing(0) as f32,
+            scale: grid.scale,
+            ..Default::default()
+        };
+        let bindings = Bindings::default()
+            .without(&["blanket_tiles"])
+            .without(&TileImages::NAMES)
+            .with("blanket", recorder.uniform(&block)?);
+        Ok(Self { bindings, tile_count: 0, has_changed: false })
     }
 }
 
-/// What the snow's height on a settled tile depends on.
-#[derive(Clone, Copy, PartialEq)]
-struct Raising {
-    depth: f32,
-    melt: f32,
-    direction: Vec3,
-    line: f32,
-    line_width: f32,
-}
-
-impl Raising {
-    /// Roughly, in metres.
-    fn distance_to(self, other: Self) -> f32 {
-        /// A place in the sun loses all its snow in this much melt.
-        const FASTEST_MELT: f32 = 0.4;
-        const DUNE_HEIGHT: f32 = 0.3;
-        const STEEPEST_LINE: f32 = 5.0;
-        let line_shift = (self.line - other.line).abs() + (self.line_width - other.line_width).abs();
-        let share = (STEEPEST_LINE * line_shift / other.line_width.max(f32::EPSILON)).min(1.0)
-            + (self.melt - other.melt).abs() / FASTEST_MELT
-            + DUNE_HEIGHT * self.direction.distance(other.direction);
-        (self.depth - other.depth).abs() + share * other.depth
-    }
-}
-
+/// A tile that the pool holds.
 struct Resident {
     slot: u32,
     recipe: Recipe,
+    /// `None` if it must be raised before it is read.
     raising: Option<Raising>,
     /// Whether something has moved there since. Its ids still hold, so it can be drawn until its turn comes.
     has_moved: bool,
@@ -135,15 +70,18 @@ struct Resident {
     last_wanted: u64,
 }
 
+impl Resident {
+    /// Whether making it again would change nothing.
+    fn is_exact_for(&self, recipe: Recipe) -> bool {
+        self.recipe.serves(recipe) && !self.has_moved
+    }
+}
+
 pub(crate) struct TilePool {
     lift_nodes: Arc<Program>,
     find_slopes: Arc<Program>,
     summarize_blocks: Arc<Program>,
-    settled: CachedImage,
-    details: CachedImage,
-    thicknesses: CachedImage,
-    surface: CachedImage,
-    summaries: CachedImage,
+    images: TileImages,
     table: CachedBuffer<BlanketTileRow>,
     /// As the table holds it.
     list: Vec<BlanketTileRow>,
@@ -163,11 +101,7 @@ impl Default for TilePool {
             lift_nodes: program!("passes/blanket/lift_nodes.comp"),
             find_slopes: program!("passes/blanket/find_slopes.comp"),
             summarize_blocks: program!("passes/blanket/summarize_blocks.comp"),
-            settled: CachedImage::default(),
-            details: CachedImage::default(),
-            thicknesses: CachedImage::default(),
-            surface: CachedImage::default(),
-            summaries: CachedImage::default(),
+            images: TileImages::default(),
             table: CachedBuffer::default(),
             list: Vec::new(),
             residents: HashMap::new(),
@@ -177,28 +111,6 @@ impl Default for TilePool {
             was_reshaping: false,
             reshaped: Vec::new(),
         }
-    }
-}
-
-impl Blanket {
-    /// Without any tile.
-    pub fn empty(frame: &FrameInfo, recorder: &mut Recorder) -> Result<Self> {
-        let grid = Grid::of(frame.world);
-        let block = glsl::BlanketBlock {
-            finest_spacing: grid.spacing(0) as f32,
-            scale: grid.scale,
-            ..Default::default()
-        };
-        let names = [
-            "blanket_tiles",
-            "settled_nodes",
-            "node_details",
-            "thicknesses",
-            "surface_nodes",
-            "block_summaries",
-        ];
-        let bindings = Bindings::default().without(&names).with("blanket", recorder.uniform(&block)?);
-        Ok(Self { bindings, tile_count: 0, has_changed: false })
     }
 }
 
@@ -248,11 +160,10 @@ impl TilePool {
 
     /// Whether an order of this tile would cost nothing.
     pub fn holds(&self, tile: Tile, recipe: Recipe) -> bool {
-        self.residents
-            .get(&tile)
-            .is_some_and(|resident| resident.recipe.serves(recipe) && !resident.has_moved)
+        self.residents.get(&tile).is_some_and(|resident| resident.is_exact_for(recipe))
     }
 
+    /// Makes and raises what `order` lacks, and returns the blanket of just its tiles.
     pub fn fill(
         &mut self,
         frame: &FrameInfo,
@@ -271,8 +182,8 @@ impl TilePool {
         let (jobs, urgent_count) = self.plan_jobs(Grid::of(frame.world), recipe, order);
 
         // Tiles that may wait fill up the last batch, or have one to themselves.
-        let min_count =
-            urgent_count.max(usize::from(order.haste != Haste::Following { may_make_batch: false }));
+        let may_make_batch = order.haste != Haste::Following { may_make_batch: false };
+        let min_count = urgent_count.max(usize::from(may_make_batch));
         let mut made_count = 0;
         while made_count < min_count.min(jobs.len()) {
             made_count += builder.make_batch(frame, recorder, raster, &jobs[made_count..], &bindings)?;
@@ -311,38 +222,18 @@ impl TilePool {
             max_pixel_size: order.max_pixel_size,
             ..Default::default()
         };
-        let mut bindings = Bindings::default()
+        let bindings = Bindings::default()
             .with("blanket", recorder.uniform(&block)?)
-            .with("blanket_tiles", self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?.whole());
+            .with("blanket_tiles", self.table_buffer(frame)?);
+        Ok(bindings.and(&self.images.bindings(recorder, self.capacity as u32)?))
+    }
 
-        let side = BLANKET_NODES as u32;
-        let nodes = ImageDescription::storage(Format::R32G32B32A32_UINT, [side, side * BLANKET_LAYERS]);
-        let columns = ImageDescription::storage(Format::R32G32B32A32_SFLOAT, [side; 2]);
-        let summary_size = [2 * glsl::BLANKET_BLOCK_COLUMNS, glsl::BLANKET_BLOCK_ROWS * BLANKET_LAYERS];
-        for (image, description, read_as, written_as) in [
-            (&mut self.settled, nodes, "settled_nodes", "made_settled_nodes"),
-            (&mut self.details, nodes, "node_details", "made_node_details"),
-            (&mut self.thicknesses, columns, "thicknesses", "made_thicknesses"),
-            (&mut self.surface, nodes, "surface_nodes", "made_surface_nodes"),
-            (
-                &mut self.summaries,
-                ImageDescription { size: summary_size, ..nodes },
-                "block_summaries",
-                "made_summaries",
-            ),
-        ] {
-            let image = image.get(
-                recorder.encoder,
-                "tiles of snow",
-                description.with_layers(self.capacity as u32),
-            )?;
-            bindings = bindings.with(read_as, &image).with(written_as, &image);
-        }
-        Ok(bindings)
+    fn table_buffer(&mut self, frame: &FrameInfo) -> Result<BufferSlice> {
+        Ok(self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?.whole())
     }
 
     /// The tiles to make, and how many of them cannot wait. Those come first, and then the oldest.
-    fn plan_jobs(&mut self, grid: Grid, recipe: Recipe, order: &Order) -> (Vec<Job>, usize) {
+    fn plan_jobs(&mut self, grid: Grid, recipe: Recipe, order: &Order) -> (Vec<TileJob>, usize) {
         let mut missing = Vec::new();
         let mut urgent = Vec::new();
         let mut stale = Vec::new();
@@ -355,7 +246,7 @@ impl TilePool {
             let error = resident.recipe.error(recipe) / grid.spacing(tile.level) as f32;
             let job = (tile, resident.slot);
             match order.haste {
-                _ if resident.recipe.serves(recipe) && !resident.has_moved => {}
+                _ if resident.is_exact_for(recipe) => {}
                 Haste::Following { .. } if error < MAX_UNNOTICED_ERROR && !resident.has_moved => {}
                 Haste::Following { .. } | Haste::Settling if error < MAX_ERROR => {
                     stale.push((resident.made, job))
@@ -389,7 +280,8 @@ impl TilePool {
         slots.into_iter().map(|(_, slot, _)| slot).collect()
     }
 
-    /// Writes the table, and raises the snow on the tiles that were last raised for other weather, if any.
+    /// Writes the table, and raises the snow on the tiles that were last raised for other weather.
+    /// Returns whether there were any.
     fn raise(
         &mut self,
         frame: &FrameInfo,
@@ -397,13 +289,7 @@ impl TilePool {
         order: &Order,
         bindings: &Bindings,
     ) -> Result<bool> {
-        let raising = Raising {
-            depth: frame.snow.depth,
-            melt: frame.snow.melt,
-            direction: frame.snow_block.direction,
-            line: frame.snow.line,
-            line_width: frame.snow.line_width,
-        };
+        let raising = Raising::of(frame);
         let grid = Grid::of(frame.world);
         let mut list = Vec::with_capacity(order.tiles.len());
         let mut unraised = Vec::new();
@@ -425,8 +311,7 @@ impl TilePool {
             return Ok(false);
         }
         let rows = [list.as_slice(), &table::hash_table(&list), &unraised].concat();
-        let table = self.table.get(frame.gpu(), "blanket tiles", TABLE_ROWS)?;
-        recorder.encoder.update_buffer(&table.whole(), bytemuck::cast_slice(&rows))?;
+        recorder.encoder.update_buffer(&self.table_buffer(frame)?, bytemuck::cast_slice(&rows))?;
         self.list = list;
         if unraised.is_empty() {
             return Ok(false);

@@ -19,7 +19,7 @@ pub(super) const MAX_SHADOW_LENGTH: f32 = 20.0;
 /// Shapes finer than this many cells would show the grid.
 const MIN_RADIUS_CELLS: f32 = 2.0;
 /// In columns. A level that would need a wider apron is too fine for the depth.
-pub(super) const MAX_APRON: i32 = 64;
+const MAX_APRON: i32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Recipe {

@@ -1,7 +1,7 @@
 //! Chooses the tiles that a camera needs, by splitting a quadtree until its cells are a few pixels wide.
 
 use super::grid::{CORNERS, Grid, MAX_LEVEL, Tile};
-use super::pool::{affordable_tiles, possible_tiles};
+use super::images::{affordable_tiles, possible_tiles};
 use super::recipe::Recipe;
 use crate::glsl::{MAX_EXACT_PIXEL_SIZE, MIN_BODY_PIXELS};
 use crate::render::frame_info::FrameInfo;
@@ -16,7 +16,7 @@ const PIXELS_PER_CELL: f64 = 6.0;
 /// The cells of a view that would need too many tiles grow by this factor at a time.
 const COARSENING: f64 = 1.25;
 /// But first, an orthographic view lets them grow with the level distance beyond this many metres. Looking along
-/// the ground, it would else need the same cells out to the horizon.
+/// the ground, it would otherwise need the same cells out to the horizon.
 const FULL_DETAIL_RANGE: f32 = 100.0;
 /// The camera may move by this many metres, and turn by this share of the picture, before it needs other tiles.
 const MOVING_MARGIN: f32 = 1.5;
@@ -137,9 +137,8 @@ impl Selection {
         let cell_pixels = self.pixels_per_cell * if is_in_view { 1.0 } else { SHADOW_COARSENING };
         // Around the eye, pixels have no size. This still lets a crowded view get coarser there.
         let min_spacing = grid.spacing(min_level) * cell_pixels / PIXELS_PER_CELL;
-        if grid.spacing(tile.level)
-            > (cell_pixels * pixel_size).max(min_spacing) * self.distance_factor(&bounds)
-        {
+        let max_spacing = (cell_pixels * pixel_size).max(min_spacing) * self.distance_factor(&bounds);
+        if grid.spacing(tile.level) > max_spacing {
             return tile.children().into_iter().all(|child| self.visit(child, ceiling));
         }
         self.tiles.push(tile);

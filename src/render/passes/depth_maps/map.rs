@@ -39,16 +39,16 @@ impl Map {
 
     /// Marks the cascades that see `changed` as out of date.
     pub fn touch(&mut self, changed: &Bounds) {
-        for cascade in
-            self.layers.iter_mut().flatten().filter(|cascade| !changed.is_empty() && cascade.sees(changed))
-        {
-            cascade.stale_frames.get_or_insert(0);
-        }
+        self.touch_where(|cascade| !changed.is_empty() && cascade.sees(changed));
     }
 
     /// Marks the cascades whose texels are smaller than so many metres as out of date.
     pub fn touch_finer_than(&mut self, texel_size: f64) {
-        for cascade in self.layers.iter_mut().flatten().filter(|cascade| cascade.texel_size < texel_size) {
+        self.touch_where(|cascade| cascade.texel_size < texel_size);
+    }
+
+    fn touch_where(&mut self, is_stale: impl Fn(&Cascade) -> bool) {
+        for cascade in self.layers.iter_mut().flatten().filter(|cascade| is_stale(cascade)) {
             cascade.stale_frames.get_or_insert(0);
         }
     }

@@ -23,8 +23,11 @@ use std::sync::Arc;
 const SHELTER_TEXEL_SIZE: f32 = 0.3;
 /// A model of a metre or two needs a fringe to its own scale, so it spans at least this many texels.
 const MIN_TEXELS_ACROSS_WORLD: f32 = 160.0;
-/// Of buildings, in metres.
+/// Of buildings, in metres, or this share of a small scene's size.
 const TYPICAL_HEIGHT: f32 = 12.0;
+const TYPICAL_HEIGHT_SHARE: f32 = 0.25;
+/// In metres. It keeps a world without extent from dividing by zero.
+const MIN_LENGTH: f32 = 1e-9;
 /// Shadows that lag are noticed sooner than shelter that does, which catches up in one frame of this many.
 const SHELTER_TURN: u32 = 4;
 /// A blanket that has not changed for so many frames has come to rest.
@@ -122,9 +125,7 @@ impl DepthMapPass {
             sun_map.forget();
         }
         // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
-        let is_at_rest = frame
-            .previous_viewpoint
-            .is_some_and(|previous| previous.eye == frame.camera.eye && previous.axes == frame.camera.axes);
+        let is_at_rest = frame.previous_viewpoint.is_some_and(|previous| previous.has_pose_of(&frame.camera));
         if blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES) {
             sun_map.touch_finer_than(f64::from(frame.snow.depth) / 2.0);
         }
@@ -222,17 +223,13 @@ impl DepthMapPass {
             let views = if number == SUN_MAP { &mut stale.sun } else { &mut stale.shelter };
             for (layer, cascade) in map.update(&request) {
                 block.partial_layers |= u32::from(cascade.is_partial) << layer;
-                views.push(
-                    cascade
-                        .viewpoint(&bounds)
-                        .for_shaders(frame.options.optimizations, first_layer + layer as u32),
-                );
+                let viewpoint = cascade.viewpoint(&bounds);
+                views.push(viewpoint.for_shaders(frame.options.optimizations, first_layer + layer as u32));
             }
             let cascades = map.finest_first();
             block.cascade_counts[number as usize] = cascades.len() as u32;
-            for (slot, (layer, cascade)) in
-                block.cascades[(number * MAX_CASCADES) as usize..].iter_mut().zip(cascades)
-            {
+            let slots = &mut block.cascades[(number * MAX_CASCADES) as usize..];
+            for (slot, (layer, cascade)) in slots.iter_mut().zip(cascades) {
                 *slot = cascade.for_shaders(&bounds, frame.camera.eye, first_layer + layer as u32);
             }
         }
@@ -259,8 +256,9 @@ fn requests<'a>(
     const MIN_LIGHT_Y: f32 = 0.2;
     let has_shelter = frame.has_natural_snow();
     let is_shelters_turn = frame.number.is_multiple_of(SHELTER_TURN) || !has_shadows;
-    let height = (frame.world.size() / 4.0).min(TYPICAL_HEIGHT);
-    let base_texel_size = (frame.world.size() / MIN_TEXELS_ACROSS_WORLD).clamp(1e-9, SHELTER_TEXEL_SIZE);
+    let height = (frame.world.size() * TYPICAL_HEIGHT_SHARE).min(TYPICAL_HEIGHT);
+    let base_texel_size =
+        (frame.world.size() / MIN_TEXELS_ACROSS_WORLD).clamp(MIN_LENGTH, SHELTER_TEXEL_SIZE);
     let shelter_along = |direction: Vec3| MapRequest {
         slices,
         bounds,
@@ -315,7 +313,8 @@ fn map_description(size: MapSize, layers: u32) -> ImageDescription {
 fn rounded_out(bounds: Bounds) -> Bounds {
     const STEPS_IN_HALF: f32 = 16.0;
     // A flat box still needs a step across its thickness.
-    let min_step = bounds.half_size().max_element() * 1e-4 + 1e-9;
+    const MIN_STEP_SHARE: f32 = 1e-4;
+    let min_step = bounds.half_size().max_element() * MIN_STEP_SHARE + MIN_LENGTH;
     let step = (bounds.half_size() / STEPS_IN_HALF).map(|side| side.max(min_step).log2().ceil().exp2());
     Bounds { min: ((bounds.min / step).ceil() - 1.0) * step, max: ((bounds.max / step).floor() + 1.0) * step }
 }
