@@ -1,15 +1,17 @@
 //! The box around a cell's instances.
 
-use crate::glsl::CellRow;
+use crate::glsl::{CELL_INSTANCES, CellRow};
 use crate::render::world::meshes::Extent;
 use crate::scene::Bounds;
+
+pub(super) const SLOTS_PER_CELL: usize = CELL_INSTANCES as usize;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     pub bounds: Bounds,
     /// The longest side of any of its instances, or the largest float if one cannot be an impostor.
     max_instance_size: f32,
-    /// For statistics.
+    /// It tells when the cell is empty, and goes into the frame's counts.
     pub instance_count: u32,
 }
 
@@ -43,4 +45,9 @@ impl Cell {
             instance_count: self.instance_count,
         }
     }
+}
+
+/// A larger box for an instance that has moved, since it will move again.
+pub(super) fn with_room_to_move(bounds: Bounds) -> Bounds {
+    bounds.grown(bounds.half_size().max_element() / 2.0)
 }

@@ -3,6 +3,7 @@
 //! Packing sorts all instances into cells of near neighbours, and leaves spare slots at the end for those
 //! that come later.
 
+use super::cell::SLOTS_PER_CELL;
 use super::id_layout::{InstanceCounts, choose_layout, triangle_bits_of_slot};
 use crate::geometry::sort_into_runs;
 use crate::glsl::{CELL_INSTANCES, IdLayout, NONE};
@@ -13,7 +14,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-const CELL: usize = CELL_INSTANCES as usize;
 /// lavapipe's texel buffers end at 2^27 quads, and an instance takes three.
 const MAX_SLOTS: usize = 1 << 25;
 /// One spare slot for this many instances, and at least so many.
@@ -65,8 +65,8 @@ impl Slots {
         let count = counts.iter().sum::<u64>() as usize;
         let spare = (count / INSTANCES_PER_SPARE_SLOT).max(MIN_SPARE_SLOTS);
         // The wide slots are rounded up to whole cells.
-        let capacity = (count + spare + CELL).next_multiple_of(CELL).min(MAX_SLOTS);
-        if count + CELL > capacity {
+        let capacity = (count + spare + SLOTS_PER_CELL).next_multiple_of(SLOTS_PER_CELL).min(MAX_SLOTS);
+        if count + SLOTS_PER_CELL > capacity {
             return Err(Error::Input(format!(
                 "the scene's instances place more than {MAX_SLOTS} pieces of meshes"
             )));
@@ -90,7 +90,7 @@ impl Slots {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.index_in_slot.len() / CELL
+        self.index_in_slot.len() / SLOTS_PER_CELL
     }
 
     pub fn slot_of(&self, member: Member) -> Option<u32> {
@@ -144,11 +144,8 @@ impl Slots {
             self.later_piece_in_slot.remove(&slot);
             self.slot_of_later_piece.remove(&member);
         }
-        if slot < self.first_spare {
-            self.freed_packed.insert(slot)
-        } else {
-            self.freed_spare.insert(slot)
-        };
+        let freed = if slot < self.first_spare { &mut self.freed_packed } else { &mut self.freed_spare };
+        freed.insert(slot);
         Some(slot)
     }
 
@@ -189,6 +186,6 @@ fn sorted_members(
             })
         })
         .collect();
-    sort_into_runs(&mut placed, CELL);
+    sort_into_runs(&mut placed, SLOTS_PER_CELL);
     placed.into_iter().map(|(_, member)| member)
 }

@@ -3,6 +3,7 @@
 //! A leaf names a slot, and a ray tests whatever is in that slot now. So a leaf that is out of date does no harm, and no
 //! tree is ever edited. Instances that come or move get a new leaf in a small tree, which is cheap to build again.
 
+use super::cell::with_room_to_move;
 use crate::Result;
 use crate::geometry::bvh::{self, Leaf};
 use crate::glsl::{NONE, NodeRow};
@@ -58,8 +59,7 @@ impl Trees {
         if !before.is_some_and(|(_, is_recent)| is_recent) {
             self.recent_slots.push(slot);
         }
-        // With room to spare, since what has moved will move again.
-        self.added.insert(slot, (bounds.grown(bounds.half_size().max_element() / 2.0), true));
+        self.added.insert(slot, (with_room_to_move(bounds), true));
         self.has_new_leaves = true;
         if self.added.len() > MAX_ADDED + first_count / FIRST_LEAVES_PER_ADDED {
             self.forget();
