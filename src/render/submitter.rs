@@ -63,7 +63,7 @@ impl Submitter {
             return Ok(());
         }
         world.look_from(view.lookouts(world, request)?);
-        world.wait_for_detail(view.extras(world.scene(), request.chunk.is_none()), &mut self.commands[0])
+        world.wait_for_detail(view.extras(world.scene(), request.makes_picture()), &mut self.commands[0])
     }
 
     pub fn finish(&mut self) -> Result<()> {

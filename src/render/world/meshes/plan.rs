@@ -7,6 +7,7 @@ use super::piece::PieceId;
 use super::room::Room;
 use crate::geometry::caps::Orientation;
 use crate::geometry::packed::PackedPiece;
+use crate::render::viewpoint::Viewpoint;
 use crate::scene::Bounds;
 use glam::Vec3;
 use std::ops::Range;
@@ -38,6 +39,18 @@ impl Lookout {
     /// For work that has no pixels, and needs all that is near.
     pub fn at(position: Vec3) -> Self {
         Self::Point { position, pixel_growth: USUAL_PIXEL_GROWTH }
+    }
+
+    pub(in crate::render) fn of_camera(camera: &Viewpoint) -> Self {
+        let position = camera.eye.as_vec3();
+        let pixel_size = camera.pixel_size.min_element() as f32;
+        if !camera.is_orthographic() {
+            return Self::Point { position, pixel_growth: pixel_size };
+        }
+        let to_top_left = camera.center.length();
+        let to_bottom_right = (camera.size.as_dvec2() - camera.center).length();
+        let radius = pixel_size * to_top_left.max(to_bottom_right) as f32;
+        Self::Beam { position, direction: camera.forward().as_vec3(), radius, pixel_size }
     }
 
     fn pixel_size_on(&self, bounds: &Bounds) -> f32 {
