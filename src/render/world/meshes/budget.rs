@@ -10,7 +10,8 @@ pub(super) struct Budget {
     /// What they are likely to take once all have.
     pub expected: Room,
     pub allowed: Room,
-    pub has_been_passed: bool,
+    /// Whether they have ever wanted more than that.
+    pub has_been_exceeded: bool,
 }
 
 impl Budget {
@@ -26,7 +27,7 @@ impl Budget {
     pub fn allow(&mut self, bytes: u64, readable: Room) {
         let share = bytes as f64 / self.wanted().bytes().max(1) as f64;
         self.allowed = self.wanted().times(share).min(readable);
-        self.has_been_passed |= !self.all_fit();
+        self.has_been_exceeded |= !self.all_fit();
     }
 
     /// What a streamer may plan with. Once all fit, that must be enough for it to choose every finest detail.

@@ -12,6 +12,5 @@ mod streamer;
 pub(crate) use order::Extras;
 pub(super) use piece::{Extent, GpuPiece};
 pub(crate) use plan::Lookout;
-pub(super) use store::Meshes;
-pub(super) use store::NODES_PER_INSTANCE;
+pub(super) use store::{Meshes, NODES_PER_INSTANCE};
 pub(super) use streamer::{Stage, Streamer};

@@ -20,6 +20,7 @@ pub(crate) struct Extras {
     pub welds: bool,
 }
 
+/// The parts that one piece is to get.
 pub(super) struct Order {
     pub id: PieceId,
     pub packed: Arc<PackedPiece>,
@@ -31,6 +32,7 @@ pub(super) struct Order {
     pub impostor: bool,
 }
 
+/// Those parts, ready to be uploaded.
 pub(super) struct Delivery {
     pub order: Order,
     pub body: Option<Body>,
@@ -66,7 +68,7 @@ impl Order {
         }
     }
 
-    pub fn fulfil(self, sampler: &MaterialSampler) -> Result<Delivery> {
+    fn fulfil(self, sampler: &MaterialSampler) -> Result<Delivery> {
         let packed = &self.packed;
         let (body, stored_cap, tree) = if self.detail == 0 {
             let (body, cap) = packed.read_body_and_cap()?;

@@ -5,6 +5,7 @@ use crate::geometry::caps::{CapLayout, Orientation};
 use crate::geometry::impostor;
 use crate::geometry::packed::{Block, Layout, PackedPiece, Summary};
 use crate::glsl::{self, NodeRow};
+use crate::gpu::Uploader;
 use crate::render::world::tables::{Allocation, Tables, WordQuad};
 use crate::scene::Bounds;
 use crate::{Instance, Result};
@@ -19,7 +20,7 @@ pub(crate) struct GpuPiece {
     /// `None` only until the first upload.
     version: Option<Version>,
     pub(super) shapes: Vec<Shape>,
-    pub(super) impostor: Impostor,
+    pub(super) impostor: ImpostorState,
 }
 
 /// What is on the GPU of one of the piece's details.
@@ -42,7 +43,7 @@ pub(super) struct Shape {
 }
 
 #[derive(Default)]
-pub(super) enum Impostor {
+pub(super) enum ImpostorState {
     #[default]
     None,
     Wanted,
@@ -53,7 +54,7 @@ pub(super) enum Impostor {
     },
 }
 
-/// The room that an instance takes.
+/// The space that an instance fills in the scene.
 pub(crate) struct Extent {
     pub bounds: Bounds,
     /// Its longest side, or the largest float if it cannot be an impostor.
@@ -62,11 +63,11 @@ pub(crate) struct Extent {
 
 /// The rows for all that a delivery holds.
 pub(super) struct Rows {
-    pub body: Allocation,
-    pub caps: Vec<Allocation>,
-    pub tree: Allocation,
-    pub welds: Allocation,
-    pub impostor: Allocation,
+    body: Allocation,
+    caps: Vec<Allocation>,
+    tree: Allocation,
+    welds: Allocation,
+    impostor: Allocation,
 }
 
 impl Rows {
@@ -85,11 +86,25 @@ impl Rows {
                 .allocate::<WordQuad>(impostor.as_ref().map_or(0, |baked| quads(&baked.texels)))?,
         })
     }
+
+    pub fn write(&self, delivery: &Delivery, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
+        let Delivery { body, caps, tree, welds, impostor, .. } = delivery;
+        if let Some(body) = body {
+            tables.write_slice(uploader, self.body.first(), &body.blocks)?;
+        }
+        for ((_, cap), blocks) in caps.iter().zip(&self.caps) {
+            tables.write_slice(uploader, blocks.first(), &cap.blocks)?;
+        }
+        tables.write_slice(uploader, self.tree.first(), tree.as_deref().unwrap_or_default())?;
+        tables.write(uploader, self.welds.first(), WordQuad::all_of(welds.as_deref().unwrap_or_default()))?;
+        let texels = impostor.as_ref().map(|baked| baked.texels.as_slice());
+        tables.write(uploader, self.impostor.first(), WordQuad::all_of(texels.unwrap_or_default()))
+    }
 }
 
 impl GpuPiece {
     pub(super) fn new(packed: Arc<PackedPiece>) -> Self {
-        Self { packed, version: None, shapes: Vec::new(), impostor: Impostor::None }
+        Self { packed, version: None, shapes: Vec::new(), impostor: ImpostorState::None }
     }
 
     pub fn summary(&self) -> &Summary {
@@ -103,7 +118,7 @@ impl GpuPiece {
 
     /// An impostor names triangles of the full detail.
     pub(super) fn needs_full_detail(&self) -> bool {
-        !matches!(self.impostor, Impostor::None)
+        !matches!(self.impostor, ImpostorState::None)
     }
 
     pub(super) fn cap_orientations(&self) -> impl Iterator<Item = Orientation> {
@@ -114,7 +129,7 @@ impl GpuPiece {
     pub(super) fn order(&self, id: PieceId, detail: usize, extras: Extras) -> Order {
         let mut order =
             Order::whole(id, self.packed.clone(), detail, self.cap_orientations().collect(), extras);
-        order.impostor = matches!(self.impostor, Impostor::Wanted);
+        order.impostor = matches!(self.impostor, ImpostorState::Wanted);
         if let Some(version) = self.version.as_ref().filter(|version| version.detail == detail) {
             let has_cap = |shape: &&Shape| shape.cap.is_some();
             order.body = false;
@@ -137,8 +152,12 @@ impl GpuPiece {
                 Some(Version { detail, layout: body.layout, body: rows.body, tree: None, welds: None });
         }
         if let Some(version) = &mut self.version {
-            version.tree = version.tree.take().or(delivery.tree.as_ref().and(Some(rows.tree)));
-            version.welds = version.welds.take().or(delivery.welds.as_ref().and(Some(rows.welds)));
+            if delivery.tree.is_some() {
+                version.tree.get_or_insert(rows.tree);
+            }
+            if delivery.welds.is_some() {
+                version.welds.get_or_insert(rows.welds);
+            }
         }
         for ((orientation, cap), blocks) in delivery.caps.iter().zip(rows.caps) {
             if let Some(shape) = self.shapes.iter_mut().find(|shape| shape.orientation == *orientation) {
@@ -147,11 +166,12 @@ impl GpuPiece {
         }
         if delivery.order.impostor {
             // An impostor only saves time, so one that cannot be made is not tried again.
-            self.impostor = delivery.impostor.as_ref().map_or(Impostor::None, |baked| Impostor::Placed {
-                texels: rows.impostor,
-                first_triangle: baked.first_triangle,
-                hides_back_faces: baked.hides_back_faces,
-            });
+            self.impostor =
+                delivery.impostor.as_ref().map_or(ImpostorState::None, |baked| ImpostorState::Placed {
+                    texels: rows.impostor,
+                    first_triangle: baked.first_triangle,
+                    hides_back_faces: baked.hides_back_faces,
+                });
         }
         replaced
     }
@@ -165,7 +185,7 @@ impl GpuPiece {
     pub(super) fn into_allocations(mut self) -> Vec<Allocation> {
         let mut all = self.take_version();
         all.extend(self.shapes.into_iter().map(|shape| shape.row));
-        if let Impostor::Placed { texels, .. } = self.impostor {
+        if let ImpostorState::Placed { texels, .. } = self.impostor {
             all.push(texels);
         }
         all
@@ -204,7 +224,7 @@ impl GpuPiece {
         let scales =
             (rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis).sqrt();
         let is_flattened = basis.determinant().abs() <= MIN_VOLUME_SHARE * scales.element_product();
-        let can_be_impostor = matches!(self.impostor, Impostor::Placed { .. }) && !is_flattened;
+        let can_be_impostor = matches!(self.impostor, ImpostorState::Placed { .. }) && !is_flattened;
         let impostor_size = if can_be_impostor { 2.0 * (scales * half_size).max_element() } else { f32::MAX };
 
         let center =
@@ -253,7 +273,7 @@ impl GpuPiece {
             row.cap_cluster_count = cap.cluster_count;
             row.first_cap_face = row.first_cap_cluster + cap.first_face();
         }
-        if let Impostor::Placed { texels, first_triangle, hides_back_faces } = &self.impostor {
+        if let ImpostorState::Placed { texels, first_triangle, hides_back_faces } = &self.impostor {
             row.first_impostor_texel = first_word(texels);
             row.first_impostor_triangle = *first_triangle;
             if *hides_back_faces && shape.orientation.is_upright() {

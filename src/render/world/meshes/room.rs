@@ -1,6 +1,6 @@
 //! Amounts of the two tables that hold the bulk of the geometry.
 
-use crate::geometry::packed::{Block, Detail};
+use crate::geometry::packed::{Block, Detail, Summary};
 use crate::glsl::NodeRow;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
@@ -14,6 +14,10 @@ pub(super) struct Room {
 impl Room {
     pub fn of(detail: &Detail) -> Self {
         Self { blocks: detail.blocks.into(), nodes: detail.nodes.into() }
+    }
+
+    pub fn at_full_detail(piece: &Summary) -> Self {
+        Self::of(&piece.details[0])
     }
 
     #[cfg(feature = "window")]

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::order::{Delivery, Extras, Order, fulfil_all};
-use super::piece::{GpuPiece, Impostor, PieceId, Rows, Shape};
+use super::piece::{GpuPiece, ImpostorState, PieceId, Rows, Shape};
 use super::room::Room;
 use crate::geometry::caps::Orientation;
 use crate::geometry::packed::{Block, PackedPiece};
@@ -11,7 +11,7 @@ use crate::glsl::{NodeRow, ShapeRow};
 use crate::gpu::Uploader;
 use crate::render::world::catalog::Catalog;
 use crate::render::world::features::Features;
-use crate::render::world::tables::{Tables, WordQuad};
+use crate::render::world::tables::Tables;
 use crate::scene::Bounds;
 use crate::{Error, Result};
 use rayon::prelude::*;
@@ -44,7 +44,7 @@ pub(crate) struct Meshes {
     /// The pieces that may lack something on the GPU.
     incomplete: Vec<PieceId>,
     extras: Extras,
-    /// Counts all changes but swaps.
+    /// Counts all changes but the streamer's swaps.
     revision: u64,
     budget: Budget,
     /// The table of shapes must hold this many.
@@ -79,6 +79,7 @@ impl Meshes {
         self.meshes.len() as u32
     }
 
+    /// What all take at full detail, with their impostors.
     pub fn full_bytes(&self) -> u64 {
         self.budget.wanted().bytes() + self.impostor_texel_bytes()
     }
@@ -92,9 +93,9 @@ impl Meshes {
         self.budget.all_fit()
     }
 
-    /// Whether a streamer has anything to do. It has when room has come free, too.
+    /// Whether they have ever been too large. If room has come free since, a streamer must still restore their detail.
     pub fn may_be_coarse(&self) -> bool {
-        self.budget.has_been_passed
+        self.budget.has_been_exceeded
     }
 
     pub(super) fn revision(&self) -> u64 {
@@ -116,7 +117,7 @@ impl Meshes {
 
     /// Makes room at once for meshes of so many triangles in all, since a table is there twice while it grows.
     #[cfg(feature = "window")]
-    pub fn expect(&mut self, triangle_count: usize) {
+    pub fn expect_triangles(&mut self, triangle_count: usize) {
         self.budget.expected = Room::typical_of(triangle_count);
     }
 
@@ -129,7 +130,7 @@ impl Meshes {
             self.meshes.resize_with(index + 1, Box::default);
         }
         self.budget.present =
-            self.budget.present + pieces.iter().map(|piece| Room::of(&piece.summary.details[0])).sum();
+            self.budget.present + pieces.iter().map(|piece| Room::at_full_detail(&piece.summary)).sum();
         self.meshes[index] = pieces.iter().cloned().map(GpuPiece::new).collect();
         self.new.push(index as u32);
         self.revision += 1;
@@ -146,7 +147,7 @@ impl Meshes {
         self.impostor_bytes.retain(|&(mesh, _), _| mesh != index as u32);
         self.tilted_triangles.remove(&(index as u32));
         for piece in self.meshes.get_mut(index).map(std::mem::take).unwrap_or_default() {
-            self.budget.present = self.budget.present - Room::of(&piece.summary().details[0]);
+            self.budget.present = self.budget.present - Room::at_full_detail(piece.summary());
             tables.free(piece.into_allocations());
         }
         self.revision += 1;
@@ -251,12 +252,12 @@ impl Meshes {
         let ids: Vec<PieceId> = candidates.into_iter().flat_map(|mesh| self.ids_of(mesh)).collect();
         for id @ (mesh, index) in ids {
             let piece = &mut self.meshes[mesh as usize][index as usize];
-            let bytes = IMPOSTOR_BYTES + Room::of(&piece.summary().details[0]).bytes();
+            let bytes = IMPOSTOR_BYTES + Room::at_full_detail(piece.summary()).bytes();
             let total = bytes + self.impostor_bytes.values().sum::<u64>();
             let fits = self.impostor_bytes.len() < MAX_IMPOSTORS
                 && total as f64 <= MAX_IMPOSTOR_SHARE * budget as f64;
             if fits && piece.summary().may_be_impostor() && !piece.needs_full_detail() {
-                piece.impostor = Impostor::Wanted;
+                piece.impostor = ImpostorState::Wanted;
                 self.impostor_bytes.insert(id, bytes);
                 self.incomplete.push(id);
             }
@@ -285,17 +286,17 @@ impl Meshes {
         uploader: &mut Uploader,
     ) -> Result<()> {
         let added: Room = orders.iter().map(Order::room).sum();
-        let mut needed =
+        let used =
             Room { blocks: tables.used_rows::<Block>() as u64, nodes: tables.used_rows::<NodeRow>() as u64 };
-        let has_first_trees = needed.nodes == 0;
-        needed = (needed + added).max(self.budget.expected);
+        let mut needed = (used + added).max(self.budget.expected);
         if !self.all_fit() {
             if added.blocks > self.budget.allowed.blocks {
                 return Err(tables.gpu().does_not_fit("the scene's coarsest geometry", added.bytes()));
             }
             needed = self.budget.allowed;
         }
-        if has_first_trees {
+        // The first trees leave room for the one over the instances.
+        if used.nodes == 0 {
             needed.nodes += (NODES_PER_INSTANCE * instance_count as f64) as u64;
         }
         tables.all_or_nothing(|tables| {
@@ -318,11 +319,12 @@ impl Meshes {
         let mut orders = orders.into_iter().peekable();
         let mut ready = Vec::new();
         while orders.peek().is_some() || !ready.is_empty() {
+            let mut batch = Vec::new();
             let mut bytes = 0;
-            let batch: Vec<Order> = std::iter::from_fn(|| {
-                orders.next_if(|_| bytes < BATCH_BYTES).inspect(|order| bytes += order.whole_room().bytes())
-            })
-            .collect();
+            while let Some(order) = orders.next_if(|_| bytes < BATCH_BYTES) {
+                bytes += order.whole_room().bytes();
+                batch.push(order);
+            }
             let mut fetched = Ok(Vec::new());
             rayon::in_place_scope(|scope| {
                 scope.spawn(|_| fetched = fulfil_all(batch, sampler));
@@ -363,7 +365,7 @@ impl Meshes {
             deliveries
                 .iter()
                 .zip(&all_rows)
-                .try_for_each(|(delivery, rows)| write(delivery, rows, tables, uploader))?;
+                .try_for_each(|(delivery, rows)| rows.write(delivery, tables, uploader))?;
             Ok(all_rows)
         })?;
         for (delivery, rows) in deliveries.iter().zip(all_rows) {
@@ -375,18 +377,4 @@ impl Meshes {
         }
         Ok(())
     }
-}
-
-fn write(delivery: &Delivery, rows: &Rows, tables: &mut Tables, uploader: &mut Uploader) -> Result<()> {
-    let Delivery { body, caps, tree, welds, impostor, .. } = delivery;
-    if let Some(body) = body {
-        tables.write_slice(uploader, rows.body.first(), &body.blocks)?;
-    }
-    for ((_, cap), blocks) in caps.iter().zip(&rows.caps) {
-        tables.write_slice(uploader, blocks.first(), &cap.blocks)?;
-    }
-    tables.write_slice(uploader, rows.tree.first(), tree.as_deref().unwrap_or_default())?;
-    tables.write(uploader, rows.welds.first(), WordQuad::all_of(welds.as_deref().unwrap_or_default()))?;
-    let texels = impostor.as_ref().map(|baked| baked.texels.as_slice());
-    tables.write(uploader, rows.impostor.first(), WordQuad::all_of(texels.unwrap_or_default()))
 }

@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// Views take turns, so the lookouts of this many frames count together.
 const REMEMBERED_FRAMES: usize = 4;
 /// While instances keep moving, where they are is looked up once in this many frames.
-const FRAMES_PER_SURVEY: u32 = 60;
+const FRAMES_PER_SNAPSHOT: u32 = 60;
 
 /// How much one batch of swaps may upload, and read to make that.
 struct BatchSize {
@@ -32,10 +32,10 @@ const WHILE_WAITING: BatchSize = BatchSize { uploaded_bytes: 16 << 20, read_byte
 #[derive(Default)]
 pub(in crate::render::world) struct Streamer {
     recent: VecDeque<Vec<Lookout>>,
-    survey: Option<Arc<Survey>>,
-    /// Since the survey, if instances have changed in that time.
+    snapshot: Option<Arc<Snapshot>>,
+    /// Since the snapshot, if instances have changed in that time.
     stale_frames: Option<u32>,
-    /// Those for which nothing is left to swap.
+    /// The lookouts for which nothing is left to swap.
     satisfied: Option<Vec<Lookout>>,
     /// The mutex only makes a world `Sync`.
     pending: Option<Mutex<Receiver<Result<Batch>>>>,
@@ -43,7 +43,7 @@ pub(in crate::render::world) struct Streamer {
 }
 
 /// What a worker needs to know of the world.
-struct Survey {
+struct Snapshot {
     /// Of the meshes.
     revision: u64,
     candidates: Vec<Candidate>,
@@ -86,7 +86,7 @@ impl Streamer {
         self.recent.clear();
     }
 
-    /// Whether nothing is left to swap.
+    /// Whether no batch is on its way.
     #[cfg(feature = "window")]
     pub fn is_at_rest(&self) -> bool {
         self.pending.is_none()
@@ -112,13 +112,13 @@ impl Streamer {
             Some(Ok(batch)) => self.install(batch?, stage, uploader)?,
             _ => Vec::new(),
         };
-        let survey = self.survey(stage, FRAMES_PER_SURVEY);
+        let snapshot = self.snapshot(stage, FRAMES_PER_SNAPSHOT);
         let lookouts = self.lookouts();
         if self.satisfied.as_ref() != Some(&lookouts) {
             let details = stage.meshes.details();
             let (sender, receiver) = mpsc::channel();
             self.threads()?
-                .spawn(move || drop(sender.send(survey.next_batch(lookouts, &details, &BETWEEN_FRAMES))));
+                .spawn(move || drop(sender.send(snapshot.next_batch(lookouts, &details, &BETWEEN_FRAMES))));
             self.pending = Some(receiver.into());
         }
         Ok(swapped)
@@ -127,11 +127,11 @@ impl Streamer {
     /// Makes all the swaps that are due.
     pub fn finish(&mut self, stage: &mut Stage, uploader: &mut Uploader) -> Result<Vec<Bounds>> {
         self.pending = None;
-        let survey = self.survey(stage, 0);
+        let snapshot = self.snapshot(stage, 0);
         let lookouts = self.lookouts();
         let mut swapped = Vec::new();
         while self.satisfied.as_ref() != Some(&lookouts) {
-            let batch = survey.next_batch(lookouts.clone(), &stage.meshes.details(), &WHILE_WAITING)?;
+            let batch = snapshot.next_batch(lookouts.clone(), &stage.meshes.details(), &WHILE_WAITING)?;
             swapped.extend(self.install(batch, stage, uploader)?);
         }
         Ok(swapped)
@@ -139,10 +139,10 @@ impl Streamer {
 
     /// For each material, the most pixels across that a piece of a mesh with it is seen.
     pub fn apparent_sizes(&mut self, stage: &Stage, waits: bool) -> Vec<f32> {
-        let survey = self.survey(stage, if waits { 0 } else { FRAMES_PER_SURVEY });
+        let snapshot = self.snapshot(stage, if waits { 0 } else { FRAMES_PER_SNAPSHOT });
         let lookouts = self.lookouts();
         let mut sizes = vec![0.0_f32; stage.scene.materials.len()];
-        for candidate in &survey.candidates {
+        for candidate in &snapshot.candidates {
             let diameter = 2.0 * candidate.packed.summary.bounds.half_size().length() * candidate.scale;
             let pixels = diameter / candidate.pixel_size(&lookouts);
             let (mesh, _) = candidate.id;
@@ -161,16 +161,17 @@ impl Streamer {
         Ok(self.threads.insert(threads))
     }
 
-    fn survey(&mut self, stage: &Stage, max_stale_frames: u32) -> Arc<Survey> {
+    fn snapshot(&mut self, stage: &Stage, max_stale_frames: u32) -> Arc<Snapshot> {
         let is_fresh = self.stale_frames.is_none_or(|frames| frames < max_stale_frames);
-        if let Some(survey) =
-            self.survey.as_ref().filter(|it| is_fresh && it.revision == stage.meshes.revision())
+        if let Some(snapshot) = &self.snapshot
+            && is_fresh
+            && snapshot.revision == stage.meshes.revision()
         {
-            return survey.clone();
+            return snapshot.clone();
         }
         self.stale_frames = None;
         self.satisfied = None;
-        self.survey.insert(Arc::new(Survey::of(stage))).clone()
+        self.snapshot.insert(Arc::new(Snapshot::of(stage))).clone()
     }
 
     fn install(&mut self, batch: Batch, stage: &mut Stage, uploader: &mut Uploader) -> Result<Vec<Bounds>> {
@@ -194,7 +195,7 @@ impl Streamer {
     }
 }
 
-impl Survey {
+impl Snapshot {
     fn of(Stage { scene, meshes, .. }: &Stage) -> Self {
         let mut candidates = Vec::new();
         let mut first_of_mesh = Vec::with_capacity(scene.meshes.len());

@@ -51,7 +51,7 @@ impl World {
         let mut commands = CommandBuffer::new(gpu)?;
         let mut world = Self::without_meshes(gpu, scene, &mut Uploader::Immediate(&mut commands))?;
         world.fix_origin_and_size(world.scene().bounds());
-        world.meshes.expect(world.scene().meshes.iter().map(Mesh::triangle_count).sum());
+        world.meshes.expect_triangles(world.scene().meshes.iter().map(Mesh::triangle_count).sum());
         // Instances name meshes that have not arrived, so each needs its place in the list from the start.
         if let Some(last) = world.scene().meshes.len().checked_sub(1) {
             world.meshes.add_prepared(last, &[]);
@@ -107,7 +107,7 @@ impl World {
         };
         arrival.last_taken = Instant::now();
         let ready: Vec<Message> = arrival.messages().try_iter().collect();
-        ready.into_iter().for_each(|message| self.take(message));
+        ready.into_iter().for_each(|message| self.take_message(message));
     }
 
     pub(crate) fn wait_for_arrivals(&mut self) {
@@ -117,18 +117,18 @@ impl World {
     /// Waits for it. Returns whether more are to come.
     fn take_next_arrival(&mut self) -> bool {
         match self.arrival.as_mut().and_then(|arrival| arrival.messages().recv().ok()) {
-            Some(message) => self.take(message),
+            Some(message) => self.take_message(message),
             None => self.arrival = None,
         }
         self.is_arriving()
     }
 
-    fn take(&mut self, message: Message) {
+    fn take_message(&mut self, message: Message) {
         match message {
             Message::Mesh(pieces) => self.meshes.add_prepared(pieces[0].summary.mesh as usize, &pieces),
             Message::Done(prepared, meshes) => {
                 self.catalog.scene.meshes = meshes;
-                self.meshes.expect(0);
+                self.meshes.expect_triangles(0);
                 self.add_prepared(prepared);
                 self.arrival = None;
             }
