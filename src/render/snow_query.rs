@@ -28,6 +28,15 @@ impl PendingSnow {
     }
 }
 
+/// What a frame does with a point that waits.
+pub(super) enum Uptake {
+    Taken,
+    /// The frame has no room for it.
+    Deferred,
+    /// It is not over the world, so it has no answer.
+    Outside,
+}
+
 /// The points that one frame has taken.
 pub(super) struct Part {
     /// Indices into the query's points.
@@ -96,6 +105,7 @@ impl SharedQuery {
         })))
     }
 
+    /// The state, with the answers of all frames that have finished.
     fn collected(&self) -> MutexGuard<'_, State> {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut parts = std::mem::take(&mut state.in_flight);
@@ -115,16 +125,15 @@ impl SharedQuery {
         Arc::strong_count(&self.0) > 1 && !self.collected().is_answered()
     }
 
-    /// Offers each waiting point to `take`, and returns those for which that says `Some(true)`. With `None`, the
-    /// point has no answer.
-    pub fn take_points(&self, mut take: impl FnMut(DVec3) -> Option<bool>) -> Vec<usize> {
+    /// Offers each waiting point to `take`, and returns the indices of those that are taken.
+    pub fn take_points(&self, mut take: impl FnMut(DVec3) -> Uptake) -> Vec<usize> {
         let mut state = self.collected();
         let offered = [std::mem::take(&mut state.taken), std::mem::take(&mut state.waiting)].concat();
         for index in offered {
             match take(state.points[index]) {
-                Some(true) => state.taken.push(index),
-                Some(false) => state.waiting.push(index),
-                None => {}
+                Uptake::Taken => state.taken.push(index),
+                Uptake::Deferred => state.waiting.push(index),
+                Uptake::Outside => {}
             }
         }
         state.taken.clone()

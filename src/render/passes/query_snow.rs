@@ -8,7 +8,7 @@ use crate::gpu::{Buffer, Program, Readback};
 use crate::render::frame_info::FrameInfo;
 use crate::render::recording::{Dispatch, QueueUsage, Recorder, thread_per_item};
 use crate::render::shader::program;
-use crate::render::snow_query::{Part, SharedQuery};
+use crate::render::snow_query::{Part, SharedQuery, Uptake};
 use glam::{DVec3, Vec3Swizzles};
 use std::collections::HashMap;
 use std::ffi::CStr;
@@ -99,22 +99,20 @@ impl SnowQueryPass {
         }
     }
 
-    /// `Some(true)` if the plan takes the point, `Some(false)` if it must wait, and `None` if it lies beside the world.
-    fn add_point(&self, frame: &FrameInfo, plan: &mut Plan, point: DVec3, level: u32) -> Option<bool> {
+    fn add_point(&self, frame: &FrameInfo, plan: &mut Plan, point: DVec3, level: u32) -> Uptake {
         let grid = Grid::of(frame.world);
         let position = point - frame.world.scene().origin;
         let bounds = frame.world.solid_bounds();
-        let plan_position = position.xz().as_vec2();
-        let is_over_world =
-            plan_position.cmpge(bounds.min.xz()).all() && plan_position.cmple(bounds.max.xz()).all();
+        let x_and_z = position.xz().as_vec2();
+        let is_over_world = x_and_z.cmpge(bounds.min.xz()).all() && x_and_z.cmple(bounds.max.xz()).all();
         if !is_over_world || position.y.is_nan() {
-            return None;
+            return Uptake::Outside;
         }
         let tile = grid.tile_at(position.xz(), level);
         if !plan.index_of_tile.contains_key(&tile) {
             let is_new = !self.pool.holds(tile, Recipe::of(&frame.snow));
             if plan.tiles.len() == MAX_TILES || (is_new && plan.new_tile_count == MAX_NEW_TILES) {
-                return Some(false);
+                return Uptake::Deferred;
             }
             plan.new_tile_count += usize::from(is_new);
             plan.index_of_tile.insert(tile, plan.tiles.len() as u32);
@@ -123,12 +121,12 @@ impl SnowQueryPass {
         let in_tile = (position.xz() - grid.corner(tile)).as_vec2() + grid.offset();
         // Far above the world, a float could not tell the heights of the snow apart.
         let height = (position.y as f32).min(bounds.max.y + grid.scale);
-        let has_room = plan.queries.len() < MAX_POINTS;
-        if has_room {
-            plan.queries
-                .push(SnowQuery { position: in_tile.extend(height).xzy(), tile: plan.index_of_tile[&tile] });
+        if plan.queries.len() >= MAX_POINTS {
+            return Uptake::Deferred;
         }
-        Some(has_room)
+        let query = SnowQuery { position: in_tile.extend(height).xzy(), tile: plan.index_of_tile[&tile] };
+        plan.queries.push(query);
+        Uptake::Taken
     }
 
     fn dispatch(
