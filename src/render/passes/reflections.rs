@@ -59,7 +59,7 @@ impl Reflections {
         // It has room for every square of a band, so it need not be watched.
         let capacity = u64::from(columns * band_rows);
         let mut queue = self.queues.begin_frame(frame.gpu(), &[capacity], rows.div_ceil(band_rows))?;
-        let bindings = bindings.clone().and(&queue.bindings(recorder.uniform(&queue.block(0))?));
+        let bindings = bindings.clone().and(&recorder.bind_queues(&queue)?);
 
         // Each of several bands has a submission to itself.
         let has_bands = band_rows < rows;

@@ -95,7 +95,7 @@ impl ShadePass {
             Color::Picture(image) => bindings.with("picture", image),
         };
         if let Some(queues) = &queues {
-            bindings = bindings.and(&queues.bindings(recorder.uniform(&queues.block(0))?));
+            bindings = bindings.and(&recorder.bind_queues(queues)?);
         }
         let bindings = bindings
             .with_optional(
@@ -116,11 +116,10 @@ impl ShadePass {
         for blended_layer in [opaque].into_iter().chain((0..blended.count).rev().map(Some)) {
             let first_queue_head = queues.as_mut().map_or(0, QueuesInFrame::begin_round);
             let dispatch = |label, program, user_shader| {
-                let blended_layer_index = blended_layer.unwrap_or(0);
                 let constants = glsl::ShadeConstants {
                     first_queue_head,
                     user_shader,
-                    blended_layer: blended_layer_index,
+                    blended_layer: blended_layer.unwrap_or(0),
                     ..Default::default()
                 };
                 Dispatch::new(label, program, bindings.clone())
@@ -159,11 +158,8 @@ impl ShadePass {
         let needs_later_passes =
             is_full || blended.count > 0 || frame.output != Output::Srgb || frame.flips_rows();
         if !needs_later_passes {
-            return Ok(Color::Picture(self.color.get(
-                recorder.encoder,
-                "picture",
-                picture_description(frame),
-            )?));
+            let picture = self.color.get(recorder.encoder, "picture", picture_description(frame))?;
+            return Ok(Color::Picture(picture));
         }
         let has_unlit_layer = is_full && frame.world.features().unlit_materials;
         let description = ImageDescription::storage(Format::R16G16B16A16_SFLOAT, frame.size());

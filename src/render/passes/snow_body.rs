@@ -37,8 +37,7 @@ impl SnowBodyPass {
             recorder.scratch.lists.get::<[u32; 2]>(frame.gpu(), "snow pixels", frame.pixel_count())?;
         let mut queue = self.queues.begin_frame_in(frame.gpu(), entries, &[frame.pixel_count() as u64], 1)?;
         let head = queue.begin_round();
-        let bindings =
-            queue.bindings(recorder.uniform(&queue.block(0))?).and(&visibility.bindings).and(&maps.bindings);
+        let bindings = recorder.bind_queues(&queue)?.and(&visibility.bindings).and(&maps.bindings);
         let dispatch = Dispatch::new(c"snow body", &self.program, bindings);
         recorder.run(dispatch.clone().specialize("TAKES_QUEUE", false), thread_per_pixel(frame.size(), 1));
         recorder.run(dispatch.specialize("TAKES_QUEUE", true), queue.dispatch_for(head)?);

@@ -2,7 +2,7 @@
 
 use super::dispatch::{Bindings, Dispatch, Job};
 use super::groups::{filter_workgroup_size, pixel_blocks};
-use super::queues::QueueUsage;
+use super::queues::{QueueUsage, QueuesInFrame};
 use super::scratch::Scratch;
 use super::uniforms::Uniforms;
 use crate::gpu::{
@@ -41,6 +41,7 @@ pub(crate) struct Recorder<'a, 'encoder> {
     /// These copy to the host, after all passes.
     readbacks: Vec<Transfer>,
     queue_usages: Vec<Arc<QueueUsage>>,
+    /// Only a test sets it, to leave out the barriers of that pass.
     unguarded_pass: Option<&'static CStr>,
 }
 
@@ -80,6 +81,13 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         self.uniforms.add(self.encoder.gpu(), block)
     }
 
+    /// Sends the layout of queues that only dispatches read, and returns all that those bind.
+    pub fn bind_queues(&mut self, queues: &QueuesInFrame) -> Result<Bindings> {
+        let vertices_per_entry = 0;
+        let block = self.uniform(&queues.block(vertices_per_entry))?;
+        Ok(queues.bindings(block))
+    }
+
     /// Adds a step that runs a shader. It sees all that earlier steps wrote.
     pub fn run(&mut self, mut dispatch: Dispatch, work: Work) {
         dispatch.bindings = dispatch.bindings.and(&self.frame_bindings);
@@ -92,10 +100,8 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
     pub fn run_side_by_side(&mut self, label: &'static CStr, overlap: bool, jobs: Vec<Job>) {
         let overlap = overlap && jobs.len() > 1;
         for (index, (dispatch, work)) in jobs.into_iter().enumerate() {
-            self.run(
-                if overlap { Dispatch { label, waits: index == 0, ..dispatch } } else { dispatch },
-                work,
-            );
+            let dispatch = if overlap { Dispatch { label, waits: index == 0, ..dispatch } } else { dispatch };
+            self.run(dispatch, work);
         }
     }
 
