@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 /// Along a side of a chunk.
 const CHUNK_TILES: i32 = 8;
-/// Nodes may be this many times the detail apart.
+/// Nodes may be this many times the detail apart. That just allows 12.5 cm at the default of 2 cm.
 const SPACING_PER_DETAIL: f64 = 6.26;
 /// Triangles beside the sheets, that a chunk has room for at first.
 const FIRST_CAPACITY: usize = 1 << 16;

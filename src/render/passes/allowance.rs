@@ -33,7 +33,7 @@ const QUEUE_PARTS: u64 = 5;
 const TILE_PARTS: u64 = 9;
 const MAP_PARTS: u64 = 6;
 
-/// Each pass has a least form, which it takes even if that is more than this.
+/// A pass has a minimum too, which it takes even where that is more than its allowance.
 pub(super) struct Allowance {
     pub queue_bytes: u64,
     pub tile_bytes: u64,

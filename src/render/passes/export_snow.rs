@@ -3,9 +3,9 @@
 use super::blanket::{Builder, Grid, Order, Tile, TilePool};
 use super::raster::{RasterFrame, Round, Target};
 use crate::Result;
-use crate::glsl::{self, BLANKET_LAYERS, BLANKET_NODES, ExportedNode, ExportedVertex};
+use crate::glsl::{self, BLANKET_NODES, ExportedNode, ExportedVertex};
 use crate::gpu::Program;
-use crate::render::chunk_request::{ChunkRequest, node_counts};
+use crate::render::chunk_request::{ChunkRequest, node_counts, total_nodes};
 use crate::render::frame_info::FrameInfo;
 use crate::render::recording::{CachedBuffer, Dispatch, Recorder, thread_per_pixel};
 use crate::render::shader::program;
@@ -64,8 +64,7 @@ impl ExportSnowPass {
             capacity: chunk.readbacks.capacity() as u32,
             detail: chunk.detail,
         };
-        let node_count = node_counts.element_product() as usize * BLANKET_LAYERS as usize;
-        let nodes = self.nodes.get(frame.gpu(), "exported nodes", node_count)?.whole();
+        let nodes = self.nodes.get(frame.gpu(), "exported nodes", total_nodes(chunk.tile_counts))?.whole();
         let count = self.count.get(frame.gpu(), "exported count", 1)?.whole();
         let triangles =
             self.triangles.get(frame.gpu(), "exported triangles", chunk.readbacks.capacity())?.whole();

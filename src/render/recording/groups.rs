@@ -3,12 +3,16 @@
 use crate::glsl::{BLOCK_WIDTH, GROUPS_IN_ROW, USUAL_GROUP_SIZE};
 use crate::gpu::{Gpu, Work};
 
-/// For a workgroup that shares out one item, which may have little work. lavapipe runs eight threads at a time, and
-/// cannot skip an idle eight.
+/// lavapipe runs so many threads at a time, and cannot skip them when all are idle.
+const SOFTWARE_LANES: u32 = 8;
+const FILTER_GROUP_SIZE: u32 = 256;
+
+/// For a workgroup that shares out one item, which may have little work.
 pub(crate) fn narrow_workgroup_size(gpu: &Gpu) -> u32 {
-    if gpu.takes_software_paths() { 8 } else { USUAL_GROUP_SIZE }
+    if gpu.takes_software_paths() { SOFTWARE_LANES } else { USUAL_GROUP_SIZE }
 }
 
+/// A device limits the workgroups along one axis, so a long list of them is folded into rows.
 pub(crate) fn groups_in_rows(groups: u32) -> Work {
     Work::Groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1])
 }
@@ -30,7 +34,7 @@ pub(crate) fn thread_per_pixel_in_bands(size: [u32; 2], max_threads: u32) -> Wor
 
 /// For a shader that does little with each pixel. A GPU would spend its time on starting small workgroups.
 pub(super) fn filter_workgroup_size(gpu: &Gpu) -> u32 {
-    if gpu.takes_software_paths() { USUAL_GROUP_SIZE } else { 256 }
+    if gpu.takes_software_paths() { USUAL_GROUP_SIZE } else { FILTER_GROUP_SIZE }
 }
 
 pub(super) fn pixel_blocks(workgroup_size: u32, size: [u32; 2], layers: u32) -> Work {

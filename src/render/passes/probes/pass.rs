@@ -49,17 +49,17 @@ struct LightImages {
     lamps: CachedImage,
 }
 
-type Light = [Arc<Image>; 2];
+type BounceAndLamps = [Arc<Image>; 2];
 
 impl LightImages {
-    fn get(&mut self, recorder: &mut Recorder, size: [u32; 2]) -> Result<Light> {
+    fn get(&mut self, recorder: &mut Recorder, size: [u32; 2]) -> Result<BounceAndLamps> {
         let description = ImageDescription::storage(Format::R16G16B16A16_SFLOAT, size);
         let bounce = self.bounce.get(recorder.encoder, "probe bounce", description)?;
         Ok([bounce, self.lamps.get(recorder.encoder, "probe lamps", description)?])
     }
 }
 
-fn bind(names: [&'static str; 2], light: &Light) -> Bindings {
+fn bind(names: [&'static str; 2], light: &BounceAndLamps) -> Bindings {
     Bindings::default().with(names[0], &light[0]).with(names[1], &light[1])
 }
 
@@ -87,7 +87,7 @@ pub(crate) struct ProbePass {
     filtered: LightImages,
     glow: CachedImage,
     /// Of the last frame, if that was in motion and had probes.
-    last_light: Option<Lighting>,
+    last_lighting: Option<Lighting>,
 }
 
 impl Default for ProbePass {
@@ -105,7 +105,7 @@ impl Default for ProbePass {
             half_filtered: LightImages::default(),
             filtered: LightImages::default(),
             glow: CachedImage::default(),
-            last_light: None,
+            last_lighting: None,
         }
     }
 }
@@ -136,12 +136,13 @@ impl ProbePass {
             let tracing = inputs.clone().with("probe_surfaces", &surfaces).and(&bind(PLACED, &placed));
 
             // Rays keep few threads busy for long. With a history, shading need not wait for them.
-            let waits = block.max_frames < MIN_FRAMES_FOR_LATE_RAYS;
+            let shading_waits = block.max_frames < MIN_FRAMES_FOR_LATE_RAYS;
             late_jobs = self.rays(frame, &tracing, &gathered);
-            if waits {
+            if shading_waits {
                 recorder.run_side_by_side(c"rays", frame.overlaps_passes(), std::mem::take(&mut late_jobs));
             }
-            let filtered = self.filter(recorder, &bindings, if waits { &gathered } else { &placed })?;
+            let filtered =
+                self.filter(recorder, &bindings, if shading_waits { &gathered } else { &placed })?;
             bindings = bindings.and(&bind(["probe_bounce", "probe_lamps"], &filtered));
         }
         if frame.has_lamp_glow() {
@@ -192,7 +193,7 @@ impl ProbePass {
             has_lamp_shadows: frame.has_lamp_shadows(),
             lamp_edits: frame.world.lamps().edits,
         };
-        let before = std::mem::replace(&mut self.last_light, keeps_history.then_some(now));
+        let before = std::mem::replace(&mut self.last_lighting, keeps_history.then_some(now));
         let (Some(before), Some(previous)) = (before, frame.previous) else { return 1.0 };
         let height = frame.camera.eye.y - f64::from(frame.world.solid_bounds().min.y);
         let has_jumped =
@@ -215,8 +216,8 @@ impl ProbePass {
         &mut self,
         recorder: &mut Recorder,
         inputs: &Bindings,
-        gathered: &Light,
-    ) -> Result<(Arc<Image>, Light)> {
+        gathered: &BounceAndLamps,
+    ) -> Result<(Arc<Image>, BounceAndLamps)> {
         let size = gathered[0].description().size;
         let description = ImageDescription::storage(Format::R32G32B32A32_UINT, size);
         std::mem::swap(&mut self.surfaces, &mut self.older_surfaces);
@@ -232,7 +233,7 @@ impl ProbePass {
         Ok((surfaces, placed))
     }
 
-    fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &Light) -> Vec<Job> {
+    fn rays(&self, frame: &FrameInfo, bindings: &Bindings, [bounce, lamps]: &BounceAndLamps) -> Vec<Job> {
         const MAX_PATHS_IN_SUBMISSION: u32 = 200_000;
         let each_probe = thread_per_pixel_in_bands(bounce.description().size, MAX_PATHS_IN_SUBMISSION);
         let into = |image| bindings.clone().with("gathered_light", image);
@@ -244,7 +245,12 @@ impl ProbePass {
         rays
     }
 
-    fn filter(&mut self, recorder: &mut Recorder, probes: &Bindings, noisy: &Light) -> Result<Light> {
+    fn filter(
+        &mut self,
+        recorder: &mut Recorder,
+        probes: &Bindings,
+        noisy: &BounceAndLamps,
+    ) -> Result<BounceAndLamps> {
         let size = noisy[0].description().size;
         let half_filtered = self.half_filtered.get(recorder, size)?;
         let filtered = self.filtered.get(recorder, size)?;

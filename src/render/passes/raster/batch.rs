@@ -34,9 +34,14 @@ impl Batch<'_> {
         self.dispatch(label, program).specialize(WORKGROUP_SIZE, narrow_workgroup_size(self.frame.gpu()))
     }
 
+    /// The index of a queue's head in this batch.
+    fn head_of(&self, queue: u32) -> u32 {
+        self.constants.first_queue_head + queue
+    }
+
     /// `dispatch`, over the entries of a queue.
     fn job(&self, queue: u32, dispatch: Dispatch) -> Result<Job> {
-        Ok((dispatch, self.queues.dispatch_for(self.constants.first_queue_head + queue)?))
+        Ok((dispatch, self.queues.dispatch_for(self.head_of(queue))?))
     }
 
     fn drain(&self, recorder: &mut Recorder, queue: u32, dispatch: Dispatch) -> Result<()> {
@@ -96,7 +101,7 @@ impl Batch<'_> {
         let mut kinds = Vec::new();
         for (label, kind) in self.drawn_kinds() {
             match self.round.attachments.as_ref().filter(|_| kind != glsl::CLUSTER_SEE_THROUGH) {
-                // They settle whole words, the first time.
+                // Attachments give whole words, so the second drawing has nothing to add.
                 Some(_) if self.constants.writes_low_halves != 0 => {}
                 Some(attachments) => self.draw_into(attachments, recorder, label, kind)?,
                 None => kinds.push(self.jobs_of_kind(label, kind)?),
@@ -141,7 +146,7 @@ impl Batch<'_> {
         label: &'static CStr,
         kind: u32,
     ) -> Result<()> {
-        let head = self.constants.first_queue_head + glsl::FIRST_CLUSTER_QUEUE + kind;
+        let head = self.head_of(glsl::FIRST_CLUSTER_QUEUE + kind);
         let draw = self.dispatch(label, &self.programs.into_attachments).specialize("CLUSTER_KIND", kind);
         recorder.run(draw, self.queues.draw_for(head, self.round.size, Some(attachments.clone()))?);
 
@@ -171,13 +176,12 @@ impl Batch<'_> {
         self.frame.overlaps_passes() && !self.is_hardware() && !self.frame.gpu().validates()
     }
 
-    /// That which draws its clusters, and any that draws the tiles of their large triangles.
+    /// The job that draws the clusters of one kind, and in compute a second for the tiles of their large triangles.
     fn jobs_of_kind(&self, label: &'static CStr, kind: u32) -> Result<(Job, Option<Job>)> {
         let of_kind = |program| self.dispatch(label, program).specialize("CLUSTER_KIND", kind);
         let clusters = glsl::FIRST_CLUSTER_QUEUE + kind;
         if self.is_hardware() {
-            let draw =
-                self.queues.draw_for(self.constants.first_queue_head + clusters, self.round.size, None)?;
+            let draw = self.queues.draw_for(self.head_of(clusters), self.round.size, None)?;
             return Ok(((of_kind(&self.writers().hardware), draw), None));
         }
         let (for_clusters, for_tiles) = match self.round.target {

@@ -19,7 +19,7 @@ impl MapClearer {
     pub fn record(&self, recorder: &mut Recorder, round: &Round) {
         let [width, height] = round.size;
         let groups = [width / CASCADE_CLEAR_WIDTH, height / CASCADE_CLEAR_HEIGHT, round.view_count];
-        let label = round.label.unwrap_or(c"clear");
+        let label = round.labels().raster;
         recorder.run(Dispatch::new(label, &self.0, round.bindings.clone()), Work::Groups(groups));
     }
 }

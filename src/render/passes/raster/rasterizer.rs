@@ -66,10 +66,12 @@ impl Rasterizer {
         let is_heavy = grown.is_heavy();
         let Capacities { entries, batches } = self.capacities.insert(grown);
 
+        // Drawing twice culls twice too, unless the queues still hold the only batch.
         let times_culled = if frame.uses_atomics64() || *batches == 1 { 1 } else { 2 };
         let queues =
             self.queues.begin_frame(frame.gpu(), entries, MAX_ROUNDS_PER_BATCH * *batches * times_culled)?;
-        let block = recorder.uniform(&queues.block(3 * glsl::CLUSTER_TRIANGLES))?;
+        let vertices_per_cluster = 3 * glsl::CLUSTER_TRIANGLES;
+        let block = recorder.uniform(&queues.block(vertices_per_cluster))?;
         Ok(RasterFrame {
             programs: &self.programs,
             bindings: queues.bindings(block).without(&TARGET_BINDINGS),

@@ -17,7 +17,7 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    /// Of 64 bits. Depth maps have 32.
+    /// Whether its rounds write words of 64 bits. The texels of depth maps have 32.
     pub(super) fn has_words(self) -> bool {
         matches!(self, Self::Visibility | Self::BlendedLayers) || self.makes_blanket()
     }
@@ -62,7 +62,6 @@ pub(super) struct Labels {
 }
 
 impl Round {
-    /// Of the camera.
     pub fn of_camera(target: Target, phase: Phase, size: [u32; 2], bindings: Bindings) -> Self {
         Self {
             target,
