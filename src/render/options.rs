@@ -79,10 +79,10 @@ pub struct Optimizations {
     /// Keeps shadow and shelter maps from frame to frame while they still fit.
     pub map_cache: bool,
     /// Lets dispatches that do not depend on each other run at once. They then share a row of times.
-    #[serde(skip_serializing_if = "Clone::clone")]
+    #[serde(skip_serializing_if = "is_on")]
     pub overlap: bool,
     /// Finds the nearest triangle with one 64-bit atomic, where the device has those, and not by drawing twice.
-    #[serde(skip_serializing_if = "Clone::clone")]
+    #[serde(skip_serializing_if = "is_on")]
     pub atomics64: bool,
 }
 
@@ -115,6 +115,10 @@ impl Default for Optimizations {
             atomics64: true,
         }
     }
+}
+
+fn is_on(switch: &bool) -> bool {
+    *switch
 }
 
 /// Switches for the light of `full` shading. All are on by default.

@@ -30,7 +30,7 @@ pub(crate) struct Reduction {
 impl Reduction {
     /// It sends no rays. Lamps stay, or a night would be black.
     pub const LOW: Self = Self { scale: 0.5, effects: Effects { lamps: true, ..Effects::NONE } };
-    pub const MEDIUM: Self =
+    const MEDIUM: Self =
         Self { scale: 0.75, effects: Effects { reflections: false, lamp_glow: false, ..Effects::ALL } };
     pub const NONE: Self = Self { scale: 1.0, effects: Effects::ALL };
 

@@ -24,23 +24,23 @@ pub struct Renderer {
     submitter: Submitter,
     world: World,
     pub(super) view: View,
-    /// It keeps the snow that queries have asked about.
+    /// It answers [`snow_at`](Self::snow_at), and keeps the tiles of snow that have been asked about.
     blind_view: Option<View>,
 }
 
 impl Renderer {
     /// Builds the scene's levels of detail, impostors and snow caps, and uploads them.
     pub fn new(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
-        Self::around(gpu, scene, options, World::with_extras)
+        Self::with_world(gpu, scene, options, World::with_extras)
     }
 
     /// For a window, which shows the scene as it arrives.
     #[cfg(feature = "window")]
     pub(crate) fn arriving(gpu: &Gpu, scene: Scene, options: RenderOptions) -> Result<Self> {
-        Self::around(gpu, scene, options, World::arriving)
+        Self::with_world(gpu, scene, options, World::arriving)
     }
 
-    fn around(
+    fn with_world(
         gpu: &Gpu,
         scene: Scene,
         options: RenderOptions,
@@ -148,7 +148,7 @@ impl Renderer {
         Ok(LinearImage { size: self.options().size, pixels })
     }
 
-    /// The same for another view of this world, such as a map or a second window.
+    /// As [`draw`](Self::draw), for another view of this world, such as a map or a second window.
     pub fn draw_view(&mut self, view: &mut View, camera: impl Into<ViewCamera>, time: f64) -> Result<()> {
         let request = view.real_time_frame(camera.into(), time, Output::Srgb);
         self.submitter.draw(&mut self.world, view, &request).map(drop)

@@ -87,11 +87,13 @@ impl Sun {
         let in_sky = texels(image).filter(|texel| texel.direction.y > 0.0);
         let peak = in_sky.clone().max_by(|a, b| luminance(a.color).total_cmp(&luminance(b.color)))?.direction;
         // In a coarse picture the sun's own texels are wide.
-        let min_cosine = MAX_SUN_DEGREES.to_radians().max(1.5 * PI / image.height() as f32).cos();
+        const MIN_SUN_TEXELS: f32 = 1.5;
+        let min_angle = MIN_SUN_TEXELS * PI / image.height() as f32;
+        let min_cosine = MAX_SUN_DEGREES.to_radians().max(min_angle).cos();
         let elsewhere = in_sky.filter(|texel| texel.direction.dot(peak) < min_cosine);
-        let sky = elsewhere.map(|texel| f64::from(luminance(texel.color) * texel.solid_angle)).sum::<f64>()
-            as f32
-            / TAU;
+        let sum: f64 = elsewhere.map(|texel| f64::from(luminance(texel.color) * texel.solid_angle)).sum();
+        // The mean over the upper hemisphere.
+        let sky = sum as f32 / TAU;
         let sun = Self { peak, min_cosine, ceiling: MIN_SUN_CONTRAST * sky };
         let light: f32 =
             texels(image).map(|texel| luminance(sun.part_of(texel)) * texel.solid_angle / PI).sum();

@@ -44,6 +44,8 @@ pub trait Kind {
     const NAME: &'static str;
 }
 
+const KIND_COUNT: usize = 4;
+
 pub mod kind {
     macro_rules! kinds {
         ($($number:literal $kind:ident $name:literal,)*) => {$(
@@ -76,7 +78,7 @@ struct Pool {
 
 #[derive(Default)]
 pub(super) struct Ids {
-    pools: [Pool; 4],
+    pools: [Pool; KIND_COUNT],
     generation: u64,
 }
 

@@ -13,12 +13,12 @@ use crate::{Result, Scene};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// One of a material's maps.
-struct Map {
+struct TextureMap {
     texture: Texture,
     source: Source,
 }
 
-type Maps = [Option<Map>; MAPS_PER_MATERIAL as usize];
+type TextureMaps = [Option<TextureMap>; MAPS_PER_MATERIAL as usize];
 
 pub(super) struct Materials {
     pub textures: Textures,
@@ -111,11 +111,8 @@ impl Materials {
         }
         for &index in &self.added {
             let material = &scene.materials[index];
-            tables.write(
-                uploader,
-                index as u32,
-                [material_row(material, shaders.number_of(&material.shader))],
-            )?;
+            let row = material_row(material, shaders.number_of(&material.shader));
+            tables.write(uploader, index as u32, [row])?;
             features.add_material(material);
             self.max_snow_amount = self.max_snow_amount.max(material.snow.amount);
         }
@@ -164,8 +161,8 @@ impl Materials {
         Ok(())
     }
 
-    fn map_row(&self, map: Option<&Map>) -> TextureMapRow {
-        let Some(Map { texture, source }) = map else {
+    fn map_row(&self, map: Option<&TextureMap>) -> TextureMapRow {
+        let Some(TextureMap { texture, source }) = map else {
             return TextureMapRow { first_word: glsl::NONE, ..Default::default() };
         };
         let (first_word, size) = self.textures.find(source);
@@ -185,20 +182,20 @@ fn sources_of(scene: &Scene, material: &Material) -> Vec<Source> {
     maps_of(scene, material).into_iter().flatten().map(|map| map.source).collect()
 }
 
-fn maps_of(scene: &Scene, material: &Material) -> Maps {
+fn maps_of(scene: &Scene, material: &Material) -> TextureMaps {
     let of_gltf = |texture: Option<Texture>, encoding| {
-        texture.map(|texture| Map {
+        texture.map(|texture| TextureMap {
             texture,
             source: Source { image: scene.images[texture.image as usize].clone(), encoding },
         })
     };
     let of_snow = |file: &Option<ImageFile>, encoding| {
-        file.as_ref().map(|file| Map {
+        file.as_ref().map(|file| TextureMap {
             texture: Texture::default(),
             source: Source { image: file.pixels.clone(), encoding },
         })
     };
-    let mut maps = Maps::default();
+    let mut maps = TextureMaps::default();
     let mut set = |number: u32, map| maps[number as usize] = map;
     set(glsl::COLOR_MAP, of_gltf(material.base_color_texture, Encoding::of_base_color(material.alpha)));
     set(glsl::METALLIC_ROUGHNESS_MAP, of_gltf(material.metallic_roughness_texture, Encoding::Data));

@@ -12,8 +12,9 @@ const MAX_UNCROWDED: usize = 48;
 /// Lamps that shine all round are merged where more than so many stand in a cube of this side, in metres.
 const MAX_IN_CUBE: usize = 2;
 const CUBE_SIDE: f64 = 1.5;
-/// Ranges are chosen so that about this many lamps reach a typical one, which is found among so many.
+/// Ranges are chosen so that about this many lamps reach a typical one.
 const LAMPS_IN_RANGE: usize = 11;
+/// The typical lamp is the median of so many.
 const SAMPLED_LAMPS: usize = 33;
 
 /// Their positions are relative to `origin`.

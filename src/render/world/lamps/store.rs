@@ -57,18 +57,22 @@ impl Lamps {
         Ok(())
     }
 
+    /// The buffer holds the rows, then where each square's list starts, and then the lists.
     fn upload(&mut self, encoder: &mut Encoder, rows: &[LampRow]) -> Result<()> {
         let grid = Grid::over(rows);
         let lists = grid.lists(rows);
         let row_words: &[u32] = bytemuck::cast_slice(rows);
         // The last square's list ends where one more would start.
-        let mut starts = vec![(row_words.len() + grid.size.element_product() as usize + 1) as u32];
+        let start_count = grid.size.element_product() as usize + 1;
+        let mut end = (row_words.len() + start_count) as u32;
+        let mut starts = vec![end];
         for count in lists.iter().flat_map(|lists| &lists.counts) {
-            starts.push(starts[starts.len() - 1] + count);
+            end += count;
+            starts.push(end);
         }
         let words = [row_words, &starts].into_iter().chain(lists.iter().map(|lists| lists.lamps.as_slice()));
         let pieces: Vec<&[u8]> = words.map(bytemuck::cast_slice).collect();
-        let quads = (starts[starts.len() - 1] as usize).div_ceil(WORDS_PER_QUAD);
+        let quads = (end as usize).div_ceil(WORDS_PER_QUAD);
         let buffer = Buffer::new(encoder.gpu(), "lamps", quads)?;
         let staged = encoder.stage(&pieces)?;
         encoder.copy_buffer(&staged, &buffer.whole())?;

@@ -27,9 +27,11 @@ const MAX_SWEEP: f32 = 2.5;
 const MAX_SIDE: f32 = 62.0;
 /// Views are told of the presses in such a square together, since they test each box against their tiles.
 const SQUARE_SIDE: f32 = 8.0;
-/// For each stamp, and in a dispatch.
 const MAX_GROUPS_PER_STAMP: u32 = 64;
+/// In one dispatch: every device has this many workgroups along an axis.
 const MAX_STAMPS: usize = u16::MAX as usize;
+/// Its row, and a word for each texel.
+const QUADS_PER_PAGE: usize = 1 + (PAGE_TEXELS * PAGE_TEXELS) as usize * size_of::<u32>() / size_of::<Quad>();
 
 pub(crate) struct Presses {
     program: Arc<Program>,
@@ -70,9 +72,10 @@ impl Presses {
     }
 
     pub fn set_mover(&mut self, index: usize, presses: bool) {
-        match presses {
-            true => _ = self.movers.entry(index).or_default(),
-            false => _ = self.movers.remove(&index),
+        if presses {
+            self.movers.entry(index).or_default();
+        } else {
+            self.movers.remove(&index);
         }
     }
 
@@ -140,7 +143,7 @@ impl Presses {
         let buffer = match &self.buffer {
             Some(buffer) => buffer.whole(),
             None => {
-                let quads = PAGE_COUNT as usize * (1 + (PAGE_TEXELS * PAGE_TEXELS / 4) as usize);
+                let quads = PAGE_COUNT as usize * QUADS_PER_PAGE;
                 self.buffer.insert(Buffer::new(encoder.gpu(), "pressed marks", quads)?).whole()
             }
         };

@@ -4,7 +4,8 @@ use super::rows::TableKind;
 use crate::geometry::packed::Block;
 use crate::glsl::{self, ScatterConstants, USUAL_GROUP_SIZE};
 use crate::gpu::{
-    Arguments, Buffer, BufferRegion, BufferSlice, Encoder, Gpu, Program, UPLOAD_PIECE_BYTES, WORKGROUP_SIZE,
+    Arguments, Buffer, BufferRegion, BufferSlice, Encoder, Gpu, MEBIBYTE, Program, UPLOAD_PIECE_BYTES,
+    WORKGROUP_SIZE,
 };
 use crate::render::recording::thread_per_item;
 use crate::{Error, Result};
@@ -66,7 +67,7 @@ impl Table {
     }
 
     /// lavapipe reads a very large table as texels, but cannot bind it as a storage buffer.
-    pub fn fits_storage_binding(&self, gpu: &Gpu) -> bool {
+    fn fits_storage_binding(&self, gpu: &Gpu) -> bool {
         self.buffer.len() * QUAD_BYTES <= gpu.limits().max_storage_buffer_range as usize
     }
 
@@ -98,7 +99,7 @@ impl Table {
     }
 
     fn too_large(&self) -> Error {
-        let mebibytes = (self.max_rows * self.kind.row_bytes) >> 20;
+        let mebibytes = (self.max_rows * self.kind.row_bytes) as u64 / MEBIBYTE;
         Error::Input(format!(
             "the scene's {} take more than the {mebibytes} MiB that this device can read",
             self.kind.name
@@ -168,7 +169,8 @@ impl Table {
 
     /// Gives back the host memory that a large upload took.
     pub fn trim(&mut self) {
-        self.waiting_quads.shrink_to(UPLOAD_PIECE_BYTES / 8 / QUAD_BYTES);
+        const KEPT_BYTES: usize = UPLOAD_PIECE_BYTES / 8;
+        self.waiting_quads.shrink_to(KEPT_BYTES / QUAD_BYTES);
     }
 
     fn copy_runs(&self, encoder: &mut Encoder, quads: &BufferSlice) -> Result<()> {
