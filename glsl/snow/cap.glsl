@@ -46,13 +46,16 @@ float narrowness(float width, vec3 position) {
 }
 
 // Where pixels are larger than this, in metres, a cap is too small to need more than a rough idea of its shelter.
-const float MAX_EXACT_CAP_PIXEL_SIZE = 0.05;
+float max_exact_cap_pixel_size() {
+    const float UNSCALED = 0.05;
+    return UNSCALED * blanket.scale;
+}
 
 Exposure cap_exposure(vec3 position, vec3 normal) {
     const float MIDDLING_WARMTH = 0.5;
     // The blanket starts to give way to the shelter map at this share of that pixel size.
     const float BLEND_START = 0.7;
-    float share_of_limit = pixel_size_around(position) / (MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale);
+    float share_of_limit = pixel_size_around(position) / max_exact_cap_pixel_size();
     float map_blend = smoothstep(BLEND_START, 1.0, share_of_limit);
     Exposure exposure = Exposure(0.0, MIDDLING_WARMTH, false);
     Exposure exact;

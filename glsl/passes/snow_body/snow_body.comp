@@ -60,7 +60,7 @@ bool is_under_a_roof(Ray ray, float depth, Word beneath) {
     float nearby = NEARBY * blanket.scale / length(ray.direction);
     bool is_backed = beneath != NO_WORD && distance_at(frame.camera, unpack_depth(beneath)) < ahead + nearby;
     vec3 before = point_on(ray, max(ahead - 2.0 * nearby, 0.0));
-    if (!is_backed || ray.direction.y <= 0.0 || pixel_size_around(before) > MAX_EXACT_CAP_PIXEL_SIZE) return false;
+    if (!is_backed || ray.direction.y <= 0.0 || pixel_size_around(before) > max_exact_cap_pixel_size()) return false;
     Exposure exposure;
     return look_up_exposure(before, UP, ANY_FLOOR, exposure) && exposure.supply == 0.0;
 }
@@ -129,7 +129,7 @@ SnowHit hit_cap(Ray ray, Word word) {
     // A long cap knows the weather only at its ends, and may run through a wall between them.
     vec3 foot = INTERPOLATE(cap.vertices, foot, weights);
     Exposure exposure;
-    bool is_near = pixel_size_around(foot) < MAX_EXACT_CAP_PIXEL_SIZE * blanket.scale;
+    bool is_near = pixel_size_around(foot) < max_exact_cap_pixel_size();
     vec3 beside_wall = toward_camera(foot, WALL_CLEARANCE);
     if (!is_near || !look_up_exposure(beside_wall, UP, ANY_FLOOR, exposure)) exposure.supply = 1.0;
     SnowHit hit;
