@@ -2,6 +2,7 @@
 
 use super::fault::{Fault, MAX_COORDINATE, check_range, require};
 use glam::{DAffine3, DVec3, Vec3};
+use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
 /// The most lamps that a scene may hold.
@@ -64,6 +65,18 @@ impl Lamp {
         }
     }
 
+    /// Each of `unwanted` takes one lamp that equals it out of `lamps`, if there is any.
+    pub(crate) fn all_but(lamps: &[Self], unwanted: &[Self]) -> Vec<Self> {
+        let place_of = |lamp: &Self| lamp.position.to_array().map(f64::to_bits);
+        let mut by_place: FxHashMap<_, Vec<&Self>> = FxHashMap::default();
+        unwanted.iter().for_each(|lamp| by_place.entry(place_of(lamp)).or_default().push(lamp));
+        let mut take_match = |lamp: &Self| {
+            let there = by_place.get_mut(&place_of(lamp))?;
+            Some(there.swap_remove(there.iter().rposition(|&other| other == lamp)?))
+        };
+        lamps.iter().copied().filter(|lamp| take_match(lamp).is_none()).collect()
+    }
+
     pub(crate) fn check(&self) -> Result<(), Fault> {
         let is_near = self.position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all();
         require(is_near, "position", "must have finite numbers within 1e10 m of zero")?;
@@ -86,5 +99,17 @@ impl Spot {
         require(self.direction.try_normalize().is_some(), "direction", "must be finite and not zero")?;
         check_range("angle", self.angle, SPOT_ANGLES)?;
         check_range("inner_angle", self.inner_angle, 0.0..=self.angle)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unwanted_lamps_go_once_each_whatever_has_become_of_the_others() {
+        let [a, b, c] = [1.0, 2.0, 3.0].map(|x| Lamp::new([x, 0.0, 0.0], 10.0));
+        let dimmed_a = Lamp { intensity: 5.0, ..a };
+        assert_eq!(Lamp::all_but(&[c, dimmed_a, b, c], &[a, b, c]), [dimmed_a, c]);
     }
 }

@@ -296,10 +296,8 @@ impl World {
 
     /// Removes what is left of a model. It stops at a part that something else has come to use.
     pub fn remove_model(&mut self, model: &Model) -> Result<()> {
-        let mut lamps = model.lamps.iter().peekable();
-        if lamps.peek().is_some() {
-            let others = self.scene().lamps.iter().filter(|lamp| lamps.next_if_eq(lamp).is_none());
-            self.set_lamps(others.copied().collect())?;
+        if !model.lamps.is_empty() {
+            self.set_lamps(Lamp::all_but(&self.scene().lamps, &model.lamps))?;
         }
         self.remove_remaining(&model.instances, Self::remove_instance)?;
         self.remove_remaining(&model.meshes, Self::remove_mesh)?;
