@@ -29,6 +29,7 @@ mod geometry;
 mod glsl;
 mod gpu;
 mod headers;
+mod locks;
 mod messages;
 pub mod output;
 #[cfg(feature = "places")]

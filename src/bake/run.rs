@@ -6,12 +6,13 @@ use super::estimate::{Estimator, MAX_BYTES, square_metres};
 use super::mesh::mesh_chunk;
 use super::options::BakeOptions;
 use super::plan::Plan;
+use crate::locks::lock;
 use crate::output::Metadata;
 use crate::{Error, Renderer, Result};
 use glam::DVec2;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 impl Renderer {
@@ -103,5 +104,5 @@ fn mesh_on_all_cores(
 }
 
 fn next_chunk(receiver: &Mutex<Receiver<Chunk>>) -> Option<Chunk> {
-    receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()
+    lock(receiver).recv().ok()
 }

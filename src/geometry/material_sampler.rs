@@ -2,10 +2,11 @@
 
 use super::triangle::TriangleFlags;
 use super::vertex::Vertex;
+use crate::locks::lock;
 use crate::scene::{AlphaMode, Image, Material, Primitive, Scene, Texture, Wrap};
 use glam::Vec4;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// From this alpha up, a blended surface hides what is behind it.
 const MIN_OPAQUE_ALPHA: f32 = 0.99;
@@ -45,7 +46,7 @@ impl<'a> MaterialSampler<'a> {
 
     fn min_alpha(&self, image: u32) -> f32 {
         // The lock is released before the search, so threads wait only for an image that they need too.
-        let mut cache = self.min_alpha_of_image.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = lock(&self.min_alpha_of_image);
         let cell = Arc::clone(cache.entry(image).or_default());
         drop(cache);
         *cell.get_or_init(|| find_min_alpha(&self.scene.images[image as usize]))

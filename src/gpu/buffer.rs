@@ -1,10 +1,11 @@
 //! Buffers, and ranges of them that are known to lie inside.
 
 use super::device::Gpu;
-use super::errors::{lock, require};
+use super::errors::require;
 use super::handle::Owned;
 use super::memory::{Memory, Owner};
 use crate::Result;
+use crate::locks::lock;
 use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;

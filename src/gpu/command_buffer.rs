@@ -2,10 +2,10 @@
 
 use super::device::Gpu;
 use super::encoder::{Encoder, InFlight};
-use super::errors::lock;
 use super::handle::Owned;
 use super::submissions::Submissions;
 use crate::Result;
+use crate::locks::lock;
 use ash::vk;
 
 pub(crate) struct CommandBuffer {

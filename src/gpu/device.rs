@@ -2,7 +2,6 @@
 
 use super::adapter::{self, Adapter, DeviceInfo};
 use super::budget::Budget;
-use super::errors::lock;
 use super::instance::{Instance, InstanceOptions};
 use super::memory::BLOCK_BYTES;
 use super::pipeline_cache;
@@ -10,6 +9,7 @@ use super::program_store::ProgramStore;
 use super::requirements::DeviceRequirements;
 use super::sampler::{MAX_ANISOTROPY, Sampler};
 use super::validation::{self, Validation};
+use crate::locks::lock;
 use crate::{Error, Result};
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;

@@ -3,7 +3,6 @@
 use crate::{Error, Result};
 use ash::vk;
 use gpu_allocator::AllocationError;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 impl From<vk::Result> for Error {
     fn from(result: vk::Result) -> Self {
@@ -33,9 +32,4 @@ pub(super) fn require(is_valid: bool, fault: impl FnOnce() -> String) -> Result<
 
 pub(super) fn misuse(fault: String) -> Error {
     Error::Device(format!("refused to give the GPU {fault}"))
-}
-
-/// A poisoned lock only means that another thread panicked; its handles still need freeing.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

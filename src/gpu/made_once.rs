@@ -1,7 +1,7 @@
 //! Values that are costly to make, and that several threads may ask for at the same time.
 
-use super::errors::lock;
 use crate::Result;
+use crate::locks::lock;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};

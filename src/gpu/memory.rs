@@ -2,7 +2,7 @@
 
 use super::budget::MEBIBYTE;
 use super::device::Gpu;
-use super::errors::lock;
+use crate::locks::lock;
 use crate::{Error, Result};
 use ash::vk;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};

@@ -3,8 +3,9 @@
 use super::buffer::{BufferSlice, RawBuffer};
 use super::completion::Completion;
 use super::device::Gpu;
-use super::errors::{lock, require};
+use super::errors::require;
 use crate::Result;
+use crate::locks::lock;
 use bytemuck::Pod;
 use std::sync::{Arc, Mutex};
 

@@ -2,8 +2,9 @@
 
 use super::buffer::{BufferSlice, RawBuffer};
 use super::device::Gpu;
-use super::errors::{lock, misuse};
+use super::errors::misuse;
 use crate::Result;
+use crate::locks::lock;
 use std::sync::Arc;
 
 const MIN_CHUNK_BYTES: u64 = 1 << 20;

@@ -1,6 +1,6 @@
 //! Runs the Khronos validation layer, and collects its messages.
 
-use super::errors::lock;
+use crate::locks::lock;
 use crate::{Error, Result};
 use ash::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
 use std::ffi::{CStr, c_void};

@@ -11,7 +11,7 @@ use super::world::{Changed, World};
 use crate::gpu::{BufferSlice, Gpu, Readback};
 use crate::{Light, Snow, SnowModel, glsl};
 use glam::{DVec2, DVec3, UVec2, Vec3};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sample {
@@ -41,7 +41,8 @@ pub(super) struct PreviousFrame {
 #[derive(Clone)]
 pub(super) struct PickRequest {
     pub pixel: UVec2,
-    pub answer: Arc<OnceLock<PickAnswer>>,
+    /// A frame that fails is recorded again, and then replaces it.
+    pub answer: Arc<Mutex<Option<PickAnswer>>>,
 }
 
 pub(super) struct PickAnswer {

@@ -3,8 +3,9 @@
 use super::recording::QueueUsage;
 use crate::glsl::SnowAnswer;
 use crate::gpu::Readback;
+use crate::locks::lock;
 use glam::DVec3;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::Poll;
 
 /// The snow on one surface, straight under a point.
@@ -107,7 +108,7 @@ impl SharedQuery {
 
     /// The state, with the answers of all frames that have finished.
     fn collected(&self) -> MutexGuard<'_, State> {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = lock(&self.0);
         let mut parts = std::mem::take(&mut state.in_flight);
         parts.retain(|part| !state.collect(part));
         state.in_flight = parts;

@@ -2,10 +2,11 @@
 
 use super::shape_list::{Shape, without};
 use super::shaping::{Area, Track, Zone};
+use crate::locks::lock;
 use image::GrayImage;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// What [`Scene::save_settings`](super::Scene::save_settings) needs in order to write only the zones and
 /// tracks that were added or removed. Loading makes it, and the clones of a scene share it.
@@ -79,7 +80,7 @@ impl ShapeRecord {
     }
 
     fn saved(&self) -> MutexGuard<'_, HashMap<PathBuf, Vec<Shape>>> {
-        self.0.saved.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.saved)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The last word of how far a load has come. A process has one window, so one message will do.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::locks::lock;
+use std::sync::{Mutex, MutexGuard};
 
 static MESSAGE: Mutex<String> = Mutex::new(String::new());
 
@@ -13,5 +14,5 @@ pub fn show_progress(message: &str) {
 }
 
 pub(super) fn latest() -> MutexGuard<'static, String> {
-    MESSAGE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&MESSAGE)
 }

@@ -2,10 +2,11 @@
 
 use super::images::decode_image;
 use crate::formats::report::Checked;
+use crate::locks::lock;
 use crate::scene::Image;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 type Entry = Arc<OnceLock<Checked<Arc<Image>>>>;
 
@@ -20,7 +21,7 @@ pub struct ImageCache {
 impl ImageCache {
     pub fn decode(&self, bytes: &[u8]) -> Checked<Arc<Image>> {
         let key = (bytes.len(), self.hasher.hash_one(bytes));
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entries = lock(&self.entries);
         let entry = entries.entry(key).or_default().clone();
         // Other images decode meanwhile.
         drop(entries);

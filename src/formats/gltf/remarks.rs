@@ -1,7 +1,8 @@
 //! Collects what is amiss in a model that is loaded all the same, for one warning about many models.
 
+use crate::locks::lock;
 use crate::scene::Image;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 /// Takes the place of an image that is missing or broken. White changes nothing that it is multiplied with.
 pub static STAND_IN: LazyLock<Arc<Image>> =
@@ -18,6 +19,6 @@ pub struct Notes {
 
 impl Remarks {
     pub fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }

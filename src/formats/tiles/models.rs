@@ -6,6 +6,7 @@ use super::limits::{self, check_amount};
 use super::payload::{self, Payload, Source};
 use super::tree::{Selected, UpAxis};
 use crate::formats::gltf::{ImageCache, TileDocument, TileModel};
+use crate::locks::lock;
 use crate::messages::progress;
 use crate::scene::{MAX_INSTANCES, Primitive, Scene, WorldBounds};
 use glam::DAffine3;
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct Model {
     pub scene: Scene,
@@ -164,7 +165,7 @@ impl Loader {
 
     fn add_to_totals(&self, model: &Model) -> Outcome<()> {
         let Model { scene, copies, .. } = model;
-        let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut totals = lock(&self.totals);
         totals.models += 1;
         progress!("Decoding tile {} of {}", totals.models, self.count);
         totals.instances += copies.len() as u64 * scene.instances.len() as u64;

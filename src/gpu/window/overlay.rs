@@ -3,8 +3,8 @@
 use super::swapchain::{PRESENTS_IN_FLIGHT, Swapchain};
 use crate::gpu::device::Gpu;
 use crate::gpu::encoder::Encoder;
-use crate::gpu::errors::lock;
 use crate::gpu::handle::Owned;
+use crate::locks::lock;
 use crate::{Error, Result};
 use ash::vk;
 use egui::epaint::ImageDelta;

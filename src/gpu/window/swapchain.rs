@@ -2,8 +2,8 @@
 
 use super::surface::{Surface, USAGE};
 use crate::gpu::device::Gpu;
-use crate::gpu::errors::lock;
 use crate::gpu::handle::Owned;
+use crate::locks::lock;
 use ash::prelude::VkResult;
 use ash::{khr, vk};
 use std::time::Duration;

@@ -5,12 +5,13 @@ use super::visibility::Visibility;
 use crate::Result;
 use crate::glsl::{self, PickedSurface};
 use crate::gpu::{Program, Readback, Work};
+use crate::locks::lock;
 use crate::render::frame_info::{FrameInfo, PickAnswer, PickRequest};
 use crate::render::recording::{CachedBuffer, Dispatch, Recorder};
 use crate::render::shader::program;
 use crate::render::world::{InstanceId, MaterialId, World};
 use glam::{DVec3, UVec2, Vec3};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::task::Poll;
 
 /// The nearest surface in a pixel, glass included.
@@ -31,12 +32,13 @@ pub struct Pick {
 
 /// The answer to [`View::pick`](crate::View::pick), once its frame has finished.
 #[derive(Default)]
-pub struct PendingPick(Arc<OnceLock<PickAnswer>>);
+pub struct PendingPick(Arc<Mutex<Option<PickAnswer>>>);
 
 impl PendingPick {
     /// `Ready(None)` is the sky, a pixel outside the picture, or a surface that has been removed since.
     pub fn poll(&self, world: &World) -> Poll<Option<Pick>> {
-        let Some(answer) = self.0.get() else { return Poll::Pending };
+        let answer = lock(&self.0);
+        let Some(answer) = answer.as_ref() else { return Poll::Pending };
         let Some(readback) = &answer.surface else { return Poll::Ready(None) };
         let Some(surface) = readback.read(|surfaces: &[PickedSurface]| surfaces[0]) else {
             return Poll::Pending;
@@ -82,7 +84,7 @@ impl PickPass {
             let surface =
                 is_inside.then(|| self.pick(frame, recorder, visibility, blended, *pixel)).transpose()?;
             let eye = frame.world.scene().origin + frame.camera.eye;
-            answer.get_or_init(|| PickAnswer { surface, eye, generation: frame.world.generation() });
+            *lock(answer) = Some(PickAnswer { surface, eye, generation: frame.world.generation() });
         }
         Ok(())
     }

@@ -92,14 +92,14 @@ pub(super) struct Root {
 }
 
 /// What a square was before some edits.
-struct Past<'a> {
+struct OldNode<'a> {
     quads: &'a [Quad],
     word: u32,
     /// Around those that touch it.
     edits: Vec<Bounds>,
 }
 
-impl Past<'_> {
+impl OldNode<'_> {
     /// `None` unless it was a branch.
     fn of_child(&self, index: u32, child: Square) -> Option<Self> {
         let is_branch = self.word != 0 && self.word < SHAPING_LEAF;
@@ -148,8 +148,8 @@ impl Root {
         if Square::around(shapers) != self.square {
             return None;
         }
-        let past = Past { quads, word: self.word, edits: edits.to_vec() };
-        let node = Builder::new(shapers, self.coarseness).root(self.square, Some(past)).ok()?;
+        let old = OldNode { quads, word: self.word, edits: edits.to_vec() };
+        let node = Builder::new(shapers, self.coarseness).root(self.square, Some(old)).ok()?;
         Some(Self { word: write(node, quads), ..self })
     }
 
@@ -195,15 +195,15 @@ impl<'a> Builder<'a> {
         [0, 1].map(|end| self.shaper(edge).points[edge.point as usize + end])
     }
 
-    fn root(&self, square: Square, past: Option<Past>) -> Result<Node, Overflow> {
+    fn root(&self, square: Square, old: Option<OldNode>) -> Result<Node, Overflow> {
         let edges_of = |(own, shaper): (&&Shaper, u32)| {
             (1..own.points.len() as u32).map(move |end| Edge { shaper, point: end - 1 })
         };
         let edges: Vec<Edge> = self.shapers.iter().zip(0..).flat_map(edges_of).collect();
-        self.node(square, &self.clip(&edges, DVec2::INFINITY, square), past)
+        self.node(square, &self.clip(&edges, DVec2::INFINITY, square), old)
     }
 
-    fn node(&self, square: Square, edges: &[Edge], past: Option<Past>) -> Result<Node, Overflow> {
+    fn node(&self, square: Square, edges: &[Edge], old: Option<OldNode>) -> Result<Node, Overflow> {
         // Smaller squares would all keep an edge that reaches far.
         let is_narrow = |edge: &&Edge| {
             let shaper = self.shaper(**edge);
@@ -217,9 +217,9 @@ impl<'a> Builder<'a> {
         self.count_quads(SHAPING_FAN_OUT as usize)?;
         let child = |index: u32| {
             let child = square.child(index);
-            match past.as_ref().and_then(|past| past.of_child(index, child)) {
-                Some(past) if past.edits.is_empty() => Ok(Node::Kept(past.word)),
-                past => self.node(child, &self.clip(edges, square.center, child), past),
+            match old.as_ref().and_then(|old| old.of_child(index, child)) {
+                Some(old) if old.edits.is_empty() => Ok(Node::Kept(old.word)),
+                old => self.node(child, &self.clip(edges, square.center, child), old),
             }
         };
         let indices = 0..SHAPING_FAN_OUT * SHAPING_FAN_OUT;
