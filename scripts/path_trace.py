@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Path-trace a .glb with Mitsuba 3, as the truth for snowcity's light (pip install mitsuba).
+"""Path-trace a .glb with Mitsuba 3, as the truth for snowcity's light (pip install 'mitsuba<3.10').
 
     snowcity bake town.toml --with-scene -o snowy.glb
     path_trace.py snowy.glb truth.exr --eye 0,2,9 --target 0,2,0 --environment sky.hdr

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare snowcity's light with Mitsuba's on a street, an underpass and a room (pip install mitsuba numpy).
+"""Compare snowcity's light with Mitsuba's on a street, an underpass and a room (pip install 'mitsuba<3.10' numpy).
 
     scripts/versus_mitsuba.py target/light
 

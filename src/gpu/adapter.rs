@@ -63,7 +63,7 @@ pub(super) struct Capabilities {
     pub pipeline_robustness: bool,
     /// Shaders have paths that suit it.
     pub is_lavapipe: bool,
-    /// See `old_lavapipe.rs`.
+    /// See `old_lavapipe.rs` and `hoisted_uniforms.rs`.
     pub is_old_lavapipe: bool,
     /// See `swiftshader.rs`.
     pub is_swiftshader: bool,

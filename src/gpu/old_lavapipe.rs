@@ -1,4 +1,4 @@
-//! Works around a fault of lavapipe before Mesa 23.1, which Debian 12 has. Nothing else needs this file.
+//! Works around a fault of lavapipe before Mesa 23.1, which Debian 12 has. No other driver needs this file.
 //!
 //! That driver notes which uniforms a shader branches on. For a fourth uniform block it writes the note
 //! past the end of its table, and crashes later. It only looks at blocks whose descriptor is a constant.
