@@ -142,9 +142,16 @@ impl Encoder<'_> {
     }
 
     /// All passes before finish before any after starts. Most need their predecessor's results anyway,
-    /// and one kind of barrier is easy to check.
+    /// and a barrier on all memory is easy to check.
     pub(crate) fn barrier(&mut self) {
         self.memory_barrier(PASS_STAGES, PASS_STAGES, ANY_ACCESS);
+    }
+
+    /// The same where only dispatches follow, and only dispatches have come since the last barrier. It costs less.
+    pub(crate) fn barrier_between_dispatches(&mut self) {
+        let after = Stage::COMPUTE_SHADER | Stage::DRAW_INDIRECT;
+        let access_after = Access::SHADER_READ | Access::SHADER_WRITE | Access::INDIRECT_COMMAND_READ;
+        self.memory_barrier(Stage::COMPUTE_SHADER, after, access_after);
     }
 
     /// Stands between our commands and a caller's, which may be of any kind.

@@ -152,15 +152,21 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         let readbacks = std::mem::take(&mut self.readbacks);
         self.copy(c"read counts", |encoder| readbacks.into_iter().try_for_each(|readback| readback(encoder)));
 
+        let mut follows_dispatch = false;
         for Pass { label, steps } in self.passes {
             // The barrier stands between the timestamp and the work, or lavapipe may stamp it late.
             timer.mark(self.encoder, label.to_str().ok());
             self.encoder.labelled(label, |encoder| {
                 steps.into_iter().try_for_each(|step| {
-                    let overlaps = matches!(step, Step::Run(index) if !self.dispatches[index].0.waits);
-                    if !overlaps && self.unguarded_pass != Some(label) {
-                        encoder.barrier();
+                    let job = if let Step::Run(index) = step { Some(&self.dispatches[index]) } else { None };
+                    let overlaps = job.is_some_and(|(dispatch, _)| !dispatch.waits);
+                    let is_dispatch = job.is_some_and(|(_, work)| !matches!(work, Work::Draw { .. }));
+                    match (overlaps || self.unguarded_pass == Some(label), follows_dispatch && is_dispatch) {
+                        (true, _) => {}
+                        (false, true) => encoder.barrier_between_dispatches(),
+                        (false, false) => encoder.barrier(),
                     }
+                    follows_dispatch = is_dispatch;
                     match step {
                         Step::EndSubmission => encoder.end_submission(),
                         Step::Copy(commands) => commands(encoder),
