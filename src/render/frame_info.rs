@@ -197,6 +197,28 @@ impl FrameInfo<'_> {
         Viewpoint { center: self.viewpoint.center - self.jitter, ..self.viewpoint }
     }
 
+    /// Whether the camera is where it was in the last frame.
+    pub fn is_at_rest(&self) -> bool {
+        self.previous_viewpoint.is_some_and(|previous| previous.has_pose_of(&self.camera))
+    }
+
+    /// Whether it has gone so far since then that it may be in another light altogether.
+    pub fn has_jumped(&self) -> bool {
+        /// In metres, and as a share of its height.
+        const MAX_STEP: f64 = 2.0;
+        const MAX_STEP_PER_HEIGHT: f64 = 0.1;
+        let height = self.camera.eye.y - f64::from(self.world.solid_bounds().min.y);
+        let max_step = MAX_STEP.max(MAX_STEP_PER_HEIGHT * height);
+        self.previous_viewpoint.is_some_and(|previous| previous.eye.distance(self.camera.eye) > max_step)
+    }
+
+    /// Whether detail that comes into view may arrive over the next frames, as anti-aliasing and bounce do. At rest,
+    /// a long frame does not show.
+    pub fn may_refine_later(&self) -> bool {
+        let is_moving = self.previous_viewpoint.is_some() && !self.is_at_rest();
+        self.sample == Sample::InMotion && self.options.is_full() && is_moving
+    }
+
     /// Whether this frame makes a picture, as all do but a still's early samples.
     pub fn is_last_sample(&self) -> bool {
         match self.sample {

@@ -18,6 +18,8 @@ const uint NO_TILE = 0xFFFFFFFFu;
 const uint TILE_HASH_X = 0x9E3779B1u;
 const uint TILE_HASH_Z = 0x85EBCA77u;
 const uint TILE_HASH_LEVEL = 0xC2B2AE3Du;
+// A lookup finds a tile that is this many levels coarser than suits its pixels.
+const uint COARSER_LEVELS_TRIED = 2;
 
 // Tiles are culled in blocks of one layer's nodes.
 const uint BLANKET_BLOCK_COLUMNS = 8;
@@ -179,7 +181,6 @@ bool find_tile(ivec2 index, uint level, out BlanketTileRow tile) {
 
 // The tile over a relative position. It is most likely of the level that suits the pixels there.
 bool find_tile_at(vec3 position, out BlanketTileRow tile) {
-    const uint COARSER_LEVELS_TRIED = 2;
     const float MAX_LIKELY_LEVEL = 24.0;
     float pixel_size = pixel_size_around(position);
     float suitable = log2(max(pixel_size * blanket.pixels_per_cell / blanket.finest_spacing, 1.0));

@@ -51,7 +51,7 @@ impl Batch {
         let mut corner = IVec2::ZERO;
         for &(tile, slot) in jobs.iter().take(MAX_VIEWS as usize) {
             let lengths = Recipe::of(&frame.snow).lengths(grid, tile.level);
-            let side = BLANKET_NODES + 2 * lengths.apron();
+            let side = region_side(&lengths);
             if corner.x + side > REGION_ATLAS_SIDE {
                 corner = IVec2::new(0, batch.rows as i32);
             }
@@ -99,6 +99,16 @@ impl Batch {
         self.diffusion_steps = self.diffusion_steps.max(glsl::DIFFUSION_CYCLES * region.diffusion_steps);
         self.rows = self.rows.max(region.corner.y as u32 + side);
     }
+}
+
+/// In columns.
+fn region_side(lengths: &Lengths) -> i32 {
+    BLANKET_NODES + 2 * lengths.apron()
+}
+
+/// Of a batch, for one tile with these lengths.
+pub(super) fn share_of_batch(lengths: &Lengths) -> f32 {
+    ((REGION_ATLAS_SIDE / region_side(lengths)).pow(2) as f32).recip()
 }
 
 /// All of a region that does not depend on where it lies.

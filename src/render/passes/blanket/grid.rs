@@ -29,6 +29,12 @@ impl Tile {
             level: self.level - 1,
         })
     }
+
+    /// The coarser tiles that hold it, from its parent up.
+    pub(super) fn ancestors(self) -> impl Iterator<Item = Self> {
+        (self.level + 1..=MAX_LEVEL)
+            .map(move |level| Self { index: self.index >> (level - self.level), level })
+    }
 }
 
 /// Positions are x and z, relative to the scene's origin.

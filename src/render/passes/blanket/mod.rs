@@ -14,6 +14,7 @@ mod raising;
 mod reach;
 mod recipe;
 mod selection;
+mod stand_ins;
 mod table;
 
 pub(crate) use builder::Builder;

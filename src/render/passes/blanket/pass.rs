@@ -1,10 +1,13 @@
 //! The blanket of a camera's frame.
 
+use super::batch::share_of_batch;
 use super::builder::Builder;
+use super::grid::{Grid, Tile};
 use super::order::{Haste, Order};
 use super::pool::{Blanket, TilePool};
 use super::recipe::Recipe;
 use super::selection::{Scope, Selection};
+use super::stand_ins::with_stand_ins;
 use crate::Result;
 use crate::glsl::THIN_SNOW_SINKS;
 use crate::render::frame_info::{FrameInfo, Sample};
@@ -24,6 +27,9 @@ pub(crate) struct BlanketPass {
     selection: Option<Selection>,
     /// In frames.
     selection_age: u32,
+    /// The last frame's tiles, and whether any of them stood in for finer ones.
+    shown: Vec<Tile>,
+    had_stand_ins: bool,
     /// With its melt.
     last_weather: Option<(Recipe, f32)>,
     was_moving: bool,
@@ -43,6 +49,7 @@ impl BlanketPass {
         let haste = self.haste(frame);
         // Flakes ask it whether they are indoors.
         if !frame.has_snow_body() && !frame.has_flakes() {
+            self.shown.clear();
             return Blanket::empty(frame, recorder);
         }
 
@@ -54,6 +61,7 @@ impl BlanketPass {
                 Selection::new(Scope::of(frame), frame.unjittered_viewpoint(), frame.world.ceiling())
             }
         };
+        let has_refined = self.choose_shown(frame, &selection.tiles);
         let selection = self.selection.insert(selection);
         if selection.lacks_memory() {
             frame.gpu().note_lower_detail();
@@ -61,14 +69,31 @@ impl BlanketPass {
         // A selection may have been made for the smaller pixels of a larger picture.
         let pixel_growth = frame.camera.pixel_size.y / selection.camera.pixel_size.y;
         let order = Order {
-            tiles: &selection.tiles,
+            tiles: &self.shown,
             thin_snow: THIN_SNOW_SINKS,
             haste,
             min_level: selection.scope.min_level,
             pixels_per_cell: (selection.pixels_per_cell / pixel_growth) as f32,
             max_pixel_size: selection.scope.max_pixel_size * pixel_growth as f32,
         };
-        self.pool.fill(frame, recorder, raster, builder, &order)
+        Ok(Blanket { has_refined, ..self.pool.fill(frame, recorder, raster, builder, &order)? })
+    }
+
+    /// Returns whether the last of the stand-ins has just given way.
+    fn choose_shown(&mut self, frame: &FrameInfo, wanted: &[Tile]) -> bool {
+        self.pool.reserve(frame, wanted.len());
+        let recipe = Recipe::of(&frame.snow);
+        let grid = Grid::of(frame.world);
+        let cost = |tile: Tile| {
+            if self.pool.has_made(tile) { 0.0 } else { share_of_batch(&recipe.lengths(grid, tile.level)) }
+        };
+        self.shown = if frame.may_refine_later() {
+            with_stand_ins(wanted, &self.shown, cost)
+        } else {
+            wanted.to_vec()
+        };
+        let has_stand_ins = self.shown.len() < wanted.len();
+        std::mem::replace(&mut self.had_stand_ins, has_stand_ins) && !has_stand_ins
     }
 
     fn haste(&mut self, frame: &FrameInfo) -> Haste {

@@ -38,6 +38,8 @@ pub(crate) struct Blanket {
     pub tile_count: u32,
     /// Whether any tile has been made or raised in this frame.
     pub has_changed: bool,
+    /// Whether the last of the stand-ins has given way in this frame.
+    pub has_refined: bool,
 }
 
 impl Blanket {
@@ -53,7 +55,7 @@ impl Blanket {
             .without(&["blanket_tiles"])
             .without(&TileImages::NAMES)
             .with("blanket", recorder.uniform(&block)?);
-        Ok(Self { bindings, tile_count: 0, has_changed: false })
+        Ok(Self { bindings, tile_count: 0, has_changed: false, has_refined: false })
     }
 }
 
@@ -163,6 +165,11 @@ impl TilePool {
         self.residents.get(&tile).is_some_and(|resident| resident.is_exact_for(recipe))
     }
 
+    /// Whether it has this tile, for whatever weather.
+    pub(super) fn has_made(&self, tile: Tile) -> bool {
+        self.residents.contains_key(&tile)
+    }
+
     /// Makes and raises what `order` lacks, and returns the blanket of just its tiles.
     pub fn fill(
         &mut self,
@@ -196,11 +203,11 @@ impl TilePool {
             );
         }
         let has_changed = self.raise(frame, recorder, order, &bindings)?;
-        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed })
+        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed, has_refined: false })
     }
 
     /// A moving camera wants more tiles at times, and growing loses them all. So it grows by more than it must.
-    fn reserve(&mut self, frame: &FrameInfo, tile_count: usize) {
+    pub(super) fn reserve(&mut self, frame: &FrameInfo, tile_count: usize) {
         let max_capacity = affordable_tiles(frame).min(possible_tiles(frame)).max(tile_count);
         // A pool also shrinks, to make room for a world that has grown.
         if !(tile_count..=max_capacity).contains(&self.capacity) {

@@ -43,6 +43,8 @@ pub(super) struct MapRequest<'a> {
     pub base_texel_size: Option<f64>,
     /// Whether it is this map's turn to redraw a cascade that is only a little out of date.
     pub may_catch_up: bool,
+    /// Whether a map that has lost most of its cascades may leave every second one to the next frame.
+    pub may_start_coarse: bool,
     pub coverage: Coverage,
 }
 

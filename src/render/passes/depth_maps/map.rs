@@ -10,6 +10,8 @@ use std::ops::Range;
 const LAYERS: usize = MAX_CASCADES as usize;
 /// Neighbouring slices share a cascade if its texels get at most this much larger.
 const MAX_SHARING_GROWTH: f64 = 1.2;
+/// After a cut, they do so in pairs.
+const MAX_SHARING_GROWTH_AFTER_CUT: f64 = 4.0;
 /// A cascade is kept while its texels are at most this much larger than a new one's.
 const MAX_KEPT_GROWTH: f64 = 1.4;
 /// In metres. Less is rounding.
@@ -21,6 +23,12 @@ const MAX_STALE_FRAMES: u32 = 30;
 struct SliceRun {
     slices: Range<usize>,
     area: Area,
+}
+
+/// The layers whose cascades serve some run, and new cascades for the other runs.
+struct Plan {
+    is_kept: [bool; LAYERS],
+    missing: Vec<Cascade>,
 }
 
 #[derive(Default)]
@@ -121,19 +129,14 @@ impl Map {
             Coverage::PartialIfShortLived => error_per_frame > cascade.texel_size,
             Coverage::Partial => true,
         };
-        let mut is_kept = [false; LAYERS];
-        let mut missing = Vec::new();
-        for run in slice_runs(request) {
-            let serves = |cascade: Cascade| {
-                cascade.texel_size <= request.texel_size_for(&run.area) * MAX_KEPT_GROWTH
-                    && cascade.holds(&request.slices.area(run.slices.clone(), &cascade.axes), request)
-            };
-            match self.layers.iter().position(|layer| layer.is_some_and(serves)) {
-                Some(layer) => is_kept[layer] = true,
-                None => missing.push(Cascade::around(&run.area, request)),
-            }
+        let had_cascades = self.layers.iter().any(Option::is_some);
+        let mut plan = self.plan(request, MAX_SHARING_GROWTH);
+        let kept_count = plan.is_kept.iter().filter(|&&is_kept| is_kept).count();
+        if request.may_start_coarse && had_cascades && plan.missing.len() > kept_count {
+            plan = self.plan(request, MAX_SHARING_GROWTH_AFTER_CUT);
         }
 
+        let Plan { is_kept, mut missing } = plan;
         missing.iter_mut().for_each(|cascade| cascade.is_partial = serves_one_frame(cascade));
         let mut missing = missing.into_iter();
         let mut placed = Vec::new();
@@ -143,21 +146,36 @@ impl Map {
         }
         placed
     }
+
+    fn plan(&self, request: &MapRequest, max_sharing_growth: f64) -> Plan {
+        let mut plan = Plan { is_kept: [false; LAYERS], missing: Vec::new() };
+        for run in slice_runs(request, max_sharing_growth) {
+            let serves = |cascade: Cascade| {
+                cascade.texel_size <= request.texel_size_for(&run.area) * MAX_KEPT_GROWTH
+                    && cascade.holds(&request.slices.area(run.slices.clone(), &cascade.axes), request)
+            };
+            match self.layers.iter().position(|layer| layer.is_some_and(serves)) {
+                Some(layer) => plan.is_kept[layer] = true,
+                None => plan.missing.push(Cascade::around(&run.area, request)),
+            }
+        }
+        plan
+    }
 }
 
 /// How many layers a map needs for it.
 pub(super) fn cascade_count(request: &MapRequest) -> u32 {
-    slice_runs(request).len() as u32
+    slice_runs(request, MAX_SHARING_GROWTH).len() as u32
 }
 
-fn slice_runs(request: &MapRequest) -> Vec<SliceRun> {
+fn slice_runs(request: &MapRequest, max_sharing_growth: f64) -> Vec<SliceRun> {
     let axes = request.axes();
     let mut runs: Vec<SliceRun> = Vec::new();
     for index in 0..request.slices.count() {
         let area = request.slices.area(index..index + 1, &axes);
         let can_share = |run: &SliceRun| {
             request.texel_size_for(&run.area.union(area))
-                <= request.texel_size_for(&run.area) * MAX_SHARING_GROWTH
+                <= request.texel_size_for(&run.area) * max_sharing_growth
         };
         let is_last_run = runs.len() == request.max_cascades as usize;
         match runs.last_mut() {

@@ -125,8 +125,9 @@ impl DepthMapPass {
             sun_map.forget();
         }
         // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
-        let is_at_rest = frame.previous_viewpoint.is_some_and(|previous| previous.has_pose_of(&frame.camera));
-        if blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES) {
+        let is_at_rest = frame.is_at_rest();
+        let is_restless = blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES);
+        if is_restless || blanket.has_refined {
             sun_map.touch_finer_than(f64::from(frame.snow.depth) / 2.0);
         }
         self.quiet_frames = match self.quiet_frames {
@@ -270,6 +271,7 @@ fn requests<'a>(
         max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
+        may_start_coarse: frame.may_refine_later() && frame.has_jumped(),
         coverage: Coverage::Whole,
     };
 

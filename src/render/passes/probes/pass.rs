@@ -29,9 +29,6 @@ const MAX_LAG: f32 = 0.15;
 const UNSETTLED_FRAMES: f32 = 6.0;
 /// A camera that turns by more than this many radians in a frame has swung.
 const MAX_TURN: f64 = 0.15;
-/// One that moves by more than so many metres, and this share of its height, may be in another light altogether.
-const MAX_STEP: f64 = 2.0;
-const MAX_STEP_PER_HEIGHT: f64 = 0.1;
 
 const PLACED: [&str; 2] = ["placed_bounce", "placed_lamps"];
 
@@ -195,10 +192,7 @@ impl ProbePass {
         };
         let before = std::mem::replace(&mut self.last_lighting, keeps_history.then_some(now));
         let (Some(before), Some(previous)) = (before, frame.previous) else { return 1.0 };
-        let height = frame.camera.eye.y - f64::from(frame.world.solid_bounds().min.y);
-        let has_jumped =
-            previous.viewpoint.eye.distance(frame.camera.eye) > MAX_STEP.max(MAX_STEP_PER_HEIGHT * height);
-        if !keeps_history || has_jumped || before.has_lamp_shadows != now.has_lamp_shadows {
+        if !keeps_history || frame.has_jumped() || before.has_lamp_shadows != now.has_lamp_shadows {
             return 1.0;
         }
         let has_swung = previous.viewpoint.forward().distance(frame.camera.forward()) > MAX_TURN;
