@@ -47,7 +47,7 @@ pub fn faces(scene: &Scene, is_wanted: impl Fn(&Instance) -> bool) -> impl Itera
 pub fn faces_near(scene: &Scene, window: Rectangle) -> impl Iterator<Item = Face<'_>> {
     let boxes: Vec<Bounds> = scene.meshes.par_iter().map(Mesh::bounds).collect();
     faces(scene, move |instance| {
-        let Bounds { min, max } = boxes[instance.mesh as usize].transformed(&instance.scene_from_mesh);
+        let Some(Bounds { min, max }) = instance.bounds_among(&boxes) else { return false };
         let plan = Rectangle::around([min, max].map(|corner| (scene.origin + corner.as_dvec3()).xz()));
         !plan.intersection(window).is_empty()
     })

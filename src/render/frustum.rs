@@ -13,16 +13,7 @@ impl Frustum {
         let size = viewpoint.size.as_dvec2();
         let low = DVec2::splat(-margin * size.max_element());
         let high = size - low;
-        let clip_from_scene = viewpoint.clip_from(DVec3::ZERO);
-        let [x, y, _, w] = [0, 1, 2, 3].map(|row| clip_from_scene.row(row));
-        let through_eye = |normal: DVec3| normal.extend(-normal.dot(viewpoint.eye));
-        let mut planes = vec![
-            x - w * low.x,
-            y - w * low.y,
-            w * high.x - x,
-            w * high.y - y,
-            through_eye(viewpoint.forward()),
-        ];
+        let mut planes = planes_around(viewpoint, low, high).to_vec();
         if viewpoint.is_orthographic() {
             return Self(planes);
         }
@@ -33,7 +24,7 @@ impl Frustum {
         let upright = rays.iter().flat_map(|ray| [ray.cross(DVec3::Y), DVec3::Y.cross(*ray)]);
         let has_all_inside =
             |normal: &DVec3| rays.iter().all(|ray| ray.dot(*normal) > -f64::from(f32::EPSILON));
-        planes.extend(upright.filter(has_all_inside).map(through_eye));
+        planes.extend(upright.filter(has_all_inside).map(|normal| through_eye(viewpoint, normal)));
         Self(planes)
     }
 
@@ -48,4 +39,21 @@ impl Frustum {
         };
         self.0.iter().all(|plane| plane.dot(innermost(plane).extend(1.0)) >= 0.0)
     }
+}
+
+/// Around all that is ahead of the eye, and seen between the pixels `low` and `high`.
+pub(super) fn planes_around(viewpoint: &Viewpoint, low: DVec2, high: DVec2) -> [DVec4; 5] {
+    let clip_from_scene = viewpoint.clip_from(DVec3::ZERO);
+    let [x, y, _, w] = [0, 1, 2, 3].map(|row| clip_from_scene.row(row));
+    [
+        x - w * low.x,
+        y - w * low.y,
+        w * high.x - x,
+        w * high.y - y,
+        through_eye(viewpoint, viewpoint.forward()),
+    ]
+}
+
+fn through_eye(viewpoint: &Viewpoint, normal: DVec3) -> DVec4 {
+    normal.extend(-normal.dot(viewpoint.eye))
 }

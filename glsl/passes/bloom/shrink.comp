@@ -2,10 +2,7 @@
 #version 460
 #include "common/workgroup.glsl"
 #include "light/sky.glsl"
-
-// shared with Rust
-const int BLOOM_SHRINKING = 4;
-// end of shared
+#include "passes/bloom/sizes.glsl"
 
 layout(constant_id = FIRST_PASS_CONSTANT) const bool TAKES_EXCESS = false;
 

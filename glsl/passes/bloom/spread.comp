@@ -3,6 +3,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #include "common/color.glsl"
 #include "common/workgroup.glsl"
+#include "passes/bloom/sizes.glsl"
 
 // shared with Rust
 layout(push_constant) uniform BloomConstants {
@@ -32,10 +33,9 @@ vec3 blurred(sampler2DArray source, vec2 place, int radius) {
 void main() {
     const float NARROW_SHARE = 0.16;
     const float WIDE_SHARE = 0.2;
-    const float COARSE_PER_FINE = 0.25;
     ivec2 pixel = thread_pixel();
     if (any(greaterThanEqual(pixel, imageSize(made_bloom)))) return;
     vec2 place = vec2(pixel) + 0.5;
-    vec3 glow = blurred(fine, place, 2) * NARROW_SHARE + blurred(coarse, place * COARSE_PER_FINE, 2) * WIDE_SHARE;
+    vec3 glow = blurred(fine, place, 2) * NARROW_SHARE + blurred(coarse, place / BLOOM_SHRINKING, 2) * WIDE_SHARE;
     imageStore(made_bloom, pixel, vec4(min(glow * bloom.strength, MAX_RADIANCE), 1));
 }

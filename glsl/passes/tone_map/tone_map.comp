@@ -5,6 +5,7 @@
 #include "common/workgroup.glsl"
 #include "light/radiance.glsl"
 #include "light/sky.glsl"
+#include "passes/bloom/sizes.glsl"
 #include "passes/flakes/cover.glsl"
 #include "passes/tone_map/encoding.glsl"
 
@@ -37,8 +38,7 @@ void add_flakes(ivec2 pixel, inout Radiance radiance) {
 
 // It lies only over what is lit, so unlit colours and a transparent background stay as they are.
 void add_bloom(ivec2 pixel, inout Radiance radiance) {
-    const float PIXELS_PER_TEXEL = 4.0;
-    vec2 place = (vec2(pixel) + 0.5) / (PIXELS_PER_TEXEL * vec2(textureSize(bloom_image, 0)));
+    vec2 place = (vec2(pixel) + 0.5) / (BLOOM_SHRINKING * vec2(textureSize(bloom_image, 0)));
     float lit_share = (IS_TRANSPARENT ? radiance.lit.a : 1.0) - radiance.unlit.a;
     radiance.lit.rgb += textureLod(bloom_image, place, 0.0).rgb * max(lit_share, 0.0);
 }

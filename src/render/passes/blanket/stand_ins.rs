@@ -43,7 +43,8 @@ pub(super) fn with_stand_ins(wanted: &[Tile], last_shown: &[Tile], cost: impl Fn
 fn too_coarse<'a>(wanted: &[Tile], kept: impl Iterator<Item = &'a Tile>) -> FxHashSet<Tile> {
     let mut too_coarse = FxHashSet::default();
     let over_kept = kept.filter_map(|tile| tile.ancestors().next());
-    let far_over_wanted = wanted.iter().filter_map(|tile| tile.ancestors().nth(COARSER_LEVELS_TRIED as usize));
+    let far_over_wanted =
+        wanted.iter().filter_map(|tile| tile.ancestors().nth(COARSER_LEVELS_TRIED as usize));
     for lowest in over_kept.chain(far_over_wanted) {
         for tile in std::iter::once(lowest).chain(lowest.ancestors()) {
             if !too_coarse.insert(tile) {

@@ -2,6 +2,7 @@
 
 use super::area::Area;
 use crate::glsl::MAX_CASCADES;
+use crate::render::frustum::planes_around;
 use crate::render::viewpoint::{Viewpoint, farthest};
 use crate::scene::Bounds;
 use glam::{DMat3, DVec2, DVec3, DVec4};
@@ -117,17 +118,13 @@ fn visible_edges(camera: &Viewpoint, bounds: &Bounds) -> Vec<Segment> {
 
 /// Clips each face to the frustum, plane by plane (Sutherland and Hodgman 1974).
 fn box_faces_in_frustum(camera: &Viewpoint, bounds: &Bounds) -> Vec<Segment> {
-    let clip_from_scene = camera.clip_from(DVec3::ZERO);
-    let [left, top, _, w] = [0, 1, 2, 3].map(|row| clip_from_scene.row(row));
-    let right = w * f64::from(camera.size.x) - left;
-    let bottom = w * f64::from(camera.size.y) - top;
-    let near = camera.forward().extend(-camera.forward().dot(camera.eye));
+    let planes = planes_around(camera, DVec2::ZERO, camera.size.as_dvec2());
     let corners = bounds.corners().map(|corner| corner.as_dvec3());
 
     let mut edges = Vec::new();
     for face in BOX_FACES {
         let mut polygon = face.map(|corner| corners[corner]).to_vec();
-        for plane in [left, top, right, bottom, near] {
+        for plane in planes {
             polygon = sides(&polygon).filter_map(|side| clip_to_plane(side, plane)).flatten().collect();
             polygon.dedup();
         }

@@ -3,7 +3,7 @@
 use super::shaper::{Shaper, split};
 use super::tree::{Quad, Root};
 use crate::glsl;
-use crate::gpu::{Buffer, BufferSlice, Uploader};
+use crate::gpu::{Buffer, BufferSlice, Encoder, Uploader};
 use crate::scene::{Area, Bounds, Fault, MAX_MASK_PIXELS, MAX_SHAPING_POINTS, Track, Zone};
 use crate::{Error, Result, Scene};
 use rayon::prelude::*;
@@ -105,8 +105,8 @@ pub(crate) struct Shaping {
     changed: Vec<Bounds>,
     /// The rest is as of that update.
     buffer: Option<Buffer<Quad>>,
-    /// What it holds. Empty if it must be filled anew.
-    quads: Vec<Quad>,
+    /// What it holds. `None` if it must be filled anew, as after a failure.
+    quads: Option<Vec<Quad>>,
     root: Root,
     highest: f32,
     growing_tracks: Vec<usize>,
@@ -128,7 +128,7 @@ impl Shaping {
             tracks: List::new("track", tracks),
             size,
             buffer: None,
-            quads: Vec::new(),
+            quads: None,
             root: Root::default(),
             highest: f32::MIN,
             growing_tracks: Vec::new(),
@@ -175,25 +175,9 @@ impl Shaping {
         if self.changed.is_empty() {
             return Ok(Vec::new());
         }
-        // After a failure it stays empty.
-        let mut quads = std::mem::take(&mut self.quads);
-        let known_count = quads.len();
-        let (root, kept_buffer) = match self.append_edits(&mut quads) {
-            Some(root) => (root, self.buffer.clone()),
-            None => (self.write_anew(&mut quads)?, None),
-        };
-        let first_new = if kept_buffer.is_some() { known_count } else { 0 };
-        self.buffer = Some(uploader.record(|encoder| {
-            let new_buffer = || Buffer::new(encoder.gpu(), "zones and tracks", with_room(quads.len()));
-            let buffer = kept_buffer.map_or_else(new_buffer, Ok)?;
-            if first_new < quads.len() {
-                let staged = encoder.stage(&[bytemuck::cast_slice(&quads[first_new..])])?;
-                encoder.copy_buffer(&staged, &buffer.slice(first_new..quads.len())?)?;
-            }
-            Ok(buffer)
-        })?);
-        self.quads = quads;
-        self.root = root;
+        if !self.append_edits(uploader)? {
+            self.write_anew(uploader)?;
+        }
 
         let shapers = self.shapers();
         let highest = shapers.iter().map(|shaper| shaper.row.highest).fold(f32::MIN, f32::max);
@@ -205,18 +189,37 @@ impl Shaping {
         Ok(std::mem::take(&mut self.changed))
     }
 
-    /// `None` if the buffer cannot take them.
-    fn append_edits(&mut self, quads: &mut Vec<Quad>) -> Option<Root> {
-        let capacity = self.buffer.as_ref().filter(|_| !quads.is_empty())?.len();
-        self.shapers_mut().filter(|shaper| shaper.first_quad == 0).for_each(|shaper| append(shaper, quads));
-        self.root.edited(&self.shapers(), &self.changed, quads).filter(|_| quads.len() <= capacity)
+    /// Returns false if the buffer cannot take them.
+    fn append_edits(&mut self, uploader: &mut Uploader) -> Result<bool> {
+        let (Some(buffer), Some(mut quads)) = (self.buffer.clone(), self.quads.take()) else {
+            return Ok(false);
+        };
+        let known_count = quads.len();
+        let unwritten = self.shapers_mut().filter(|shaper| shaper.first_quad == 0);
+        unwritten.for_each(|shaper| append(shaper, &mut quads));
+        let root = self.root.edited(&self.shapers(), &self.changed, &mut quads);
+        let Some(root) = root.filter(|_| quads.len() <= buffer.len()) else { return Ok(false) };
+
+        uploader.record(|encoder| upload(encoder, &quads[known_count..], &buffer, known_count))?;
+        self.quads = Some(quads);
+        self.root = root;
+        Ok(true)
     }
 
-    fn write_anew(&mut self, quads: &mut Vec<Quad>) -> Result<Root> {
+    fn write_anew(&mut self, uploader: &mut Uploader) -> Result<()> {
         // Nothing starts at 0.
-        *quads = vec![Quad::default()];
-        self.shapers_mut().for_each(|shaper| append(shaper, quads));
-        Root::build(&self.shapers(), quads)
+        let mut quads = vec![Quad::default()];
+        self.shapers_mut().for_each(|shaper| append(shaper, &mut quads));
+        let root = Root::build(&self.shapers(), &mut quads)?;
+
+        self.buffer = Some(uploader.record(|encoder| {
+            let buffer = Buffer::new(encoder.gpu(), "zones and tracks", with_room(quads.len()))?;
+            upload(encoder, &quads, &buffer, 0)?;
+            Ok(buffer)
+        })?);
+        self.quads = Some(quads);
+        self.root = root;
+        Ok(())
     }
 
     /// In the order in which they apply.
@@ -257,6 +260,14 @@ fn append(shaper: &mut Shaper, quads: &mut Vec<Quad>) {
     quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&shaper.mask_texels));
     shaper.first_quad = quads.len() as u32;
     quads.extend(bytemuck::pod_collect_to_vec::<_, Quad>(&[shaper.row]));
+}
+
+fn upload(encoder: &mut Encoder, quads: &[Quad], buffer: &Buffer<Quad>, first: usize) -> Result<()> {
+    if quads.is_empty() {
+        return Ok(());
+    }
+    let staged = encoder.stage(&[bytemuck::cast_slice(quads)])?;
+    encoder.copy_buffer(&staged, &buffer.slice(first..first + quads.len())?)
 }
 
 fn with_room(quad_count: usize) -> usize {
