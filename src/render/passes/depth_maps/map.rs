@@ -129,10 +129,9 @@ impl Map {
             Coverage::PartialIfShortLived => error_per_frame > cascade.texel_size,
             Coverage::Partial => true,
         };
-        let had_cascades = self.layers.iter().any(Option::is_some);
         let mut plan = self.plan(request, MAX_SHARING_GROWTH);
         let kept_count = plan.is_kept.iter().filter(|&&is_kept| is_kept).count();
-        if request.may_start_coarse && had_cascades && plan.missing.len() > kept_count {
+        if request.may_start_coarse && plan.missing.len() > kept_count {
             plan = self.plan(request, MAX_SHARING_GROWTH_AFTER_CUT);
         }
 

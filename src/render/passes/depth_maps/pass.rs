@@ -271,7 +271,9 @@ fn requests<'a>(
         max_cascades: size.shelter_cascades,
         base_texel_size: Some(base_texel_size.into()),
         may_catch_up: is_shelters_turn,
-        may_start_coarse: frame.may_refine_later() && frame.has_jumped(),
+        may_start_coarse: frame.options.optimizations.map_cache
+            && frame.may_refine_later()
+            && frame.has_jumped(),
         coverage: Coverage::Whole,
     };
 
