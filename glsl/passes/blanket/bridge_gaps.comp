@@ -137,11 +137,12 @@ void main() {
     // A high bridge goes over the old top, and the middle layer makes way. A low one replaces it.
     bool is_added = top.height - own.height >= region.slab;
     uint layer_count = is_added ? min(own.layer_count + 1, BLANKET_LAYERS) : own.layer_count;
-    for (uint layer = 0; layer < max(layer_count, 1); layer++) {
+    uint layer = 0;
+    do {
         uint old_layer = !is_added ? layer : layer == 2 ? own.layer_count - 1 : 0;
         Support support = layer == 0 ? top : load_support(region, column, old_layer);
         if (is_added && layer == 1) support.headroom = min(top.height - own.height, OPEN_SKY);
         support.layer_count = layer_count;
         imageStore(bridged_supports, atlas_texel(region, column, layer), pack_support(support));
-    }
+    } while (++layer < layer_count);
 }

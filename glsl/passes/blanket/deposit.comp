@@ -81,12 +81,13 @@ void main() {
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 column = thread_pixel();
     if (!is_in_region(region, column)) return;
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         LinkedNode node = load_linked(region, column, layer);
         layer_count = layer_count_of(node.links);
         Deposit deposit = Deposit(vec2(0), 0.0, vec3(1, 0, 0), 0);
         if (layer_count > 0) deposit = deposit_on(region, column, layer, node);
         imageStore(made_deposits, atlas_texel(region, column, layer), pack_deposit(deposit));
-    }
+    } while (++layer < layer_count);
 }

@@ -58,8 +58,9 @@ void main() {
     float in_cycle = float(diffusion.step_index % region.diffusion_steps);
     float overshoot = (4.0 * in_cycle + 2.0) / (2.0 * in_cycle + 3.0);
 
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         LinkedNode node = load_linked(region, column, layer);
         layer_count = layer_count_of(node.links);
         Pile pile = load_pile(region, column, layer);
@@ -71,5 +72,5 @@ void main() {
         vec3 last_change = in_cycle > 0.0 ? pile.values - uintBitsToFloat(imageLoad(made_piles, texel).xyz) : vec3(0);
         pile.values += overshoot * region.diffusion_rate * flow + (overshoot - 1.0) * last_change;
         imageStore(made_piles, texel, pack_pile(pile));
-    }
+    } while (++layer < layer_count);
 }

@@ -74,8 +74,9 @@ void main() {
 
     uint layer_count = uint(top.height > NO_SURFACE) + uint(best.merit > 0.0) + uint(runner_up.merit > 0.0);
     bool is_best_higher = best.support.height > runner_up.support.height;
-    for (uint layer = 0; layer < max(layer_count, 1); layer++) {
+    uint layer = 0;
+    do {
         Support lower = (layer == 1) == is_best_higher ? best.support : runner_up.support;
         store_layer(region, column, layer == 0 ? top : lower, layer, layer_count);
-    }
+    } while (++layer < layer_count);
 }

@@ -103,11 +103,12 @@ SurfaceNode surface_of(BlanketTileRow tile, Node node, SettledNode settled) {
 
 void main() {
     BlanketTileRow tile = raised_tile();
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         Node node = Node(thread_pixel(), layer);
         SettledNode settled = load_settled(tile.slot, node);
         layer_count = settled.traits.layer_count;
         imageStore(made_surface_nodes, node_texel(tile.slot, node), pack_surface(surface_of(tile, node, settled)));
-    }
+    } while (++layer < layer_count);
 }

@@ -40,12 +40,13 @@ void main() {
     ivec2 column = thread_pixel();
     vec2 plan = column_in_scene(tile, column) + blanket.grid_offset + raising.world_from_scene.xz;
     vec4 thicknesses = vec4(0);
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         SettledNode node = load_settled(tile.slot, Node(column, layer));
         layer_count = node.traits.layer_count;
         vec4 channel = vec4(equal(uvec4(layer), uvec4(0, 1, 2, 3)));
         thicknesses += thickness_of(node, plan, spacing_of(tile.level)) * channel;
-    }
+    } while (++layer < layer_count);
     imageStore(made_thicknesses, ivec3(column, tile.slot), thicknesses);
 }

@@ -61,13 +61,14 @@ struct Match {
 // The node of the next column that suits `own` best.
 Match best_match(End own, ivec2 column, uint direction) {
     Match best = Match(own, UNLINKABLE);
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         End other = load_end(column + step_toward(direction), layer, opposite(direction));
         layer_count = other.support.layer_count;
         float cost = link_cost(own, other, vec2(step_toward(direction)) * region.spacing);
         if (cost < best.cost) best = Match(other, cost);
-    }
+    } while (++layer < layer_count);
     return best;
 }
 
@@ -207,7 +208,8 @@ void main() {
     ivec2 column = thread_pixel();
     if (!is_in_region(region, column)) return;
     uint layer_count = load_support(region, column, 0).layer_count;
-    for (uint layer = 0; layer < max(layer_count, 1); layer++) {
+    uint layer = 0;
+    do {
         LinkedNode node = LinkedNode(load_support(region, column, layer).height, 0, uvec2(0));
         node.links = layer_count << (LINK_BITS * DIRECTIONS);
         for (uint direction = 0; direction < (layer_count > 0 ? DIRECTIONS : 0); direction++) {
@@ -217,5 +219,5 @@ void main() {
             node.borders |= direction < 2 ? uvec2(border, 0) : uvec2(0, border);
         }
         imageStore(made_links, atlas_texel(region, column, layer), pack_linked(node));
-    }
+    } while (++layer < layer_count);
 }

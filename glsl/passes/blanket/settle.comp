@@ -89,8 +89,9 @@ void main() {
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 in_tile = thread_pixel();
     ivec2 column = in_tile + region.apron;
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         Support support = load_support(region, column, layer);
         LinkedNode linked = load_linked(region, column, layer);
         layer_count = support.layer_count;
@@ -102,5 +103,5 @@ void main() {
         ivec3 texel = node_texel(region.slot, Node(in_tile, layer));
         imageStore(made_settled_nodes, texel, pack_settled(node));
         imageStore(made_node_details, texel, uvec4(linked.borders, id));
-    }
+    } while (++layer < layer_count);
 }

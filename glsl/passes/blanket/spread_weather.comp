@@ -63,13 +63,14 @@ void main() {
     Region region = batch.regions[gl_WorkGroupID.z];
     ivec2 column = thread_pixel();
     if (!is_in_region(region, column)) return;
-    uint layer_count = 1;
-    for (uint layer = 0; layer < layer_count; layer++) {
+    uint layer = 0;
+    uint layer_count;
+    do {
         Deposit deposit = load_deposit(region, column, layer);
         layer_count = layer_count_of(deposit.links);
         if (layer_count > 0) deposit.weather = blurred_weather(region, column, layer, deposit);
         uvec4 quad = pack_deposit(deposit);
         if (AXIS == 1) quad = pack_pile(pile_of(deposit, mean_support(region, column, layer)));
         imageStore(made_nodes, atlas_texel(region, column, layer), quad);
-    }
+    } while (++layer < layer_count);
 }

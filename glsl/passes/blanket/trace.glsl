@@ -79,8 +79,9 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
         uint direction = side == 0 ? axis : opposite(axis);
         float ahead = side == 0 ? cut.along - along : along - cut.along;
         float reach = saturate(ahead);
-        uint layer_count = 1;
-        for (uint layer = 0; layer < layer_count; layer++) {
+        uint layer = 0;
+        uint layer_count;
+        do {
             Support support = load_support(region, column, layer);
             layer_count = support.layer_count;
             float height = support.height + rise_over(support, vec2(step_toward(direction)) * reach * region.spacing);
@@ -96,7 +97,7 @@ void trace_end(Region region, TracedTriangle traced, uint axis, int line, Cut cu
                 Word ledge = pack_ledge(reach, traced.id);
                 ATOMIC_MAX_WORD(captured_words[ledge_index(region, column, direction)], ledge);
             }
-        }
+        } while (++layer < layer_count);
     }
 }
 
@@ -120,8 +121,9 @@ void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a
     int last = int(clamp(ceil(max(a.along, b.along) + thickness), -1.0, side - 1.0));
     for (int along = first; along <= last; along++) {
         ivec2 column = column_on_line(axis, line, along);
-        uint layer_count = 1;
-        for (uint layer = 0; layer < layer_count; layer++) {
+        uint layer = 0;
+        uint layer_count;
+        do {
             Support support = load_support(region, column, layer);
             layer_count = support.layer_count;
             float test_height = support.height + wall_test_height(region, layer);
@@ -136,7 +138,7 @@ void trace_wall(Region region, TracedTriangle traced, uint axis, int line, Cut a
             if (reach <= thickness) {
                 note_crossing(region, column, layer, opposite(axis), pack_crossing(true, -reach, angle));
             }
-        }
+        } while (++layer < layer_count);
     }
 }
 

@@ -27,12 +27,14 @@ void main() {
     Owner owner = load_owner(view, item.slot);
     Run triangles = run_in(entry.y);
 
-    for (uint done = 0; done < triangles.count; done += GROUP_SIZE) {
+    uint done = 0;
+    do {
         uint index = done + THREAD_IN_GROUP;
         uint number = triangles.first + min(index, triangles.count - 1);
         Primitive primitive = fetch_primitive(view, owner, number);
         bool is_wanted = index < triangles.count && !primitive.is_skipped;
         TracedTriangle traced = prepare_for_tracing(region, primitive, pack_id(item.slot, number));
         trace_triangle(region, traced, uvec2(entry.x, number), is_wanted);
-    }
+        done += GROUP_SIZE;
+    } while (done < triangles.count);
 }

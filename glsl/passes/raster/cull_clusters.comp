@@ -69,7 +69,8 @@ void main() {
     View view = view_at(item.view);
     Instance instance = load_instance(view, item.slot);
     ShapeRow shape = load_shape(instance.shape);
-    for (uint done = 0; done < clusters.count; done += GROUP_SIZE) {
+    uint done = 0;
+    do {
         // Spare threads look at the last cluster, and queue nothing.
         uint place = done + THREAD_IN_GROUP;
         uint index = clusters.first + min(place, clusters.count - 1);
@@ -81,5 +82,6 @@ void main() {
             enqueue_if_of_kind(CLUSTER_SEE_THROUGH, entry.x, cluster, is_drawn);
         }
         tally(FIRST_CLUSTER_QUEUE, is_drawn ? cluster.triangle_count : 0);
-    }
+        done += GROUP_SIZE;
+    } while (done < clusters.count);
 }

@@ -66,7 +66,8 @@ void main() {
     uint triangle_count = cluster_triangle_count(entry.y);
     if (IS_CAP) find_cap_heights(view, owner, entry.y);
 
-    for (uint done = 0; done < triangle_count; done += threads) {
+    uint done = 0;
+    do {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
         uint index = done + THREAD_IN_GROUP % threads;
         uint number = cluster_triangle_number(owner, entry.y, min(index, triangle_count - 1));
@@ -79,5 +80,6 @@ void main() {
         ivec2 tile_counts = is_drawn && !is_drawn_here ? (screen.last - screen.first) / TILE_SIZE + 1 : ivec2(0);
         enqueue_tiles(uvec2(entry.x, number), screen.first, tile_counts, TILE_SIZE);
         if (is_drawn && is_drawn_here) draw_small(view, primitive, screen, primitive_id(item.slot, number));
-    }
+        done += threads;
+    } while (done < triangle_count);
 }
