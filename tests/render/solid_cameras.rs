@@ -6,7 +6,7 @@ use crate::site::SITES;
 use crate::support::*;
 use crate::survey::*;
 use snowcity::glam::{Affine3, DVec3, Vec3, dvec2, dvec3};
-use snowcity::{Camera, Scene, Show, SnowModel};
+use snowcity::{Camera, RenderOptions, Scene, Show, SnowModel};
 
 /// A hut, a canopy and a low box, around a corner at which tiles of all levels meet.
 fn courtyard(offset: Vec3, half_side: f32) -> Scene {
@@ -113,4 +113,30 @@ fn real_time_frames_follow_a_walk_and_settle_after_the_weather() {
         let settled = next_frame(survey.renderer, &camera);
         assert_close(&settled, &still(survey.renderer, &camera), 2.0, 10, "after the weather");
     });
+}
+
+#[test]
+fn the_snow_after_a_cut_is_nearly_right_at_once_and_soon_exact() {
+    const LAST_STEP: usize = 6;
+    let elsewhere = Camera::look_at([0.0, 300.0, 900.0], [0.0, 300.0, 1000.0]);
+    let at_step = |step: usize| Camera::look_at([0.2, 9.0, 30.0 - 0.01 * step as f64], [9.0, 3.0, 0.0]);
+    // Each run has a view of its own, so that frames of one number have one jitter.
+    let depths_along = |cameras: &[Camera]| -> Vec<Vec<f32>> {
+        let options = RenderOptions { size: [640, 360], ..Default::default() };
+        with_renderer(town(SnowModel::Natural, 20), options, |renderer| {
+            let frames = cameras.iter().map(|camera| renderer.draw_linear(camera, 0.0).unwrap());
+            frames.map(|frame| frame.pixels.iter().map(|pixel| pixel.snow_depth).collect()).collect()
+        })
+    };
+    let mean_error = |a: &[f32], b: &[f32]| mean(a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())));
+
+    let walk: Vec<_> = [0, 0].into_iter().chain(0..=LAST_STEP).map(at_step).collect();
+    let uncut = depths_along(&walk);
+    let cut_and_walk = depths_along(&[&[elsewhere.clone(), elsewhere.clone()], &walk[2..]].concat());
+    let cut_and_rest = depths_along(&[elsewhere, at_step(0), at_step(0)]);
+
+    let at_the_cut = mean_error(&cut_and_walk[2], &uncut[2]);
+    assert!((1e-4..0.03).contains(&at_the_cut), "coarse tiles stand in, and err by {at_the_cut} m");
+    assert!(mean_error(&cut_and_walk[2 + LAST_STEP], &uncut[2 + LAST_STEP]) < 1e-5, "after the walk");
+    assert!(mean_error(&cut_and_rest[2], &uncut[2]) < 1e-5, "at rest");
 }
