@@ -19,6 +19,8 @@ const MIN_SIDE: f64 = 2.0;
 const MAX_UNCROWDED_EDGES: usize = 4;
 /// In metres from the scene's origin. Floats cannot place snow further out.
 const MAX_EXTENT: f32 = 4e6;
+/// The root lies on a grid with this many steps to its side. Where an edit moves it, the whole tree is built again.
+const ROOT_STEPS: f64 = 16.0;
 /// Every pixel of a leaf looks at all its edges.
 const MAX_LEAF_EDGES: usize = 2048;
 /// With the most masks, they fit the 128 MiB that every device can read.
@@ -38,14 +40,17 @@ impl Square {
     fn around(shapers: &[&Shaper]) -> Self {
         let bounds = shapers.iter().map(|shaper| shaper.bounds).fold(Bounds::EMPTY, Bounds::union);
         let limit = Vec2::splat(MAX_EXTENT);
-        // Whole numbers, so that floats hold the centres of all squares exactly.
-        let corner = bounds.min.xz().clamp(-limit, limit).floor();
-        let extent = (bounds.max.xz().clamp(-limit, limit) - corner).max_element();
+        let [low, high] = [bounds.min, bounds.max].map(|corner| corner.xz().clamp(-limit, limit).as_dvec2());
         let mut side = MIN_SIDE;
-        while side < f64::from(extent) {
+        loop {
+            // Whole numbers, so that floats hold the centres of all squares exactly.
+            let step = (side / ROOT_STEPS).max(1.0);
+            let corner = (low / step).floor() * step;
+            if (high - corner).max_element() <= side {
+                return Self { center: corner + side / 2.0, side };
+            }
             side *= f64::from(SHAPING_FAN_OUT);
         }
-        Self { center: corner.as_dvec2() + side / 2.0, side }
     }
 
     fn corner(self) -> DVec2 {
