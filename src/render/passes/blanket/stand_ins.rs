@@ -5,6 +5,9 @@ use crate::glsl::COARSER_LEVELS_TRIED;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
+/// Of a batch. Regions of mixed sizes leave the rest empty, and would spill into a second one.
+const USABLE_SHARE: f32 = 0.85;
+
 /// Wanted tiles, and the one that can stand in for them all.
 struct Family {
     members: Vec<Tile>,
@@ -28,7 +31,7 @@ pub(super) fn with_stand_ins(wanted: &[Tile], last_shown: &[Tile], cost: impl Fn
         let extra = cost_of_all(&members) - cost(stand_in);
         // One family always gets its turn, even if it is larger than a batch.
         let is_due = !has_refined && members != [stand_in] && last_shown.contains(&stand_in);
-        if is_due || extra <= (1.0 - spent).max(0.0) {
+        if is_due || extra <= (USABLE_SHARE - spent).max(0.0) {
             spent += extra;
             has_refined |= is_due;
             shown.extend(members);
@@ -126,7 +129,7 @@ mod tests {
         let counts: Vec<_> = frames_after_a_cut(&wanted, 32).iter().map(|&(_, count)| count).collect();
         assert!(counts[0] * 4 < wanted.len(), "{counts:?} of {}", wanted.len());
         assert!(counts[1..].iter().all(|&count| count <= 32), "{counts:?}");
-        assert!(counts.len() <= 2 + wanted.len() / (32 - 16), "{counts:?}");
+        assert!(counts.len() <= 2 + wanted.len() / 12, "{counts:?}");
     }
 
     #[test]

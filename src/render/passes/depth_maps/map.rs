@@ -10,8 +10,8 @@ use std::ops::Range;
 const LAYERS: usize = MAX_CASCADES as usize;
 /// Neighbouring slices share a cascade if its texels get at most this much larger.
 const MAX_SHARING_GROWTH: f64 = 1.2;
-/// After a cut, they do so in pairs.
-const MAX_SHARING_GROWTH_AFTER_CUT: f64 = 4.0;
+/// In the frame of a cut, so many runs of slices share one.
+const RUNS_SHARING_AT_CUT: usize = 2;
 /// A cascade is kept while its texels are at most this much larger than a new one's.
 const MAX_KEPT_GROWTH: f64 = 1.4;
 /// In metres. Less is rounding.
@@ -23,6 +23,13 @@ const MAX_STALE_FRAMES: u32 = 30;
 struct SliceRun {
     slices: Range<usize>,
     area: Area,
+}
+
+impl SliceRun {
+    fn joined(runs: &[Self]) -> Option<Self> {
+        let slices = runs.first()?.slices.start..runs.last()?.slices.end;
+        Some(Self { slices, area: runs.iter().map(|run| run.area).reduce(Area::union)? })
+    }
 }
 
 /// The layers whose cascades serve some run, and new cascades for the other runs.
@@ -129,10 +136,12 @@ impl Map {
             Coverage::PartialIfShortLived => error_per_frame > cascade.texel_size,
             Coverage::Partial => true,
         };
-        let mut plan = self.plan(request, MAX_SHARING_GROWTH);
+        let runs = slice_runs(request);
+        let mut plan = self.plan(request, &runs);
         let kept_count = plan.is_kept.iter().filter(|&&is_kept| is_kept).count();
         if request.may_start_coarse && plan.missing.len() > kept_count {
-            plan = self.plan(request, MAX_SHARING_GROWTH_AFTER_CUT);
+            let shared: Vec<_> = runs.rchunks(RUNS_SHARING_AT_CUT).filter_map(SliceRun::joined).collect();
+            plan = self.plan(request, &shared);
         }
 
         let Plan { is_kept, mut missing } = plan;
@@ -146,9 +155,9 @@ impl Map {
         placed
     }
 
-    fn plan(&self, request: &MapRequest, max_sharing_growth: f64) -> Plan {
+    fn plan(&self, request: &MapRequest, runs: &[SliceRun]) -> Plan {
         let mut plan = Plan { is_kept: [false; LAYERS], missing: Vec::new() };
-        for run in slice_runs(request, max_sharing_growth) {
+        for run in runs {
             let serves = |cascade: Cascade| {
                 cascade.texel_size <= request.texel_size_for(&run.area) * MAX_KEPT_GROWTH
                     && cascade.holds(&request.slices.area(run.slices.clone(), &cascade.axes), request)
@@ -164,17 +173,17 @@ impl Map {
 
 /// How many layers a map needs for it.
 pub(super) fn cascade_count(request: &MapRequest) -> u32 {
-    slice_runs(request, MAX_SHARING_GROWTH).len() as u32
+    slice_runs(request).len() as u32
 }
 
-fn slice_runs(request: &MapRequest, max_sharing_growth: f64) -> Vec<SliceRun> {
+fn slice_runs(request: &MapRequest) -> Vec<SliceRun> {
     let axes = request.axes();
     let mut runs: Vec<SliceRun> = Vec::new();
     for index in 0..request.slices.count() {
         let area = request.slices.area(index..index + 1, &axes);
         let can_share = |run: &SliceRun| {
             request.texel_size_for(&run.area.union(area))
-                <= request.texel_size_for(&run.area) * max_sharing_growth
+                <= request.texel_size_for(&run.area) * MAX_SHARING_GROWTH
         };
         let is_last_run = runs.len() == request.max_cascades as usize;
         match runs.last_mut() {
@@ -186,4 +195,46 @@ fn slice_runs(request: &MapRequest, max_sharing_growth: f64) -> Vec<SliceRun> {
         }
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Camera;
+    use crate::render::passes::depth_maps::slices::Slices;
+    use crate::render::view_camera::ViewCamera;
+    use glam::{UVec2, Vec3};
+
+    /// How many cascades a map draws for a camera at this x, and how many it then has.
+    fn update_from(map: &mut Map, x: f64, may_start_coarse: bool) -> [usize; 2] {
+        let bounds = Bounds { min: Vec3::new(-9000.0, 0.0, -9000.0), max: Vec3::new(9000.0, 30.0, 9000.0) };
+        let camera = Camera::look_at([x, 2.0, 0.0], [1.5 * x, 2.0, 0.0]);
+        let (viewpoint, _) =
+            ViewCamera::from(&camera).resolve(DVec3::ZERO, &bounds, UVec2::new(1920, 1080)).unwrap();
+        let request = MapRequest {
+            slices: &Slices::new(&viewpoint, &bounds),
+            bounds,
+            direction: DVec3::new(0.3, 0.8, 0.5).normalize(),
+            snow_height: 0.0,
+            shadow_length: 10.0,
+            side: 2048,
+            needed_side: 2048,
+            max_cascades: MAX_CASCADES,
+            base_texel_size: None,
+            may_catch_up: true,
+            may_start_coarse,
+            coverage: Coverage::Whole,
+        };
+        [map.update(&request).len(), map.finest_first().len()]
+    }
+
+    #[test]
+    fn a_cut_draws_half_of_the_cascades_and_the_next_frame_the_rest() {
+        let mut map = Map::default();
+        let [_, all] = update_from(&mut map, -500.0, false);
+        assert_eq!(all, LAYERS);
+        assert_eq!(update_from(&mut map, 500.0, true), [all / 2; 2]);
+        assert_eq!(update_from(&mut map, 500.0, false), [all / 2, all]);
+        assert_eq!(update_from(&mut map, 500.0, true), [0, all]);
+    }
 }
