@@ -26,6 +26,7 @@ const uint GROUPS_IN_ROW = 4096;
 // How the low bits of a visibility word name an instance and a triangle.
 struct IdLayout {
     uint bits; // depth has the rest of the word
+    uint depth_mask; // that rest, in the word's high half
     uint narrow_bits; // these number the triangles of most instances
     uint wide_bits; // and these those of the first `wide_slots` instances, whose meshes are large
     uint wide_slots;

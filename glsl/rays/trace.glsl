@@ -34,11 +34,16 @@ TreeRay tree_ray(vec3 anchor, vec3 origin, vec3 direction) {
     return TreeRay(anchor, origin, direction, 1.0 / divisor);
 }
 
+// The four bytes of a word, and what turns them into shares. Leaving three in place spares shifting them.
+vec4 bytes_of(uint word) { return vec4(ivec4(uvec4(uvec3(word) & uvec3(0xFF, 0xFF00, 0xFF0000), word >> 24))); }
+const vec4 SHARE_PER_BYTE = 1.0 / vec4(0xFF, 0xFF00, 0xFF0000, 0xFF);
+
 // Narrows the parts of a ray within four boxes to what lies between two of their sides.
 void clip_to_slabs(uint lows, uint highs, float to_corner, float per_size, inout vec4 enters, inout vec4 exits) {
     bool is_rising = per_size >= 0.0;
-    enters = max(enters, to_corner + unpackUnorm4x8(is_rising ? lows : highs) * per_size);
-    exits = min(exits, to_corner + unpackUnorm4x8(is_rising ? highs : lows) * per_size);
+    vec4 per_byte = per_size * SHARE_PER_BYTE;
+    enters = max(enters, to_corner + bytes_of(is_rising ? lows : highs) * per_byte);
+    exits = min(exits, to_corner + bytes_of(is_rising ? highs : lows) * per_byte);
 }
 
 void put_in_order(inout uint low, inout uint high) {
@@ -54,14 +59,14 @@ uvec4 entered_children(NodeRow node, TreeRay ray, float max_t) {
     precise vec3 to_corner = ((node.corner - ray.anchor) - ray.origin) * ray.inverse_direction;
     vec3 per_size = node.size * ray.inverse_direction;
     vec4 enters = vec4(0);
-    vec4 exits = vec4(max_t);
+    // A missing child ends before it starts. Asking first also makes a GPU fetch all of the node at once.
+    vec4 exits = mix(vec4(max_t), vec4(-1), equal(node.children, uvec4(0)));
     clip_to_slabs(node.low_x, node.high_x, to_corner.x, per_size.x, enters, exits);
     clip_to_slabs(node.low_y, node.high_y, to_corner.y, per_size.y, enters, exits);
     clip_to_slabs(node.low_z, node.high_z, to_corner.z, per_size.z, enters, exits);
     // Positive floats order as their bits do.
     uvec4 keys = floatBitsToUint(abs(enters)) & ~3u | uvec4(0, 1, 2, 3);
     keys = mix(uvec4(NONE), keys, lessThanEqual(enters, exits * MARGIN));
-    keys = mix(uvec4(NONE), keys, notEqual(node.children, uvec4(0)));
     put_in_order(keys.x, keys.y);
     put_in_order(keys.z, keys.w);
     put_in_order(keys.x, keys.z);

@@ -35,7 +35,7 @@ ivec2 captured_texel(uint index) {
 Word slab_bits(Region region) { return Word(0, region.slab_mask); }
 
 float captured_height(Region region, Word word) {
-    return region.lowest + float(word.y & depth_mask()) / region.codes_per_metre;
+    return region.lowest + float(word.y & frame.ids.depth_mask) / region.codes_per_metre;
 }
 
 #ifdef WRITES_WORDS
@@ -55,7 +55,7 @@ Word insert_by_slab(Region region, ivec2 column, uint first_word, Word word) {
 
 void capture_surface(Region region, ivec2 column, float height, Word id, bool is_leaf) {
     uint code = uint(max(height - region.lowest, region.slab) * region.codes_per_metre);
-    Word word = Word(0, code & depth_mask()) | id;
+    Word word = Word(0, code & frame.ids.depth_mask) | id;
     if (is_leaf) {
         ATOMIC_MAX_WORD(captured_words[captured_index(region, column, HIGHEST_LEAF_WORD)], word);
         ATOMIC_MAX_WORD(captured_words[captured_index(region, column, LOWEST_LEAF_WORD)], ~word);

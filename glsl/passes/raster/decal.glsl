@@ -3,6 +3,8 @@
 #ifndef DECAL_GLSL
 #define DECAL_GLSL
 
+#extension GL_EXT_control_flow_attributes : require
+
 #include "common/view.glsl"
 
 // What all fragments of one face share, so that none of them needs a division.
@@ -30,6 +32,8 @@ float lift_decal(View view, float depth, DecalOffset offset) {
     const float ROUNDING_METRES = 0.0005;
     const float MAX_PIXELS = 0.25;
     if (!HAS_DECALS || IS_DEPTH_MAP) return depth;
+    // Most faces are no decal, and the rest of this is a third of a fragment's work.
+    [[dont_flatten]] if (offset.rounding_share == 0.0) return depth;
     // In perspective these lengths are times the depth, which makes the size of a pixel the same everywhere.
     float pixel = view.pixel_size * (IS_ORTHOGRAPHIC ? 1.0 : view.depth_at_eye);
     float rounding = ROUNDING_METRES * (IS_ORTHOGRAPHIC ? 1.0 : depth);

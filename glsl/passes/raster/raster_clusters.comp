@@ -2,52 +2,26 @@
 #version 460
 #define WRITES_WORDS
 #include "passes/raster/tile_writer.glsl"
-#include "passes/raster/fragment.glsl"
-#include "passes/raster/edges.glsl"
+#include "passes/raster/shared_pixels.glsl"
 #include "passes/raster/cap_heights.glsl"
 
 // Costlier fragments are worth spreading over several threads sooner.
-const int MAX_SMALL_PIXELS = CLUSTER_KIND == CLUSTER_SEE_THROUGH || MAKES_BLANKET ? 12 : IS_SOFTWARE ? 36 : 64;
-// 32-bit edge functions hold only while all of a triangle, not just its visible part, is this small.
-const int MAX_SMALL_EXTENT = 64 << SUBPIXEL_BITS;
+const bool HAS_COSTLY_FRAGMENTS = CLUSTER_KIND == CLUSTER_SEE_THROUGH || MAKES_BLANKET;
+const int MAX_SMALL_PIXELS = HAS_COSTLY_FRAGMENTS ? 12 : IS_SOFTWARE ? 36 : 64;
 
-bool is_small(ScreenTriangle screen) {
-    ivec2 extent = abs(screen.b.snapped - screen.a.snapped) | abs(screen.c.snapped - screen.a.snapped);
-    ivec2 size = screen.last - screen.first + 1;
-    return screen.is_snapped && (extent.x | extent.y) < MAX_SMALL_EXTENT && size.x * size.y <= MAX_SMALL_PIXELS;
-}
-
-// Walks the triangle's box. The three edge functions are the components of an ivec3, opposite a, b and c.
-void draw_small(View view, Primitive primitive, ScreenTriangle screen, Word id) {
-    ivec2 origin = (screen.first << SUBPIXEL_BITS) + HALF_PIXEL;
-    ivec2 a = screen.a.snapped - origin;
-    ivec2 b = screen.b.snapped - origin;
-    ivec2 c = screen.c.snapped - origin;
-    ivec2 bc = edge_gradient(b, c) * screen.winding;
-    ivec2 ca = edge_gradient(c, a) * screen.winding;
-    ivec2 ab = edge_gradient(a, b) * screen.winding;
-    ivec3 per_x = ivec3(bc.x, ca.x, ab.x);
-    ivec3 per_y = ivec3(bc.y, ca.y, ab.y);
-    ivec3 bias = ivec3(top_left_bias(bc), top_left_bias(ca), top_left_bias(ab));
-    ivec3 row_start = -(per_x * ivec3(b.x, c.x, a.x) + per_y * ivec3(b.y, c.y, a.y));
-
-    // The edge functions are barycentric coordinates times their sum.
-    float edge_sum = float(row_start.x + row_start.y + row_start.z);
-    vec2 depth_steps = (vec2(screen.b.depth, screen.c.depth) - screen.a.depth) / edge_sum;
-
-    // One loop, not two, keeps the threads of a subgroup together.
-    ivec2 size = screen.last - screen.first + 1;
-    ivec2 pixel = screen.first;
-    ivec3 edges = row_start;
-    for (int i = 0; i < size.x * size.y; i++) {
-        if (is_inside(edges + bias)) {
-            write_fragment(view, primitive, id, pixel, screen.a.depth + dot(vec2(edges.yz), depth_steps));
-        }
+// Walks the triangle's box. One loop, not two, keeps the threads of a subgroup together.
+void draw_alone(View view, Primitive primitive, SmallTriangle triangle, Word id) {
+    ivec2 pixel = triangle.first;
+    ivec3 edges = triangle.edges;
+    ivec3 row_start = edges;
+    int end = triangle.first.x + triangle.size.x;
+    for (int i = 0; i < triangle.size.x * triangle.size.y; i++) {
+        if (is_inside(edges)) write_fragment(view, primitive, id, pixel, depth_from_edges(triangle, edges));
         pixel.x++;
-        edges += per_x << SUBPIXEL_BITS;
-        if (pixel.x > screen.last.x) {
-            pixel = ivec2(screen.first.x, pixel.y + 1);
-            row_start += per_y << SUBPIXEL_BITS;
+        edges += triangle.per_x << SUBPIXEL_BITS;
+        if (pixel.x >= end) {
+            pixel = ivec2(triangle.first.x, pixel.y + 1);
+            row_start += triangle.per_y << SUBPIXEL_BITS;
             edges = row_start;
         }
     }
@@ -59,6 +33,9 @@ void main() {
     uint threads = GROUP_SIZE / sharers;
     uint place = group_index() * sharers + (sharers > 1 ? THREAD_IN_GROUP / threads : 0);
     if (place >= queue_length(QUEUE)) return;
+    // The list is of one cluster, and has no room for what a costly fragment needs.
+    bool shares_pixels = !IS_SOFTWARE && !HAS_COSTLY_FRAGMENTS && sharers == 1;
+    if (shares_pixels) empty_list();
     uvec2 entry = queue_entry(QUEUE, place);
     WorkItem item = unpack_work(entry.x);
     View view = view_at(item.view);
@@ -75,11 +52,16 @@ void main() {
                                      : fetch_primitive(view, owner, number);
         ScreenTriangle screen = project_primitive(view, primitive);
         bool is_drawn = screen.winding != 0 && index < triangle_count;
-        bool is_drawn_here = is_small(screen);
+        bool is_drawn_here = is_small(screen, MAX_SMALL_PIXELS);
 
         ivec2 tile_counts = is_drawn && !is_drawn_here ? (screen.last - screen.first) / TILE_SIZE + 1 : ivec2(0);
         enqueue_tiles(uvec2(entry.x, number), screen.first, tile_counts, TILE_SIZE);
-        if (is_drawn && is_drawn_here) draw_small(view, primitive, screen, primitive_id(item.slot, number));
+        if (is_drawn && is_drawn_here) {
+            SmallTriangle triangle = set_up_small(screen);
+            if (shares_pixels) list_triangle(triangle, primitive, number);
+            else draw_alone(view, primitive, triangle, primitive_id(item.slot, number));
+        }
         done += threads;
     } while (done < triangle_count);
+    if (shares_pixels) draw_listed(view, item.slot);
 }

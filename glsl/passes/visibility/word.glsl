@@ -37,10 +37,7 @@ struct TriangleId {
     uint number;
 };
 
-// The bits of a word's high half that the id leaves free.
-uint depth_mask() { return ~0u << (frame.ids.bits - 32); }
-
-Word id_in(Word word) { return Word(word.x, word.y & ~depth_mask()); }
+Word id_in(Word word) { return Word(word.x, word.y & ~frame.ids.depth_mask); }
 
 Word first_narrow_id() { return shifted_left(frame.ids.wide_slots, frame.ids.wide_bits); }
 
@@ -64,12 +61,12 @@ Word pack_visibility(float depth, Word id) {
     // Positive floats order as their bits do.
     uint bits = max(floatBitsToUint(depth), MIN_DEPTH_BITS);
     uint code = (bits - FARTHEST_DEPTH_BITS) << (32 - DEPTH_BITS);
-    return Word(0, code & depth_mask()) | id;
+    return Word(0, code & frame.ids.depth_mask) | id;
 }
 
 // Zero where nothing is.
 float unpack_depth(Word word) {
-    uint code = word.y & depth_mask();
+    uint code = word.y & frame.ids.depth_mask;
     return code == 0 ? 0.0 : uintBitsToFloat((code >> (32 - DEPTH_BITS)) + FARTHEST_DEPTH_BITS);
 }
 

@@ -25,11 +25,14 @@ pub(super) fn choose_layout(counts: &InstanceCounts, spare: u64) -> Result<IdLay
         let wide_slots = wide.iter().sum::<u64>().next_multiple_of(CELL_INSTANCES.into());
         let narrow_slots = narrow.iter().sum::<u64>() + spare;
         let ids = (wide_slots << wide_bits) + (narrow_slots << narrow_bits);
+        let bits = ids.next_power_of_two().ilog2().max(FREE_BITS);
         IdLayout {
-            bits: ids.next_power_of_two().ilog2().max(FREE_BITS),
+            bits,
+            depth_mask: u32::MAX.unbounded_shl(bits - u32::BITS),
             narrow_bits,
             wide_bits,
             wide_slots: wide_slots as u32,
+            ..Default::default()
         }
     };
     let widest_first = (0..=needed_bits.max(MAX_SPARE_TRIANGLE_BITS)).rev().map(with_narrow_bits);
