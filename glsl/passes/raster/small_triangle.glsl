@@ -55,8 +55,11 @@ ivec3 edges_at(SmallTriangle triangle, ivec2 offset) {
     return triangle.edges + triangle.per_x * subpixels.x + triangle.per_y * subpixels.y;
 }
 
+// `precise`, so that the small terms are added first. In a wide orthographic view, a depth rounds by millimetres.
 float depth_from_edges(SmallTriangle triangle, ivec3 edges) {
-    return triangle.depth_weights.x + dot(vec2(edges.yz - triangle.bias), triangle.depth_weights.yz);
+    precise float change = dot(vec2(edges.yz - triangle.bias), triangle.depth_weights.yz);
+    precise float depth = triangle.depth_weights.x + change;
+    return depth;
 }
 
 #endif
