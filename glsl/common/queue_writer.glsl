@@ -8,6 +8,7 @@
 
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
 
 #include "common/queues.glsl"
 #include "common/workgroup.glsl"
@@ -45,8 +46,13 @@ uint reserve(uint queue, uint count, uint per_group) {
 // A thread that wants none gives a `count` of 0. All name one queue.
 uint reserve_together(uint queue, uint count, uint per_group) {
     if (IS_SOFTWARE) return count > 0 ? reserve(queue, count, per_group) : 0;
-    uint before_this_thread = subgroupExclusiveAdd(count);
-    uint total = subgroupAdd(count);
+    uint before_this_thread = 0;
+    uint total = 0;
+    // Sums over a subgroup take many shuffles, and a vote only one instruction.
+    if (subgroupAny(count > 0)) {
+        before_this_thread = subgroupExclusiveAdd(count);
+        total = subgroupAdd(count);
+    }
     uint first = 0;
     if (subgroupElect() && total > 0) first = reserve(queue, total, per_group);
     return subgroupBroadcastFirst(first) + before_this_thread;

@@ -125,7 +125,8 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float random) {
     uint slot = NONE;
     PackedMesh mesh = PackedMesh(0, 0, 0, 0);
     int top_outside = -1;
-    for (; ray_steps_left > 0; ray_steps_left--) {
+    // Each turn takes one node and one leaf at most. Rays differ too much to gain by waiting for each other at leaves.
+    while (ray_steps_left > 0) {
         if (next == NONE) {
             if (stack_top == 0 || (takes_any && hit.slot != NONE)) break;
             if (stack_top == top_outside) {
@@ -134,8 +135,8 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float random) {
             }
             next = ray_stack[--stack_top];
         }
-        // Leaves cost more than nodes, so threads wait for each other at theirs (Aila and Laine 2009).
-        for (; next < TREE_LEAF && ray_steps_left > 0; ray_steps_left--) {
+        if (next < TREE_LEAF) {
+            ray_steps_left--;
             NodeRow node = load_node(next);
             uvec4 keys = entered_children(node, current, hit.t);
             if (keys.w != NONE && stack_top < STACK_SIZE) ray_stack[stack_top++] = child_of(next, node, keys.w);
@@ -143,7 +144,9 @@ RayHit trace_ray(Ray ray, float max_t, bool takes_any, float random) {
             if (keys.y != NONE && stack_top < STACK_SIZE) ray_stack[stack_top++] = child_of(next, node, keys.y);
             next = keys.x != NONE ? child_of(next, node, keys.x) : NONE;
         }
-        if (next < TREE_LEAF || next == NONE) continue;
+        if (next < TREE_LEAF) continue;
+        ray_steps_left--;
+        if (next == NONE) continue;
         if (top_outside >= 0) {
             meet_triangles(next, mesh, slot, current, random, hit);
             next = NONE;

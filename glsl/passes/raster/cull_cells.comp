@@ -1,4 +1,4 @@
-// Culls cells of neighbouring instances. A thread takes a cell, for each view of the round.
+// Culls cells of neighbouring instances. A thread takes a cell, for one view.
 #version 460
 #include "common/queue_writer.glsl"
 #include "passes/raster/culling.glsl"
@@ -36,12 +36,11 @@ void main() {
     if (group_index() * GROUP_SIZE >= this_round.cell_count) return;
     uint index = thread_index();
     CellRow cell = load_cell(min(index, this_round.cell_count - 1));
-    for (uint view = 0; view < this_round.view_count; view++) {
-        CellVerdict verdict = index < this_round.cell_count ? cull_cell(cell, view_at(view)) : CULLED;
-        uvec2 entry = uvec2(pack_work(WorkItem(index, view, verdict.is_early)), 0);
-        enqueue_together(CELL_QUEUE, verdict.survives && !verdict.is_far, entry, 1);
-        enqueue_together(FAR_CELL_QUEUE, verdict.is_far, entry, 1);
-        // lavapipe counts a far cell's instances as it sifts them.
-        if (this_round.batch == 0 && !IS_SOFTWARE) tally(FAR_CELL_QUEUE, verdict.is_far ? cell.instance_count : 0);
-    }
+    uint view = gl_WorkGroupID.z;
+    CellVerdict verdict = index < this_round.cell_count ? cull_cell(cell, view_at(view)) : CULLED;
+    uvec2 entry = uvec2(pack_work(WorkItem(index, view, verdict.is_early)), 0);
+    enqueue_together(CELL_QUEUE, verdict.survives && !verdict.is_far, entry, 1);
+    enqueue_together(FAR_CELL_QUEUE, verdict.is_far, entry, 1);
+    // lavapipe counts a far cell's instances as it sifts them.
+    if (this_round.batch == 0 && !IS_SOFTWARE) tally(FAR_CELL_QUEUE, verdict.is_far ? cell.instance_count : 0);
 }

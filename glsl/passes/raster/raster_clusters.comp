@@ -8,6 +8,8 @@
 // Costlier fragments are worth spreading over several threads sooner.
 const bool HAS_COSTLY_FRAGMENTS = CLUSTER_KIND == CLUSTER_SEE_THROUGH || MAKES_BLANKET;
 const int MAX_SMALL_PIXELS = HAS_COSTLY_FRAGMENTS ? 12 : IS_SOFTWARE ? 36 : 64;
+// The list of shared pixels has no room for what a costly fragment needs, and sheets are all of one size.
+const bool GAINS_BY_SHARING = !IS_SOFTWARE && !HAS_COSTLY_FRAGMENTS && CLUSTER_KIND != CLUSTER_SHEETS;
 
 // Walks the triangle's box. One loop, not two, keeps the threads of a subgroup together.
 void draw_alone(View view, Primitive primitive, SmallTriangle triangle, Word id) {
@@ -33,8 +35,8 @@ void main() {
     uint threads = GROUP_SIZE / sharers;
     uint place = group_index() * sharers + (sharers > 1 ? THREAD_IN_GROUP / threads : 0);
     if (place >= queue_length(QUEUE)) return;
-    // The list is of one cluster, and has no room for what a costly fragment needs.
-    bool shares_pixels = !IS_SOFTWARE && !HAS_COSTLY_FRAGMENTS && sharers == 1;
+    // The list is of one cluster.
+    bool shares_pixels = GAINS_BY_SHARING && sharers == 1;
     if (shares_pixels) empty_list();
     uvec2 entry = queue_entry(QUEUE, place);
     WorkItem item = unpack_work(entry.x);
@@ -43,6 +45,8 @@ void main() {
     uint triangle_count = cluster_triangle_count(entry.y);
     if (IS_CAP) find_cap_heights(view, owner, entry.y);
 
+    // A compiler that knows this keeps less in registers.
+    bool loops_once = threads >= CLUSTER_TRIANGLES;
     uint done = 0;
     do {
         // Spare threads fetch the last triangle and draw nothing, but stay to help with tiles.
@@ -56,12 +60,13 @@ void main() {
 
         ivec2 tile_counts = is_drawn && !is_drawn_here ? (screen.last - screen.first) / TILE_SIZE + 1 : ivec2(0);
         enqueue_tiles(uvec2(entry.x, number), screen.first, tile_counts, TILE_SIZE);
+        bool is_listed = shares_pixels && is_worth_listing(is_drawn && is_drawn_here ? pixels_in_box(screen) : 0);
         if (is_drawn && is_drawn_here) {
             SmallTriangle triangle = set_up_small(screen);
-            if (shares_pixels) list_triangle(triangle, primitive, number);
+            if (is_listed) list_triangle(triangle, primitive, number);
             else draw_alone(view, primitive, triangle, primitive_id(item.slot, number));
         }
         done += threads;
-    } while (done < triangle_count);
+    } while (!loops_once && done < triangle_count);
     if (shares_pixels) draw_listed(view, item.slot);
 }

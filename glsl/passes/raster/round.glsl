@@ -28,7 +28,6 @@ const uint PHASE_LATE = 2;
 
 layout(push_constant) uniform RoundConstants {
     uint first_queue_head;
-    uint view_count;
     uint phase;
     uint cell_count;
     uint batch; // a view that overflows the largest queues is drawn in batches of its instances

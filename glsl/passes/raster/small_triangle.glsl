@@ -18,10 +18,14 @@ struct SmallTriangle {
     vec3 depth_weights; // depth is the dot product of these with 1 and the last two edge functions
 };
 
+int pixels_in_box(ScreenTriangle screen) {
+    ivec2 size = screen.last - screen.first + 1;
+    return size.x * size.y;
+}
+
 bool is_small(ScreenTriangle screen, int max_pixels) {
     ivec2 extent = abs(screen.b.snapped - screen.a.snapped) | abs(screen.c.snapped - screen.a.snapped);
-    ivec2 size = screen.last - screen.first + 1;
-    return screen.is_snapped && (extent.x | extent.y) < MAX_SMALL_EXTENT && size.x * size.y <= max_pixels;
+    return screen.is_snapped && (extent.x | extent.y) < MAX_SMALL_EXTENT && pixels_in_box(screen) <= max_pixels;
 }
 
 SmallTriangle set_up_small(ScreenTriangle screen) {

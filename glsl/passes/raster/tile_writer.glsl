@@ -3,7 +3,6 @@
 #define TILE_WRITER_GLSL
 
 #extension GL_KHR_shader_subgroup_shuffle : require
-#extension GL_KHR_shader_subgroup_vote : require
 
 #include "common/queue_writer.glsl"
 #include "passes/raster/round.glsl"
@@ -18,13 +17,20 @@ struct TileGrid {
     uint first_entry;
 };
 
-// Writes every `stride`th tile, from `first_tile`.
+// Writes every `stride`th tile, from `first_tile`. The ground has thousands, and the whole dispatch waits for the
+// subgroup that writes them. So the loop does not divide, and the queue's end is found before it.
 void write_tiles(TileGrid grid, ivec2 tile_size, int first_tile, int stride) {
-    for (int tile = first_tile; tile < grid.counts.x * grid.counts.y; tile += stride) {
-        ivec2 first_pixel = grid.first_pixel + cell_in_rows(tile, grid.counts.x) * tile_size;
-        uint entry = grid.first_entry + ENTRIES_PER_TILE * tile;
-        write_entry(TILE_QUEUE, entry, grid.triangle);
-        write_entry(TILE_QUEUE, entry + 1, uvec2(first_pixel));
+    QueueRange range = queue_layout.ranges[TILE_QUEUE];
+    uint entries_of_grid = ENTRIES_PER_TILE * grid.counts.x * grid.counts.y;
+    uint end = range.first_entry + min(grid.first_entry + entries_of_grid, range.capacity);
+    uint entry = range.first_entry + grid.first_entry + ENTRIES_PER_TILE * first_tile;
+    ivec2 tile = cell_in_rows(first_tile, grid.counts.x);
+    ivec2 tile_step = cell_in_rows(stride, grid.counts.x);
+    for (; entry + ENTRIES_PER_TILE <= end; entry += ENTRIES_PER_TILE * stride) {
+        queue_entries[entry] = grid.triangle;
+        queue_entries[entry + 1] = uvec2(grid.first_pixel + tile * tile_size);
+        tile += tile_step;
+        if (tile.x >= grid.counts.x) tile += ivec2(-grid.counts.x, 1);
     }
 }
 

@@ -149,7 +149,7 @@ impl SnowQueryPass {
         let bindings = blanket.bindings.with("queries", queries.whole()).with("answers", answers.whole());
         let constants = glsl::QueryConstants { count: count as u32, ..Default::default() };
         let dispatch = Dispatch::new(LABEL, &self.program, bindings).push(&constants);
-        recorder.run(dispatch, thread_per_item(constants.count));
+        recorder.run(dispatch, thread_per_item(constants.count, 1));
         let readback = Readback::new(frame.gpu(), "snow answers read back", count * size_of::<SnowAnswer>())?;
         let target = readback.clone();
         recorder.copy(LABEL, move |encoder| encoder.read_buffer(&answers.whole(), &target));

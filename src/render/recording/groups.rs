@@ -13,12 +13,16 @@ pub(crate) fn narrow_workgroup_size(gpu: &Gpu) -> u32 {
 }
 
 /// A device limits the workgroups along one axis, so a long list of them is folded into rows.
-pub(crate) fn groups_in_rows(groups: u32) -> Work {
-    Work::Groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), 1])
+fn folded(groups: u32, layers: u32) -> Work {
+    Work::Groups([groups.min(GROUPS_IN_ROW), groups.div_ceil(GROUPS_IN_ROW), layers])
 }
 
-pub(crate) fn thread_per_item(items: u32) -> Work {
-    groups_in_rows(items.div_ceil(USUAL_GROUP_SIZE))
+pub(crate) fn groups_in_rows(groups: u32) -> Work {
+    folded(groups, 1)
+}
+
+pub(crate) fn thread_per_item(items: u32, layers: u32) -> Work {
+    folded(items.div_ceil(USUAL_GROUP_SIZE), layers)
 }
 
 pub(crate) fn thread_per_pixel(size: [u32; 2], layers: u32) -> Work {

@@ -72,7 +72,7 @@ impl Batch<'_> {
 
     pub fn cull(&self, recorder: &mut Recorder) -> Result<()> {
         let label = self.round.labels().cull;
-        let all_cells = thread_per_item(self.constants.cell_count);
+        let all_cells = thread_per_item(self.constants.cell_count, self.round.view_count);
         recorder.run(self.dispatch(label, &self.programs.cull_cells), all_cells);
         let mut jobs =
             vec![self.job(glsl::CELL_QUEUE, self.narrow_dispatch(label, &self.programs.cull_instances))?];

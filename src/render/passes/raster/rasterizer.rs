@@ -106,7 +106,6 @@ impl RasterFrame<'_> {
     /// Without 64-bit atomics, a round that writes words is drawn twice (see `word_writer.glsl`).
     pub fn draw(&mut self, frame: &FrameInfo, recorder: &mut Recorder, round: &Round) -> Result<()> {
         let mut constants = glsl::RoundConstants {
-            view_count: round.view_count,
             phase: round.phase.into(),
             cell_count: frame.world.cell_count(),
             batch_count: self.batches,

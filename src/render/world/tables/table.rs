@@ -208,6 +208,6 @@ impl Table {
             resources: &resources,
             push_constants: bytemuck::bytes_of(&constants),
         };
-        encoder.run(&pipeline, &arguments, &thread_per_item(quad_count))
+        encoder.run(&pipeline, &arguments, &thread_per_item(quad_count, 1))
     }
 }
