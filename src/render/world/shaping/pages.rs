@@ -15,7 +15,8 @@ pub(super) struct Pages {
     round: u64,
     used_in_round: u32,
     last_given: u32,
-    /// These two are of the round.
+    /// These three are of the round.
+    pub has_new_rows: bool,
     pub new_slots: Vec<u32>,
     pub lost: Vec<Bounds>,
 }
@@ -28,6 +29,7 @@ impl Default for Pages {
             round: 1,
             used_in_round: 0,
             last_given: 0,
+            has_new_rows: true,
             new_slots: Vec::new(),
             lost: Vec::new(),
         }
@@ -35,9 +37,11 @@ impl Default for Pages {
 }
 
 impl Pages {
-    pub fn start_round(&mut self) {
+    /// Call it once the round's changes are recorded. After a failure, the next try is part of the same round.
+    pub fn finish_round(&mut self) {
         self.round += 1;
         self.used_in_round = 0;
+        self.has_new_rows = false;
         self.new_slots.clear();
         self.lost.clear();
     }
@@ -52,6 +56,7 @@ impl Pages {
             slot = self.take_slot()?;
             let next_slot = std::mem::replace(&mut self.rows[bucket_of(index)].first_slot, slot);
             *self.row(slot) = PageRow { index, next_slot, ..*self.row(slot) };
+            self.has_new_rows = true;
             self.new_slots.push(slot);
         }
         let last_round = std::mem::replace(&mut self.last_rounds[slot as usize - 1], self.round);
@@ -111,12 +116,25 @@ mod tests {
         let slots: Vec<_> = (0..PAGE_COUNT).map(|number| pages.slot_for(index(number))).collect();
         assert_eq!(pages.slot_for(index(PAGE_COUNT)), None);
 
-        pages.start_round();
+        pages.finish_round();
         assert_eq!(pages.slot_for(index(0)), slots[0]);
         for number in 1..1000 {
             assert_eq!(pages.slot_for(index(PAGE_COUNT + number)), slots[number as usize]);
         }
         assert!((1000..PAGE_COUNT).all(|number| pages.slot_for(index(number)) == slots[number as usize]));
         assert_eq!((pages.new_slots.len(), pages.lost.len()), (999, 999));
+    }
+
+    #[test]
+    fn a_round_that_is_tried_again_keeps_the_earlier_pages_and_still_clears_its_own() {
+        let mut pages = Pages::default();
+        let earlier = pages.slot_for(IVec2::ZERO);
+        pages.finish_round();
+
+        let at_first_try = pages.slot_for(IVec2::ONE);
+        assert_eq!(pages.slot_for(IVec2::ONE), at_first_try);
+        assert_eq!(pages.slot_for(IVec2::ZERO), earlier);
+        assert_eq!(pages.new_slots, [at_first_try.unwrap()]);
+        assert!(pages.has_new_rows);
     }
 }

@@ -130,7 +130,7 @@ impl Presses {
         }
     }
 
-    /// Records all presses that wait, and returns boxes around the snow that they change.
+    /// Records all presses that wait, and returns boxes around the snow that they change. After a failure they go on waiting.
     pub(in crate::render::world) fn record(
         &mut self,
         encoder: &mut Encoder,
@@ -147,88 +147,89 @@ impl Presses {
                 self.buffer.insert(Buffer::new(encoder.gpu(), "pressed marks", quads)?).whole()
             }
         };
-        let is_first = self.pages.is_none();
-        let mut pages = self.pages.take().unwrap_or_default();
-        pages.start_round();
-        let (stamps, mut changed) = self.stamps(&mut pages, meshes);
+        let fallen = self.fallen();
+        let pages = self.pages.get_or_insert_default();
+        let (stamps, mut changed) = stamps_of(&self.waiting, fallen, pages, meshes);
         self.marked = changed.iter().copied().fold(self.marked, Bounds::union);
-        self.fallen_at_last_mark = self.fallen();
+        self.fallen_at_last_mark = fallen;
         changed.extend(&pages.lost);
 
-        if is_first || !pages.new_slots.is_empty() {
+        if pages.has_new_rows {
             let rows = encoder.stage(&[bytemuck::cast_slice(&pages.rows)])?;
             encoder.copy_buffer(&rows, &buffer.narrow(0..size_of_val(pages.rows.as_slice()) as u64)?)?;
         }
         let clears: Vec<_> =
             pages.new_slots.iter().map(|&slot| Stamp { slot, ..Default::default() }).collect();
         for batch in clears.chunks(MAX_STAMPS).chain(stamps.chunks(MAX_STAMPS)) {
-            self.dispatch(encoder, batch, &buffer, shared_sets)?;
+            dispatch(&self.program, encoder, batch, &buffer, shared_sets)?;
         }
-        self.pages = Some(pages);
+        pages.finish_round();
+        self.waiting.clear();
         Ok(changed)
     }
+}
 
-    /// One for each press and page, and a box around the presses in each square.
-    fn stamps(&mut self, pages: &mut Pages, meshes: &Meshes) -> (Vec<Stamp>, Vec<Bounds>) {
-        let fallen = self.fallen();
-        let mut stamps = Vec::new();
-        let mut boxes: FxHashMap<IVec2, Bounds> = FxHashMap::default();
-        let pieces_of =
-            |shape: Instance| meshes.pieces_of(shape.mesh).iter().map(move |piece| (shape, piece));
-        for (Instance { scene_from_mesh, .. }, piece) in self.waiting.drain(..).flat_map(pieces_of) {
-            let bounds = piece.summary().bounds.transformed(&scene_from_mesh).grown(glsl::PRESS_MARGIN);
-            if bounds.is_empty() {
-                continue;
-            }
-            let half_size = bounds.half_size().xz().min(glam::Vec2::splat(MAX_SIDE / 2.0));
-            let page_at =
-                |sign: f32| ((bounds.center().xz() + sign * half_size) / PAGE_SIDE).floor().as_ivec2();
-            let [first, last] = [-1.0, 1.0].map(page_at);
-            let (mesh, triangle_count) = piece.mesh_words();
-            for index in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
-                let Some(slot) = pages.slot_for(index) else { continue };
-                let corner = (index.as_vec2() * PAGE_SIDE).extend(fallen).xzy();
-                let page_from_mesh = Mat4::from(Affine3::from_translation(-corner) * scene_from_mesh);
-                stamps.push(Stamp {
-                    x_from_mesh: page_from_mesh.row(0).into(),
-                    y_from_mesh: page_from_mesh.row(1).into(),
-                    z_from_mesh: page_from_mesh.row(2).into(),
-                    mesh,
-                    triangle_count,
-                    slot,
-                    ..Default::default()
-                });
-            }
-            let around = boxes.entry((bounds.center().xz() / SQUARE_SIDE).floor().as_ivec2()).or_default();
-            *around = around.union(bounds);
+/// One for each press and page, and a box around the presses in each square.
+fn stamps_of(
+    shapes: &[Instance],
+    fallen: f32,
+    pages: &mut Pages,
+    meshes: &Meshes,
+) -> (Vec<Stamp>, Vec<Bounds>) {
+    let mut stamps = Vec::new();
+    let mut boxes: FxHashMap<IVec2, Bounds> = FxHashMap::default();
+    let pieces_of = |shape: Instance| meshes.pieces_of(shape.mesh).iter().map(move |piece| (shape, piece));
+    for (Instance { scene_from_mesh, .. }, piece) in shapes.iter().copied().flat_map(pieces_of) {
+        let bounds = piece.summary().bounds.transformed(&scene_from_mesh).grown(glsl::PRESS_MARGIN);
+        if bounds.is_empty() {
+            continue;
         }
-        (stamps, boxes.into_values().collect())
+        let half_size = bounds.half_size().xz().min(glam::Vec2::splat(MAX_SIDE / 2.0));
+        let page_at = |sign: f32| ((bounds.center().xz() + sign * half_size) / PAGE_SIDE).floor().as_ivec2();
+        let [first, last] = [-1.0, 1.0].map(page_at);
+        let (mesh, triangle_count) = piece.mesh_words();
+        for index in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
+            let Some(slot) = pages.slot_for(index) else { continue };
+            let corner = (index.as_vec2() * PAGE_SIDE).extend(fallen).xzy();
+            let page_from_mesh = Mat4::from(Affine3::from_translation(-corner) * scene_from_mesh);
+            stamps.push(Stamp {
+                x_from_mesh: page_from_mesh.row(0).into(),
+                y_from_mesh: page_from_mesh.row(1).into(),
+                z_from_mesh: page_from_mesh.row(2).into(),
+                mesh,
+                triangle_count,
+                slot,
+                ..Default::default()
+            });
+        }
+        let around = boxes.entry((bounds.center().xz() / SQUARE_SIDE).floor().as_ivec2()).or_default();
+        *around = around.union(bounds);
     }
+    (stamps, boxes.into_values().collect())
+}
 
-    fn dispatch(
-        &self,
-        encoder: &mut Encoder,
-        stamps: &[Stamp],
-        buffer: &BufferSlice,
-        shared_sets: &[Arc<DescriptorSet>],
-    ) -> Result<()> {
-        let gpu = encoder.gpu().clone();
-        let constant = |name: &str| match name {
-            WORKGROUP_SIZE => Some(narrow_workgroup_size(&gpu)),
-            "IS_SOFTWARE" => Some(gpu.takes_software_paths().into()),
-            _ => None,
-        };
-        let pipeline = self.program.build(&gpu, shared_sets, &constant)?;
-        let resources = [
-            ("stamps", Some(encoder.stage(&[bytemuck::cast_slice(stamps)])?.into())),
-            ("press_words", Some(buffer.clone().into())),
-        ];
-        let rows =
-            stamps.iter().map(|stamp| stamp.triangle_count).fold(1, u32::max).min(MAX_GROUPS_PER_STAMP);
-        encoder.barrier();
-        let arguments = Arguments { shared_sets, resources: &resources, push_constants: &[] };
-        encoder.run(&pipeline, &arguments, &Work::Groups([stamps.len() as u32, rows, 1]))
-    }
+fn dispatch(
+    program: &Program,
+    encoder: &mut Encoder,
+    stamps: &[Stamp],
+    buffer: &BufferSlice,
+    shared_sets: &[Arc<DescriptorSet>],
+) -> Result<()> {
+    let gpu = encoder.gpu().clone();
+    let constant = |name: &str| match name {
+        WORKGROUP_SIZE => Some(narrow_workgroup_size(&gpu)),
+        "IS_SOFTWARE" => Some(gpu.takes_software_paths().into()),
+        _ => None,
+    };
+    let pipeline = program.build(&gpu, shared_sets, &constant)?;
+    let resources = [
+        ("stamps", Some(encoder.stage(&[bytemuck::cast_slice(stamps)])?.into())),
+        ("press_words", Some(buffer.clone().into())),
+    ];
+    let rows = stamps.iter().map(|stamp| stamp.triangle_count).fold(1, u32::max).min(MAX_GROUPS_PER_STAMP);
+    encoder.barrier();
+    let arguments = Arguments { shared_sets, resources: &resources, push_constants: &[] };
+    encoder.run(&pipeline, &arguments, &Work::Groups([stamps.len() as u32, rows, 1]))
 }
 
 /// Near enough for the small turns between two frames.
