@@ -37,6 +37,22 @@ fn closed_rooms_have_no_cover_or_body() {
 }
 
 #[test]
+fn no_snow_comes_through_a_sharp_roof_without_thickness() {
+    let place = turned(Vec3::Y, 27.0);
+    let mut scene = lawn();
+    scene.add(thin_room(3.5), plaster(), place);
+    let in_room = |x: f32, y: f32, z: f32| place.transform_point3(Vec3::new(x, y, z));
+    let toward_peak = with_lens(Camera::look_at(in_room(0.8, 2.0, 0.5), in_room(0.0, 5.0, 0.0)), 70.0);
+    survey(scene, |survey| {
+        for weather in [calm(0.25), calm(0.8), calm(0.4).with_wind(1.0, -0.3)] {
+            survey.set(weather);
+            let snow = greatest(survey.look(&toward_peak), |spot| spot.cover.max(spot.depth));
+            survey.expect("cover or depth seen from under the roof", snow, ..=0.001);
+        }
+    });
+}
+
+#[test]
 fn no_flake_falls_in_a_closed_room() {
     let place = turned(Vec3::Y, 33.0);
     let mut scene = lawn();

@@ -36,3 +36,23 @@ fn tiny_queues_overflow_grow_and_give_the_same_picture() {
     drop(renderer);
     gpu.close().unwrap();
 }
+
+#[test]
+fn a_pick_from_a_frame_with_holes_is_made_again() {
+    let gpu = validated_gpu();
+    let mut renderer = small_city(&gpu);
+    let camera = renderer.scene().camera(Some("skyline")).unwrap();
+    let [width, height] = renderer.options().size;
+    let pixel = [width / 2, height * 3 / 4];
+    renderer.draw(&camera, 0.0).unwrap();
+    let expected = renderer.pick(pixel).unwrap();
+    assert!(expected.is_some());
+
+    shrink_queues(&mut renderer, 1);
+    renderer.take_reports();
+    assert_eq!(renderer.pick(pixel).unwrap(), expected);
+    let complete: Vec<bool> = renderer.take_reports().iter().map(|report| report.complete).collect();
+    assert!(matches!(complete[..], [false, .., true]), "{complete:?}");
+    drop(renderer);
+    gpu.close().unwrap();
+}
