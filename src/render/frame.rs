@@ -43,10 +43,14 @@ impl Passes {
         let sky = Sky::new(frame, recorder)?;
 
         let builder = &mut self.builder;
-        let blanket =
+        let shown_blanket =
             all.get::<passes::blanket::BlanketPass>().record(frame, recorder, &mut raster, builder)?;
-        let maps =
-            all.get::<passes::depth_maps::DepthMapPass>().record(frame, recorder, &mut raster, &blanket)?;
+        let maps = all.get::<passes::depth_maps::DepthMapPass>().record(
+            frame,
+            recorder,
+            &mut raster,
+            &shown_blanket,
+        )?;
         let visibility =
             all.get::<passes::visibility::VisibilityPass>().record(frame, recorder, &mut raster, &maps)?;
         all.get::<passes::snow_body::SnowBodyPass>().record(frame, recorder, &visibility, &maps)?;

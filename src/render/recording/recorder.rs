@@ -159,14 +159,10 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
             self.encoder.labelled(label, |encoder| {
                 steps.into_iter().try_for_each(|step| {
                     let job = if let Step::Run(index) = step { Some(&self.dispatches[index]) } else { None };
-                    let overlaps = job.is_some_and(|(dispatch, _)| !dispatch.waits);
-                    let is_dispatch = job.is_some_and(|(_, work)| !matches!(work, Work::Draw { .. }));
-                    match (overlaps || self.unguarded_pass == Some(label), follows_dispatch && is_dispatch) {
-                        (true, _) => {}
-                        (false, true) => encoder.barrier_between_dispatches(),
-                        (false, false) => encoder.barrier(),
+                    if self.unguarded_pass != Some(label) {
+                        wait_for_earlier_steps(encoder, job, follows_dispatch);
                     }
-                    follows_dispatch = is_dispatch;
+                    follows_dispatch = job.is_some_and(is_dispatch);
                     match step {
                         Step::EndSubmission => encoder.end_submission(),
                         Step::Copy(commands) => commands(encoder),
@@ -181,6 +177,19 @@ impl<'a, 'encoder> Recorder<'a, 'encoder> {
         }
         timer.mark(self.encoder, None);
         Ok(self.queue_usages)
+    }
+}
+
+fn is_dispatch((_, work): &Job) -> bool {
+    !matches!(work, Work::Draw { .. })
+}
+
+/// Records the cheapest barrier that a step needs. `job` is `None` for a step that runs no shader.
+fn wait_for_earlier_steps(encoder: &mut Encoder, job: Option<&Job>, follows_dispatch: bool) {
+    match job {
+        Some((dispatch, _)) if !dispatch.waits => {}
+        Some(job) if follows_dispatch && is_dispatch(job) => encoder.barrier_between_dispatches(),
+        _ => encoder.barrier(),
     }
 }
 

@@ -20,6 +20,6 @@ mod table;
 pub(crate) use builder::Builder;
 pub(crate) use grid::{CORNERS, Grid, Tile};
 pub(crate) use order::Order;
-pub(crate) use pass::BlanketPass;
-pub(crate) use pool::{Blanket, TilePool};
+pub(crate) use pass::{BlanketPass, ShownBlanket};
+pub(crate) use pool::TilePool;
 pub(crate) use recipe::Recipe;

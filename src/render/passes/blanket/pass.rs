@@ -21,6 +21,12 @@ const BATCH_INTERVAL: u32 = 4;
 /// A change from one frame to the next is a jump if its [`Recipe::error`] is more than this share of the depth.
 const MAX_GRADUAL_CHANGE: f32 = 0.04;
 
+pub(crate) struct ShownBlanket {
+    pub blanket: Blanket,
+    /// Whether the last of the stand-ins has given way in this frame.
+    pub has_refined: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct BlanketPass {
     pool: TilePool,
@@ -42,7 +48,7 @@ impl BlanketPass {
         recorder: &mut Recorder,
         raster: &mut RasterFrame,
         builder: &mut Builder,
-    ) -> Result<Blanket> {
+    ) -> Result<ShownBlanket> {
         // Pixels carve the newest marks themselves, so the nodes can follow in turns.
         let may_lag = follows_last_frame(frame) && !frame.number.is_multiple_of(BATCH_INTERVAL);
         self.pool.note_changes(frame, may_lag);
@@ -50,7 +56,7 @@ impl BlanketPass {
         // Flakes ask it whether they are indoors.
         if !frame.has_snow_body() && !frame.has_flakes() {
             self.shown.clear();
-            return Blanket::empty(frame, recorder);
+            return Ok(ShownBlanket { blanket: Blanket::empty(frame, recorder)?, has_refined: false });
         }
 
         self.selection_age = self.selection_age.saturating_add(1);
@@ -76,11 +82,13 @@ impl BlanketPass {
             pixels_per_cell: (selection.pixels_per_cell / pixel_growth) as f32,
             max_pixel_size: selection.scope.max_pixel_size * pixel_growth as f32,
         };
-        Ok(Blanket { has_refined, ..self.pool.fill(frame, recorder, raster, builder, &order)? })
+        let blanket = self.pool.fill(frame, recorder, raster, builder, &order)?;
+        Ok(ShownBlanket { blanket, has_refined })
     }
 
     /// Returns whether the last of the stand-ins has just given way.
     fn choose_shown(&mut self, frame: &FrameInfo, wanted: &[Tile]) -> bool {
+        // Growing loses the tiles that are made, so it comes before asking for those.
         self.pool.reserve(frame, wanted.len());
         let recipe = Recipe::of(&frame.snow);
         let grid = Grid::of(frame.world);

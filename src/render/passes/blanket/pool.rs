@@ -38,8 +38,6 @@ pub(crate) struct Blanket {
     pub tile_count: u32,
     /// Whether any tile has been made or raised in this frame.
     pub has_changed: bool,
-    /// Whether the last of the stand-ins has given way in this frame.
-    pub has_refined: bool,
 }
 
 impl Blanket {
@@ -55,7 +53,7 @@ impl Blanket {
             .without(&["blanket_tiles"])
             .without(&TileImages::NAMES)
             .with("blanket", recorder.uniform(&block)?);
-        Ok(Self { bindings, tile_count: 0, has_changed: false, has_refined: false })
+        Ok(Self { bindings, tile_count: 0, has_changed: false })
     }
 }
 
@@ -203,7 +201,7 @@ impl TilePool {
             );
         }
         let has_changed = self.raise(frame, recorder, order, &bindings)?;
-        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed, has_refined: false })
+        Ok(Blanket { bindings, tile_count: order.tiles.len() as u32, has_changed })
     }
 
     /// A moving camera wants more tiles at times, and growing loses them all. So it grows by more than it must.

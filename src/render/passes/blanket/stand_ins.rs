@@ -17,23 +17,30 @@ struct Family {
 /// The tiles to show in place of those that are `wanted`. No land gets coarser ones than it has in `last_shown`.
 /// `cost` is the share of a batch that a tile takes, or 0 if it is made already.
 pub(super) fn with_stand_ins(wanted: &[Tile], last_shown: &[Tile], cost: impl Fn(Tile) -> f32) -> Vec<Tile> {
-    let cost_of_all = |tiles: &[Tile]| tiles.iter().map(|&tile| cost(tile)).sum::<f32>();
-    if cost_of_all(wanted) <= 1.0 {
+    let fits_one_batch = wanted.iter().map(|&tile| cost(tile)).sum::<f32>() <= 1.0;
+    if fits_one_batch {
         return wanted.to_vec();
     }
     let made = wanted.iter().filter(|&&tile| cost(tile) == 0.0);
-    let families = families(wanted, &too_coarse(wanted, made.chain(last_shown)));
+    let too_coarse = too_coarse(wanted, made.chain(last_shown));
+    spend_batch(families(wanted, &too_coarse), last_shown, cost)
+}
 
-    let mut spent: f32 = families.iter().map(|family| cost(family.stand_in)).sum();
-    let mut has_refined = false;
+/// The members of as many families as one batch can make, and the stand-ins of the others.
+fn spend_batch(families: Vec<Family>, last_shown: &[Tile], cost: impl Fn(Tile) -> f32) -> Vec<Tile> {
+    // One family that has waited always gets its turn, even if it is larger than a batch.
+    let has_waited =
+        |family: &Family| family.members != [family.stand_in] && last_shown.contains(&family.stand_in);
+    let due = families.iter().position(has_waited);
+
+    let cost_of_stand_ins: f32 = families.iter().map(|family| cost(family.stand_in)).sum();
+    let mut share_left = USABLE_SHARE - cost_of_stand_ins;
     let mut shown = Vec::new();
-    for Family { members, stand_in } in families {
-        let extra = cost_of_all(&members) - cost(stand_in);
-        // One family always gets its turn, even if it is larger than a batch.
-        let is_due = !has_refined && members != [stand_in] && last_shown.contains(&stand_in);
-        if is_due || extra <= (USABLE_SHARE - spent).max(0.0) {
-            spent += extra;
-            has_refined |= is_due;
+    for (index, Family { members, stand_in }) in families.into_iter().enumerate() {
+        let cost_of_members: f32 = members.iter().map(|&tile| cost(tile)).sum();
+        let extra = cost_of_members - cost(stand_in);
+        if due == Some(index) || extra <= share_left.max(0.0) {
+            share_left -= extra;
             shown.extend(members);
         } else {
             shown.push(stand_in);
@@ -42,7 +49,8 @@ pub(super) fn with_stand_ins(wanted: &[Tile], last_shown: &[Tile], cost: impl Fn
     shown
 }
 
-/// The tiles that cannot stand in: those over a `kept` one, and those so far over a wanted one that shaders would miss them.
+/// The tiles that cannot stand in: those over a `kept` one, and those so far over a wanted one that shaders
+/// would miss them.
 fn too_coarse<'a>(wanted: &[Tile], kept: impl Iterator<Item = &'a Tile>) -> FxHashSet<Tile> {
     let mut too_coarse = FxHashSet::default();
     let over_kept = kept.filter_map(|tile| tile.ancestors().next());

@@ -9,7 +9,7 @@ use crate::glsl::{self, MAX_CASCADES, MELT_MAP, SKY_MAP, SUN_MAP, WIND_MAP};
 use crate::gpu::{Image, ImageDescription};
 use crate::render::frame_info::{FrameInfo, Sample};
 use crate::render::passes::allowance::Allowance;
-use crate::render::passes::blanket::Blanket;
+use crate::render::passes::blanket::ShownBlanket;
 use crate::render::passes::raster::{MapClearer, RasterFrame, Target};
 use crate::render::recording::{CachedImage, Recorder};
 use crate::render::snow::{is_melting, is_windy};
@@ -71,9 +71,10 @@ impl DepthMapPass {
         frame: &FrameInfo,
         recorder: &mut Recorder,
         raster: &mut RasterFrame,
-        blanket: &Blanket,
+        shown: &ShownBlanket,
     ) -> Result<DepthMaps> {
-        self.note_changes(frame, blanket);
+        self.note_changes(frame, shown);
+        let blanket = &shown.blanket;
         let size = self.size(frame);
         let bounds = rounded_out(frame.world.solid_bounds().grown(frame.snow_block.reach.max_element()));
         let has_shadows = frame.daylight.sun_light != Vec3::ZERO;
@@ -115,7 +116,7 @@ impl DepthMapPass {
         Ok(maps)
     }
 
-    fn note_changes(&mut self, frame: &FrameInfo, blanket: &Blanket) {
+    fn note_changes(&mut self, frame: &FrameInfo, ShownBlanket { blanket, has_refined }: &ShownBlanket) {
         let keeps_maps = frame.previous_viewpoint.is_some() && frame.options.optimizations.map_cache;
         for map in &mut self.maps {
             if keeps_maps { map.touch(&frame.changed.bounds) } else { map.forget() }
@@ -127,7 +128,7 @@ impl DepthMapPass {
         // A moving camera redraws its cascades anyway. One at rest must end with those of the snow that it sees.
         let is_at_rest = frame.is_at_rest();
         let is_restless = blanket.has_changed && is_at_rest && frame.number.is_multiple_of(RESTLESS_FRAMES);
-        if is_restless || blanket.has_refined {
+        if is_restless || *has_refined {
             sun_map.touch_finer_than(f64::from(frame.snow.depth) / 2.0);
         }
         self.quiet_frames = match self.quiet_frames {
