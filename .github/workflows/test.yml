@@ -26,7 +26,7 @@ jobs:
             ~/.cargo/registry
             target
           key: debian-12-${{ hashFiles('Cargo.lock') }}
-      - run: scripts/test
+      - run: scripts/test --thorough
 
   # These machines have no Vulkan device, so the program is built and started, but draws nothing.
   # Both have a C++ compiler for meshoptimizer. They lack shaderc: build.rs runs its program, glslc,

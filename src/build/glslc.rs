@@ -29,8 +29,10 @@ pub fn compile_all(modules: &[Module], out: &Path) -> Result<()> {
         std::fs::create_dir_all(output.parent().unwrap_or(out))?;
         let mut command = command(module.shader, out);
         command.args(module.is_portable.then_some("-DPORTABLE"));
+        // Optimising takes most of the time, and what clippy builds never runs.
+        command.args((!cfg!(clippy)).then_some("-O"));
         // `-g` keeps the names by which Rust binds resources, and the source for debuggers.
-        command.args(["-O", "-g", "-fauto-bind-uniforms"]);
+        command.args(["-g", "-fauto-bind-uniforms"]);
         compilers.push(start(command.arg("-o").arg(output))?);
     }
     let statuses = compilers.iter_mut().map(Child::wait).collect::<Result<Vec<_>>>()?;
